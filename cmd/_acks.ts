@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import type { Ack } from "../lib/config/mod.ts";
+import { checkedAck, hasExpired, removeAck, requireIncidents, saveAck } from "../lib/doctor/mod.ts";
+import { displayPath, printable, UsageError } from "../lib/platform/mod.ts";
+import { type Call, EXIT } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { print } from "./_output.ts";
+
+export const ACK_FLAGS = {
+  ack: { valueHint: "ID", repeats: true, description: "Acknowledge an advisory, so that it no longer fails the run" },
+  unack: { valueHint: "ID", repeats: true, description: "Take an acknowledgement back" },
+  package: { valueHint: "NAME@VERSION", description: "Acknowledge only this package" },
+  until: { valueHint: "DATE", description: "Let the acknowledgement expire after this day" },
+  reason: { valueHint: "TEXT", description: "Record why; reports show it" },
+  project: { description: "Use the project's .hermes.yaml instead of your own settings" },
+} as const;
+
+/** `doctor --ack` and `--unack`, which scan nothing. */
+export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, context: Context): Promise<number> {
+  const { package: selector, until, reason } = flags;
+  if (!flags.ack === !flags.unack) throw new UsageError("give either --ack ID or --unack ID");
+  if (flags.unack && (until ?? reason) !== undefined) throw new UsageError("--until and --reason go with --ack");
+  if (operands.length > (flags.project ? 1 : 0))
+    throw new UsageError("--ack and --unack scan nothing, so they take no PATH");
+  const store = flags.project ? "project" : "user";
+  const where = { ...context, cwd: resolve(context.cwd, operands[0] ?? ".") };
+
+  for (const ack of flags.ack?.map((id) => checkedAck({ id, package: selector, until, reason })) ?? []) {
+    const { path, changed } = await saveAck(ack, store, where);
+    print(
+      printable(
+        `${changed ? "Acknowledged" : "Already acknowledged"} ${described(ack)} in ${displayPath(path, context.cwd)}.`,
+      ),
+    );
+    if (hasExpired(ack, context.now))
+      context.messages.warn(`${until} is in the past, so this acknowledgement has expired already`);
+  }
+  for (const id of flags.unack ?? []) {
+    const { path, changed } = await removeAck({ id, package: selector }, store, where);
+    const what = `acknowledgement of ${id}${selector ? ` for ${selector}` : ""} in ${displayPath(path, context.cwd)}`;
+    print(printable(changed ? `Removed the ${what}.` : `There is no ${what}.`));
+  }
+  return EXIT.ok;
+}
+
+function described({ id, package: selector, until }: Ack): string {
+  const packages = selector ?? requireIncidents(id)[0].aliases[id]?.join(", ");
+  return `${id}${packages ? ` for ${packages}` : ""}${until ? ` until ${until}` : ""}`;
+}

@@ -1,0 +1,53 @@
+import type { Context } from "./_context.ts";
+
+/** One flag. It takes a value if it has a `valueHint` or `options`, and is a switch otherwise. */
+export interface Flag {
+  readonly description: string;
+  readonly alias?: string;
+  readonly valueHint?: string;
+  readonly options?: readonly string[];
+  readonly repeats?: true;
+}
+
+export type Flags = Readonly<Record<string, Flag>>;
+
+type ValueOf<F extends Flag> = F extends { repeats: true }
+  ? readonly string[]
+  : F extends { options: readonly (infer Option)[] }
+    ? Option
+    : F extends { valueHint: string }
+      ? string
+      : true;
+
+/** A command line, once it is known to fit its command. */
+export interface Call<F extends Flags = Flags> {
+  readonly flags: { readonly [Name in keyof F]?: ValueOf<F[Name]> };
+  /** The words that are not flags, then those after `--`. */
+  readonly operands: readonly string[];
+}
+
+export interface Command<F extends Flags = Flags> {
+  readonly description: string;
+  /** As in a usage line: `ID` is required, `[KEY]` is optional, and `[PATH...]` repeats. */
+  readonly operands?: Readonly<Record<string, string>>;
+  readonly flags: F;
+  /** Arguments that follow the program's name. */
+  readonly examples: readonly string[];
+  run(call: Call<F>, context: Context): number | Promise<number>;
+}
+
+export interface Group {
+  readonly description: string;
+  /** Each is loaded only when it is asked for. */
+  readonly commands: Readonly<Record<string, () => Promise<Command | Group> | Command>>;
+  readonly examples: readonly string[];
+}
+
+/** Ties the types of a command's flags to its `run`. */
+export function defineCommand<const F extends Flags>(command: Command<F>): Command {
+  return command as Command;
+}
+
+export const EXIT = { ok: 0, failed: 1, misuse: 2, incomplete: 3, crashed: 4 } as const;
+
+export const JSON_FLAG = { json: { description: "Print JSON" } } as const;

@@ -1,0 +1,13 @@
+import type { Group } from "./_command.ts";
+
+/** Every command. One `import()` each, so that a run loads only what it needs. */
+export const HERMES: Group = {
+  description: "Finds known-malicious packages in projects and on this machine",
+  commands: {
+    doctor: async () => (await import("./doctor.ts")).doctor,
+    inventory: async () => (await import("./inventory.ts")).inventory,
+    advisories: async () => (await import("./advisories.ts")).advisories,
+    config: async () => (await import("./config.ts")).config,
+  },
+  examples: ["doctor", "advisories show chalk-debug-2025-09"],
+};

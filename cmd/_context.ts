@@ -1,0 +1,32 @@
+import { type Config, findHome, type Home, loadConfig, parseSwitch } from "../lib/config/mod.ts";
+import { type Env, lazy } from "../lib/platform/mod.ts";
+import type { Messages } from "./_output.ts";
+
+/** All that a command knows of the world. It is read once, here, and lib/ gets it as arguments. */
+export interface Context {
+  readonly env: Env;
+  readonly cwd: string;
+  readonly now: Date;
+  readonly home: Home;
+  readonly offline: boolean;
+  /** The name that hermes was started under. */
+  readonly program: string;
+  readonly messages: Messages;
+  /** Loads the settings on first use, and prints their warnings. */
+  readonly config: () => Promise<Config>;
+}
+
+export function createContext(
+  { env, program, messages }: Pick<Context, "env" | "program" | "messages">,
+  flags: Readonly<Record<string, unknown>>,
+): Context {
+  const cwd = process.cwd();
+  const home = findHome(env, cwd, typeof flags.profile === "string" ? flags.profile : undefined);
+  const config = lazy(async () => {
+    const loaded = await loadConfig(home, env);
+    for (const warning of loaded.warnings) messages.warn(warning);
+    return loaded;
+  });
+  const offline = flags.offline === true || parseSwitch(env.HERMES_OFFLINE) === true;
+  return { env, cwd, now: new Date(), home, offline, program, messages, config };
+}

@@ -1,0 +1,75 @@
+// Results go to stdout, and everything else to stderr. process.stdout is never touched: loading it takes longer than a scan.
+import { writeSync } from "node:fs";
+import { isatty } from "node:tty";
+import { createConsola, type LogObject } from "consola/core";
+import { causeOf, type Env, errorCode, Failure, lazy, type Palette, palette, printable } from "../lib/platform/mod.ts";
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+/** Whether to colour what goes to a descriptor. */
+export function wantsColour(fd: number, env: Env): boolean {
+  return !env.NO_COLOR && env.TERM !== "dumb" && isatty(fd);
+}
+
+/** Writes all of `data`. A reader that has left, as `head` does, is no error; a full disk is. */
+export function writeAll(fd: number, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let done = 0; done < bytes.length; ) {
+    try {
+      done += writeSync(fd, bytes, done);
+    } catch (error) {
+      if (errorCode(error) === "EAGAIN") Bun.sleepSync(1);
+      else if (errorCode(error) === "EPIPE" || fd === STDERR) return;
+      else throw new Failure(`could not write the output: ${causeOf(error)}`);
+    }
+  }
+}
+
+export function print(text: string): void {
+  writeAll(STDOUT, `${text}\n`);
+}
+
+/** Messages for the person at the terminal. Each is made inert, since most quote a file or an argument. */
+export type Messages = Readonly<Record<"info" | "warn" | "error", (message: string) => void>>;
+
+export function createMessages(env: Env): Messages {
+  const consola = lazy(() => {
+    const colours = palette(wantsColour(STDERR, env));
+    return createConsola({ throttle: 0, reporters: [{ log: (entry) => writeAll(STDERR, formatted(entry, colours)) }] });
+  });
+  return {
+    info: (message) => consola().info(message),
+    warn: (message) => consola().warn(message),
+    error: (message) => consola().error(message),
+  };
+}
+
+function formatted({ type, args }: LogObject, { red, yellow }: Palette): string {
+  const labels: Record<string, string> = { error: `${red("error:")} `, warn: `${yellow("warning:")} ` };
+  return `${labels[type] ?? ""}${printable(args.join(" "))}\n`;
+}
+
+/** One self-erasing status line on a terminal's stderr. Work that ends quickly never shows it. */
+export interface Progress {
+  readonly update: (status: () => string) => void;
+  readonly clear: () => void;
+}
+
+export function createProgress(env: Env): Progress {
+  const enabled = env.TERM !== "dumb" && isatty(STDERR);
+  let due = performance.now() + 300;
+  let shown = false;
+  return {
+    update: (status) => {
+      if (!enabled || performance.now() < due) return;
+      [due, shown] = [performance.now() + 100, true];
+      // Wrapping is off while it is written, so that a long line can still be erased.
+      writeAll(STDERR, `\r\x1b[K\x1b[?7l${printable(status())}\x1b[?7h`);
+    },
+    clear: () => {
+      if (shown) writeAll(STDERR, "\r\x1b[K");
+      shown = false;
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// citty renders the help, but its parser accepts unknown flags, drops repeats and reads past `--`. This one does not.
+import { didYouMean, UsageError } from "../lib/platform/mod.ts";
+import type { Call, Command, Flag, Flags, Group } from "./_command.ts";
+
+export const GLOBAL_FLAGS = {
+  profile: { alias: "p", valueHint: "NAME", description: "Use this Hermes profile" },
+  offline: { description: "Open no network connection (or HERMES_OFFLINE=1)" },
+  help: { alias: "h", description: "Show this help" },
+  version: { description: "Show the version" },
+} as const satisfies Flags;
+
+/** A command line as far as it has been read. */
+export interface Parsed {
+  /** The command's words, such as `config`, `get`. */
+  readonly names: string[];
+  target: Command | Group;
+  readonly flags: Record<string, string | string[] | true>;
+  readonly operands: string[];
+}
+
+/** Reads `argv` into `parsed`, which shows the caller how far it got if this throws a UsageError. */
+export async function parseInto(parsed: Parsed, argv: readonly string[]): Promise<void> {
+  const words = [...argv];
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const { target } = parsed;
+    if (word === "--") parsed.operands.push(...words.splice(0));
+    else if (/^-(?:-|[^\d\s])/.test(word)) readFlag(parsed, word, words);
+    else if (!("commands" in target)) parsed.operands.push(word);
+    else if (word === "help") parsed.flags.help = true;
+    else {
+      const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
+      if (!load) throw new UsageError(`unknown command "${word}".${didYouMean(word, Object.keys(target.commands))}`);
+      parsed.names.push(word);
+      parsed.target = await load();
+    }
+  }
+}
+
+function readFlag({ target, flags }: Parsed, word: string, following: string[]): void {
+  const known = Object.entries<Flag>({ ...GLOBAL_FLAGS, ...("flags" in target ? target.flags : {}) });
+  const [, written = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
+  const [name, flag] =
+    known.find(([name, { alias }]) => written === `--${name}` || (alias && written === `-${alias}`)) ?? [];
+  if (name === undefined || flag === undefined) {
+    const typed = word.replace(/=.*/s, "");
+    throw new UsageError(
+      `unknown flag ${typed}.${didYouMean(
+        typed,
+        known.map(([each]) => `--${each}`),
+      )}`,
+    );
+  }
+  if (!flag.valueHint && !flag.options) {
+    if (attached !== undefined) throw new UsageError(`--${name} takes no value`);
+    flags[name] = true;
+    return;
+  }
+  const value = attached ?? (/^--(?:[a-z-]+)?$/.test(following[0] ?? "") ? undefined : following.shift());
+  if (value === undefined) throw new UsageError(`--${name} needs a value`);
+  if (flag.options && !flag.options.includes(value))
+    throw new UsageError(`--${name} takes one of ${flag.options.join(", ")}`);
+  const earlier = flags[name];
+  if (earlier !== undefined && !flag.repeats) throw new UsageError(`--${name} is given twice`);
+  flags[name] = flag.repeats ? [...(Array.isArray(earlier) ? earlier : []), value] : value;
+}
+
+/** The call to make, once the number of operands is right. */
+export function callFor(command: Command, { flags, operands }: Parsed): Call {
+  const names = Object.keys(command.operands ?? {});
+  const missing = names.filter((name) => !name.startsWith("["))[operands.length];
+  if (missing !== undefined) throw new UsageError(`${missing.replace("...", "")} is missing`);
+  const extra = names.some((name) => name.includes("...")) ? undefined : operands[names.length];
+  if (extra !== undefined) throw new UsageError(`unexpected argument "${extra}"`);
+  return { flags, operands } as Call;
+}

@@ -1,0 +1,39 @@
+import { columns, displayPath, printable, printableJson } from "../lib/platform/mod.ts";
+import { locatorFor } from "../lib/supplychain/mod.ts";
+import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
+import { print } from "./_output.ts";
+import { PATH_OPERAND, surveyWithProgress } from "./_survey.ts";
+
+export const inventory: Command = defineCommand({
+  description: "List every package that doctor would see",
+  operands: PATH_OPERAND,
+  flags: { format: { options: ["text", "json"], description: "Default: text" }, ...JSON_FLAG },
+  examples: ["inventory", "inventory package-lock.json --json"],
+  async run({ flags, operands }, context) {
+    await context.config();
+    const found = await surveyWithProgress(operands, context);
+    const shown = (path: string): string => displayPath(path, context.cwd);
+    const packages = found.sources.flatMap((source) => {
+      const locator = locatorFor(source);
+      return source.entries.map((entry) => {
+        const { ecosystem, name, version, origin } = entry;
+        const { path, line } = locator.place(entry);
+        return { ecosystem, name, version, origin, path: shown(path), line };
+      });
+    });
+    const problems = found.problems.map(({ path, message }) => ({ path: shown(path), message }));
+
+    if (flags.json || flags.format === "json") {
+      print(printableJson({ schema: 1, packages, problems, ignored: found.ignored.map(shown) }, 2));
+    } else {
+      const rows = packages.map(({ ecosystem, name, version, origin, path, line }) =>
+        [ecosystem, name, version ?? "-", origin, line === null ? path : `${path}:${line}`].map(printable),
+      );
+      if (rows.length > 0) print(columns(rows).join("\n"));
+      else context.messages.info("Found no packages.");
+      for (const path of found.ignored) context.messages.info(`Ignored, as .hermes.yaml asks: ${shown(path)}`);
+    }
+    for (const { path, message } of problems) context.messages.warn(`${path}: ${message}`);
+    return problems.length > 0 ? EXIT.incomplete : EXIT.ok;
+  },
+});

@@ -1,0 +1,47 @@
+import { basename } from "node:path";
+import { isatty } from "node:tty";
+import { causeOf, ExpectedError, UsageError } from "../lib/platform/mod.ts";
+import { version } from "../package.json";
+import { EXIT } from "./_command.ts";
+import { HERMES } from "./_commands.ts";
+import { createContext } from "./_context.ts";
+import { createMessages, print, STDERR, STDOUT, wantsColour, writeAll } from "./_output.ts";
+import { callFor, type Parsed, parseInto } from "./_parse.ts";
+
+const env = { ...process.env };
+const messages = createMessages(env);
+const executable = basename(process.execPath, ".exe");
+const program = executable === "bun" ? "hermes" : executable;
+
+async function main(parsed: Parsed): Promise<number> {
+  await parseInto(parsed, process.argv.slice(2));
+  const { target, names, flags } = parsed;
+  if (flags.version) {
+    print(`hermes ${version}`);
+    return EXIT.ok;
+  }
+  if (flags.help || "commands" in target) {
+    const fd = flags.help ? STDOUT : STDERR;
+    const { renderHelp } = await import("./_help.ts");
+    writeAll(fd, `${await renderHelp(target, [program, ...names], wantsColour(fd, env))}\n`);
+    return flags.help ? EXIT.ok : EXIT.misuse;
+  }
+  const call = callFor(target, parsed);
+  const context = createContext({ env, program, messages }, flags);
+  if (names[0] !== "doctor" && isatty(STDERR)) await (await import("./_banner.ts")).showBanner(context);
+  return target.run(call, context);
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof ExpectedError) {
+    messages.error(error.message);
+    return error instanceof UsageError ? EXIT.misuse : EXIT.failed;
+  }
+  messages.error(`internal error: ${causeOf(error)} (HERMES_DEBUG=1 shows where)`);
+  if (env.HERMES_DEBUG) console.error(error);
+  return EXIT.crashed;
+}
+
+// Bun's own handler would exit 1, which reads as a finding.
+process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
+process.exit(await main({ names: [], target: HERMES, flags: {}, operands: [] }).catch(exitCodeFor));

@@ -1,0 +1,76 @@
+import * as v from "valibot";
+
+const TRUE_WORDS: ReadonlySet<string> = new Set(["true", "yes", "on", "1"]);
+const FALSE_WORDS: ReadonlySet<string> = new Set(["false", "no", "off", "0"]);
+
+/** Reads a switch as YAML 1.1, a quoted string or an environment variable spells it. */
+export function parseSwitch(value: unknown): boolean | undefined {
+  const word = typeof value === "object" ? "" : String(value).trim().toLowerCase();
+  if (TRUE_WORDS.has(word)) return true;
+  return FALSE_WORDS.has(word) ? false : undefined;
+}
+
+/** A schema that first rewrites the spellings that people use into the one that `schema` knows. */
+function spelled<T>(rewrite: (value: unknown) => unknown, schema: v.GenericSchema<unknown, T>): Value<T> {
+  return v.pipe(v.unknown(), v.transform(rewrite), schema);
+}
+
+export type Value<T> = v.GenericSchema<unknown, T>;
+
+export const Switch: Value<boolean> = spelled(
+  (value) => parseSwitch(value) ?? value,
+  v.boolean("expected true or false"),
+);
+
+const NOT_SECONDS = "expected a number of seconds above zero";
+export const Seconds: Value<number> = spelled(
+  (value) => (typeof value === "string" ? Number(value) : value),
+  v.pipe(v.number(NOT_SECONDS), v.gtValue(0, NOT_SECONDS), v.finite(NOT_SECONDS)),
+);
+
+export const StringList: Value<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
+
+/** One of `words`, in any case. YAML 1.1 reads a bare `off` or `no` as false, so those all mean `off`. */
+export function oneOf<const T extends string>(...words: T[]): Value<T> {
+  return spelled(
+    (value) => {
+      const word = typeof value === "string" ? value.trim().toLowerCase() : value;
+      return word === false || word === "no" ? "off" : word;
+    },
+    v.picklist(words, `expected one of ${words.join(", ")}`),
+  );
+}
+
+/** Whether `text` is a real calendar day, written YYYY-MM-DD. */
+export function isDay(text: string): boolean {
+  const time = Date.parse(`${text}T00:00:00Z`);
+  return !Number.isNaN(time) && new Date(time).toISOString().slice(0, 10) === text;
+}
+
+/** A person's decision to stop failing on an advisory. */
+export interface Ack {
+  readonly id: string;
+  /** `NAME@VERSION`, or a name alone for all its versions. */
+  readonly package?: string | undefined;
+  /** The last day (UTC) on which it holds. */
+  readonly until?: string | undefined;
+  readonly reason?: string | undefined;
+}
+
+const NOT_A_DAY = "expected a date such as 2027-01-31";
+
+// Strict, because a misspelt `until` or `package` would silently widen the acknowledgement.
+export const AckSchema: Value<Ack> = spelled(
+  (value) => (typeof value === "string" ? { id: value } : value),
+  v.strictObject({
+    id: v.string(),
+    package: v.optional(v.string()),
+    until: v.optional(v.pipe(v.string(NOT_A_DAY), v.check(isDay, NOT_A_DAY))),
+    reason: v.optional(v.string()),
+  }),
+);
+
+export const FormatVersion: Value<1> = spelled(
+  Number,
+  v.literal(1, "this hermes reads only format version 1; upgrade hermes"),
+);

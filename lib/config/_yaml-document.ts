@@ -1,0 +1,54 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLMap } from "yaml";
+import { causeOf, UsageError } from "../platform/mod.ts";
+
+/** Hermes Agent reads the same file as YAML 1.1, so strings such as `off` are written in quotes. */
+const OPTIONS = { compat: "yaml-1.1", merge: true, uniqueKeys: false, prettyErrors: false } as const;
+
+/** Parses with comments and positions, or throws a UsageError that names the line. */
+export function parseStrictly(path: string, text: string): Document {
+  const lineCounter = new LineCounter();
+  const fail = (offset: number, cause: string): never => {
+    throw new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${cause}`);
+  };
+  const document = parseDocument(text, { ...OPTIONS, lineCounter });
+  const [error] = document.errors;
+  if (error?.code === "MULTIPLE_DOCS") fail(error.pos[0], "a second YAML document starts here; keep one");
+  if (error) fail(Math.min(error.pos[0], text.trimEnd().length), `not valid YAML: ${causeOf(error)}`);
+  visit(document, {
+    Alias: (_, alias) => {
+      if (alias.resolve(document)) return;
+      fail(alias.range?.[0] ?? 0, "a value that starts with * is a YAML alias; put it in quotes");
+    },
+    // The package's own uniqueKeys check takes quadratic time.
+    Map: (_, map) => {
+      const seen = new Set<string>();
+      for (const { key } of map.items) {
+        const named = isNode(key) && "resolve" in key ? key.resolve(document) : key;
+        if (!isScalar(named) || !isNode(key) || typeof named.value === "symbol") continue;
+        const name = String(named.value);
+        if (seen.has(name)) fail(key.range?.[0] ?? 0, `duplicate key "${name}", which would erase the earlier one`);
+        seen.add(name);
+      }
+    },
+  });
+  return document;
+}
+
+/** The entry of a mapping for `key`. */
+export function pairFor(map: YAMLMap, key: string): YAMLMap["items"][number] | undefined {
+  return map.items.find((pair) => String(isScalar(pair.key) ? pair.key.value : pair.key) === key);
+}
+
+/** The line of the deepest of `keys` that is written out. */
+export function lineOf(text: string, keys: readonly string[]): number {
+  const lineCounter = new LineCounter();
+  let node: unknown = parseDocument(text, { ...OPTIONS, lineCounter }).contents;
+  let offset = 0;
+  for (const key of keys) {
+    const pair = isMap(node) ? pairFor(node, key) : undefined;
+    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const marker = pair?.key ?? node;
+    if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+  }
+  return lineCounter.linePos(offset).line;
+}

@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { causeOf, check, type Env, isTable, parseYaml, type Table, UsageError } from "../platform/mod.ts";
+import { expanded, merged, valueAt, withValueAt } from "./_tree.ts";
+import { placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
+import type { Home } from "./home.ts";
+import { SETTINGS, type Setting, type Settings } from "./schema.ts";
+
+/** The settings in force: the defaults, under the user's file, under the administrator's. */
+export interface Config {
+  readonly settings: Settings;
+  /** Both files merged, unknown keys included. */
+  readonly written: Table;
+  readonly warnings: readonly string[];
+}
+
+/** One file's checked values. */
+interface Layer {
+  readonly known: Table;
+  readonly written: Table;
+  readonly warnings: string[];
+}
+
+export function userConfigPath(home: Home): string {
+  return join(home.profile, "config.yaml");
+}
+
+export function managedConfigPath(home: Home): string {
+  return join(home.managed, "config.yaml");
+}
+
+/** Reads both files. Throws a UsageError, with file and line, if either is broken. */
+export async function loadConfig(home: Home, env: Env): Promise<Config> {
+  const user = await readLayer(await readYamlFile(userConfigPath(home)), env);
+  const managed = await readLayer(await readYamlFile(managedConfigPath(home)), env);
+  const defaults = Object.fromEntries(Object.entries(SETTINGS).map(([key, setting]) => [key, setting.default]));
+  return {
+    settings: { ...defaults, ...user.known, ...managed.known } as Settings,
+    written: merged(user.written, managed.written),
+    warnings: [...user.warnings, ...managed.warnings],
+  };
+}
+
+/** The value in force at a dotted key, which may be a whole section; with no key, everything. */
+export function effectiveValue(config: Config, key?: string): unknown {
+  const tree = Object.entries(config.settings).reduce(
+    (whole, [name, value]) => withValueAt(whole, name.split("."), value),
+    config.written,
+  );
+  return valueAt(tree, key?.split(".") ?? []);
+}
+
+/** Checks every known key that a file sets. */
+export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
+  const layer: Layer = { known: {}, written: expandedOrThrow(file, env), warnings: [] };
+  if (file.text === "") return layer;
+  for (const [key, setting] of Object.entries<Setting<unknown>>(SETTINGS)) {
+    const keys = key.split(".");
+    await requireSections(file, keys);
+    const written = valueAt(layer.written, keys);
+    if (written === undefined) continue;
+    const list = Array.isArray(setting.default) ? stringifiedList(written) : undefined;
+    if (list)
+      layer.warnings.push(`${await placeOf(file, keys)}: ${key} is a list inside a string; re-save it as a list`);
+    try {
+      layer.known[key] = check(setting.schema, list ?? written, key);
+    } catch (error) {
+      const message = `${await placeOf(file, keys)}: ${causeOf(error)}`;
+      if (setting.ifMalformed === undefined) throw new UsageError(message);
+      layer.warnings.push(`${message}; using ${JSON.stringify(setting.ifMalformed)}`);
+      layer.known[key] = setting.ifMalformed;
+    }
+  }
+  return layer;
+}
+
+/** The list in a string such as `'["a", "b"]'`, as early Hermes Agent releases saved lists. */
+export function stringifiedList(value: unknown): unknown[] | undefined {
+  if (typeof value !== "string" || !/^\s*(?:\[|- )/.test(value)) return undefined;
+  try {
+    const parsed = parseYaml(value);
+    return Array.isArray(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function expandedOrThrow(file: YamlFile, env: Env): Table {
+  try {
+    return expanded(file.data, env);
+  } catch (error) {
+    throw new UsageError(`${file.path}: ${causeOf(error)}`);
+  }
+}
+
+/** `approvals: off` must not read as "no approvals settings". */
+async function requireSections(file: YamlFile, keys: readonly string[]): Promise<void> {
+  for (let depth = 1; depth < keys.length; depth++) {
+    const section = keys.slice(0, depth);
+    const value = valueAt(file.data, section);
+    if (value === undefined || isTable(value)) continue;
+    throw new UsageError(`${await placeOf(file, section)}: ${section.join(".")}: expected a section of settings`);
+  }
+}

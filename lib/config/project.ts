@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { causeOf, check, didYouMean, isWithin, pathBelow, UsageError, upwards } from "../platform/mod.ts";
+import { valueAt } from "./_tree.ts";
+import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./_values.ts";
+import { isLink, placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
+import type { Home } from "./home.ts";
+import { type Changes, updateYamlFile } from "./write.ts";
+
+/** A repository's `.hermes.yaml`. It is untrusted: no `${VAR}` is expanded, and it speaks only for its own tree. */
+export interface ProjectPolicy {
+  readonly path: string;
+  readonly folder: string;
+  readonly acks: readonly Ack[];
+  readonly ignore: readonly string[];
+  readonly deny: readonly string[];
+  readonly ask: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+const FILE_NAME = ".hermes.yaml";
+const KEYS: readonly string[] = ["version", "acks", "ignore", "deny", "ask"];
+
+/** The folders whose policy may apply in `folder`, nearest first: up to the repository's root, or else to `cwd`. */
+function policyFolders(folder: string, cwd: string): string[] {
+  const above = [...upwards(folder)];
+  const root = above.findIndex((each) => existsSync(join(each, ".git")));
+  if (root >= 0) return above.slice(0, root + 1);
+  return isWithin(folder, cwd) ? above.slice(0, above.indexOf(cwd) + 1) : [folder];
+}
+
+function nearestPolicyFolder(folders: readonly string[]): string | undefined {
+  return folders.find((each) => existsSync(join(each, FILE_NAME)));
+}
+
+/** The nearest policy at or above `folder`. */
+export async function findProjectPolicy(folder: string, cwd: string): Promise<ProjectPolicy | undefined> {
+  const found = nearestPolicyFolder(policyFolders(folder, cwd));
+  return found === undefined ? undefined : readPolicy(await readYamlFile(join(found, FILE_NAME)), found);
+}
+
+/** Changes the policy that applies in `cwd`, creating it at the repository's root if there is none. */
+export async function updateProjectPolicy(
+  cwd: string,
+  home: Home,
+  changes: Changes,
+): Promise<{ path: string; changed: boolean }> {
+  const folders = policyFolders(cwd, cwd);
+  const folder = nearestPolicyFolder(folders) ?? folders.at(-1) ?? cwd;
+  const path = join(folder, FILE_NAME);
+  if (isLink(path)) throw new UsageError(`${path} is a symbolic link; a checkout may not redirect a write`);
+  const createsFile = !existsSync(path) && Object.values(changes).some((change) => change(undefined) !== undefined);
+  const all = createsFile ? { version: (): number => 1, ...changes } : changes;
+  return { path, changed: await updateYamlFile(path, home, 0o644, all, (file) => readPolicy(file, folder)) };
+}
+
+async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy> {
+  const read = async <T>(key: string, schema: Value<T>, absent: unknown): Promise<T> => {
+    try {
+      return check(schema, valueAt(file.data, [key]) ?? absent, key);
+    } catch (error) {
+      throw new UsageError(`${await placeOf(file, [key])}: ${causeOf(error)}`);
+    }
+  };
+  await read("version", FormatVersion, 1);
+  const unknown = Object.keys(file.data).filter((key) => !KEYS.includes(key));
+  return {
+    path: file.path,
+    folder,
+    acks: await read("acks", v.array(AckSchema, "expected a list"), []),
+    ignore: await read("ignore", StringList, []),
+    deny: await read("deny", StringList, []),
+    ask: await read("ask", StringList, []),
+    warnings: unknown.slice(0, 5).map((key) => `${file.path}: "${key}" has no effect here.${didYouMean(key, KEYS)}`),
+  };
+}
+
+/**
+ * Tells which paths the policy's `ignore` globs exclude from a scan of `start`.
+ * A glob that covers `start` itself is set aside: whoever names a path wants it scanned.
+ */
+export function ignoredBy(policy: ProjectPolicy, start: string): (path: string) => boolean {
+  // Bun.Glob, because picomatch backtracks for seconds on a hostile pattern.
+  const globs = policy.ignore.map(
+    (pattern) => new Bun.Glob(pattern.replace(/^(?:\.?\/)+|\/(?:\*\*)?$/g, "").replace(/^!/, "\\!")),
+  );
+  const covers = (glob: Bun.Glob, path: string): boolean =>
+    path !== policy.folder && isWithin(path, policy.folder) && glob.match(pathBelow(path, policy.folder));
+  const active = globs.filter((glob) => ![...upwards(start)].some((path) => covers(glob, path)));
+  return (path) => active.some((glob) => covers(glob, path));
+}

@@ -1,0 +1,42 @@
+import * as v from "valibot";
+import { AckSchema, FormatVersion, oneOf, Seconds, StringList, Switch, type Value } from "./_values.ts";
+
+/** One known key of config.yaml. */
+export interface Setting<T> {
+  readonly schema: Value<T>;
+  readonly default: T;
+  /** What a malformed value is replaced by, with a warning. Only a stricter value is safe; without one, hermes stops. */
+  readonly ifMalformed?: T;
+}
+
+function setting<T>(schema: Value<T>, byDefault: NoInfer<T>, ifMalformed?: NoInfer<T>): Setting<T> {
+  return { schema, default: byDefault, ifMalformed };
+}
+
+/** Every key that hermes reads. Others belong to Hermes Agent, and are kept as they are. */
+export const SETTINGS = {
+  "approvals.mode": setting(oneOf("smart", "manual", "off"), "smart", "manual"),
+  "approvals.timeout": setting(Seconds, 300),
+  "approvals.cron_mode": setting(oneOf("deny", "approve"), "deny", "deny"),
+  "approvals.single_query_mode": setting(oneOf("deny", "approve"), "deny", "deny"),
+  "approvals.unattended_mode": setting(oneOf("deny", "approve"), "deny", "deny"),
+  "approvals.deny": setting(StringList, []),
+  "approvals.ask": setting(StringList, []),
+  command_allowlist: setting(StringList, [], []),
+  "security.format_version": setting(FormatVersion, 1),
+  "security.acked_advisories": setting(StringList, [], []),
+  "security.scoped_acks": setting(v.array(AckSchema, "expected a list"), []),
+  "security.allow_lazy_installs": setting(Switch, true),
+  "security.allow_private_urls": setting(Switch, false),
+  "security.redact_secrets": setting(Switch, true),
+} as const;
+
+export type SettingKey = keyof typeof SETTINGS;
+
+/** The value in force for every known key. */
+export type Settings = { readonly [K in SettingKey]: (typeof SETTINGS)[K]["default"] };
+
+/** The definition of a known key. */
+export function settingFor(key: string): Setting<unknown> | undefined {
+  return Object.hasOwn(SETTINGS, key) ? SETTINGS[key as SettingKey] : undefined;
+}

@@ -1,0 +1,55 @@
+import { join, resolve } from "node:path";
+import * as v from "valibot";
+import { causeOf, check, type Env, MIB, namesIn, parseJson, readTextIfPresent } from "../platform/mod.ts";
+import type { Home } from "./home.ts";
+
+/** Places that may hold a Python environment, and the records of them that could not be read. */
+export interface Venvs {
+  readonly folders: string[];
+  readonly problems: { path: string; message: string }[];
+}
+
+const InstallFacts = v.object({
+  packages: v.optional(v.object({ venv: v.optional(v.object({ environment: v.optional(v.string()) })) })),
+});
+
+/** The active environment, and everywhere that Hermes Agent's installers put its own. Not all of them exist. */
+export function findVenvs(home: Home, env: Env, cwd: string): Venvs {
+  const checkouts = [env.HERMES_INSTALL_DIR, join(home.profile, "hermes-agent"), join(home.root, "hermes-agent")];
+  const recorded = recordedVenvs(join(home.root, "installs"));
+  const folders = [
+    env.VIRTUAL_ENV,
+    env.CONDA_PREFIX,
+    ...recorded.folders,
+    ...checkouts.flatMap((checkout) => (checkout ? [join(checkout, "venv"), join(checkout, ".venv")] : [])),
+    "/usr/local/lib/hermes-agent/venv",
+    "/opt/hermes/.venv",
+    env.HERMES_LAZY_INSTALL_TARGET,
+    "/opt/data/lazy-packages",
+  ];
+  const absolute = folders.flatMap((folder) => (folder ? [resolve(cwd, folder)] : []));
+  return { folders: [...new Set(absolute)], problems: recorded.problems };
+}
+
+/** Newer installs name their live environment in `installs/<key>/facts.json`. */
+function recordedVenvs(installs: string): Venvs {
+  const venvs: Venvs = { folders: [], problems: [] };
+  const attempt = (path: string, read: () => void): void => {
+    try {
+      read();
+    } catch (error) {
+      venvs.problems.push({ path, message: causeOf(error) });
+    }
+  };
+  attempt(installs, () => {
+    for (const install of namesIn(installs).map((key) => join(installs, key))) {
+      const path = join(install, "facts.json");
+      attempt(path, () => {
+        const facts = check(InstallFacts, parseJson(readTextIfPresent(path, 4 * MIB) ?? "{}"));
+        const name = facts.packages?.venv?.environment;
+        if (name) venvs.folders.push(resolve(install, name), resolve(install, "environments", name));
+      });
+    }
+  });
+  return venvs;
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { findVenvs } from "../config/mod.ts";
+import { MIB, readTextIfPresent, writeAtomically } from "../platform/mod.ts";
+import { incidentsNaming, takeInventory } from "../supplychain/mod.ts";
+import { type ScopedAck, withAck } from "./acks.ts";
+import { findMaliciousPackages } from "./packages.ts";
+import type { Surroundings } from "./scope.ts";
+import type { Finding } from "./types.ts";
+
+const DAY_SECONDS = 24 * 60 * 60;
+
+/**
+ * The unacknowledged matches in the Python environments in use, if any is due its daily reminder.
+ * The record of reminders is Hermes Agent's own, lines of `<id> <epoch seconds>`, so the two do not both nag.
+ */
+export function takeDueReminders({ home, env, cwd }: Surroundings, acks: readonly ScopedAck[], now: Date): Finding[] {
+  const onlyNamed = (name: string): boolean => incidentsNaming("PyPI", name).length > 0;
+  const { sources } = takeInventory({ trees: [], venvs: findVenvs(home, env, cwd).folders, onlyNamed });
+  const open = findMaliciousPackages(sources).filter((finding) => !withAck(finding, acks, now).acknowledged);
+  if (open.length === 0) return [];
+
+  const path = join(home.profile, "cache", "advisory_banner_seen");
+  const seconds = now.getTime() / 1000;
+  const seen = readSeen(path);
+  const isRecent = ({ id }: Finding): boolean => Math.abs(seconds - (seen.get(id) ?? 0)) < DAY_SECONDS;
+  if (open.every(isRecent)) return [];
+  for (const { id } of open) seen.set(id, seconds);
+  try {
+    writeAtomically(path, [...seen].map(([id, time]) => `${id} ${time}\n`).join(""), 0o600);
+  } catch {
+    // In a read-only home the reminder repeats, which beats never giving it.
+  }
+  return open;
+}
+
+function readSeen(path: string): Map<string, number> {
+  try {
+    const lines = readTextIfPresent(path, MIB)?.matchAll(/^(\S+) (\d+(?:\.\d+)?)\s*$/gm) ?? [];
+    return new Map([...lines].map(([, id = "", time]) => [id, Number(time)]));
+  } catch {
+    return new Map();
+  }
+}

@@ -1,0 +1,32 @@
+import { CATALOG, type Source } from "../supplychain/mod.ts";
+import { type ScopedAck, withAck } from "./acks.ts";
+import { findMaliciousPackages } from "./packages.ts";
+import type { Survey } from "./scope.ts";
+import type { Report, Scanned } from "./types.ts";
+
+export interface DoctorOptions {
+  readonly acks: readonly ScopedAck[];
+  readonly now: Date;
+  /** Warnings fail the run too. */
+  readonly strict: boolean;
+}
+
+/** Packages, then advisory matches, then acknowledgements, then the verdict. */
+export function diagnose({ sources, problems, ignored }: Survey, { acks, now, strict }: DoctorOptions): Report {
+  const findings = findMaliciousPackages(sources).map((finding) => withAck(finding, acks, now));
+  const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
+  const otherwise = problems.length > 0 ? "incomplete" : "clean";
+  return {
+    status: fails ? "findings" : otherwise,
+    findings,
+    scanned: sources.map(summarise),
+    problems,
+    ignored,
+    sources: [{ name: "catalog", updated: CATALOG.updated }],
+  };
+}
+
+function summarise({ path, format, entries }: Source): Scanned {
+  const unpinned = entries.filter(({ origin, version }) => origin === "registry" && version === null).length;
+  return { path, format, packages: entries.length, unpinned };
+}

@@ -1,0 +1,34 @@
+import { displayPath, printableJson } from "../../platform/mod.ts";
+import type { Finding, Report } from "../types.ts";
+import type { View } from "./view.ts";
+
+/** The report for programs. Fields may be added to schema 1, and none is ever renamed or dropped. */
+export function renderJson(report: Report, { cwd }: View): string {
+  const shortened = <T extends { path: string }>(item: T): T => ({ ...item, path: displayPath(item.path, cwd) });
+  const findingJson = ({ ack, ...finding }: Finding): object => ({
+    id: finding.id,
+    aliases: finding.aliases,
+    kind: finding.kind,
+    level: finding.level,
+    severity: finding.severity,
+    title: finding.title,
+    summary: finding.summary,
+    package: finding.package,
+    locations: finding.locations.map(({ path, line }) => shortened({ path, line })),
+    via: [...new Set(finding.locations.flatMap(({ via }) => via))],
+    remediation: finding.remediation,
+    references: finding.references,
+    acknowledged: finding.acknowledged,
+    ack: ack && shortened({ id: ack.id, package: ack.package, until: ack.until, reason: ack.reason, path: ack.path }),
+  });
+  const json = {
+    schema: 1,
+    status: report.status,
+    findings: report.findings.map(findingJson),
+    scanned: report.scanned.map(shortened),
+    problems: report.problems.map(shortened),
+    ignored: report.ignored.map((path) => displayPath(path, cwd)),
+    sources: report.sources,
+  };
+  return printableJson(json, 2);
+}

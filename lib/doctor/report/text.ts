@@ -1,0 +1,136 @@
+import { columns, counted, displayPath, printable, wrapped } from "../../platform/mod.ts";
+import type { Finding, Location, Report, StoredAck } from "../types.ts";
+import type { View } from "./view.ts";
+
+const MAX_LISTED = 10;
+const MAX_VIA = 4;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** The report for people: what is wrong and what to do, then what was looked at, then one closing line. */
+export function renderText(report: Report, view: View): string {
+  const open = report.findings.filter(({ acknowledged }) => !acknowledged);
+  const sections = [
+    ...[...Map.groupBy(open, ({ id }) => id).values()].map((findings) => incidentSection(findings, view)),
+    acknowledgedSection(
+      report.findings.filter(({ acknowledged }) => acknowledged),
+      view,
+    ),
+    problemSection(report, view),
+    coverageSection(report, view),
+    [closingLine(report, open, view)],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
+}
+
+function shown(path: string, view: View): string {
+  return printable(displayPath(path, view.cwd));
+}
+
+/** Long lists end in a count, unless everything was asked for. */
+function abridged(lines: readonly string[], indent: string, view: View): string[] {
+  const all = view.verbose || lines.length <= MAX_LISTED + 1;
+  const rest = all ? [] : [`and ${lines.length - MAX_LISTED} more (--verbose lists them)`];
+  return [...(all ? lines : lines.slice(0, MAX_LISTED)), ...rest].map((line) => indent + line);
+}
+
+function incidentSection(findings: readonly Finding[], view: View): string[] {
+  const { bold, cyan, dim, red } = view.colours;
+  const [first] = findings;
+  if (!first) return [];
+  return [
+    `${red(bold(first.severity.toUpperCase()))}  ${bold(printable(first.title))}  ${dim(`[${printable(first.id)}]`)}`,
+    ...wrapped(printable(first.summary), "  "),
+    "",
+    ...findings.flatMap((finding) => packageLines(finding, view)),
+    "",
+    bold("  What to do"),
+    ...first.remediation.flatMap((step, index) => wrapped(printable(step), `    ${index + 1}. `)),
+    ...first.references.slice(0, 1).map((url) => `  Read more: ${printable(url)}`),
+    `  Once it is dealt with: ${cyan(`${view.program} doctor --ack ${printable(first.id)}`)}`,
+  ];
+}
+
+function packageLines(finding: Finding, view: View): string[] {
+  const { bold, dim, yellow } = view.colours;
+  const { name, version, ecosystem } = finding.package;
+  const label = bold(printable(version === null ? name : `${name}@${version}`));
+  const note = version === null ? `${ecosystem}; not pinned, but every version is malicious` : ecosystem;
+  const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
+  return [
+    `  ${label} ${dim(`(${note})`)}`,
+    ...abridged(
+      finding.locations.map((location) => locationLine(location, view)),
+      "    ",
+      view,
+    ),
+    ...(ack ? [`    ${yellow(ack)}`] : []),
+  ];
+}
+
+function locationLine({ path, line, via }: Location, view: View): string {
+  const place = shown(path, view) + (line === null ? "" : `:${line}`);
+  const names = [...new Set(via)];
+  if (names.length === 0) return place;
+  const others = names.length > MAX_VIA ? ` and ${names.length - MAX_VIA} more` : "";
+  return `${place}  via ${printable(names.slice(0, MAX_VIA).join(", "))}${others}`;
+}
+
+function ackLine({ path, until, reason }: StoredAck, inForce: boolean, view: View): string {
+  const state = inForce
+    ? `acknowledged in ${shown(path, view)}${until ? ` until ${until}` : ""}`
+    : `the acknowledgement in ${shown(path, view)} expired after ${until}`;
+  return reason ? `${state}: ${printable(reason)}` : state;
+}
+
+function acknowledgedSection(findings: readonly Finding[], view: View): string[] {
+  if (findings.length === 0) return [];
+  const lines = findings.flatMap((finding) => {
+    const [label, ...rest] = packageLines(finding, view);
+    return [`${label}  ${view.colours.dim(`[${printable(finding.id)}]`)}`, ...rest];
+  });
+  return [view.colours.bold("Acknowledged, but still present"), ...lines];
+}
+
+function problemSection({ problems }: Report, view: View): string[] {
+  if (problems.length === 0) return [];
+  const lines = problems.map(({ path, message }) => `  ${shown(path, view)}: ${printable(message)}`);
+  return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines];
+}
+
+function coverageSection({ scanned, ignored, sources }: Report, view: View): string[] {
+  const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
+  const unpinned = scanned.reduce((sum, file) => sum + file.unpinned, 0);
+  const rows = scanned.map((file) => [
+    shown(file.path, view),
+    counted(file.packages, "package") + (file.unpinned > 0 ? `, ${file.unpinned} not pinned` : ""),
+  ]);
+  const age = (day: string): string =>
+    counted(Math.max(0, Math.floor((view.now.getTime() - Date.parse(day)) / DAY_MS)), "day");
+  return [
+    scanned.length === 0
+      ? "Found no dependency files or installed packages to scan."
+      : `Scanned ${counted(packages, "package")} in ${counted(scanned.length, "place")}`,
+    ...abridged(columns(rows), "  ", view),
+    ...(unpinned > 0
+      ? [`Could not check ${counted(unpinned, "version range")}; a lockfile would pin the versions.`]
+      : []),
+    ...(ignored.length > 0 ? ["Ignored, as .hermes.yaml asks"] : []),
+    ...abridged(
+      ignored.map((path) => shown(path, view)),
+      "  ",
+      view,
+    ),
+    ...sources.map(({ name, updated }) =>
+      view.colours.dim(`Advisories: ${printable(name)} of ${updated}, ${age(updated)} old`),
+    ),
+  ];
+}
+
+function closingLine({ status, findings, problems }: Report, open: readonly Finding[], { colours }: View): string {
+  const unread = `${counted(problems.length, "problem")} kept the scan from being complete`;
+  const acked = findings.length > open.length ? ` (${findings.length - open.length} acknowledged)` : "";
+  if (status === "clean") return colours.green(`No ${acked ? "other " : ""}known-malicious packages found${acked}.`);
+  if (status === "incomplete") return colours.yellow(`Incomplete: no findings${acked}, but ${unread}.`);
+  const found = `Found ${counted(open.length, "known-malicious package")}${acked}`;
+  return colours.red(colours.bold(problems.length > 0 ? `${found}, and ${unread}.` : `${found}.`));
+}

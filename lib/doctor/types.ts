@@ -1,0 +1,43 @@
+import type { Ack } from "../config/mod.ts";
+import type { Advisory, Package, Place, Problem } from "../supplychain/mod.ts";
+
+export interface Location extends Place {
+  /** The direct dependencies that bring the package in here. */
+  readonly via: readonly string[];
+}
+
+/** An acknowledgement, and the file that it stands in. */
+export interface StoredAck extends Ack {
+  readonly path: string;
+}
+
+/** One advisory against one package version, with everywhere that it was seen. */
+export interface Finding extends Advisory {
+  readonly kind: "package";
+  readonly level: "error" | "warning";
+  readonly package: Omit<Package, "origin">;
+  readonly locations: readonly Location[];
+  readonly acknowledged: boolean;
+  /** The acknowledgement in force, or else one that has expired. */
+  readonly ack?: StoredAck | undefined;
+}
+
+export interface Scanned {
+  readonly path: string;
+  readonly format: string;
+  readonly packages: number;
+  /** Registry packages with no exact version, which only a wholly malicious name can match. */
+  readonly unpinned: number;
+}
+
+export type Status = "clean" | "findings" | "incomplete";
+
+/** All that one run learned. Paths are absolute; each output format shortens them. */
+export interface Report {
+  readonly status: Status;
+  readonly findings: readonly Finding[];
+  readonly scanned: readonly Scanned[];
+  readonly problems: readonly Problem[];
+  readonly ignored: readonly string[];
+  readonly sources: readonly { readonly name: string; readonly updated: string }[];
+}

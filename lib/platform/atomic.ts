@@ -1,0 +1,50 @@
+import {
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { causeOf, Failure } from "./errors.ts";
+import { landingPath } from "./paths.ts";
+
+/**
+ * Replaces a file in one step: a reader, a crash or a full disk sees the old content or the new, never a part.
+ * A symbolic link is followed and stays a link.
+ */
+export function writeAtomically(path: string, content: string, mode: number): void {
+  try {
+    replace(landingPath(path), content, mode);
+  } catch (error) {
+    throw new Failure(`could not write ${path}: ${causeOf(error)}`);
+  }
+}
+
+function replace(target: string, content: string, mode: number): void {
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  const draft = draftPath(target);
+  const fd = openSync(draft, "wx", mode);
+  try {
+    writeFileSync(fd, content);
+    fchmodSync(fd, mode);
+    // Under sudo, the file must stay readable by the person who owns it.
+    const previous = statSync(target, { throwIfNoEntry: false });
+    if (previous && process.getuid?.() === 0) fchownSync(fd, previous.uid, previous.gid);
+    fsyncSync(fd);
+    renameSync(draft, target);
+  } finally {
+    closeSync(fd);
+    rmSync(draft, { force: true });
+  }
+}
+
+/** An unused name beside `target`: on the same file system, so that a rename over it is atomic. */
+export function draftPath(target: string): string {
+  return join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
+}

@@ -1,0 +1,42 @@
+/** An error that a person can act on. It is printed as its message alone, never with a stack trace. */
+export class ExpectedError extends Error {}
+
+/** A wrong command line or a broken settings file. */
+export class UsageError extends ExpectedError {}
+
+/** A sound request that was refused or could not be carried out. */
+export class Failure extends ExpectedError {}
+
+/** Content that is not what its format requires. The message leaves the file's name to whoever read it. */
+export class FormatError extends ExpectedError {}
+
+const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EDQUOT: "disk quota exceeded",
+  EFBIG: "file size limit exceeded",
+  EISDIR: "is a folder",
+  ELOOP: "too many levels of symbolic links",
+  ENAMETOOLONG: "path too long",
+  ENOENT: "no such file or folder",
+  ENOSPC: "no space left on device",
+  ENOTDIR: "not a folder",
+  ENXIO: "not a regular file",
+  EPERM: "operation not permitted",
+  EROFS: "read-only file system",
+};
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Whether an error only says that a path is not there. */
+export function isMissing(error: unknown): boolean {
+  const code = errorCode(error);
+  return code === "ENOENT" || code === "ENOTDIR";
+}
+
+/** The cause of an error in plain words, without the path or the system call. */
+export function causeOf(error: unknown): string {
+  return SYSTEM_ERRORS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}

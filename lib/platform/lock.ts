@@ -1,0 +1,43 @@
+import type { Database } from "bun:sqlite";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { causeOf, errorCode, Failure } from "./errors.ts";
+import { landingPath } from "./paths.ts";
+
+const PATIENCE_MS = 30_000;
+
+/**
+ * Runs `work` while no other hermes process holds the lock for `path`.
+ * The lock is an exclusive transaction on an empty SQLite file in `lockFolder`. That is an operating-system lock on
+ * every platform, so the kernel releases it when its holder is killed and no lock is ever stale.
+ */
+export async function withLock<T>(path: string, lockFolder: string, work: () => T | Promise<T>): Promise<T> {
+  const lock = await acquire(path, lockFolder).catch((error: unknown): never => {
+    throw new Failure(`could not lock ${path}: ${causeOf(error)}`);
+  });
+  try {
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
+
+async function acquire(path: string, lockFolder: string): Promise<Database> {
+  const { Database } = await import("bun:sqlite");
+  mkdirSync(lockFolder, { recursive: true, mode: 0o700 });
+  const lock = new Database(join(lockFolder, `${Bun.SHA256.hash(landingPath(path), "hex").slice(0, 16)}.lock`));
+  const deadline = performance.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      lock.run("PRAGMA journal_mode = MEMORY");
+      lock.run("BEGIN EXCLUSIVE");
+      return lock;
+    } catch (error) {
+      if (errorCode(error) !== "SQLITE_BUSY" || performance.now() > deadline) {
+        lock.close();
+        throw error;
+      }
+      await Bun.sleep(2 + Math.random() * 20);
+    }
+  }
+}

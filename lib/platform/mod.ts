@@ -1,0 +1,24 @@
+/** What every other folder needs from the operating system: files, locks, parsing and the terminal. */
+
+export { draftPath, writeAtomically } from "./atomic.ts";
+export {
+  check,
+  checkRows,
+  isTable,
+  parseJson,
+  parseJsonc,
+  parseToml,
+  parseYaml,
+  type Table,
+  TableSchema,
+} from "./data.ts";
+export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
+export { lazy } from "./lazy.ts";
+export { withLock } from "./lock.ts";
+export { displayPath, isWithin, landingPath, pathBelow, upwards } from "./paths.ts";
+export { columns, counted, didYouMean, wrapped } from "./prose.ts";
+export { MIB, namesIn, readText, readTextIfPresent } from "./read.ts";
+export { type Palette, palette, printable, printableJson } from "./terminal.ts";
+
+/** Environment variables, read once by the command and passed down. */
+export type Env = Readonly<Record<string, string | undefined>>;

@@ -1,0 +1,55 @@
+import { distance } from "fastest-levenshtein";
+
+const WIDTH = 100;
+
+/** "1 file", "1,316 packages". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  // Not toLocaleString: loading ICU would cost more than a whole scan.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? singular : plural}`;
+}
+
+/** Breaks text into lines. The first begins with `lead`, and the rest are indented to match. */
+export function wrapped(text: string, lead = ""): string[] {
+  const lines: string[] = [];
+  let line = "";
+  for (const word of text.split(" ")) {
+    // A line that began with `::` would be a command to GitHub's runner.
+    if (line && lead.length + line.length + word.length >= WIDTH && !word.startsWith("::")) {
+      lines.push(line);
+      line = "";
+    }
+    line += line ? ` ${word}` : word;
+  }
+  return [...lines, line].map((each, index) => (index === 0 ? lead : " ".repeat(lead.length)) + each);
+}
+
+/** Rows as lines, their cells padded into columns. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, 60));
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** A sentence that offers the candidate closest to a mistyped word, with a space before it; or nothing. */
+export function didYouMean(
+  word: string,
+  candidates: Iterable<string>,
+  maxSlips: number = Math.max(2, word.length / 3),
+): string {
+  const typed = word.toLowerCase();
+  let best: string | undefined;
+  let bestScore = maxSlips + 0.5;
+  for (const candidate of candidates) {
+    const known = candidate.toLowerCase();
+    const score = Math.min(distance(typed, known), typed.length >= 3 && known.includes(typed) ? 2 : Infinity);
+    if (score < bestScore) [best, bestScore] = [candidate, score];
+  }
+  return best === undefined ? "" : ` Did you mean ${best}?`;
+}

@@ -1,0 +1,64 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { FormatError, isMissing } from "./errors.ts";
+
+export const MIB: number = 1024 * 1024;
+
+/** Reads a regular file as text. A FIFO or a device is refused instead of waited for. */
+export function readText(path: string, maxBytes: number): string {
+  return decodeText(readBytes(path, maxBytes));
+}
+
+/** Like {@link readText}, but undefined if there is no such file. */
+export function readTextIfPresent(path: string, maxBytes: number): string | undefined {
+  try {
+    return readText(path, maxBytes);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** The sorted names in a folder; none if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+function readBytes(path: string, maxBytes: number): Buffer {
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw new FormatError("not a regular file");
+    if (stats.size > maxBytes) throw new FormatError(`larger than the limit of ${maxBytes / MIB} MiB`);
+    const bytes = Buffer.allocUnsafe(stats.size);
+    let filled = 0;
+    while (filled < bytes.length) {
+      const count = readSync(fd, bytes, filled, bytes.length - filled, null);
+      if (count === 0) break;
+      filled += count;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Decodes UTF-8, or UTF-16 as PowerShell redirections write it, and drops a byte-order mark. */
+export function decodeText(bytes: Buffer): string {
+  const text = decodeAs(bytes).replace(/^\uFEFF+/, "");
+  if (text.includes("\0")) throw new FormatError("not UTF-8 or UTF-16 text");
+  return text;
+}
+
+function decodeAs(bytes: Buffer): string {
+  const [first, second] = bytes;
+  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  if (!littleEndian && !bigEndian) return bytes.toString("utf8");
+  if (bytes.length % 2 !== 0) throw new FormatError("UTF-16 text that is cut short or mixed with another encoding");
+  return (bigEndian ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
+}

@@ -1,0 +1,190 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { causeOf, errorCode, isMissing, isWithin } from "../../platform/mod.ts";
+import { type Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
+import { formatOf } from "./formats.ts";
+import { readInstalledModule } from "./npm/installed.ts";
+import { DISTRIBUTION, SITE_FOLDER } from "./python/installed.ts";
+
+/** A folder by the name that led to it, and by its real path. */
+interface Folder {
+  readonly path: string;
+  readonly real: string;
+}
+
+export interface WalkOptions {
+  readonly isIgnored?: ((path: string) => boolean) | undefined;
+  readonly onFolder?: ((path: string) => void) | undefined;
+}
+
+const MODULES = "node_modules";
+const VERSION_CONTROL: ReadonlySet<string> = new Set([".git", ".hg", ".svn", ".jj"]);
+/** Where pnpm, Bun, Deno and Yarn keep the real copies that node_modules links to. */
+const STORES: ReadonlySet<string> = new Set([".pnpm", ".bun", ".deno", ".store"]);
+const BUN_LOCKB_STAND_INS: readonly string[] = ["bun.lock", "yarn.lock", MODULES];
+
+/** Visits one tree. It never consults .gitignore, since that is where installed packages are. */
+export class Walk {
+  readonly #collector: Collector;
+  readonly #options: WalkOptions;
+  /** Links are followed last, so that a folder is reported under its own name if the tree holds it. */
+  readonly #links: (() => void)[] = [];
+  #root = "";
+
+  constructor(collector: Collector, options: WalkOptions) {
+    this.#collector = collector;
+    this.#options = options;
+  }
+
+  /** Scans the file or the tree at an absolute path. */
+  run(path: string): void {
+    this.#collector.attempt(path, () => {
+      const start = { path, real: realpathSync.native(path) };
+      this.#root = start.real;
+      if (statSync(path).isDirectory()) this.#folder(start);
+      else this.#namedFile(start);
+    });
+    for (const follow of this.#links) follow();
+  }
+
+  #namedFile({ path, real }: Folder): void {
+    const name = basename(path);
+    const parent = { path: dirname(path), real: dirname(real) };
+    const format = formatOf(path) ?? (/\.(?:txt|in)$/.test(name) ? NAMED_REQUIREMENTS : undefined);
+    if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
+    else if (format) this.#collector.file(path, format);
+    else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
+    else if (name === "bun.lockb") this.#binaryLockfile(path, []);
+    else this.#collector.problem(path, "not a dependency file that hermes reads");
+  }
+
+  #folder(folder: Folder): void {
+    const name = basename(folder.path);
+    if (name === MODULES) this.#modules(folder.path, folder);
+    else if (DISTRIBUTION.test(name)) this.#collector.distribution(folder.path);
+    else if (folder.real === this.#root && isModuleFolder(folder.path)) this.#module(folder.path, folder);
+    else this.#project(folder);
+  }
+
+  #project(folder: Folder): void {
+    const entries = this.#list(folder);
+    const isSite = SITE_FOLDER.test(basename(folder.path));
+    const isVenv = entries.some(({ name }) => name === "pyvenv.cfg");
+    for (const entry of entries) {
+      const { name } = entry;
+      // What installed Python packages ship, such as their own requirements files, is not installed.
+      if (VERSION_CONTROL.has(name) || (isSite && !DISTRIBUTION.test(name)) || (isVenv && name === "share")) continue;
+      const path = folder.path + (folder.path.endsWith(sep) ? "" : sep) + name;
+      const format = entry.isDirectory() ? undefined : formatOf(path, name);
+      const matters = format || !entry.isFile() || name === "bun.lockb" || DISTRIBUTION.test(name);
+      if (!matters || this.#skips(path)) continue;
+      if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
+      else if (format) this.#collector.file(path, format);
+      else if (name === "bun.lockb") this.#binaryLockfile(path, entries);
+      else if (entry.isSymbolicLink()) this.#follow(path, (target) => this.#folder(target));
+      else if (DISTRIBUTION.test(name)) this.#collector.distribution(path);
+    }
+  }
+
+  /** The packages in a node_modules or a scope folder, which belong to the installed tree `tree`. */
+  #modules(tree: string, folder: Folder): void {
+    for (const entry of this.#list(folder)) {
+      const { name } = entry;
+      const child = { path: join(folder.path, name), real: join(folder.real, name) };
+      if (entry.isFile() || (name.startsWith(".") && !STORES.has(name)) || this.#skips(child.path)) continue;
+      const visit = (target: Folder): void => {
+        if (STORES.has(name)) this.#store(tree, target);
+        else if (name.startsWith("@") || name === MODULES) this.#modules(tree, target);
+        else if (target.real === child.real) this.#module(tree, target);
+        else this.#linkedModule(tree, target);
+      };
+      if (entry.isSymbolicLink()) this.#follow(child.path, visit);
+      else if (entry.isDirectory()) visit(child);
+    }
+  }
+
+  #store(tree: string, store: Folder): void {
+    for (const slot of this.#list(store).filter((entry) => !entry.isFile())) {
+      const path = join(store.path, slot.name);
+      const visit = (target: Folder): void => this.#modules(tree, target);
+      if (slot.isSymbolicLink()) this.#follow(path, visit);
+      else visit({ path, real: join(store.real, slot.name) });
+    }
+  }
+
+  #module(tree: string, folder: Folder): void {
+    this.#manifest(tree, folder);
+    const nested = join(folder.path, MODULES);
+    if (this.#collector.attempt(nested, () => statSync(nested, { throwIfNoEntry: false })) && !this.#skips(nested)) {
+      this.#follow(nested, (target) => this.#modules(tree, target), "now");
+    }
+  }
+
+  /** A link into a store is an installed package, with its dependencies beside it. Any other is a local package. */
+  #linkedModule(tree: string, target: Folder): void {
+    const at = target.real.lastIndexOf(`${sep}${MODULES}${sep}`);
+    if (at < 0) {
+      this.#manifest(tree, target, "local");
+      this.#project(target);
+      return;
+    }
+    const siblings = target.real.slice(0, at + 1 + MODULES.length);
+    this.#module(tree, target);
+    this.#modules(tree, { path: siblings, real: siblings });
+  }
+
+  #manifest(tree: string, folder: Folder, origin?: "local"): void {
+    if (!this.#collector.isNew(`installed ${folder.real}`)) return;
+    const scope = basename(dirname(folder.path));
+    const name = (scope.startsWith("@") ? `${scope}/` : "") + basename(folder.path);
+    const found = this.#collector.attempt(join(folder.path, "package.json"), () =>
+      readInstalledModule(folder.path, name),
+    );
+    if (found) this.#collector.installed(tree, { ...found, origin: origin ?? found.origin });
+  }
+
+  #binaryLockfile(path: string, neighbours: readonly Dirent[]): void {
+    if (neighbours.some(({ name }) => BUN_LOCKB_STAND_INS.includes(name))) return;
+    this.#collector.problem(
+      path,
+      "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
+    );
+  }
+
+  /** Visits the folder that a link leads to, unless that is the way back up or one of the kernel's own trees. */
+  #follow(path: string, visit: (target: Folder) => void, when: "now" | "last" = "last"): void {
+    const follow = (): void => {
+      let real: string;
+      try {
+        real = realpathSync.native(path);
+        if (!statSync(real).isDirectory()) return;
+      } catch (error) {
+        // A dangling or looping link leads to nothing that could be hidden.
+        if (!isMissing(error) && errorCode(error) !== "ELOOP") this.#collector.problem(path, causeOf(error));
+        return;
+      }
+      const leadsUp = real !== this.#root && isWithin(this.#root, real);
+      if (!leadsUp && !/^\/(?:proc|sys|dev)(?:$|\/(?!shm\/))/.test(real)) visit({ path, real });
+    };
+    if (when === "now") follow();
+    else this.#links.push(follow);
+  }
+
+  #skips(path: string): boolean {
+    const ignored = this.#options.isIgnored?.(path) ?? false;
+    if (ignored) this.#collector.ignore(path);
+    return ignored;
+  }
+
+  /** A folder's entries by name; none if it was listed before. */
+  #list(folder: Folder): Dirent[] {
+    if (!this.#collector.isNew(folder.real)) return [];
+    this.#options.onFolder?.(folder.path);
+    const entries = this.#collector.attempt(folder.path, () => readdirSync(folder.path, { withFileTypes: true }));
+    return entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? [];
+  }
+}
+
+function isModuleFolder(path: string): boolean {
+  return /[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^@.\\/][^\\/]*$/.test(path);
+}

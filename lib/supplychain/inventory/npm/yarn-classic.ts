@@ -1,0 +1,103 @@
+import { FormatError } from "../../../platform/mod.ts";
+import { type Origin, splitAtVersion } from "../../package.ts";
+import { refuseMissingTail, refuseNewerFormat, truncated } from "../_soundness.ts";
+import type { Entry, Graph, Listing } from "../types.ts";
+import { lockedPackages, npmPackage, requestedPackage } from "./spec.ts";
+
+/** One unindented line and what is indented below it. */
+interface Block {
+  readonly line: number;
+  readonly patterns: string[];
+  readonly fields: Map<string, string>;
+  /** The patterns that it depends on. */
+  readonly requires: string[];
+}
+
+const PAIR = /^( +)("[^"]*"|[^\s":][^\s"]*?)(?::?[ \t]+("(?:[^"\\]|\\.)*"|[^"\s][^"]*)|:)$/;
+
+/** Yarn 1's own syntax, which is not YAML. */
+export function readYarnClassic(text: string): Listing {
+  refuseNewerFormat(/^# yarn lockfile v(\d+)/m.exec(text)?.[1], 1);
+  const blocks = parseBlocks(text);
+  refuseCutBlock(blocks, text);
+  const nameOf = (pattern: string): string => splitAtVersion(pattern)[0];
+  refuseMissingTail(
+    blocks.flatMap((block) => block.patterns.map(nameOf)),
+    blocks.flatMap((block) => block.requires.map(nameOf)),
+  );
+  return {
+    entries: blocks.flatMap(entriesOf),
+    lines: () => new Map(blocks.map(({ line }) => [String(line), line])),
+    graph: () => graphOf(blocks),
+  };
+}
+
+function unquoted(token: string): string {
+  return token.startsWith('"') ? token.slice(1, -1) : token;
+}
+
+function parseBlocks(text: string): Block[] {
+  const blocks: Block[] = [];
+  let section = "";
+  let fieldIndent = 0;
+  for (const [index, raw] of text.split("\n").entries()) {
+    const line = raw.trimEnd();
+    if (line === "" || line.trimStart().startsWith("#")) continue;
+    if (!/^\s/.test(line) && line.endsWith(":")) {
+      const patterns = line.slice(0, -1).match(/"[^"]*"|[^\s,"][^,"]*/g) ?? [];
+      blocks.push({ line: index + 1, patterns: patterns.map(unquoted), fields: new Map(), requires: [] });
+      fieldIndent = 0;
+      continue;
+    }
+    const block = blocks.at(-1);
+    const [, indent, key, value] = PAIR.exec(line) ?? [];
+    if (!block || indent === undefined || key === undefined) {
+      throw new FormatError(`line ${index + 1} is not yarn.lock syntax, or is cut short`);
+    }
+    fieldIndent ||= indent.length;
+    if (indent.length <= fieldIndent) {
+      section = unquoted(key);
+      if (value !== undefined) block.fields.set(section, unquoted(value));
+    } else if (/dependencies$/i.test(section)) block.requires.push(`${unquoted(key)}@${unquoted(value ?? "")}`);
+  }
+  return blocks;
+}
+
+function refuseCutBlock(blocks: readonly Block[], text: string): void {
+  const last = blocks.at(-1);
+  if (!last) return;
+  const cut = truncated(`the entry at line ${last.line} is incomplete`);
+  const lacks = (field: string): boolean =>
+    !last.fields.has(field) && blocks.length > 1 && blocks.every((block) => block === last || block.fields.has(field));
+  if (last.fields.size === 0 || /:\s*$/.test(text.slice(-100))) throw cut;
+  if (lacks("resolved") && entriesOf(last).some((entry) => entry.origin === "registry")) throw cut;
+  // Base64 of SHA-1 or SHA-512 ends in padding.
+  if (/ integrity [\w+/-]*$/.test(text.slice(-200))) throw cut;
+}
+
+function entriesOf({ line, patterns, fields }: Block): Entry[] {
+  const requested = patterns.map((pattern) => {
+    const [name, spec] = splitAtVersion(pattern);
+    return requestedPackage(name, spec ?? "");
+  });
+  const [first] = requested;
+  const version = fields.get("version");
+  const address = fields.get("resolved");
+  if (!first || (!version && !address)) throw new FormatError(`the entry at line ${line} has no version`);
+  const name = fields.get("name") ?? first.name;
+  const otherwise = (origin: Origin): Origin => (origin === "url" ? first.origin : origin);
+  const packages = address
+    ? lockedPackages(name, version, address, otherwise)
+    : [npmPackage(name, version, first.origin)];
+  return packages.map((each) => ({ ...each, key: String(line) }));
+}
+
+function graphOf(blocks: readonly Block[]): Graph {
+  const keyOf = new Map(blocks.flatMap(({ line, patterns }) => patterns.map((pattern) => [pattern, String(line)])));
+  const dependencies = new Map(
+    blocks.map(({ line, requires }) => [String(line), requires.flatMap((pattern) => keyOf.get(pattern) ?? [])]),
+  );
+  // A pattern that no entry asks for was asked for by the project.
+  const required = new Set(blocks.flatMap(({ requires }) => requires));
+  return { dependencies, direct: [...keyOf].flatMap(([pattern, key]) => (required.has(pattern) ? [] : [key])) };
+}

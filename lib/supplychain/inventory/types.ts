@@ -1,0 +1,72 @@
+import type { Ecosystem, Package } from "../package.ts";
+
+/** A package as one file lists it. */
+export interface Entry extends Package {
+  /** What the file calls this entry. It indexes the listing's lines and graph. */
+  readonly key: string;
+  /** The package's own file, in an installed tree. */
+  readonly path?: string;
+}
+
+/** A package on disk, and the file and line that state its version. */
+export interface Installed extends Package {
+  readonly path: string;
+  readonly line: number;
+}
+
+/** Who depends on whom, by entry key. */
+export interface Graph {
+  /** What the project and its workspace members ask for themselves. */
+  readonly direct: readonly string[];
+  readonly dependencies: ReadonlyMap<string, readonly string[]>;
+}
+
+/** What a reader finds in one file. Lines and the graph are worked out only if a report needs them. */
+export interface Listing {
+  readonly entries: readonly Entry[];
+  readonly lines: () => ReadonlyMap<string, number>;
+  readonly graph?: () => Graph;
+  /** Parts that could not be understood, although the rest could. */
+  readonly problems?: readonly string[];
+  /** Requirements files that this one pulls in. */
+  readonly includes?: readonly string[];
+  /** The project that a manifest describes. */
+  readonly project?: { readonly name?: string | undefined; readonly version?: string | undefined };
+  /** Globs for the folders of the workspace's members. */
+  readonly members?: readonly string[];
+}
+
+/** One kind of dependency file. */
+export interface Format {
+  readonly name: string;
+  readonly ecosystem: Ecosystem;
+  /** A `lock` settles what a `manifest` asks for. A `list` stands alone. */
+  readonly role: "lock" | "manifest" | "list";
+  /** Tested against the file's name. */
+  readonly fileName: RegExp;
+  /** A further test of the whole path, with forward slashes. */
+  readonly path?: RegExp;
+  /** Throws a FormatError if the text as a whole cannot be trusted. Line ends are `\n`. */
+  readonly read: (text: string, path: string) => Listing;
+}
+
+/** A dependency file or a folder of installed packages, once read. */
+export interface Source extends Listing {
+  readonly path: string;
+  readonly format: string;
+  readonly ecosystem: Ecosystem;
+  readonly role: Format["role"] | "installed";
+}
+
+/** Something that could not be read, so that a clean result would be a guess. */
+export interface Problem {
+  readonly path: string;
+  readonly message: string;
+}
+
+/** All paths are absolute. */
+export interface Inventory {
+  readonly sources: Source[];
+  readonly problems: Problem[];
+  readonly ignored: string[];
+}

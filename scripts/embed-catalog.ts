@@ -1,0 +1,69 @@
+// Checks catalog/ and turns it into the module that the binary embeds. A mistake there fails the build.
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseDocument } from "yaml";
+import { causeOf, check, FormatError, MIB, namesIn, readTextIfPresent, writeAtomically } from "../lib/platform/mod.ts";
+// Not through mod.ts, which imports the module that this script writes.
+import { type EmbeddedCatalog, type Incident, IncidentSchema } from "../lib/supplychain/advisories/incident.ts";
+import { canonicalName, ECOSYSTEMS } from "../lib/supplychain/package.ts";
+
+const CATALOG = join(import.meta.dir, "../catalog");
+const LIBRARY = join(import.meta.dir, "../lib/supplychain");
+const OUTPUT = join(LIBRARY, "advisories/_catalog.generated.ts");
+
+function main(): void {
+  const files = namesIn(CATALOG).flatMap((name) =>
+    name.endsWith(".md") || name.startsWith(".") ? [] : [join(CATALOG, name)],
+  );
+  const inputs = [...files, import.meta.path, join(LIBRARY, "package.ts"), join(LIBRARY, "advisories/incident.ts")];
+  const digest = Bun.SHA256.hash(inputs.map((path) => basename(path) + readFileSync(path, "utf8")).join("\0"), "hex");
+  const header = `// Written by scripts/embed-catalog.ts from inputs with the digest ${digest}.\n`;
+  if (readTextIfPresent(OUTPUT, 64 * MIB)?.startsWith(header)) return;
+  const module = `import type { EmbeddedCatalog } from "./incident.ts";
+export const EMBEDDED: EmbeddedCatalog = ${JSON.stringify(embed(files.map(readIncident)))};\n`;
+  writeAtomically(OUTPUT, header + module, 0o644);
+}
+
+function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
+  const incidents = unsorted.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date));
+  const index = ECOSYSTEMS.map((ecosystem): [string, string] => {
+    const positions = new Map<string, number[]>();
+    for (const [position, incident] of incidents.entries()) {
+      const names = Object.keys(incident.packages[ecosystem] ?? {}).map((name) => canonicalName(ecosystem, name));
+      for (const name of new Set(names)) positions.set(name, [...(positions.get(name) ?? []), position]);
+    }
+    return [ecosystem, JSON.stringify(Object.fromEntries(positions))];
+  });
+  return {
+    updated: incidents.at(-1)?.date ?? "",
+    incidents: incidents.map((incident) => JSON.stringify(incident)),
+    index: Object.fromEntries(index),
+  };
+}
+
+/** Reads and checks one catalog file. */
+export function readIncident(path: string): Incident {
+  try {
+    const document = parseDocument(readFileSync(path, "utf8"));
+    if (document.errors[0]) throw document.errors[0];
+    const incident = check(IncidentSchema, document.toJS());
+    if (basename(path) !== `${incident.id}.yaml`) throw new FormatError(`should be named ${incident.id}.yaml`);
+    const names = Object.values(incident.packages).flatMap((packages) => Object.keys(packages));
+    const stray = Object.values(incident.aliases)
+      .flat()
+      .find((name) => !names.includes(name));
+    if (stray) throw new FormatError(`an alias names ${stray}, which is not among the packages`);
+    return incident;
+  } catch (error) {
+    throw new FormatError(`${path}: ${causeOf(error)}`);
+  }
+}
+
+if (import.meta.main) {
+  try {
+    main();
+  } catch (error) {
+    console.error(causeOf(error));
+    process.exit(2);
+  }
+}

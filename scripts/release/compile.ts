@@ -1,0 +1,32 @@
+import { join } from "node:path";
+
+export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
+
+const FLAGS: readonly string[] = [
+  "--compile",
+  "--aot",
+  "--minify",
+  "--format=esm",
+  "--splitting",
+  // hermes runs inside untrusted checkouts: nothing in the working directory may configure or extend it.
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+  "--disallow-code-generation-from-strings=strict",
+];
+
+/** Compiles `entry` into the executable `outfile`, or throws with the compiler's output. */
+export function compile(entry: string, outfile: string, flags: readonly string[] = FLAGS): void {
+  const build = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", outfile], {
+    cwd: PROJECT_ROOT,
+  });
+  if (!build.success) throw new Error(`Could not compile ${entry}:\n${build.stdout}${build.stderr}`);
+}
+
+/** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */
+export function buildHermes(): string {
+  const binary = join(PROJECT_ROOT, "dist", process.platform === "win32" ? "hermes.exe" : "hermes");
+  compile("cmd/main.ts", binary);
+  const smoke = Bun.spawnSync([binary, "--version"]);
+  if (!smoke.success) throw new Error(`${binary} does not start:\n${smoke.stderr}`);
+  return binary;
+}
