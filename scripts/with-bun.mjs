@@ -52,23 +52,15 @@ function findBun() {
  * Runs a script of the project, and exits as it did unless it succeeded.
  * @param {string} script
  * @param {string[]} args
- * @param {string} cwd
  */
-function run(script, args, cwd) {
-  // The caller's folder may be an untrusted checkout: Bun must not read its .env or bunfig.toml.
-  const isolation = ["--no-env-file", "--no-install", `--config=${join(root, "bunfig.toml")}`];
-  const { status, signal, error } = spawnSync(bun, [...isolation, join(root, script), ...args], {
-    cwd,
-    stdio: "inherit",
-  });
+function run(script, args) {
+  const { status, signal, error } = spawnSync(bun, [script, ...args], { cwd: root, stdio: "inherit" });
   if (error) console.error(`Could not start Bun: ${error.message}`);
   if (status !== 0) process.exit(status ?? (signal ? 128 + constants.signals[signal] : 4));
 }
 
 if (!isInstalled()) install();
 const bun = findBun();
-run("scripts/embed-catalog.ts", [], root);
-
-const fromCaller = process.argv[2] === "--from-caller";
-const [script, ...args] = process.argv.slice(fromCaller ? 3 : 2);
-if (script) run(script, args, fromCaller ? (process.env.INIT_CWD ?? process.cwd()) : root);
+const [script, ...args] = process.argv.slice(2);
+run("scripts/embed-catalog.ts", []);
+if (script) run(script, args);

@@ -2,7 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import { causeOf, UsageError } from "../platform/mod.ts";
 
 /** Hermes Agent reads the same file as YAML 1.1, so strings such as `off` are written in quotes. */
-const OPTIONS = { compat: "yaml-1.1", merge: true, uniqueKeys: false, prettyErrors: false } as const;
+export const YAML_OPTIONS = { compat: "yaml-1.1", merge: true, uniqueKeys: false, prettyErrors: false } as const;
 
 /** Parses with comments and positions, or throws a UsageError that names the line. */
 export function parseStrictly(path: string, text: string): Document {
@@ -10,7 +10,7 @@ export function parseStrictly(path: string, text: string): Document {
   const fail = (offset: number, cause: string): never => {
     throw new UsageError(`${path}:${lineCounter.linePos(offset).line}: ${cause}`);
   };
-  const document = parseDocument(text, { ...OPTIONS, lineCounter });
+  const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter });
   const [error] = document.errors;
   if (error?.code === "MULTIPLE_DOCS") fail(error.pos[0], "a second YAML document starts here; keep one");
   if (error) fail(Math.min(error.pos[0], text.trimEnd().length), `not valid YAML: ${causeOf(error)}`);
@@ -42,7 +42,7 @@ export function pairFor(map: YAMLMap, key: string): YAMLMap["items"][number] | u
 /** The line of the deepest of `keys` that is written out. */
 export function lineOf(text: string, keys: readonly string[]): number {
   const lineCounter = new LineCounter();
-  let node: unknown = parseDocument(text, { ...OPTIONS, lineCounter }).contents;
+  let node: unknown = parseDocument(text, { ...YAML_OPTIONS, lineCounter }).contents;
   let offset = 0;
   for (const key of keys) {
     const pair = isMap(node) ? pairFor(node, key) : undefined;

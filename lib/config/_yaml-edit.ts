@@ -1,25 +1,79 @@
-import { type Document, isCollection, isMap, isNode, isScalar, isSeq, type Node, type ToStringOptions } from "yaml";
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  type ToStringOptions,
+  YAMLMap,
+} from "yaml";
 import { Failure, parseYaml } from "../platform/mod.ts";
 import { withValueAt } from "./_tree.ts";
-import { pairFor, parseStrictly } from "./_yaml-document.ts";
+import { pairFor, parseStrictly, YAML_OPTIONS } from "./_yaml-document.ts";
 import type { YamlFile } from "./_yaml-file.ts";
 
-/** The file's text with `keys` set to `value`, or removed if that is undefined. Other lines stay as they are. */
+/** The file's text with `keys` set to `value`, or removed if that is undefined. Other entries stay byte for byte. */
 export function editYaml(file: YamlFile, keys: readonly string[], value: unknown): string {
-  const original = file.text.replaceAll("\r\n", "\n");
-  const document = parseStrictly(file.path, original);
-  const style = styleOf(original);
-  const before = document.toString(style);
-  assign(document, keys, value);
-  const after = document.toString(style);
-
+  const original = file.text.replaceAll("\r\n", "\n").replace(/(?<=.)$/, "\n");
+  const text = edited(parseStrictly(file.path, original), original, keys, value);
   // Anchors, aliases and merges can make an edit reach further than asked, so the result is read back.
-  const wanted = withValueAt(file.data, keys, value);
-  const text = [replayEdit(original, before, after), after].find((candidate) => readsAs(candidate, wanted));
-  if (text === undefined) {
+  if (!readsAs(text, withValueAt(file.data, keys, value))) {
     throw new Failure(`${file.path}: ${keys.join(".")} is shared through a YAML anchor or merge; edit it by hand`);
   }
   return file.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+}
+
+/** Printing a whole document would respell other values, such as 010, so only the entry that changes is printed. */
+function edited(document: Document, text: string, keys: readonly string[], value: unknown): string {
+  const { map, key } = innermostBlock(document.contents, keys, value === undefined) ?? {};
+  const old = map && key !== undefined ? pairFor(map, key) : undefined;
+  const neighbour = old ?? map?.items.at(-1);
+  const span = neighbour && spanOf(neighbour, text);
+  if (old && span) dropOuterComments(old, text.slice(span.start, span.end));
+  assign(document, keys, value);
+  if (!map || key === undefined || !span) return document.toString(styleOf(text));
+  const fresh = pairFor(map, key);
+  const lines = fresh ? printed(fresh, text).replace(/^(?=.)/gm, span.indent) : "";
+  return text.slice(0, old ? span.start : span.end) + lines + text.slice(span.end);
+}
+
+/** The deepest mapping on the way to `keys` that is written a key to a line, and the key to change in it. */
+function innermostBlock(
+  node: unknown,
+  keys: readonly string[],
+  removing: boolean,
+): { map: YAMLMap; key: string } | undefined {
+  const [key, ...rest] = keys;
+  if (key === undefined || !isMap(node) || node.flow) return undefined;
+  // A section that loses its last key has to be printed as {}.
+  if (removing && rest.length === 0 && node.items.length === 1) return undefined;
+  return innermostBlock(pairFor(node, key)?.value, rest, removing) ?? { map: node, key };
+}
+
+/** The whole lines that an entry takes up. */
+function spanOf({ key, value }: Pair, text: string): { start: number; end: number; indent: string } | undefined {
+  if (!isNode(key) || !key.range) return undefined;
+  const start = text.lastIndexOf("\n", key.range[0]) + 1;
+  const valueEnd = Math.max(key.range[1], isNode(value) ? (value.range?.[1] ?? 0) : 0);
+  const indent = /^ */.exec(text.slice(start, key.range[0]))?.[0] ?? "";
+  return { start, end: text.indexOf("\n", valueEnd - 1) + 1, indent };
+}
+
+/** Takes from an entry the comments above and below its own lines, since those stay where they are. */
+function dropOuterComments({ key, value }: Pair, ownLines: string): void {
+  if (isNode(key)) Object.assign(key, { commentBefore: null, spaceBefore: false });
+  if (!isNode(value)) return;
+  const [first = ""] = value.comment?.split("\n") ?? [];
+  value.comment = ownLines.endsWith(`#${first}\n`) ? first : null;
+}
+
+function printed(pair: Pair, text: string): string {
+  const document = new Document(null, YAML_OPTIONS);
+  document.contents = Object.assign(new YAMLMap(), { items: [pair] });
+  return document.toString(styleOf(text));
 }
 
 function readsAs(text: string, wanted: unknown): boolean {
@@ -78,35 +132,4 @@ function updated(document: Document, old: unknown, value: unknown): Node {
   node.commentBefore = [old.commentBefore, trailing ? null : old.comment].filter(Boolean).join("\n") || null;
   node.comment = trailing ? old.comment : null;
   return node;
-}
-
-/**
- * Printing a document also tidies spacing that the edit never touched. So the lines that differ between the
- * printed `before` and `after` are carried over to the original text, and the rest of the original is kept.
- */
-function replayEdit(original: string, before: string, after: string): string {
-  const [own = [], old = [], fresh = []] = [original, before, after].map((text) => text.trimEnd().split("\n"));
-  const shorter = Math.min(old.length, fresh.length);
-  let head = 0;
-  while (head < shorter && old[head] === fresh[head]) head++;
-  let tail = 0;
-  while (head + tail < shorter && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-
-  const start = linesHolding(own, old.slice(0, head));
-  const end = linesHolding(own.toReversed(), old.slice(old.length - tail).reverse());
-  if (start === undefined || end === undefined || start + end > own.length) return after;
-  const changed = fresh.slice(head, fresh.length - tail);
-  return `${[...own.slice(0, start), ...changed, ...own.slice(own.length - end)].join("\n")}\n`;
-}
-
-/** How many leading `lines` say the same as `printed`, white space aside. */
-function linesHolding(lines: readonly string[], printed: readonly string[]): number | undefined {
-  const squeezed = (line: string): string => line.replace(/\s+/g, "");
-  const wanted = printed.map(squeezed).join("");
-  let count = 0;
-  let held = "";
-  while (held.length < wanted.length && count < lines.length) held += squeezed(lines[count++] ?? "");
-  if (held !== wanted) return undefined;
-  if (printed.at(-1) === "") while (lines[count]?.trim() === "") count++;
-  return count;
 }

@@ -27,6 +27,20 @@ export function matchLines(text: string, pattern: RegExp): Map<string, number> {
   return lines;
 }
 
+/** The lines of JSON members whose names are unique and given in the file's order. */
+export function memberLines(text: string, names: readonly string[]): Map<string, number> {
+  const lineAt = lineCounter(text);
+  const lines = new Map<string, number>();
+  let offset = 0;
+  for (const name of names) {
+    offset = text.indexOf(`"${name}":`, offset);
+    // Spaced or escaped differently from how the tools write it, which takes the slower way.
+    if (offset < 0) return matchLines(text.replaceAll("\\/", "/"), /"([^"\n]*)"\s*:\s*[{[]/g);
+    lines.set(name, lineAt(offset));
+  }
+  return lines;
+}
+
 /** The line of each `name = "…"` in a TOML lockfile. */
 export function tomlNameLines(text: string): Map<string, number> {
   return matchLines(text, /^[ \t]*"?name"?[ \t]*=[ \t]*["']([^"'\n]+)/gm);

@@ -3,7 +3,7 @@ import { check, isTable, parseJson, TableSchema } from "../../../platform/mod.ts
 import { splitAtVersion } from "../../package.ts";
 import { jsonLines, jsonPath } from "../_lines.ts";
 import type { Entry, Format } from "../types.ts";
-import { LenientText, requestedPackage } from "./spec.ts";
+import { DEPENDENCY_SECTIONS, LenientText, requestedPackage } from "./spec.ts";
 
 const Globs = v.array(v.string());
 const Dependencies = v.nullish(v.union([TableSchema, v.strictTuple([])], "expected a mapping"), {});
@@ -30,7 +30,6 @@ const Manifest = v.object({
   pnpm: v.optional(v.unknown()),
 });
 
-const SECTIONS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"] as const;
 const MAX_DEPTH = 10;
 
 export const packageJson: Format = {
@@ -40,7 +39,7 @@ export const packageJson: Format = {
   fileName: /^package\.json$/,
   read(text) {
     const manifest = check(Manifest, check(TableSchema, parseJson(text)));
-    const declared = SECTIONS.flatMap((section) =>
+    const declared = DEPENDENCY_SECTIONS.flatMap((section) =>
       Object.entries(manifest[section]).map(([name, spec]): Entry => {
         const range = check(v.string(), spec, `${section}.${name}`);
         return { ...requestedPackage(name, range), key: jsonPath(section, name) };

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import * as v from "valibot";
 import { check, checkRows, FormatError, lazy, parseJson, type Table, TableSchema } from "../../../platform/mod.ts";
 import type { Origin } from "../../package.ts";
-import { jsonLines, jsonPath, matchLines } from "../_lines.ts";
+import { jsonLines, jsonPath, memberLines } from "../_lines.ts";
 import { refuseNewerFormat } from "../_soundness.ts";
 import { rootedAtUnrequired } from "../locate.ts";
 import type { Entry, Format, Graph, Listing } from "../types.ts";
@@ -77,13 +77,13 @@ function readFolders(table: Table, text: string): Listing {
   }
   return {
     entries,
-    lines: () => matchLines(text.replaceAll("\\/", "/"), /"([^"\n]*)"\s*:\s*\{/g),
+    lines: () => memberLines(text, Object.keys(table)),
     graph: () => folderGraph(table),
   };
 }
 
 function namesRequestedByRange(table: Table): Set<string> {
-  const requests = Object.values(table).flatMap(declaredBy);
+  const requests = Object.values(table).flatMap((folder) => declaredBy(folder));
   const isRange = (spec: unknown): boolean => typeof spec === "string" && originOf(spec) === "registry";
   const byAddress = new Set(requests.filter(([, spec]) => !isRange(spec)).map(([name]) => name));
   return new Set(requests.map(([name]) => name).filter((name) => !byAddress.has(name)));
@@ -91,15 +91,18 @@ function namesRequestedByRange(table: Table): Set<string> {
 
 function folderGraph(table: Table): Graph {
   // Node's own look-up: the nearest node_modules on the way up.
-  const find = (from: string, name: string): string[] => {
-    for (let end = from.length; ; end = from.lastIndexOf("/", end - 1)) {
-      const key = end > 0 ? `${from.slice(0, end)}/${MODULES}${name}` : MODULES + name;
-      if (Object.hasOwn(table, key)) return [key];
-      if (end <= 0) return [];
+  const find = (from: string, name: string): string => {
+    for (let end = from.length; end > 0; end = from.lastIndexOf("/", end - 1)) {
+      const key = `${from.slice(0, end)}/${MODULES}${name}`;
+      if (nested.has(key)) return key;
     }
+    return MODULES + name;
   };
+  const keys = Object.keys(table);
+  const nested = new Set(keys.filter((key) => key.lastIndexOf(MODULES) > 0));
+  const nestedNames = new Set([...nested].map((key) => key.slice(key.lastIndexOf(MODULES) + MODULES.length)));
   const dependencies = new Map(
-    Object.entries(table).map(([key, folder]) => [key, declaredBy(folder).flatMap(([name]) => find(key, name))]),
+    keys.map((key) => [key, declaredBy(table[key]).map(([name]) => find(nestedNames.has(name) ? key : "", name))]),
   );
   return { dependencies, direct: [...dependencies].flatMap(([key, keys]) => (key.includes(MODULES) ? [] : keys)) };
 }

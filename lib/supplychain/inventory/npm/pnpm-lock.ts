@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check, checkRows, FormatError, isTable, parseYaml, type Table, TableSchema } from "../../../platform/mod.ts";
+import { check, checkRows, FormatError, isTable, parseYaml, TableSchema } from "../../../platform/mod.ts";
 import { type Package, splitAtVersion } from "../../package.ts";
 import { matchLines } from "../_lines.ts";
 import { refuseMissingTail, refuseNewerFormat, truncated } from "../_soundness.ts";
@@ -74,6 +74,7 @@ function packagesOf(key: string, { name, version, resolution }: v.InferOutput<ty
   if (resolution.tarball) {
     return lockedPackages(realName, version ?? pinned, resolution.tarball, (origin) => (pinned ? "registry" : origin));
   }
+  if (pinned) return [npmPackage(realName, version ?? pinned, "registry")];
   const stated = requestedPackage(realName, spec);
   if (stated.origin === "registry" && !(version ?? stated.version)) throw new FormatError(`"${key}" has no version`);
   return [npmPackage(stated.name, version ?? stated.version, stated.origin)];
@@ -81,8 +82,8 @@ function packagesOf(key: string, { name, version, resolution }: v.InferOutput<ty
 
 /** The version or key that each dependency resolved to. */
 function referencesOf(dependent: unknown): [name: string, reference: string][] {
-  const { peerDependencies: _ranges, ...resolved } = isTable(dependent) ? dependent : ({} as Table);
-  return declaredBy(resolved).map(([name, value]) => [name, String(isTable(value) ? value.version : value)]);
+  const resolved = declaredBy(dependent, ["dependencies", "devDependencies", "optionalDependencies"]);
+  return resolved.map(([name, value]) => [name, String(isTable(value) ? value.version : value)]);
 }
 
 function importersOf(document: Document): unknown[] {

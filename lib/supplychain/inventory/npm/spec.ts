@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Table, TableSchema } from "../../../platform/mod.ts";
+import { isTable, type Table, TableSchema } from "../../../platform/mod.ts";
 import { type Origin, type Package, splitAtVersion } from "../../package.ts";
 
 const SEMVER = String.raw`\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?`;
@@ -107,16 +107,22 @@ export const Scalar: v.GenericSchema<string | number, string> = v.pipe(
 /** A dependency table. Old packages hold `[]` or nothing there. */
 export const DependencyTable: v.GenericSchema<unknown, Table> = v.fallback(TableSchema, {});
 
-/** The dependency tables of a manifest or a lockfile entry. */
-const Dependent = v.object({
-  dependencies: DependencyTable,
-  devDependencies: DependencyTable,
-  optionalDependencies: DependencyTable,
-  peerDependencies: DependencyTable,
-});
+export const DEPENDENCY_SECTIONS = [
+  "dependencies",
+  "devDependencies",
+  "optionalDependencies",
+  "peerDependencies",
+] as const;
 
-/** Every dependency that a manifest or a lockfile entry declares, by name. */
-export function declaredBy(dependent: unknown): [name: string, spec: unknown][] {
-  const result = v.safeParse(Dependent, dependent);
-  return result.success ? Object.values(result.output).flatMap((table) => Object.entries(table)) : [];
+/** Every dependency that a lockfile entry declares, by name. A malformed table only costs the report its "via". */
+export function declaredBy(
+  dependent: unknown,
+  sections: readonly string[] = DEPENDENCY_SECTIONS,
+): [name: string, spec: unknown][] {
+  const declared: [string, unknown][] = [];
+  for (const section of sections) {
+    const table = isTable(dependent) ? dependent[section] : undefined;
+    if (isTable(table)) for (const name of Object.keys(table)) declared.push([name, table[name]]);
+  }
+  return declared;
 }

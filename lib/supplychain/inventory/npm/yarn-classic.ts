@@ -17,6 +17,7 @@ const PAIR = /^( +)("[^"]*"|[^\s":][^\s"]*?)(?::?[ \t]+("(?:[^"\\]|\\.)*"|[^"\s]
 
 /** Yarn 1's own syntax, which is not YAML. */
 export function readYarnClassic(text: string): Listing {
+  if (text.trim() === "") throw truncated("it is empty");
   refuseNewerFormat(/^# yarn lockfile v(\d+)/m.exec(text)?.[1], 1);
   const blocks = parseBlocks(text);
   refuseCutBlock(blocks, text);

@@ -1,0 +1,90 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { columns } from "../lib/platform/mod.ts";
+
+/** One command to time as a whole process. */
+export interface Job {
+  readonly argv: readonly string[];
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** A file to read as standard input. */
+  readonly stdin?: string;
+  /** Any other exit code means that the job did not do the work being timed. */
+  readonly exits?: number;
+  readonly runs?: number;
+}
+
+export interface Timing {
+  readonly ms: number;
+  readonly megabytes: number;
+  /** Against the empty program, timed in turn with the job. */
+  readonly ratio: number;
+}
+
+/** A benchmark's scratch folder, its stopwatch and its table of results. */
+export class Bench {
+  readonly hermes: string;
+  readonly folder: string;
+  readonly #empty: string;
+  readonly #rows: string[][] = [];
+  #missed = false;
+
+  constructor(hermes: string, empty: string, folder: string) {
+    this.hermes = hermes;
+    this.#empty = empty;
+    this.folder = folder;
+  }
+
+  /** Writes a file in the scratch folder and returns its path. */
+  write(name: string, content: string | Uint8Array): string {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    return path;
+  }
+
+  /** Medians. The job and the empty program alternate, so that a busy moment slows both. */
+  async time(job: Job): Promise<Timing> {
+    const own: { ms: number; megabytes: number }[] = [];
+    const empty: number[] = [];
+    await this.#once(job);
+    for (let run = 0; run < (job.runs ?? 41); run++) {
+      empty.push((await this.#once({ argv: [this.#empty] })).ms);
+      own.push(await this.#once(job));
+    }
+    const ms = median(own.map((each) => each.ms));
+    return { ms, megabytes: Math.max(...own.map((each) => each.megabytes)), ratio: ms / median(empty) };
+  }
+
+  /** Adds a row. A `goal` that is not met fails the benchmark. */
+  report(name: string, { ms, ratio, megabytes }: Timing, goal?: { text: string; met: boolean }): void {
+    const verdict = goal ? `${goal.text}: ${goal.met ? "met" : "MISSED"}` : "";
+    this.#rows.push([name, `${ms.toFixed(1)} ms`, `${ratio.toFixed(1)}x`, `${megabytes.toFixed(0)} MB`, verdict]);
+    this.#missed ||= goal?.met === false;
+  }
+
+  /** Prints the table, and returns whether every goal was met. */
+  finish(): boolean {
+    console.log(columns([["", "median", "vs empty", "peak", "goal"], ...this.#rows]).join("\n"));
+    return !this.#missed;
+  }
+
+  async #once({ argv, cwd, env, stdin, exits = 0 }: Job): Promise<{ ms: number; megabytes: number }> {
+    const start = performance.now();
+    const child = Bun.spawn([...argv], {
+      cwd: cwd ?? this.folder,
+      env: { HOME: join(this.folder, "home"), PATH: process.env.PATH, HERMES_OFFLINE: "1", ...env },
+      stdio: [stdin ? Bun.file(stdin) : "ignore", "ignore", "ignore"],
+      // A new session has no terminal, so nothing waits at a prompt.
+      detached: true,
+    });
+    const code = await child.exited;
+    const ms = performance.now() - start;
+    if (code !== exits) throw new Error(`${argv.join(" ")} exited ${code}, not ${exits}`);
+    return { ms, megabytes: (child.resourceUsage()?.maxRSS ?? 0) / 1e6 };
+  }
+}
+
+function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}

@@ -1,0 +1,250 @@
+// One small file of each format, and what it holds: "name version origin line".
+const json = (value: object) => JSON.stringify(value, null, 1);
+
+export const SAMPLES: [file: string, text: string, expected: string[]][] = [
+  [
+    "npm-shrinkwrap.json",
+    json({
+      lockfileVersion: 3,
+      packages: {
+        "node_modules/nice": { name: "real", version: "1.0.0" },
+        "node_modules/innocent": {
+          version: "2.0.0",
+          resolved: "https://registry.example/npm/@s%2fswapped/-/swapped-3.0.0.tgz",
+        },
+        "node_modules/bumped": { version: "1.0.0", resolved: "https://registry.example/bumped/-/bumped-1.0.1.tgz" },
+        "node_modules/linked": { link: true, resolved: "packages/linked" },
+        "node_modules/zipped": { version: "4.0.0", resolved: "https://files.example/zipped.tgz" },
+      },
+    }),
+    [
+      "real 1.0.0 registry 4",
+      "@s/swapped 3.0.0 registry 8",
+      "bumped 1.0.1 registry 12",
+      "bumped 1.0.0 registry 12",
+      "linked null local 16",
+      "zipped 4.0.0 url 20",
+    ],
+  ],
+  [
+    "package-lock.json",
+    json({
+      lockfileVersion: 1,
+      dependencies: {
+        constructor: { version: "npm:real@1.0.0", dependencies: { fork: { version: "github:me/fork#0a1b" } } },
+      },
+    }),
+    ["real 1.0.0 registry 4", "fork null git 7"],
+  ],
+  [
+    "package.json",
+    json({
+      dependencies: { a: "=1.0.0", b: "^1.0.0", c: "npm:@s/real@2.0.0", d: "me/d", e: "workspace:*", f: "1.2" },
+      overrides: { parent: { g: "3.0.0" } },
+      resolutions: { "**/@s/h": "4.0.0" },
+    }),
+    [
+      "a 1.0.0 registry 3",
+      "b null registry 4",
+      "@s/real 2.0.0 registry 5",
+      "d null git 6",
+      "e null local 7",
+      "f null registry 8",
+      "g 3.0.0 registry 12",
+      "@s/h 4.0.0 registry 16",
+    ],
+  ],
+  [
+    "yarn.lock",
+    `# yarn lockfile v1
+
+"nice@npm:real@^1.0.0", real@^1:
+  version "1.2.0"
+  resolved "https://registry.example/real/-/real-1.2.0.tgz#0a1b"
+
+odd@^2.0.0:
+  version "2.0.0"
+  resolved "https://registry.example/blobs/0a1b"
+
+fork@me/fork:
+  version "3.0.0"
+  resolved "https://codeload.github.com/me/fork/tar.gz/0a1b"
+`,
+    ["real 1.2.0 registry 3", "odd 2.0.0 registry 7", "fork 3.0.0 git 11"],
+  ],
+  [
+    "yarn.lock",
+    `__metadata:
+  version: 8
+
+"fixed@patch:fixed@npm%3A1.0.0#./fix.patch":
+  version: 1.0.0
+  resolution: "fixed@patch:fixed@npm%3A1.0.0#./fix.patch::version=1.0.0&hash=0a1b"
+  linkType: hard
+
+"odd@npm:^2":
+  version: 2.0.0
+  resolution: "odd@npm:2.0.0::__archiveUrl=https%3A%2F%2Fregistry.example%2Fblobs%2F0a1b"
+  linkType: hard
+`,
+    ["fixed 1.0.0 registry 4", "odd 2.0.0 registry 9"],
+  ],
+  [
+    "pnpm-lock.yaml",
+    `---
+lockfileVersion: '9.0'
+packages:
+  first@1.0.0:
+    resolution: {integrity: sha512-AA==}
+snapshots:
+  first@1.0.0: {}
+---
+lockfileVersion: '9.0'
+packages:
+  '@s/second@2.0.0':
+    resolution: {integrity: sha512-AA==}
+  fork@https://codeload.github.com/me/fork/tar.gz/0a1b:
+    resolution: {tarball: https://codeload.github.com/me/fork/tar.gz/0a1b}
+    version: 3.0.0
+snapshots:
+  '@s/second@2.0.0(first@1.0.0)': {}
+  fork@https://codeload.github.com/me/fork/tar.gz/0a1b: {}
+`,
+    ["first 1.0.0 registry 4", "@s/second 2.0.0 registry 11", "fork 3.0.0 git 13"],
+  ],
+  [
+    "pnpm-lock.yaml",
+    "lockfileVersion: 5.4\npackages:\n  /snake_case/1.0.0_@s+peer@2.0.0:\n    dev: false\n  registry.example/@s/mirrored/2.0.0:\n    dev: false\n",
+    ["snake_case 1.0.0 registry 3", "@s/mirrored 2.0.0 registry 5"],
+  ],
+  [
+    "bun.lock",
+    '{\n"lockfileVersion": 1,\n"packages": {\n"nice": ["real@1.0.0", "", {}, ""],\n"fork": ["fork@github:me/fork#0a1b", {}, ""],\n},\n}',
+    ["real 1.0.0 registry 4", "fork null git 5"],
+  ],
+  [
+    "deno.lock",
+    json({ version: "5", jsr: { "@std/fs@1.0.0": {} }, npm: { "snake_case@1.0.0_peer@2.0.0": {} } }),
+    ["snake_case 1.0.0 registry 7"],
+  ],
+  [
+    "deno.lock",
+    json({ version: "3", packages: { npm: { "@s/a@1.0.0": { dependencies: {} } } } }),
+    ["@s/a 1.0.0 registry 5"],
+  ],
+  ["deno.lock", json({ version: "2", npm: { packages: { "a@1.0.0": {} } } }), ["a 1.0.0 registry 5"]],
+  [
+    "dev-requirements.txt",
+    `--index-url https://registry.example/simple
+A.b[x, y] == 1.0 ; python_version > "3" \\
+    --hash=sha256:00
+c (===2.0)  # note
+d>=1,==1.5
+e==1.*
+f @ git+https://git.example/f.git@v1
+-e ./src/g
+https://files.pythonhosted.org/packages/00/00/00/h_h-3.0-py3-none-any.whl
+i @ https://files.example/i-4.0.tar.gz
+j==\${J_VERSION}
+`,
+    [
+      "A.b 1.0 registry 2",
+      "c 2.0 registry 4",
+      "d 1.5 registry 5",
+      "e null registry 6",
+      "f null git 7",
+      "g null local 8",
+      "h_h 3.0 registry 9",
+      "i 4.0 url 10",
+      "j null registry 11",
+    ],
+  ],
+  ["system-requirements.txt", "You need 4 GB of memory.\nLinux\n", []],
+  [
+    "pyproject.toml",
+    `[project]
+dependencies = [
+  "a==1.0",
+  'fork==2.0',
+]
+[dependency-groups]
+dev = ["b>=2", { include-group = "x" }]
+[tool.uv.sources]
+fork = { git = "https://git.example/fork" }
+[tool.poetry.dependencies]
+python = "^3.11"
+c = "3.0"
+d = { version = "^4.0" }
+`,
+    ["a 1.0 registry 3", "fork null git 4", "b null registry 7", "c 3.0 registry 12", "d null registry 13"],
+  ],
+  [
+    "uv.lock",
+    'version = 1\n[[package]]\nname = "a"\nversion = "1"\nsource = { registry = "https://registry.example" }\n[[package]]\nname = "a"\nversion = "2"\nsource = { editable = "." }\n',
+    ["a 1 registry 3", "a 2 local 7"],
+  ],
+  [
+    "poetry.lock",
+    '[[package]]\nname = "a"\nversion = "1"\n[package.source]\ntype = "legacy"\n[[package]]\nname = "b"\nversion = "2"\n[package.source]\ntype = "directory"\n[metadata]\nlock-version = "2.1"\n',
+    ["a 1 registry 2", "b 2 local 7"],
+  ],
+  [
+    "pdm.lock",
+    '[metadata]\nlock_version = "4.5.0"\n[[package]]\nname = "a"\nversion = "1"\n[[package]]\nname = "b"\npath = "./b"\n',
+    ["a 1 registry 4", "b null local 7"],
+  ],
+  [
+    "pylock.dev.toml",
+    'lock-version = "1.0"\n[[packages]]\nname = "a"\nwheels = [{ url = "https://registry.example/a-1.0-py3-none-any.whl" }]\n[[packages]]\nname = "b"\narchive = { url = "https://files.example/b.zip" }\n',
+    ["a 1.0 registry 3", "b null url 6"],
+  ],
+  [
+    "Pipfile.lock",
+    json({ _meta: {}, default: { a: { version: "==1.0" } }, docs: { b: { git: "https://git.example/b" } } }),
+    ["a 1.0 registry 4", "b null git 9"],
+  ],
+  [
+    "Cargo.lock",
+    'version = 4\n[[package]]\nname = "a"\nversion = "1.0.0"\nsource = "sparse+https://registry.example/"\n[[package]]\nname = "b"\nversion = "2.0.0"\nsource = "git+https://git.example/b#0a1b"\n',
+    ["a 1.0.0 registry 3", "b 2.0.0 git 7"],
+  ],
+  [
+    "go.mod",
+    'module m\nrequire (\n\t"go.example/a" v1.0.0// indirect\n\tgo.example/b v1.0.0\n\tgo.example/c v1.0.0\n)\nreplace go.example/b => go.example/fork v2.0.0\nreplace go.example/c v1.0.0 => ../c\n',
+    ["go.example/a v1.0.0 registry 3", "go.example/fork v2.0.0 registry 7", "go.example/c null local 8"],
+  ],
+  [
+    "Gemfile.lock",
+    "GIT\n  remote: https://git.example/a\n  specs:\n    a (1.0)\n\nGEM\n  specs:\n    b (2.0-x86_64-linux)\n      a (>= 1)\n\nDEPENDENCIES\n  b\n",
+    ["a 1.0 git 4", "b 2.0 registry 8"],
+  ],
+  [
+    "composer.lock",
+    json({
+      packages: [{ name: "v/a", version: "v1.0.0" }],
+      "packages-dev": [{ name: "v/b", version: "dev-main", dist: { type: "path" } }],
+    }),
+    ["v/a v1.0.0 registry 4", "v/b dev-main local 10"],
+  ],
+  [
+    ".github/workflows/ci.yml",
+    `on: push
+jobs:
+  a:
+    steps:
+      # - uses: o/commented@v1
+      - uses: "o/r/sub@0a1b" # v1
+      - { uses: ./local }
+      - run: |
+          echo uses: o/echoed@v1
+  b:
+    uses: o/shared/.github/workflows/x.yml@main
+`,
+    ["o/r 0a1b registry 6", "./local null local 7", "o/shared main registry 11"],
+  ],
+  [
+    "tools/action.yaml",
+    "runs:\n  using: composite\n  steps:\n    - uses: docker://image:1\n",
+    ["docker://image:1 null url 4"],
+  ],
+];

@@ -1,0 +1,113 @@
+// Loopback registries that serve small, harmless packages made on the spot.
+import { crc32 } from "node:zlib";
+
+type Manifest = { name: string; version: string; [field: string]: unknown };
+
+export async function npmTarball(manifest: Manifest, files: Record<string, string> = {}) {
+  const all = Object.entries({ "package.json": JSON.stringify(manifest, null, 2), "index.js": "", ...files });
+  return new Bun.Archive(Object.fromEntries(all.map(([name, text]) => [`package/${name}`, text])), {
+    compress: "gzip",
+  }).bytes();
+}
+
+export async function npmRegistry(manifests: Manifest[]) {
+  const tarballs = await Promise.all(manifests.map((manifest) => npmTarball(manifest)));
+  const pathOf = ({ name, version }: Manifest) => `/${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    fetch(request) {
+      const url = new URL(request.url);
+      const path = decodeURIComponent(url.pathname);
+      const tarball = tarballs[manifests.findIndex((manifest) => pathOf(manifest) === path)];
+      if (tarball) return new Response(tarball);
+      const releases = manifests.flatMap((manifest, index) => {
+        const dist = {
+          tarball: url.origin + pathOf(manifest),
+          integrity: `sha512-${Bun.SHA512.hash(tarballs[index], "base64")}`,
+          shasum: Bun.SHA1.hash(tarballs[index], "hex"),
+        };
+        return path === `/${manifest.name}` ? [{ ...manifest, dist }] : [];
+      });
+      if (releases.length === 0) return Response.json({ error: "not found" }, { status: 404 });
+      return Response.json({
+        name: path.slice(1),
+        "dist-tags": { latest: releases.at(-1)?.version },
+        versions: Object.fromEntries(releases.map((release) => [release.version, release])),
+        time: Object.fromEntries(releases.map((release) => [release.version, "2020-01-01T00:00:00.000Z"])),
+      });
+    },
+  });
+  return { url: server.url.origin, [Symbol.dispose]: () => void server.stop(true) };
+}
+
+/** An uncompressed zip archive. */
+export function zip(files: Record<string, string | Uint8Array>) {
+  const bodies: Buffer[] = [];
+  const directory: Buffer[] = [];
+  let offset = 0;
+  for (const [path, content] of Object.entries(files)) {
+    const [name, data] = [Buffer.from(path), Buffer.from(content)];
+    const common = Buffer.alloc(26);
+    common.writeUInt16LE(20, 0);
+    common.writeUInt16LE(0x21, 8);
+    common.writeUInt32LE(crc32(data), 10);
+    common.writeUInt32LE(data.length, 14);
+    common.writeUInt32LE(data.length, 18);
+    common.writeUInt16LE(name.length, 22);
+    const tail = Buffer.alloc(14);
+    tail.writeUInt32LE(offset, 10);
+    bodies.push(Buffer.concat([Buffer.from("PK\x03\x04"), common, name, data]));
+    directory.push(Buffer.concat([Buffer.from("PK\x01\x02\x14\0"), common, tail, name]));
+    offset += bodies.at(-1).length;
+  }
+  const end = Buffer.alloc(22);
+  end.write("PK\x05\x06");
+  end.writeUInt16LE(directory.length, 8);
+  end.writeUInt16LE(directory.length, 10);
+  end.writeUInt32LE(Buffer.concat(directory).length, 12);
+  end.writeUInt32LE(offset, 16);
+  return Buffer.concat([...bodies, ...directory, end]);
+}
+
+type Release = { name: string; version: string; requires?: string[] };
+
+export function wheel({ name, version, requires = [] }: Release) {
+  const module = name.toLowerCase().replace(/[-.]/g, "_");
+  const info = `${module}-${version}.dist-info`;
+  const files = {
+    [`${module}.py`]: "",
+    [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${requires.map((each) => `Requires-Dist: ${each}\n`).join("")}`,
+    [`${info}/WHEEL`]: "Wheel-Version: 1.0\nGenerator: test\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+  };
+  const record = [...Object.keys(files), `${info}/RECORD`].map((path) => `${path},,\n`).join("");
+  return { file: `${module}-${version}-py3-none-any.whl`, bytes: zip({ ...files, [`${info}/RECORD`]: record }) };
+}
+
+export function pythonIndex(releases: Release[]) {
+  const wheels = releases.map((release) => ({
+    ...wheel(release),
+    project: release.name.toLowerCase().replace(/[-_.]+/g, "-"),
+  }));
+  const server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    fetch(request) {
+      const path = decodeURIComponent(new URL(request.url).pathname);
+      const download = wheels.find(({ file }) => path === `/files/${file}`);
+      if (download) return new Response(download.bytes);
+      const links = wheels
+        .filter(({ project }) => path === `/simple/${project}/`)
+        .map(({ file, bytes }) => `<a href="/files/${file}#sha256=${Bun.SHA256.hash(bytes, "hex")}">${file}</a>`);
+      return new Response(links.join("\n"), {
+        status: links.length > 0 ? 200 : 404,
+        headers: { "content-type": "text/html" },
+      });
+    },
+  });
+  return {
+    origin: server.url.origin,
+    url: `${server.url.origin}/simple`,
+    [Symbol.dispose]: () => void server.stop(true),
+  };
+}
