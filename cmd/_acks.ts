@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Ack } from "../lib/config/mod.ts";
 import { checkedAck, hasExpired, removeAck, requireIncidents, saveAck } from "../lib/doctor/mod.ts";
@@ -24,6 +25,8 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
     throw new UsageError("--ack and --unack scan nothing, so they take no PATH");
   const store = flags.project ? "project" : "user";
   const where = { ...context, cwd: resolve(context.cwd, operands[0] ?? ".") };
+  if (!statSync(where.cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${operands[0]}: no such folder`);
 
   for (const ack of flags.ack?.map((id) => checkedAck({ id, package: selector, until, reason })) ?? []) {
     const { path, changed } = await saveAck(ack, store, where);

@@ -1,8 +1,49 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLMap } from "yaml";
+import {
+  type Document,
+  type DocumentOptions,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type ParseOptions,
+  parseDocument,
+  type ScalarTag,
+  type SchemaOptions,
+  visit,
+  type YAMLMap,
+} from "yaml";
 import { causeOf, UsageError } from "../platform/mod.ts";
 
-/** Hermes Agent reads the same file as YAML 1.1, so strings such as `off` are written in quotes. */
-export const YAML_OPTIONS = { compat: "yaml-1.1", merge: true, uniqueKeys: false, prettyErrors: false } as const;
+/** A plain scalar as its author spelled it. Printing its value instead would turn 010 into 10, and no into "no". */
+export class Verbatim {
+  readonly #text: string;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  toString(): string {
+    return this.#text;
+  }
+}
+
+const VERBATIM_TAG: ScalarTag = {
+  tag: "!verbatim",
+  default: true,
+  identify: (value) => value instanceof Verbatim,
+  resolve: (text) => text,
+  stringify: ({ value }) => String(value),
+};
+
+/** Hermes Agent reads the same file as YAML 1.1, so new strings such as `off` are written in quotes. */
+export const YAML_OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
+  compat: "yaml-1.1",
+  customTags: [VERBATIM_TAG],
+  merge: true,
+  uniqueKeys: false,
+  prettyErrors: false,
+};
 
 /** Parses with comments and positions, or throws a UsageError that names the line. */
 export function parseStrictly(path: string, text: string): Document {

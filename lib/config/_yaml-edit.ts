@@ -8,11 +8,12 @@ import {
   type Node,
   type Pair,
   type ToStringOptions,
+  visit,
   YAMLMap,
 } from "yaml";
 import { Failure, parseYaml } from "../platform/mod.ts";
 import { withValueAt } from "./_tree.ts";
-import { pairFor, parseStrictly, YAML_OPTIONS } from "./_yaml-document.ts";
+import { pairFor, parseStrictly, Verbatim, YAML_OPTIONS } from "./_yaml-document.ts";
 import type { YamlFile } from "./_yaml-file.ts";
 
 /** The file's text with `keys` set to `value`, or removed if that is undefined. Other entries stay byte for byte. */
@@ -28,12 +29,14 @@ export function editYaml(file: YamlFile, keys: readonly string[], value: unknown
 
 /** Printing a whole document would respell other values, such as 010, so only the entry that changes is printed. */
 function edited(document: Document, text: string, keys: readonly string[], value: unknown): string {
-  const { map, key } = innermostBlock(document.contents, keys, value === undefined) ?? {};
+  // Only the file itself may be left with no keys; a section that loses its last one has to be printed as {}.
+  const { map, key } = innermostBlock(document.contents, keys, value === undefined && keys.length > 1) ?? {};
   const old = map && key !== undefined ? pairFor(map, key) : undefined;
   const neighbour = old ?? map?.items.at(-1);
   const span = neighbour && spanOf(neighbour, text);
   if (old && span) dropOuterComments(old, text.slice(span.start, span.end));
   assign(document, keys, value);
+  keepSpellings(document);
   if (!map || key === undefined || !span) return document.toString(styleOf(text));
   const fresh = pairFor(map, key);
   const lines = fresh ? printed(fresh, text).replace(/^(?=.)/gm, span.indent) : "";
@@ -48,7 +51,6 @@ function innermostBlock(
 ): { map: YAMLMap; key: string } | undefined {
   const [key, ...rest] = keys;
   if (key === undefined || !isMap(node) || node.flow) return undefined;
-  // A section that loses its last key has to be printed as {}.
   if (removing && rest.length === 0 && node.items.length === 1) return undefined;
   return innermostBlock(pairFor(node, key)?.value, rest, removing) ?? { map: node, key };
 }
@@ -68,6 +70,17 @@ function dropOuterComments({ key, value }: Pair, ownLines: string): void {
   if (!isNode(value)) return;
   const [first = ""] = value.comment?.split("\n") ?? [];
   value.comment = ownLines.endsWith(`#${first}\n`) ? first : null;
+}
+
+function keepSpellings(document: Document): void {
+  visit(document, {
+    Scalar: (_, scalar) => {
+      const { type, source, tag, value } = scalar;
+      if (type === "PLAIN" && source && !tag && !source.includes("\n")) scalar.value = new Verbatim(source);
+      // PyYAML cannot load a bare =.
+      else if (value === "=") scalar.type = "QUOTE_DOUBLE";
+    },
+  });
 }
 
 function printed(pair: Pair, text: string): string {

@@ -39,6 +39,11 @@ export function updateYamlFile(
       const value = change(written);
       if (Bun.deepEquals(value, written)) continue;
       refuseIfInsideValue(file, keys);
+      if (isTable(written) && Object.keys(written).length > 0 && value !== undefined && !isTable(value)) {
+        throw new UsageError(
+          `${key} is a section; set a key inside it, such as ${key}.${Object.keys(written)[0]}, or unset it first`,
+        );
+      }
       file = await parseYamlFile(path, editYaml(file, keys, value));
     }
     await validate(file);
@@ -72,6 +77,11 @@ function plainReading(text: string): unknown {
   // Only if nothing is lost: 1.10 and 007 stay text.
   if (/^-?\d/.test(text) && String(Number(text)) === text) return Number(text);
   if (!/^[[{]/.test(text)) return text;
+  const bare = text.replace(/"[^"]*"|'[^']*'/g, "").split(/[\s,[\]{}]+/);
+  const lossy = bare.find(
+    (word) => /^[-+]?\d/.test(word) && !Number.isNaN(Number(word)) && String(Number(word)) !== word,
+  );
+  if (lossy) throw new UsageError(`${lossy} would change if it were read as a number; put it in quotes`);
   try {
     return Bun.YAML.parse(text);
   } catch {

@@ -9,7 +9,7 @@ import {
   updateProjectPolicy,
   userConfigPath,
 } from "../config/mod.ts";
-import { didYouMean, UsageError } from "../platform/mod.ts";
+import { didYouMean, isTable, UsageError } from "../platform/mod.ts";
 import {
   allIncidents,
   type Incident,
@@ -68,7 +68,7 @@ export function checkedAck(asked: Ack): Ack {
 
 /** Stores an acknowledgement in place of any earlier one for the same id and package. */
 export function saveAck(ack: Ack, store: AckStore, where: Surroundings): Promise<Saved> {
-  return rewriteAcks(store, where, (old) => isSameId(old.id, ack.id) && old.package === ack.package, ack);
+  return rewriteAcks(store, where, (old) => isSameId(old.id, ack.id) && isSameSelector(old.package, ack.package), ack);
 }
 
 /** Removes the acknowledgements of an id, and for an incident those of its aliases too. */
@@ -76,12 +76,21 @@ export async function removeAck({ id, package: selector }: Ack, store: AckStore,
   const incident = incidentsKnownAs(id).find((each) => isSameId(each.id, id));
   const ids = incident ? idsOf(incident) : [id];
   const isMeant = (old: Ack): boolean =>
-    ids.some((each) => isSameId(each, old.id)) &&
-    (selector === undefined || old.package === selector.replace("==", "@"));
+    ids.some((each) => isSameId(each, old.id)) && (selector === undefined || isSameSelector(old.package, selector));
   const saved = await rewriteAcks(store, where, isMeant);
   // An id that the catalog lacks can be removed, but a mistyped one must not pass for done.
   if (!saved.changed) requireIncidents(id);
   return saved;
+}
+
+function isSameSelector(a: string | undefined, b: string | undefined): boolean {
+  const [first, second] = [a, b].map((selector) =>
+    selector
+      ?.toLowerCase()
+      .replace("==", "@")
+      .replace(/[-_.]+/g, "-"),
+  );
+  return first === second;
 }
 
 async function rewriteAcks(
@@ -95,11 +104,14 @@ async function rewriteAcks(
     [key]: (written) => {
       const items = itemsOf(written, key);
       if (item !== undefined && items.some((old) => Bun.deepEquals(old, item))) return written;
-      const kept = items.filter((old) => {
-        const parsed = v.safeParse(AckSchema, old);
-        return !parsed.success || !drops(parsed.output);
-      });
-      if (item !== undefined) return [...kept, item];
+      const dropped = items
+        .map((old) => v.safeParse(AckSchema, old))
+        .map((old) => (old.success && drops(old.output) ? old.output : undefined));
+      const kept = items.filter((_, index) => !dropped[index]);
+      // Renewing an acknowledgement keeps its reason.
+      const reason = dropped.find((old) => old?.reason)?.reason;
+      if (item !== undefined)
+        return [...kept, isTable(item) && reason ? { ...item, reason: item.reason ?? reason } : item];
       return kept.length < items.length ? kept : written;
     },
   });

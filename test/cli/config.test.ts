@@ -105,17 +105,19 @@ describe("writing", () => {
   });
 
   test("a value that the key cannot hold is refused", async () => {
-    const machine = new Machine({ [CONFIG]: "model: x\n" });
+    const machine = new Machine({ [CONFIG]: "model: x\ns: {k: 1}\n" });
     for (const args of [
       "approvals.mode never",
       "approvals.timeout soon",
       "approvals.deny rm",
       "model.name y",
       "a..b c",
+      "s x",
+      "l [1.10]",
     ]) {
       expect([args, (await machine.hermes(`config set ${args}`)).code]).toEqual([args, 2]);
     }
-    expect(machine.read(CONFIG)).toBe("model: x\n");
+    expect(machine.read(CONFIG)).toBe("model: x\ns: {k: 1}\n");
   });
 
   test("a linked config stays a link, even a dangling one", async () => {

@@ -166,6 +166,33 @@ describe("what is scanned", () => {
     expect((await machine.hermes("doctor")).code).toBe(1);
   });
 
+  test("switching the lockfile to a fork does not hide the copy that is still installed", async () => {
+    const machine = new Machine({
+      "bun.lock": { lockfileVersion: 1, packages: { chalk: ["chalk@github:me/chalk#0a1b", {}] } },
+      ...installed("node_modules/chalk", "chalk", "5.6.1"),
+      ...installed("node_modules/.ignored/debug", "debug", "4.4.2"),
+    });
+    expect((await machine.hermes("doctor --json")).json().findings).toHaveLength(2);
+  });
+
+  test("what can be read of a damaged file is still checked", async () => {
+    const machine = new Machine({
+      "poetry.lock": '[[package]]\nname = "telnyx"\nversion = "4.87.1"\n',
+      "requirements.txt": "mistralai==2.4.6\n<<<<<<< HEAD\na==1\n=======\na==2\n>>>>>>> theirs\n",
+    });
+    const { findings, problems } = (await machine.hermes("doctor --json")).json();
+    expect([findings.length, problems.length]).toEqual([2, 2]);
+  });
+
+  test("a yarn.lock is not truncated for leaving out a workspace member", async () => {
+    const entry = (name: string) => `${name}@^1:\n  version "1.0.0"\n  dependencies:\n    zed "^1"\n`;
+    const machine = new Machine({
+      "yarn.lock": [..."abcdefghij"].map(entry).join("\n"),
+      ...installed("packages/zed", "zed", "1.0.0"),
+    });
+    expect((await machine.hermes("doctor")).code).toBe(0);
+  });
+
   test("a manifest's pins count unless a lockfile settles them", async () => {
     const manifest = { dependencies: { chalk: "5.6.1", ms: "^2.0.0" } };
     const machine = new Machine({
@@ -267,7 +294,7 @@ describe("what is scanned", () => {
   });
 
   test("bun.lockb is a problem unless something readable covers it", async () => {
-    const machine = new Machine({ "bun.lockb": "\0binary", "package.json": {} });
+    const machine = new Machine({ "bun.lockb": "\0binary", "node_modules/.cache/x": "", "package.json": {} });
     expect(await machine.hermes("doctor")).toMatchObject({
       code: 3,
       stdout: expect.stringContaining("--save-text-lockfile"),

@@ -25,6 +25,8 @@ test.each([
   ["s:\n  k: 1\n\n# next\nt: 1\n", "s.j", 2, "s:\n  k: 1\n  j: 2\n\n# next\nt: 1\n"],
   ["s:\n  # k: 0\n\nt: 1\n", "s.k", 2, "s:\n  k: 2\n  # k: 0\n\nt: 1\n"],
   ["s:\n  # why\n  k: 1\nt: 1\n", "s.k", undefined, "s:\n  # why\n  {}\nt: 1\n"],
+  ["s: {a: no, b: 010, c: 1234567890123456789}\n", "s.d", "=", 's: {a: no, b: 010, c: 1234567890123456789, d: "="}\n'],
+  ["# header\nmode: x\n", "mode", undefined, "# header\n"],
   ["p: one\n  two\nq: 1\n", "q", 2, "p: one\n  two\nq: 2\n"],
 ])("%j with %s = %j", async (before, key, value, after) => {
   expect(await edit(before, key, value)).toBe(after);

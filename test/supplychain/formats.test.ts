@@ -2,12 +2,14 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { packageLock, pnpmLock, uvLock, yarnLock } from "../../bench/lockfiles.ts";
 import { FormatError } from "../../lib/platform/mod.ts";
+import { problemsOf } from "../../lib/supplychain/inventory/_soundness.ts";
 import { FORMATS, formatOf, locatorFor, readSource } from "../../lib/supplychain/mod.ts";
 import { SAMPLES } from "./samples.ts";
 
 function read(file: string, text: string) {
   const source = readSource(formatOf(`/project/${file}`), `/project/${file}`, text);
-  if (source.problems?.length) throw new FormatError(source.problems[0]);
+  const [problem] = problemsOf(source, new Set());
+  if (problem) throw new FormatError(problem);
   const locator = locatorFor(source);
   for (const entry of source.entries) locator.via(entry);
   return source.entries.map((entry) => `${entry.name} ${entry.version} ${entry.origin} ${locator.place(entry).line}`);

@@ -159,6 +159,38 @@ j==\${J_VERSION}
       "j null registry 11",
     ],
   ],
+  ["docs/Requirements.rst.txt", "Use it like this:\n-r is a flag of pip\n", []],
+  [
+    "requirements/prod/base.txt",
+    "https://registry.example/repo/packages/a/1.0/a-1.0-py3-none-any.whl\n",
+    ["a 1.0 registry 1"],
+  ],
+  [
+    "Pipfile",
+    '[[source]]\nname = "pypi"\n[packages]\na = "==1.0"\nb = "*"\n',
+    ["a 1.0 registry 4", "b null registry 5"],
+  ],
+  ["deno.jsonc", '{\n"imports": {\n"x/": "npm:/@s/a@1.0.0/lib/",\n"y": "jsr:@std/fs"}}', ["@s/a 1.0.0 registry 3"]],
+  [
+    "pnpm-workspace.yaml",
+    "catalog:\n  a: 1.0.0\noverrides:\n  'x>b': 2.0.0\n",
+    ["a 1.0.0 registry 2", "b 2.0.0 registry 4"],
+  ],
+  [
+    "package.json",
+    '{"dependencies": {"//": ["note"], "a": "patch:a@npm%3A1.0.0#fix.patch"},\n"workspaces": {"catalog": {"b": "2.0.0"}}}',
+    ["a 1.0.0 registry 1", "b 2.0.0 registry 2"],
+  ],
+  [
+    "pyproject.toml",
+    '[project]\ndependencies = ["a==1"]\n[tool.uv.sources]\na = { git = "x", marker = "os_name == \'nt\'" }\n',
+    ["a 1 registry 2"],
+  ],
+  [
+    ".github/workflows/loose.yml",
+    "on:\n  push:\n    branches: [\n    main\n    ]\njobs:\n  a:\n    uses: o/r@v1\n",
+    ["o/r v1 registry 8"],
+  ],
   ["system-requirements.txt", "You need 4 GB of memory.\nLinux\n", []],
   [
     "pyproject.toml",

@@ -1,13 +1,15 @@
 import { realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, FormatError, MIB, readText } from "../../platform/mod.ts";
 import type { Ecosystem } from "../package.ts";
 import { reconcile } from "./_reconcile.ts";
+import { problemsOf } from "./_soundness.ts";
 import { readSource } from "./formats.ts";
 import { readDistribution } from "./python/installed.ts";
 import { readRequirements, requirements } from "./python/requirements.ts";
 import type { Format, Installed, Inventory, Problem, Source } from "./types.ts";
 
+const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
 
 /** For a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
@@ -19,6 +21,7 @@ export class Collector {
   readonly #installed = new Map<string, Installed[]>();
   readonly #problems: Problem[] = [];
   readonly #ignored: string[] = [];
+  readonly #binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
 
   /** True the first time that a real path is offered. */
@@ -49,10 +52,15 @@ export class Collector {
     const queue = [{ path, format, from: "" }];
     for (const next of queue) {
       try {
-        if (!this.isNew(realpathSync.native(next.path))) continue;
+        // By folder and name, since a linked file's includes are relative to the link.
+        const identity = join(realpathSync.native(dirname(next.path)), basename(next.path));
+        if (!this.isNew(identity)) continue;
         const source = readSource(next.format, next.path, readText(next.path, MAX_FILE_BYTES));
-        this.#sources.push(source);
-        for (const message of source.problems ?? []) this.problem(next.path, message);
+        const saidNothing =
+          source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
+        // What passed for prose is read again, strictly, if a `-r` names it.
+        if (saidNothing && next.format === requirements) this.#seen.delete(identity);
+        else this.#sources.push(source);
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
           if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path });
@@ -61,6 +69,11 @@ export class Collector {
         this.problem(next.path, causeOf(error) + (next.from ? " (a requirements file includes it)" : ""));
       }
     }
+  }
+
+  /** Notes a bun.lockb, which is a problem unless something readable beside it lists the packages. */
+  binaryLockfile(path: string): void {
+    this.#binaryLockfiles.push(path);
   }
 
   /** Reads the record of an installed Python distribution. */
@@ -80,7 +93,19 @@ export class Collector {
         installedSource(path, ecosystem, packages),
       ),
     );
-    return { sources: reconcile([...this.#sources, ...trees]), problems: this.#problems, ignored: this.#ignored };
+    const all = [...this.#sources, ...trees];
+    const projects = new Set(all.flatMap(({ project }) => project?.name ?? []));
+    for (const source of all) for (const message of problemsOf(source, projects)) this.problem(source.path, message);
+    const covered = new Set(
+      all.flatMap(({ path, format }) => (BUN_LOCKB_STAND_INS.includes(format) ? [dirname(path)] : [])),
+    );
+    for (const path of this.#binaryLockfiles.filter((each) => !covered.has(dirname(each)))) {
+      this.problem(
+        path,
+        "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
+      );
+    }
+    return { sources: reconcile(all), problems: this.#problems, ignored: this.#ignored };
   }
 }
 

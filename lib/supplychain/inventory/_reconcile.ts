@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { isWithin, lazy, pathBelow, upwards } from "../../platform/mod.ts";
+import { lazy, pathBelow, upwards } from "../../platform/mod.ts";
 import { canonicalName, type Origin, packageId } from "../package.ts";
 import type { Entry, Source } from "./types.ts";
 
@@ -11,7 +11,7 @@ interface Locked {
 
 /**
  * Reads each file in the light of its neighbours. A manifest keeps only what no lockfile settles, so a stale lockfile
- * hides nothing. An installed package takes the origin that its lockfile records.
+ * hides nothing. An installed package that does not record its origin takes the one that its lockfile has for that version.
  */
 export function reconcile(sources: readonly Source[]): Source[] {
   const folders = Map.groupBy(sources, (source) => `${source.ecosystem} ${dirname(source.path)}`);
@@ -22,29 +22,35 @@ export function reconcile(sources: readonly Source[]): Source[] {
   const locksIn = (folder: string, like: Source): Locked[] =>
     filesIn(folder, like).flatMap((source) => summaries.get(source)?.() ?? []);
 
+  const memberTests = new Map(sources.map((source) => [source, lazy(() => memberTest(source))]));
   const rootOf = (source: Source): string => {
     const folder = dirname(source.path);
-    return (
-      [...upwards(dirname(folder))].find((above) => filesIn(above, source).some((file) => hasMember(file, folder))) ??
-      folder
-    );
+    const isRoot = (above: string): boolean =>
+      filesIn(above, source).some((file) => memberTests.get(file)?.()(pathBelow(folder, above)));
+    return [...upwards(folder)].slice(1).find(isRoot) ?? folder;
   };
   const manifests = sources.filter((source) => source.role === "manifest");
-  const workspaces = Map.groupBy(manifests, (manifest) => `${manifest.ecosystem} ${rootOf(manifest)}`);
+  const memberKey = (like: Source, root: string, name = ""): string =>
+    `${like.ecosystem} ${root} ${canonicalName(like.ecosystem, name)}`;
+  const members = Map.groupBy(manifests, (manifest) => memberKey(manifest, rootOf(manifest), manifest.project?.name));
+
+  const localReleases = new Set(
+    manifests.map(({ ecosystem, project }) =>
+      packageId({ ecosystem, name: project?.name ?? "", version: project?.version ?? null }),
+    ),
+  );
 
   return sources.flatMap((source) => {
     if (source.role !== "manifest" && (source.role !== "installed" || source.ecosystem !== "npm")) return [source];
     const root = rootOf(source);
     const locks = [...new Set([dirname(source.path), root])].flatMap((folder) => locksIn(folder, source));
     if (source.role === "installed")
-      return [{ ...source, entries: source.entries.map((entry) => withLockedOrigin(entry, locks)) }];
-    const members = workspaces.get(`${source.ecosystem} ${root}`) ?? [];
+      return [{ ...source, entries: source.entries.map((entry) => withLockedOrigin(entry, locks, localReleases)) }];
+    const isMember = (entry: Entry): boolean =>
+      members.get(memberKey(source, root, entry.name))?.some((member) => provides(member, entry, source)) ?? false;
     const entries = source.entries
       .filter((entry) => !locks.some((lock) => settles(lock, entry)))
-      .map(
-        (entry): Entry =>
-          members.some((member) => provides(member, entry, source)) ? { ...entry, origin: "local" } : entry,
-      );
+      .map((entry): Entry => (isMember(entry) ? { ...entry, origin: "local" } : entry));
     return entries.length === 0 && locks.length > 0 ? [] : [{ ...source, entries }];
   });
 }
@@ -59,12 +65,14 @@ function summarise(lock: Source): Locked {
   return locked;
 }
 
-function hasMember(root: Source, folder: string): boolean {
-  const rootFolder = dirname(root.path);
-  if (!root.members || folder === rootFolder || !isWithin(folder, rootFolder)) return false;
-  const matches = (glob: string): boolean =>
-    new Bun.Glob(glob.replace(/^!?(?:\.\/)?|\/$/g, "")).match(pathBelow(folder, rootFolder));
-  return root.members.findLast(matches)?.startsWith("!") === false;
+/** Tells whether a relative path is one of the workspace members that a file declares. */
+function memberTest({ members = [] }: Source): (path: string) => boolean {
+  const plain = (glob: string): string => glob.replace(/^!?(?:\.\/)?|\/$/g, "");
+  const literal = new Set(members.filter((glob) => !/[!*?[{]/.test(glob)).map(plain));
+  const globs = members
+    .filter((glob) => !literal.has(plain(glob)) || glob.startsWith("!"))
+    .map((glob) => ({ glob: new Bun.Glob(plain(glob)), includes: !glob.startsWith("!") }));
+  return (path) => globs.findLast(({ glob }) => glob.match(path))?.includes ?? literal.has(path);
 }
 
 function settles(lock: Locked, entry: Entry): boolean {
@@ -72,18 +80,19 @@ function settles(lock: Locked, entry: Entry): boolean {
   return lock.names.has(canonicalName(entry.ecosystem, entry.name));
 }
 
-/** Whether a workspace member is the package that an entry asks for. */
+/** Whether a workspace member of the right name is the package that an entry asks for. */
 function provides(member: Source, entry: Entry, asker: Source): boolean {
-  const { name = "", version } = member.project ?? {};
-  if (canonicalName(entry.ecosystem, name) !== canonicalName(entry.ecosystem, entry.name)) return false;
   // Python projects name themselves to pull in their own extras; an npm package that does so means a published release.
   if (member === asker && entry.ecosystem === "npm") return false;
-  return entry.version === null || entry.version === version;
+  return entry.version === null || entry.version === member.project?.version;
 }
 
-function withLockedOrigin(entry: Entry, locks: readonly Locked[]): Entry {
-  if (entry.origin !== "registry") return entry;
-  const ids = [packageId(entry), packageId({ ...entry, version: null })];
-  const origins = ids.flatMap((id) => locks.flatMap((lock) => lock.origins.get(id) ?? []));
+/** A lockfile may have moved on since the install, so an entry with no version needs something to bear it out. */
+function withLockedOrigin(entry: Entry, locks: readonly Locked[], localReleases: ReadonlySet<string>): Entry {
+  if (entry.origin !== "registry" || entry.evidence === "recorded") return entry;
+  const id = packageId(entry);
+  const isBorneOut = entry.evidence === "tagged" || localReleases.has(id);
+  const ids = isBorneOut ? [id, packageId({ ...entry, version: null })] : [id];
+  const origins = ids.flatMap((each) => locks.flatMap((lock) => lock.origins.get(each) ?? []));
   return origins.includes("registry") ? entry : { ...entry, origin: origins[0] ?? entry.origin };
 }

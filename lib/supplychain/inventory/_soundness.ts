@@ -1,10 +1,11 @@
 import { FormatError } from "../../platform/mod.ts";
 import { lineCounter } from "./_lines.ts";
+import type { Listing } from "./types.ts";
 
 /** Neither side of an unresolved merge is what will be installed. */
-export function refuseConflictMarkers(text: string): void {
+export function conflictIn(text: string): string | undefined {
   const marker = text.includes("<<<<<<<") || text.includes(">>>>>>>") ? /^(?:<{7}|>{7})(?: |$)/m.exec(text) : null;
-  if (marker) throw new FormatError(`unresolved merge conflict at line ${lineCounter(text)(marker.index)}`);
+  return marker ? `unresolved merge conflict at line ${lineCounter(text)(marker.index)}` : undefined;
 }
 
 /** A newer format may list packages where this reader does not look. */
@@ -18,8 +19,11 @@ export function refuseNewerFormat(version: string | number | undefined, newestMa
   );
 }
 
-export function truncated(evidence: string): FormatError {
-  return new FormatError(`looks truncated: ${evidence}`);
+/** What is wrong with a file that was read all the same. Yarn 1 leaves the workspace's own `projects` out. */
+export function problemsOf({ problems = [], cut, lacks = [] }: Listing, projects: ReadonlySet<string>): string[] {
+  const lost = lacks.find((name) => !projects.has(name));
+  const evidence = cut ?? (lost && `it ends before ${lost}, which it needs`);
+  return [...problems, ...(evidence ? [`looks truncated: ${evidence}`] : [])];
 }
 
 /** Shorter lockfiles that lack a dependency are mostly excerpts that someone trimmed on purpose. */
@@ -29,11 +33,10 @@ const MIN_ENTRIES_TO_JUDGE = 10;
  * A sorted lockfile that is cut between two entries still parses. What gives it away is that the
  * dependencies it lacks all sort after its last entry.
  */
-export function refuseMissingTail(names: readonly string[], required: Iterable<string>): void {
-  if (names.length < MIN_ENTRIES_TO_JUDGE) return;
+export function missingTail(names: readonly string[], required: readonly string[]): string[] {
+  if (names.length < MIN_ENTRIES_TO_JUDGE) return [];
   const present = new Set(names);
-  const absent = [...required].filter((name) => !present.has(name));
-  const last = absent.length > 0 ? names.toSorted().at(-1) : undefined;
-  if (last !== undefined && absent.every((name) => name > last))
-    throw truncated(`it ends before ${absent[0]}, which it needs`);
+  const absent = required.filter((name) => !present.has(name));
+  const last = absent.length > 0 ? (names.toSorted().at(-1) ?? "") : "";
+  return absent.every((name) => name > last) ? absent : [];
 }

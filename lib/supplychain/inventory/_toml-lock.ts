@@ -1,6 +1,5 @@
-import { canonicalName, type Package } from "../package.ts";
+import { canonicalName, type Ecosystem, type Package } from "../package.ts";
 import { tomlNameLines, uniqueKeys } from "./_lines.ts";
-import { rootedAtUnrequired } from "./locate.ts";
 import type { Graph, Listing } from "./types.ts";
 
 /** One `[[package]]` table, in the terms that all TOML lockfiles share. */
@@ -19,16 +18,29 @@ export function tomlListing(text: string, rows: readonly LockedRow[]): Listing {
     entries: keyed.map((row) => ({ ...row.package, key: row.key })),
     lines: () => tomlNameLines(text),
     graph: (): Graph => {
-      const byName = Map.groupBy(keyed, (row) => canonicalName(row.package.ecosystem, row.package.name));
-      const find = (row: LockedRow): string[] =>
-        row.requires.flatMap(({ name, version }) =>
-          (byName.get(canonicalName(row.package.ecosystem, name)) ?? [])
-            .filter((found) => !found.isProject && (version === undefined || version === found.package.version))
-            .map((found) => found.key),
-        );
-      const dependencies = new Map(keyed.map((row) => [row.key, find(row)]));
+      // A requirement points at a name, and the name at its entries, so that many entries of one name cost no more.
+      const nameNode = (ecosystem: Ecosystem, name: string, version?: string | null): string =>
+        `\0${canonicalName(ecosystem, name)} ${version ?? ""}`;
+      const required = (row: LockedRow): string[] =>
+        row.requires.map(({ name, version }) => nameNode(row.package.ecosystem, name, version));
+      const named = new Map<string, string[]>();
+      for (const { key, package: found } of keyed.filter((row) => !row.isProject)) {
+        for (const node of [
+          nameNode(found.ecosystem, found.name),
+          nameNode(found.ecosystem, found.name, found.version),
+        ]) {
+          named.get(node)?.push(key) ?? named.set(node, [key]);
+        }
+      }
       const projects = keyed.filter((row) => row.isProject);
-      return projects.length > 0 ? { dependencies, direct: projects.flatMap(find) } : rootedAtUnrequired(dependencies);
+      const keysRequiredBy = (some: readonly LockedRow[]): string[] =>
+        [...new Set(some.flatMap(required))].flatMap((node) => named.get(node) ?? []);
+      const indirect = new Set(keysRequiredBy(keyed));
+      return {
+        dependencies: new Map([...named, ...keyed.map((row) => [row.key, required(row)] as const)]),
+        direct:
+          projects.length > 0 ? keysRequiredBy(projects) : keyed.flatMap(({ key }) => (indirect.has(key) ? [] : [key])),
+      };
     },
   };
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { causeOf, errorCode, isMissing, isWithin } from "../../platform/mod.ts";
 import { type Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
-import { readInstalledModule } from "./npm/installed.ts";
+import { type InstallRecord, readInstalledModule, readInstallRecord } from "./npm/installed.ts";
 import { DISTRIBUTION, SITE_FOLDER } from "./python/installed.ts";
 
 /** A folder by the name that led to it, and by its real path. */
@@ -21,7 +21,8 @@ const MODULES = "node_modules";
 const VERSION_CONTROL: ReadonlySet<string> = new Set([".git", ".hg", ".svn", ".jj"]);
 /** Where pnpm, Bun, Deno and Yarn keep the real copies that node_modules links to. */
 const STORES: ReadonlySet<string> = new Set([".pnpm", ".bun", ".deno", ".store"]);
-const BUN_LOCKB_STAND_INS: readonly string[] = ["bun.lock", "yarn.lock", MODULES];
+/** Packages that pnpm moved out of its way, or that an interrupted npm left behind. */
+const SET_ASIDE = /^\.ignored|^\..+-\w{8}$/;
 
 /** Visits one tree. It never consults .gitignore, since that is where installed packages are. */
 export class Walk {
@@ -29,6 +30,7 @@ export class Walk {
   readonly #options: WalkOptions;
   /** Links are followed last, so that a folder is reported under its own name if the tree holds it. */
   readonly #links: (() => void)[] = [];
+  readonly #records = new Map<string, InstallRecord>();
   #root = "";
 
   constructor(collector: Collector, options: WalkOptions) {
@@ -54,7 +56,7 @@ export class Walk {
     if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
     else if (format) this.#collector.file(path, format);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
-    else if (name === "bun.lockb") this.#binaryLockfile(path, []);
+    else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
   }
 
@@ -80,7 +82,7 @@ export class Walk {
       if (!matters || this.#skips(path)) continue;
       if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
       else if (format) this.#collector.file(path, format);
-      else if (name === "bun.lockb") this.#binaryLockfile(path, entries);
+      else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
       else if (entry.isSymbolicLink()) this.#follow(path, (target) => this.#folder(target));
       else if (DISTRIBUTION.test(name)) this.#collector.distribution(path);
     }
@@ -91,10 +93,15 @@ export class Walk {
     for (const entry of this.#list(folder)) {
       const { name } = entry;
       const child = { path: join(folder.path, name), real: join(folder.real, name) };
-      if (entry.isFile() || (name.startsWith(".") && !STORES.has(name)) || this.#skips(child.path)) continue;
+      if (
+        entry.isFile() ||
+        (name.startsWith(".") && !STORES.has(name) && !SET_ASIDE.test(name)) ||
+        this.#skips(child.path)
+      )
+        continue;
       const visit = (target: Folder): void => {
         if (STORES.has(name)) this.#store(tree, target);
-        else if (name.startsWith("@") || name === MODULES) this.#modules(tree, target);
+        else if (name.startsWith("@") || name === MODULES || name === ".ignored") this.#modules(tree, target);
         else if (target.real === child.real) this.#module(tree, target);
         else this.#linkedModule(tree, target);
       };
@@ -138,17 +145,15 @@ export class Walk {
     const scope = basename(dirname(folder.path));
     const name = (scope.startsWith("@") ? `${scope}/` : "") + basename(folder.path);
     const found = this.#collector.attempt(join(folder.path, "package.json"), () =>
-      readInstalledModule(folder.path, name),
+      readInstalledModule(folder.path, name, this.#recordOf(tree)),
     );
     if (found) this.#collector.installed(tree, { ...found, origin: origin ?? found.origin });
   }
 
-  #binaryLockfile(path: string, neighbours: readonly Dirent[]): void {
-    if (neighbours.some(({ name }) => BUN_LOCKB_STAND_INS.includes(name))) return;
-    this.#collector.problem(
-      path,
-      "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
-    );
+  #recordOf(tree: string): InstallRecord {
+    const record = this.#records.get(tree) ?? readInstallRecord(tree);
+    this.#records.set(tree, record);
+    return record;
   }
 
   /** Visits the folder that a link leads to, unless that is the way back up or one of the kernel's own trees. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { check, FormatError, parseToml } from "../../platform/mod.ts";
 import type { Origin } from "../package.ts";
-import { refuseMissingTail, refuseNewerFormat } from "./_soundness.ts";
+import { missingTail, refuseNewerFormat } from "./_soundness.ts";
 import { type LockedRow, tomlListing } from "./_toml-lock.ts";
 import type { Format } from "./types.ts";
 
@@ -27,11 +27,11 @@ export const cargoLock: Format = {
     const lockfile = check(Lockfile, data);
     if (!lockfile.package && !lockfile.root && version === undefined) throw new FormatError("not a Cargo lockfile");
     const rows = [...(lockfile.root ? [lockfile.root] : []), ...(lockfile.package ?? [])].map(lockedRow);
-    refuseMissingTail(
+    const lacks = missingTail(
       rows.map((row) => row.package.name),
       rows.flatMap((row) => row.requires.map(({ name }) => name)),
     );
-    return tomlListing(text, rows);
+    return { ...tomlListing(text, rows), lacks };
   },
 };
 

@@ -1,17 +1,21 @@
 import { basename, sep } from "node:path";
-import { refuseConflictMarkers } from "./_soundness.ts";
+import { FormatError } from "../../platform/mod.ts";
+import { conflictIn } from "./_soundness.ts";
 import { cargoLock } from "./cargo-lock.ts";
 import { composerLock } from "./composer-lock.ts";
 import { gemfileLock } from "./gemfile-lock.ts";
 import { action, workflow } from "./github-actions.ts";
 import { goMod } from "./go-mod.ts";
 import { bunLock } from "./npm/bun-lock.ts";
+import { denoJson } from "./npm/deno-json.ts";
 import { denoLock } from "./npm/deno-lock.ts";
 import { packageJson } from "./npm/package-json.ts";
 import { packageLock } from "./npm/package-lock.ts";
 import { pnpmLock } from "./npm/pnpm-lock.ts";
+import { pnpmWorkspace } from "./npm/pnpm-workspace.ts";
 import { yarnLock } from "./npm/yarn-lock.ts";
 import { pdmLock } from "./python/pdm-lock.ts";
+import { pipfile } from "./python/pipfile.ts";
 import { pipfileLock } from "./python/pipfile-lock.ts";
 import { poetryLock } from "./python/poetry-lock.ts";
 import { pylock } from "./python/pylock.ts";
@@ -28,12 +32,15 @@ export const FORMATS: readonly Format[] = [
   bunLock,
   denoLock,
   packageJson,
+  pnpmWorkspace,
+  denoJson,
   uvLock,
   poetryLock,
   pdmLock,
   pipfileLock,
   pylock,
   pyproject,
+  pipfile,
   cargoLock,
   goMod,
   gemfileLock,
@@ -50,13 +57,10 @@ export function formatOf(path: string, name: string = basename(path)): Format | 
 
 /** Reads a file's text as `format`. Throws a FormatError if it cannot be trusted. */
 export function readSource(format: Format, path: string, text: string): Source {
-  const normalised = text.includes("\r") ? text.replace(/\r+\n|\r/g, "\n") : text;
-  refuseConflictMarkers(normalised);
-  return {
-    ...format.read(normalised, path),
-    path,
-    format: format.name,
-    ecosystem: format.ecosystem,
-    role: format.role,
-  };
+  const normalised = text.includes("\r") ? text.replace(/\r\r?\n|\r/g, "\n") : text;
+  const conflict = conflictIn(normalised);
+  // Only a requirements file still makes sense line by line.
+  if (conflict && format.name !== requirements.name) throw new FormatError(conflict);
+  const listing = { ...format.read(normalised, path), ...(conflict && { problems: [conflict] }) };
+  return { ...listing, path, format: format.name, ecosystem: format.ecosystem, role: format.role };
 }

@@ -1,6 +1,5 @@
 import { FormatError } from "../../platform/mod.ts";
 import type { Origin } from "../package.ts";
-import { truncated } from "./_soundness.ts";
 import type { Entry, Format } from "./types.ts";
 
 const SOURCE_SECTIONS: ReadonlyMap<string, Origin> = new Map([
@@ -49,10 +48,10 @@ export const gemfileLock: Format = {
       lines.set(`${index + 1}`, index + 1);
       dependencies.set(name, dependencies.get(name) ?? []);
     }
-    if (!sections.includes("DEPENDENCIES") && !sections.includes("PLATFORMS"))
-      throw truncated("it has no DEPENDENCIES section");
+    const isWhole = sections.includes("DEPENDENCIES") || sections.includes("PLATFORMS");
     return {
       entries,
+      cut: isWhole ? undefined : "it has no DEPENDENCIES section",
       lines: () => lines,
       graph: () => {
         const byName = Map.groupBy(entries, ({ name }) => name);

@@ -7,21 +7,35 @@ import type { Format, Listing } from "./types.ts";
 const Uses = v.nullish(v.string());
 
 /** A workflow's job, or the `runs` of a composite action. */
-const Job = v.nullish(
-  v.object({ uses: Uses, steps: v.nullish(v.array(v.nullish(v.object({ uses: Uses }), {})), []) }),
-  {},
-);
+const Job = v.nullish(v.object({ uses: Uses, steps: v.optional(v.unknown()) }), {});
+const Steps = v.nullish(v.array(v.nullish(v.object({ uses: Uses }), {})), []);
 const File = v.object({ jobs: v.nullish(TableSchema), runs: v.optional(v.unknown()) });
 
+/** GitHub lets a bracket or a quote run on over lines that are not indented, which YAML forbids. */
+function parseAsGitHubDoes(text: string): unknown {
+  try {
+    return parseYaml(text);
+  } catch {
+    const continued = /(?::|-) +(?:\[[^\]]{0,4096}\]|"[^"]{0,4096}"|'[^']{0,4096}')/g;
+    return parseYaml(text.replace(continued, (value) => value.replaceAll("\n", `\n${" ".repeat(40)}`)));
+  }
+}
+
 function read(text: string): Listing {
-  const parsed = parseYaml(text);
+  const parsed = parseAsGitHubDoes(text);
   // Other tools also call their files action.yml, and those use no actions.
   const documents = (Array.isArray(parsed) ? parsed : [parsed])
     .filter(isTable)
     .map((document) => check(File, document));
   const jobs = documents.flatMap(({ jobs, runs }) => checkRows(Job, isTable(runs) ? { runs } : jobs));
+  // Jobs can share their steps through a YAML alias; those are read once.
+  const shared = new Set<unknown>();
   const references = jobs
-    .flatMap(([, job]) => [job.uses, ...job.steps.map((step) => step.uses)])
+    .flatMap(([name, job]) => {
+      const steps = shared.has(job.steps) ? [] : check(Steps, job.steps, `${name}.steps`);
+      shared.add(job.steps);
+      return [job.uses, ...steps.map((step) => step.uses)];
+    })
     .flatMap((uses) => uses?.trim() || []);
   const keyFor = uniqueKeys();
   const keyed = references.map((uses) => ({ uses, key: keyFor(uses) }));

@@ -1,5 +1,4 @@
 import { FormatError } from "../../platform/mod.ts";
-import { truncated } from "./_soundness.ts";
 import type { Entry, Format } from "./types.ts";
 
 interface Directive {
@@ -66,6 +65,6 @@ function parseDirectives(text: string): Directive[] {
     else if (rest.length === 1) block = first;
     else if (rest[1] !== ")") throw malformed(index + 1);
   }
-  if (block !== undefined) throw truncated(`its last ${block} block is not closed`);
+  if (block !== undefined) throw new FormatError(`looks truncated: its last ${block} block is not closed`);
   return directives;
 }

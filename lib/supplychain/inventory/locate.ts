@@ -13,7 +13,11 @@ export interface Locator {
   readonly via: (entry: Entry) => string[];
 }
 
+/** Each answer walks the graph, so a file with thousands of findings is only explained in part. */
+const MAX_EXPLAINED = 200;
+
 export function locatorFor(source: Source): Locator {
+  let explained = 0;
   const lines = lazy(source.lines);
   const upward = lazy(() => {
     const graph = source.graph?.();
@@ -27,6 +31,7 @@ export function locatorFor(source: Source): Locator {
   return {
     place: (entry) => ({ path: entry.path ?? source.path, line: lines().get(entry.key) ?? null }),
     via: (entry) => {
+      if (++explained > MAX_EXPLAINED) return [];
       const { dependents, direct } = upward();
       const above = new Set([entry.key]);
       for (const key of above) for (const parent of dependents.get(key) ?? []) above.add(parent);

@@ -6,12 +6,15 @@ export interface Entry extends Package {
   readonly key: string;
   /** The package's own file, in an installed tree. */
   readonly path?: string;
+  readonly evidence?: Installed["evidence"];
 }
 
 /** A package on disk, and the file and line that state its version. */
 export interface Installed extends Package {
   readonly path: string;
   readonly line: number;
+  /** `recorded`: the install states its origin. `tagged`: it shows only that an address was installed, not a name. */
+  readonly evidence?: "recorded" | "tagged" | undefined;
 }
 
 /** Who depends on whom, by entry key. */
@@ -28,6 +31,10 @@ export interface Listing {
   readonly graph?: () => Graph;
   /** Parts that could not be understood, although the rest could. */
   readonly problems?: readonly string[];
+  /** Evidence that the file is cut short, although it parses. */
+  readonly cut?: string | undefined;
+  /** Dependencies that would have come after the last entry. */
+  readonly lacks?: readonly string[];
   /** Requirements files that this one pulls in. */
   readonly includes?: readonly string[];
   /** The project that a manifest describes. */

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { check, isTable, parseJson, TableSchema } from "../../../platform/mod.ts";
-import { splitAtVersion } from "../../package.ts";
+import { check, parseJson, TableSchema } from "../../../platform/mod.ts";
 import { jsonLines, jsonPath } from "../_lines.ts";
 import type { Entry, Format } from "../types.ts";
+import { forcedVersions, MAX_DEPTH } from "./overrides.ts";
 import { DEPENDENCY_SECTIONS, LenientText, requestedPackage } from "./spec.ts";
 
 const Globs = v.array(v.string());
@@ -25,12 +25,11 @@ const Manifest = v.object({
   devDependencies: Dependencies,
   optionalDependencies: Dependencies,
   peerDependencies: Dependencies,
-  overrides: v.optional(v.unknown()),
-  resolutions: v.optional(v.unknown()),
-  pnpm: v.optional(v.unknown()),
 });
 
-const MAX_DEPTH = 10;
+/** Where npm, Yarn, pnpm and Bun keep overrides and catalogs. */
+const FORCING_TABLES =
+  "overrides resolutions pnpm.overrides catalog catalogs workspaces.catalog workspaces.catalogs".split(" ");
 
 export const packageJson: Format = {
   name: "package-json",
@@ -38,39 +37,21 @@ export const packageJson: Format = {
   role: "manifest",
   fileName: /^package\.json$/,
   read(text) {
-    const manifest = check(Manifest, check(TableSchema, parseJson(text)));
+    const table = check(TableSchema, parseJson(text));
+    const manifest = check(Manifest, table);
     const declared = DEPENDENCY_SECTIONS.flatMap((section) =>
-      Object.entries(manifest[section]).map(([name, spec]): Entry => {
-        const range = check(v.string(), spec, `${section}.${name}`);
-        return { ...requestedPackage(name, range), key: jsonPath(section, name) };
-      }),
+      Object.entries(manifest[section]).flatMap(([name, spec]): Entry[] =>
+        // People keep comments under the key "//".
+        typeof spec === "string" && !name.startsWith("/")
+          ? [{ ...requestedPackage(name, spec), key: jsonPath(section, name) }]
+          : [],
+      ),
     );
-    const overridden = [
-      ...overridesIn(manifest.overrides, ["overrides"]),
-      ...overridesIn(manifest.resolutions, ["resolutions"]),
-      ...overridesIn(isTable(manifest.pnpm) ? manifest.pnpm.overrides : null, ["pnpm", "overrides"]),
-    ];
     return {
-      entries: [...declared, ...overridden],
+      entries: [...declared, ...FORCING_TABLES.flatMap((path) => forcedVersions(table, path.split(".")))],
       lines: () => jsonLines(text, MAX_DEPTH),
       project: { name: manifest.name, version: manifest.version },
       members: manifest.workspaces,
     };
   },
 };
-
-/** The exact versions that an override table forces. Its keys are selectors, such as `a>b@1` or `a/@s/b`. */
-function overridesIn(table: unknown, path: readonly string[]): Entry[] {
-  if (!isTable(table) || path.length >= MAX_DEPTH) return [];
-  return Object.entries(table).flatMap(([selector, spec]) => {
-    if (typeof spec !== "string") return overridesIn(spec, [...path, selector]);
-    const steps =
-      (selector === "." ? (path.at(-1) ?? "") : selector)
-        .split(/>(?=[@a-z])/i)
-        .at(-1)
-        ?.split("/") ?? [];
-    const [name] = splitAtVersion(steps.slice(steps.at(-2)?.startsWith("@") ? -2 : -1).join("/"));
-    const forced = requestedPackage(name, spec);
-    return forced.version === null ? [] : [{ ...forced, key: jsonPath(...path, selector) }];
-  });
-}

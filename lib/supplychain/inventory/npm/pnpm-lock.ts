@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { check, checkRows, FormatError, isTable, parseYaml, TableSchema } from "../../../platform/mod.ts";
 import { type Package, splitAtVersion } from "../../package.ts";
 import { matchLines } from "../_lines.ts";
-import { refuseMissingTail, refuseNewerFormat, truncated } from "../_soundness.ts";
-import type { Entry, Format, Graph } from "../types.ts";
+import { missingTail, refuseNewerFormat } from "../_soundness.ts";
+import type { Entry, Format, Graph, Listing } from "../types.ts";
 import { declaredBy, exactVersion, lockedPackages, npmPackage, requestedPackage, Scalar } from "./spec.ts";
 
 const Document = v.looseObject({
@@ -30,8 +30,11 @@ export const pnpmLock: Format = {
     const values = (Array.isArray(parsed) ? parsed : [parsed]).filter((value) => value !== null);
     if (values.length === 0) throw new FormatError("empty");
     const documents = values.map((value) => check(Document, value));
+    const parts = documents.map(readDocument);
     return {
-      entries: documents.flatMap(entriesOf),
+      entries: parts.flatMap(({ entries }) => entries),
+      cut: parts.at(-1)?.cut,
+      lacks: parts.at(-1)?.lacks,
       lines: () => matchLines(text, /^ {1,4}["']?(?=[^\s#])([^"'\n]*?)["']?:(?: \{.*)? *$/gm),
       graph: () => graphOf(documents),
       members: documents.flatMap((document) => Object.keys(document.importers ?? {})),
@@ -39,13 +42,14 @@ export const pnpmLock: Format = {
   },
 };
 
-function entriesOf(document: Document): Entry[] {
+type Truncation = Pick<Listing, "cut" | "lacks">;
+
+function readDocument(document: Document): Truncation & { entries: Entry[] } {
   refuseNewerFormat(document.lockfileVersion, 9);
   const entries = checkRows(Row, document.packages).flatMap(([key, row]) =>
     packagesOf(key, row).map((each) => ({ ...each, key })),
   );
-  refuseCutDocument(document, entries);
-  return entries;
+  return { entries, ...truncationOf(document, entries) };
 }
 
 /** `name@1.0.0(peer@2)` since version 9, `/name@1.0.0(peer@2)` in 6, and `/name/1.0.0_peer@2` in 5. */
@@ -90,20 +94,22 @@ function importersOf(document: Document): unknown[] {
   return document.importers ? Object.values(document.importers) : [document];
 }
 
-function refuseCutDocument(document: Document, entries: readonly Entry[]): void {
+function truncationOf(document: Document, entries: readonly Entry[]): Truncation {
   const fromRegistry = (dependent: unknown): string[] =>
     referencesOf(dependent).flatMap(([name, reference]) =>
       /^\d+\.|^(?:undefined|null)$/.test(reference) ? [name] : [],
     );
   const direct = importersOf(document).flatMap(fromRegistry);
-  if (entries.length === 0 && direct.length > 0) throw truncated("it has dependencies but no packages");
+  if (entries.length === 0 && direct.length > 0) return { cut: "it has dependencies but no packages" };
   const packages = Object.values(document.packages ?? {});
-  if (Number.parseInt(document.lockfileVersion, 10) < 9) {
-    const names = entries.flatMap(({ key, name }) => (key.startsWith("/") ? [name] : []));
-    if (names.length === entries.length) refuseMissingTail(names, [...direct, ...packages.flatMap(fromRegistry)]);
-  } else if (Object.keys(document.snapshots ?? {}).length < packages.length) {
-    throw truncated("its closing snapshots section is missing or incomplete");
+  if (Number.parseInt(document.lockfileVersion, 10) >= 9) {
+    const isWhole = Object.keys(document.snapshots ?? {}).length >= packages.length;
+    return isWhole ? {} : { cut: "its closing snapshots section is missing or incomplete" };
   }
+  const names = entries.flatMap(({ key, name }) => (key.startsWith("/") ? [name] : []));
+  return names.length < entries.length
+    ? {}
+    : { lacks: missingTail(names, [...direct, ...packages.flatMap(fromRegistry)]) };
 }
 
 function graphOf(documents: readonly Document[]): Graph {

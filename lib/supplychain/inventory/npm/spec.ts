@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isTable, type Table, TableSchema } from "../../../platform/mod.ts";
+import { FormatError, isTable, type Table, TableSchema } from "../../../platform/mod.ts";
 import { type Origin, type Package, splitAtVersion } from "../../package.ts";
 
 const SEMVER = String.raw`\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?`;
@@ -48,6 +48,7 @@ export function originOf(spec: string): Origin {
 
 /** The package that `"name": "spec"` asks for, with its real name behind an alias or a tarball URL. */
 export function requestedPackage(name: string, spec: string): Package {
+  if (spec.startsWith("patch:")) return patchedPackage(name, spec);
   if (spec.startsWith("npm:")) {
     const target = spec.slice("npm:".length);
     const [real, range] = splitAtVersion(target);
@@ -59,6 +60,23 @@ export function requestedPackage(name: string, spec: string): Package {
   if (spec.startsWith("jsr:")) return npmPackage(name, null, "url");
   const origin = originOf(spec);
   return registryTarball(spec) ?? npmPackage(name, origin === "registry" ? exactVersion(spec) : null, origin);
+}
+
+/** Undoes %-escapes of ASCII, and leaves a broken one as it is. */
+export function percentDecoded(text: string): string {
+  return text.replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
+const MAX_PATCH_DEPTH = 10;
+
+/** A package that Yarn patches is still the release that it patches. */
+function patchedPackage(name: string, spec: string): Package {
+  let [inner, innerSpec]: [string, string | undefined] = [name, spec];
+  for (let depth = 0; innerSpec?.startsWith("patch:"); depth++) {
+    if (depth > MAX_PATCH_DEPTH) throw new FormatError(`patches nested more than ${MAX_PATCH_DEPTH} deep`);
+    [inner, innerSpec] = splitAtVersion(percentDecoded(innerSpec.slice("patch:".length).replace(/#.*/s, "")));
+  }
+  return requestedPackage(inner, innerSpec?.replace(/::.*/s, "") ?? "");
 }
 
 /**
@@ -75,6 +93,8 @@ export function lockedPackages(
   if (!address || (version && isPlainTarball(address, name, version))) return [npmPackage(name, version, "registry")];
   const fetched = registryTarball(address);
   if (!fetched) return [npmPackage(name, version, otherwise(originOf(address)))];
+  // A mirror's path prefix can look like a scope.
+  if (fetched.name.endsWith(`/${name}`)) return [fetched, npmPackage(name, fetched.version, "registry")];
   // Some proxies drop the scope from the path.
   if (name !== fetched.name && !name.endsWith(`/${fetched.name}`)) return [fetched];
   const agrees = version?.replace(/\+.*/, "") === fetched.version?.replace(/\+.*/, "");

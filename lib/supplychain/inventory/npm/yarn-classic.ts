@@ -1,6 +1,6 @@
 import { FormatError } from "../../../platform/mod.ts";
 import { type Origin, splitAtVersion } from "../../package.ts";
-import { refuseMissingTail, refuseNewerFormat, truncated } from "../_soundness.ts";
+import { missingTail, refuseNewerFormat } from "../_soundness.ts";
 import type { Entry, Graph, Listing } from "../types.ts";
 import { lockedPackages, npmPackage, requestedPackage } from "./spec.ts";
 
@@ -17,17 +17,18 @@ const PAIR = /^( +)("[^"]*"|[^\s":][^\s"]*?)(?::?[ \t]+("(?:[^"\\]|\\.)*"|[^"\s]
 
 /** Yarn 1's own syntax, which is not YAML. */
 export function readYarnClassic(text: string): Listing {
-  if (text.trim() === "") throw truncated("it is empty");
+  if (text.trim() === "") throw new FormatError("empty");
   refuseNewerFormat(/^# yarn lockfile v(\d+)/m.exec(text)?.[1], 1);
   const blocks = parseBlocks(text);
-  refuseCutBlock(blocks, text);
   const nameOf = (pattern: string): string => splitAtVersion(pattern)[0];
-  refuseMissingTail(
+  const lacks = missingTail(
     blocks.flatMap((block) => block.patterns.map(nameOf)),
     blocks.flatMap((block) => block.requires.map(nameOf)),
   );
   return {
     entries: blocks.flatMap(entriesOf),
+    lacks,
+    cut: endsInsideBlock(blocks, text) ? "its last entry is incomplete" : undefined,
     lines: () => new Map(blocks.map(({ line }) => [String(line), line])),
     graph: () => graphOf(blocks),
   };
@@ -64,16 +65,14 @@ function parseBlocks(text: string): Block[] {
   return blocks;
 }
 
-function refuseCutBlock(blocks: readonly Block[], text: string): void {
+function endsInsideBlock(blocks: readonly Block[], text: string): boolean {
   const last = blocks.at(-1);
-  if (!last) return;
-  const cut = truncated(`the entry at line ${last.line} is incomplete`);
-  const lacks = (field: string): boolean =>
-    !last.fields.has(field) && blocks.length > 1 && blocks.every((block) => block === last || block.fields.has(field));
-  if (last.fields.size === 0 || /:\s*$/.test(text.slice(-100))) throw cut;
-  if (lacks("resolved") && entriesOf(last).some((entry) => entry.origin === "registry")) throw cut;
+  if (!last) return false;
   // Base64 of SHA-1 or SHA-512 ends in padding.
-  if (/ integrity [\w+/-]*$/.test(text.slice(-200))) throw cut;
+  if (/:\s*$| integrity [\w+/-]*$/.test(text.slice(-200))) return true;
+  const aloneUnresolved =
+    blocks.length > 1 && blocks.every((block) => block.fields.has("resolved") !== (block === last));
+  return aloneUnresolved && entriesOf(last).some((entry) => entry.origin === "registry");
 }
 
 function entriesOf({ line, patterns, fields }: Block): Entry[] {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { check, parseToml, TableSchema } from "../../../platform/mod.ts";
 import type { Origin } from "../../package.ts";
-import { refuseNewerFormat, truncated } from "../_soundness.ts";
+import { refuseNewerFormat } from "../_soundness.ts";
 import { tomlListing } from "../_toml-lock.ts";
 import type { Format } from "../types.ts";
 import { addressOrigin, pythonPackage } from "./requirement.ts";
@@ -31,13 +31,12 @@ export const poetryLock: Format = {
   read(text) {
     const data = parseToml(text);
     const { metadata } = check(Header, data);
-    if (!metadata) throw truncated("its closing [metadata] table is missing");
-    refuseNewerFormat(metadata["lock-version"], 2);
+    refuseNewerFormat(metadata?.["lock-version"], 2);
     const rows = check(Lockfile, data).package.map((row) => ({
       package: pythonPackage(row.name, row.version, originOf(row.source)),
       requires: Object.keys(row.dependencies).map((name) => ({ name })),
     }));
-    return tomlListing(text, rows);
+    return { ...tomlListing(text, rows), cut: metadata ? undefined : "its closing [metadata] table is missing" };
   },
 };
 

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { check, checkRows, parseToml, TableSchema } from "../../../platform/mod.ts";
-import { canonicalName, type Package } from "../../package.ts";
+import { canonicalName } from "../../package.ts";
 import type { Entry, Format } from "../types.ts";
-import { packageAt, parseRequirement, pinnedVersion, pythonPackage } from "./requirement.ts";
+import { parseRequirement } from "./requirement.ts";
+import { Details, redirected, tableEntries, tomlLines } from "./toml-table.ts";
 
 /** A group may also hold `{ include-group = "…" }`, which adds nothing of its own. */
 const Requirements = v.optional(
@@ -26,11 +27,14 @@ const Pyproject = v.object({
           "dev-dependencies": Requirements,
           "constraint-dependencies": Requirements,
           "override-dependencies": Requirements,
+          "build-constraint-dependencies": Requirements,
           sources: Section,
           workspace: v.optional(v.object({ members: v.optional(v.array(v.string())) }), {}),
         }),
         {},
       ),
+      rye: v.optional(v.object({ "dev-dependencies": Requirements }), {}),
+      hatch: v.optional(v.object({ envs: Section }), {}),
       pdm: v.optional(v.object({ "dev-dependencies": Section }), {}),
       poetry: v.optional(
         v.object({ name: Text, dependencies: Section, "dev-dependencies": Section, group: Section }),
@@ -41,20 +45,7 @@ const Pyproject = v.object({
   ),
 });
 
-/** How Poetry and `[tool.uv.sources]` say where a package comes from. */
-const Detail = v.object({ version: Text, git: Text, url: Text, path: Text, workspace: v.optional(v.unknown()) });
-type Detail = v.InferOutput<typeof Detail>;
-const Details = v.union([
-  v.pipe(
-    v.string(),
-    v.transform((version): Detail[] => [{ version }]),
-  ),
-  v.array(Detail),
-  v.pipe(
-    Detail,
-    v.transform((detail) => [detail]),
-  ),
-]);
+const HatchEnv = v.object({ dependencies: Requirements, "extra-dependencies": Requirements });
 const PoetryGroup = v.object({ dependencies: Section });
 
 export const pyproject: Format = {
@@ -64,7 +55,7 @@ export const pyproject: Format = {
   fileName: /^pyproject\.toml$/,
   read(text) {
     const file = check(Pyproject, parseToml(text));
-    const { uv, pdm, poetry } = file.tool;
+    const { uv, rye, hatch, pdm, poetry } = file.tool;
     const groups = [file.project["optional-dependencies"], file["dependency-groups"], pdm["dev-dependencies"]];
     const written = [
       ...file.project.dependencies,
@@ -72,6 +63,12 @@ export const pyproject: Format = {
       ...uv["dev-dependencies"],
       ...uv["constraint-dependencies"],
       ...uv["override-dependencies"],
+      ...uv["build-constraint-dependencies"],
+      ...rye["dev-dependencies"],
+      // Hatch fills in {placeholders} of its own.
+      ...checkRows(HatchEnv, hatch.envs)
+        .flatMap(([, env]) => Object.values(env).flat())
+        .filter((each) => !each.includes("{")),
       ...file["build-system"].requires,
     ];
     const sources = new Map(
@@ -91,47 +88,12 @@ export const pyproject: Format = {
       poetry["dev-dependencies"],
       ...checkRows(PoetryGroup, poetry.group).map(([, group]) => group.dependencies),
     ];
-    for (const [name, details] of poetryTables.flatMap((table) => checkRows(Details, table))) {
-      if (name !== "python")
-        entries.push(...details.map((detail) => ({ ...poetryPackage(name, detail), key: `${name}=` })));
-    }
     return {
-      entries,
+      entries: [...entries, ...poetryTables.flatMap(tableEntries)],
       problems,
-      lines: () => linesOf(text),
+      lines: () => tomlLines(text),
       project: { name: file.project.name ?? poetry.name },
       members: uv.workspace.members,
     };
   },
 };
-
-function elsewhere(name: string, { git, url, path, workspace }: Detail): Package | undefined {
-  if (git !== undefined) return pythonPackage(name, null, "git");
-  if (url !== undefined) return packageAt(url, name);
-  return path !== undefined || workspace ? pythonPackage(name, null, "local") : undefined;
-}
-
-/** A source that holds on some platforms only may leave the registry in use, so all must agree. */
-function redirected(found: Package, details: readonly Detail[] = []): Package {
-  const targets = details.map((detail) => elsewhere(found.name, detail));
-  return (targets.every(Boolean) && targets[0]) || found;
-}
-
-/** To Poetry a bare version is exact. */
-function poetryPackage(name: string, detail: Detail): Package {
-  const specifiers = detail.version?.trim().replace(/^=?(?=\s*v?\d)/, "==") ?? "";
-  return elsewhere(name, detail) ?? pythonPackage(name, pinnedVersion(specifiers), "registry");
-}
-
-/** The first line of each string, and of each key as `key=`. */
-function linesOf(text: string): Map<string, number> {
-  const lines = new Map<string, number>();
-  for (const [index, line] of text.split("\n").entries()) {
-    const key = /^\s*["']?([\w.-]+)["']?\s*=/.exec(line)?.[1];
-    const strings = [...line.matchAll(/#.*|"((?:[^"\\]|\\.)*)"|'([^']*)'/g)].map(
-      ([, basic, literal]) => basic?.replaceAll('\\"', '"') ?? literal,
-    );
-    for (const each of [key && `${key}=`, ...strings]) if (each && !lines.has(each)) lines.set(each, index + 1);
-  }
-  return lines;
-}

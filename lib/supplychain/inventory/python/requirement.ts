@@ -46,8 +46,9 @@ export function pinnedVersion(specifiers: string): string | null | undefined {
   return pinned;
 }
 
-/** PyPI and its mirrors file each download under its hash. */
-const INDEX_FILE = /^https?:\/\/(?:files\.pythonhosted\.org\/|.*\/packages\/[0-9a-f]{2}\/[0-9a-f]{2}\/[0-9a-f]{60}\/)/i;
+/** How PyPI and its mirrors file downloads: by hash, by initial, or by name and version. */
+const INDEX_FILE =
+  /^https?:\/\/(?:files\.pythonhosted\.org\/|.*\/packages\/(?:[\da-f]{2}\/[\da-f]{2}\/[\da-f]{60}|[\w.]+\/\w\/[^/]+|[^/]+\/(\d[^/]*)(?=\/[^/]+-\1[-.]))\/[^/]+$)/i;
 
 /** Where a URL or a path points. */
 export function addressOrigin(address: string): Origin {

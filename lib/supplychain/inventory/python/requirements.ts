@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { lineCounter } from "../_lines.ts";
 import type { Entry, Format, Listing } from "../types.ts";
 import { packageAt, parseRequirement } from "./requirement.ts";
 
@@ -17,13 +18,15 @@ export const requirements: Format = {
   ecosystem: "PyPI",
   role: "list",
   fileName: /\.(?:txt|in|pip|lock)$/i,
-  path: /(?:requirements?|constraints)[^/]*$|\/(?:requirements|constraints)(?:\.d)?\/[^/]+$|(?:[/_-])reqs(?:[_-][^/]*)?\.txt$/i,
+  path: /(?:requirements?|constraints)[^/]*$|\/(?:requirements|constraints)(?:\.d)?\/(?:[^/]+\/){0,2}[^/]+$|[/_-]reqs(?:[_-][^/]*)?\.txt$/i,
   read(text, path) {
     const listing = readRequirements(text);
     // A file such as docs/system-requirements.txt is prose, and none of our business.
-    const namedLoosely = !/^(?:requirements|constraints)\b/i.test(basename(path));
-    const isProse = namedLoosely && listing.problems.length > 0 && !/^\s*(?:[\w.[\],-]+ *[=<>~]=|-[rce] )/m.test(text);
-    return isProse ? { entries: [], lines: () => new Map() } : listing;
+    const namedLoosely = !/^(?:requirements|constraints)(?:[_-][\w.-]+)?\.\w+$/.test(basename(path));
+    const hasPinOrInclude = /^[ \t]*(?:[\w.[\],-]+ *[=<>~]=|-[rce] \S+$)/m.test(text);
+    return namedLoosely && listing.problems.length > 0 && !hasPinOrInclude
+      ? { entries: [], lines: () => new Map() }
+      : listing;
   },
 };
 
@@ -68,24 +71,22 @@ function unquoted(text: string): string {
   return text.trim().replace(/^(["'])(.*)\1$/, "$2");
 }
 
+// Python's splitlines breaks at more than \n, and pip sees a new requirement after each.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const PHYSICAL_LINE = /[^\n\v\f\x1c-\x1e\x85\u2028\u2029]+/g;
+
 /** Lines with their continuations joined and comments removed, by the number of the first. */
 function* logicalLines(text: string): Generator<[line: number, content: string]> {
+  const lineAt = lineCounter(text);
   let pending = "";
   let start = 0;
-  // Python's splitlines breaks at these too, so pip sees a new requirement after them.
-  for (const [index, physical] of `${text}\n`.split("\n").entries()) {
-    for (const part of physical.split(OTHER_LINE_BREAKS)) {
-      start ||= index + 1;
-      const isComment = part.trimStart().startsWith("#");
-      if (!isComment && part.trimEnd().endsWith("\\") && !/\s#/.test(part)) {
-        pending += part.trimEnd().slice(0, -1);
-        continue;
-      }
-      yield [start, (isComment ? pending : pending + part).replace(/(?:^|\s)#.*/s, "").trim()];
-      [pending, start] = ["", 0];
-    }
+  for (const { 0: part, index } of text.matchAll(PHYSICAL_LINE)) {
+    start ||= lineAt(index);
+    const content = part.replace(/(?:^|\s)#.*/s, "").trimEnd();
+    const isContinued = content.endsWith("\\");
+    pending += isContinued ? content.slice(0, -1) : content;
+    if (isContinued && (text[index + part.length + 1] ?? "\n") !== "\n") continue;
+    yield [start, pending.trim()];
+    [pending, start] = ["", 0];
   }
 }
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const OTHER_LINE_BREAKS = /[\v\f\x1c-\x1e\x85\u2028\u2029]/;

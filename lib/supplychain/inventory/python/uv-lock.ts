@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { check, parseToml } from "../../../platform/mod.ts";
 import type { Origin } from "../../package.ts";
-import { refuseNewerFormat, truncated } from "../_soundness.ts";
+import { refuseNewerFormat } from "../_soundness.ts";
 import { type LockedRow, tomlListing } from "../_toml-lock.ts";
 import type { Format } from "../types.ts";
 import { addressOrigin, pythonPackage } from "./requirement.ts";
@@ -37,8 +37,7 @@ export const uvLock: Format = {
     const names = new Set(rows.map((row) => row.package.name));
     // uv refuses such a file too.
     const absent = rows.flatMap((row) => row.requires).find(({ name }) => !names.has(name));
-    if (absent) throw truncated(`it has no entry for ${absent.name}, which it needs`);
-    return tomlListing(text, rows);
+    return { ...tomlListing(text, rows), cut: absent && `it has no entry for ${absent.name}, which it needs` };
   },
 };
 

@@ -1,0 +1,24 @@
+import { isTable } from "../../../platform/mod.ts";
+import { splitAtVersion } from "../../package.ts";
+import { jsonPath } from "../_lines.ts";
+import type { Entry } from "../types.ts";
+import { requestedPackage } from "./spec.ts";
+
+export const MAX_DEPTH = 10;
+
+/** The exact versions that the override or catalog table at `path` forces. Its keys are selectors, such as `a>b@1` or `a/@s/b`. */
+export function forcedVersions(file: unknown, path: readonly string[]): Entry[] {
+  const table = path.reduce((value, key) => (isTable(value) ? value[key] : undefined), file);
+  if (!isTable(table) || path.length >= MAX_DEPTH) return [];
+  return Object.entries(table).flatMap(([selector, spec]) => {
+    if (typeof spec !== "string") return forcedVersions(file, [...path, selector]);
+    const steps =
+      (selector === "." ? (path.at(-1) ?? "") : selector)
+        .split(/>(?=[@a-z])/i)
+        .at(-1)
+        ?.split("/") ?? [];
+    const [name] = splitAtVersion(steps.slice(steps.at(-2)?.startsWith("@") ? -2 : -1).join("/"));
+    const forced = requestedPackage(name, spec);
+    return forced.version === null ? [] : [{ ...forced, key: jsonPath(...path, selector) }];
+  });
+}
