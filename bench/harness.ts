@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { columns } from "../lib/platform/mod.ts";
 
@@ -45,15 +45,24 @@ export class Bench {
 
   /** Medians. The job and the empty program alternate, so that a busy moment slows both. */
   async time(job: Job): Promise<Timing> {
-    const own: { ms: number; megabytes: number }[] = [];
+    const own: number[] = [];
     const empty: number[] = [];
-    await this.#once(job);
+    const megabytes = await this.#peakMemory(job);
     for (let run = 0; run < (job.runs ?? 41); run++) {
-      empty.push((await this.#once({ argv: [this.#empty] })).ms);
+      empty.push(await this.#once({ argv: [this.#empty] }));
       own.push(await this.#once(job));
     }
-    const ms = median(own.map((each) => each.ms));
-    return { ms, megabytes: Math.max(...own.map((each) => each.megabytes)), ratio: ms / median(empty) };
+    return { ms: median(own), megabytes, ratio: median(own) / median(empty) };
+  }
+
+  /** Through GNU time, because a child's own figure starts from this process's. */
+  async #peakMemory(job: Job): Promise<number> {
+    const time = Bun.which("time");
+    const report = join(this.folder, "peak");
+    await this.#once(
+      time ? { ...job, argv: [time, "--quiet", "--format=%M", `--output=${report}`, ...job.argv] } : job,
+    );
+    return time ? (Number(readFileSync(report, "utf8")) * 1024) / 1e6 : Number.NaN;
   }
 
   /** Adds a row. A `goal` that is not met fails the benchmark. */
@@ -69,7 +78,7 @@ export class Bench {
     return !this.#missed;
   }
 
-  async #once({ argv, cwd, env, stdin, exits = 0 }: Job): Promise<{ ms: number; megabytes: number }> {
+  async #once({ argv, cwd, env, stdin, exits = 0 }: Job): Promise<number> {
     const start = performance.now();
     const child = Bun.spawn([...argv], {
       cwd: cwd ?? this.folder,
@@ -81,7 +90,7 @@ export class Bench {
     const code = await child.exited;
     const ms = performance.now() - start;
     if (code !== exits) throw new Error(`${argv.join(" ")} exited ${code}, not ${exits}`);
-    return { ms, megabytes: (child.resourceUsage()?.maxRSS ?? 0) / 1e6 };
+    return ms;
   }
 }
 

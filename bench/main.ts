@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { buildHermes, compile } from "../scripts/release/compile.ts";
 import { benchDoctor } from "./doctor.ts";
 import { Bench } from "./harness.ts";
+import { benchRedact } from "./redact.ts";
 
-const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = { doctor: benchDoctor };
+const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = { doctor: benchDoctor, redact: benchRedact };
 
 const folder = mkdtempSync(join(tmpdir(), "hermes-bench-"));
 try {

@@ -2,6 +2,7 @@
 import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
 import { createConsola, type LogObject } from "consola/core";
+import { redact } from "../lib/guards/mod.ts";
 import { causeOf, type Env, errorCode, Failure, lazy, type Palette, palette, printable } from "../lib/platform/mod.ts";
 
 export const STDOUT = 1;
@@ -12,31 +13,35 @@ export function wantsColour(fd: number, env: Env): boolean {
   return !env.NO_COLOR && env.TERM !== "dumb" && isatty(fd);
 }
 
-/** Writes all of `data`. A reader that has left, as `head` does, is no error; a full disk is. */
-export function writeAll(fd: number, data: string | Uint8Array): void {
+/** Writes all of `data`. Returns false if the reader has left, as `head` does; a full disk is an error. */
+export function writeAll(fd: number, data: string | Uint8Array): boolean {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let done = 0; done < bytes.length; ) {
     try {
       done += writeSync(fd, bytes, done);
     } catch (error) {
       if (errorCode(error) === "EAGAIN") Bun.sleepSync(1);
-      else if (errorCode(error) === "EPIPE" || fd === STDERR) return;
+      else if (errorCode(error) === "EPIPE" || fd === STDERR) return false;
       else throw new Failure(`could not write the output: ${causeOf(error)}`);
     }
   }
+  return true;
 }
 
 export function print(text: string): void {
   writeAll(STDOUT, `${text}\n`);
 }
 
-/** Messages for the person at the terminal. Each is made inert, since most quote a file or an argument. */
+/** Messages for the person at the terminal. Each is redacted and made inert, since most quote a file or an argument. */
 export type Messages = Readonly<Record<"info" | "warn" | "error", (message: string) => void>>;
 
 export function createMessages(env: Env): Messages {
   const consola = lazy(() => {
     const colours = palette(wantsColour(STDERR, env));
-    return createConsola({ throttle: 0, reporters: [{ log: (entry) => writeAll(STDERR, formatted(entry, colours)) }] });
+    return createConsola({
+      throttle: 0,
+      reporters: [{ log: (entry) => void writeAll(STDERR, formatted(entry, colours)) }],
+    });
   });
   return {
     info: (message) => consola().info(message),
@@ -47,7 +52,7 @@ export function createMessages(env: Env): Messages {
 
 function formatted({ type, args }: LogObject, { red, yellow }: Palette): string {
   const labels: Record<string, string> = { error: `${red("error:")} `, warn: `${yellow("warning:")} ` };
-  return `${labels[type] ?? ""}${printable(args.join(" "))}\n`;
+  return `${labels[type] ?? ""}${printable(redact(args.join(" ")))}\n`;
 }
 
 /** One self-erasing status line on a terminal's stderr. Work that ends quickly never shows it. */

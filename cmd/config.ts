@@ -10,6 +10,7 @@ import {
   userConfigPath,
   valueFromText,
 } from "../lib/config/mod.ts";
+import { redactData } from "../lib/guards/mod.ts";
 import {
   didYouMean,
   type Env,
@@ -30,7 +31,9 @@ const get: Command = defineCommand({
   flags: JSON_FLAG,
   examples: ["config get approvals.mode", "config get security --json"],
   async run({ flags, operands: [key] }, context) {
-    const value = effectiveValue(await context.config(), key);
+    const loaded = await context.config();
+    const found = effectiveValue(loaded, key);
+    const value = loaded.settings["security.redact_secrets"] ? redactData(found, key?.split(".").at(-1)) : found;
     if (value === undefined) throw new Failure(`${key} is not set.${didYouMean(key ?? "", Object.keys(SETTINGS))}`);
     if (flags.json) print(printableJson(value, 2));
     else if (typeof value !== "object") print(printable(String(value)));

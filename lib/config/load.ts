@@ -3,11 +3,13 @@ import { causeOf, check, type Env, isTable, parseYaml, type Table, UsageError } 
 import { expanded, merged, valueAt, withValueAt } from "./_tree.ts";
 import { placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
 import type { Home } from "./home.ts";
-import { SETTINGS, type Setting, type Settings } from "./schema.ts";
+import { SETTINGS, type Setting, type SettingKey, type Settings } from "./schema.ts";
 
-/** The settings in force: the defaults, under the user's file, under the administrator's. */
+/** The settings in force: the defaults, under the user's file, under the environment, under the administrator's. */
 export interface Config {
   readonly settings: Settings;
+  /** Which layer each key's value comes from, if it is not the default. */
+  readonly origins: Readonly<Partial<Record<SettingKey, "user" | "environment" | "managed">>>;
   /** Both files merged, unknown keys included. */
   readonly written: Table;
   readonly warnings: readonly string[];
@@ -33,11 +35,27 @@ export async function loadConfig(home: Home, env: Env): Promise<Config> {
   const user = await readLayer(await readYamlFile(userConfigPath(home)), env);
   const managed = await readLayer(await readYamlFile(managedConfigPath(home)), env);
   const defaults = Object.fromEntries(Object.entries(SETTINGS).map(([key, setting]) => [key, setting.default]));
+  const environment = environmentLayer(env);
+  const layers = Object.entries({ user, environment, managed });
   return {
-    settings: { ...defaults, ...user.known, ...managed.known } as Settings,
+    settings: { ...defaults, ...user.known, ...environment.known, ...managed.known } as Settings,
+    origins: Object.fromEntries(layers.flatMap(([name, { known }]) => Object.keys(known).map((key) => [key, name]))),
     written: merged(user.written, managed.written),
-    warnings: [...user.warnings, ...managed.warnings],
+    warnings: layers.flatMap(([, layer]) => layer.warnings),
   };
+}
+
+function environmentLayer(env: Env): Layer {
+  const layer: Layer = { known: {}, written: {}, warnings: [] };
+  for (const [key, { schema, variable }] of Object.entries<Setting<unknown>>(SETTINGS)) {
+    if (!variable || !env[variable]) continue;
+    try {
+      layer.known[key] = check(schema, env[variable], variable);
+    } catch (error) {
+      layer.warnings.push(`${causeOf(error)}; ignoring it`);
+    }
+  }
+  return layer;
 }
 
 /** The value in force at a dotted key, which may be a whole section; with no key, everything. */
@@ -56,7 +74,7 @@ export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
   for (const [key, setting] of Object.entries<Setting<unknown>>(SETTINGS)) {
     const keys = key.split(".");
     await requireSections(file, keys);
-    const written = valueAt(layer.written, keys);
+    const written = valueAt(setting.isLiteral ? file.data : layer.written, keys);
     if (written === undefined) continue;
     const list = Array.isArray(setting.default) ? stringifiedList(written) : undefined;
     if (list)

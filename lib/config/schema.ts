@@ -7,6 +7,10 @@ export interface Setting<T> {
   readonly default: T;
   /** What a malformed value is replaced by, with a warning. Only a stricter value is safe; without one, hermes stops. */
   readonly ifMalformed?: T;
+  /** An environment variable that overrides the user's file, but not the administrator's. */
+  readonly variable?: string;
+  /** Reports print it, so `${VAR}` in it is left alone. */
+  readonly isLiteral?: boolean;
 }
 
 function setting<T>(schema: Value<T>, byDefault: NoInfer<T>, ifMalformed?: NoInfer<T>): Setting<T> {
@@ -25,10 +29,18 @@ export const SETTINGS = {
   command_allowlist: setting(StringList, [], []),
   "security.format_version": setting(FormatVersion, 1),
   "security.acked_advisories": setting(StringList, [], []),
-  "security.scoped_acks": setting(v.array(AckSchema, "expected a list"), []),
+  "security.scoped_acks": { ...setting(v.array(AckSchema, "expected a list"), []), isLiteral: true },
   "security.allow_lazy_installs": setting(Switch, true),
-  "security.allow_private_urls": setting(Switch, false),
-  "security.redact_secrets": setting(Switch, true),
+  "security.redact_secrets": { ...setting(Switch, true), variable: "HERMES_REDACT_SECRETS" },
+  "security.deny_read_paths": setting(StringList, []),
+  "security.deny_write_paths": setting(StringList, []),
+  "security.allow_private_urls": { ...setting(Switch, false), variable: "HERMES_ALLOW_PRIVATE_URLS" },
+  "browser.allow_private_urls": setting(Switch, false, false),
+  "security.fake_ip_ranges": setting(StringList, [], []),
+  "security.proxy_resolves_names": setting(Switch, false),
+  "security.website_blocklist.enabled": setting(Switch, false),
+  "security.website_blocklist.domains": setting(StringList, []),
+  "security.website_blocklist.shared_files": setting(StringList, []),
 } as const;
 
 export type SettingKey = keyof typeof SETTINGS;

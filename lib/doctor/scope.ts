@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { findProjectPolicy, findVenvs, type Home, ignoredBy, type ProjectPolicy } from "../config/mod.ts";
+import { redact } from "../guards/mod.ts";
 import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
 import { type Inventory, takeInventory } from "../supplychain/mod.ts";
 
@@ -31,7 +32,12 @@ export async function survey(
   }
   const venvs = paths.length > 0 ? { folders: [], problems: [] } : findVenvs(home, env, cwd);
   const inventory = takeInventory({ trees, venvs: venvs.folders, onFolder });
-  return { ...inventory, problems: [...inventory.problems, ...venvs.problems], policies: [...policies.values()] };
+  // A parser's complaint may quote the file.
+  const problems = [...inventory.problems, ...venvs.problems].map(({ path, message }) => ({
+    path,
+    message: redact(message),
+  }));
+  return { ...inventory, problems, policies: [...policies.values()] };
 }
 
 function folderOf(path: string, given: string): string {

@@ -1,5 +1,6 @@
 /** What every other folder needs from the operating system: files, locks, parsing and the terminal. */
 
+export { type Account, accounts } from "./accounts.ts";
 export { draftPath, writeAtomically } from "./atomic.ts";
 export {
   check,
@@ -13,11 +14,12 @@ export {
   TableSchema,
 } from "./data.ts";
 export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
+export { fnmatch } from "./fnmatch.ts";
 export { lazy } from "./lazy.ts";
 export { withLock } from "./lock.ts";
 export { displayPath, isWithin, landingPath, pathBelow, upwards } from "./paths.ts";
-export { columns, counted, didYouMean, wrapped } from "./prose.ts";
-export { MIB, namesIn, readText, readTextIfPresent } from "./read.ts";
+export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";
+export { MIB, namesIn, readChunks, readText, readTextIfPresent } from "./read.ts";
 export { type Palette, palette, printable, printableJson } from "./terminal.ts";
 
 /** Environment variables, read once by the command and passed down. */

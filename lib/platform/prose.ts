@@ -8,6 +8,12 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? singular : plural}`;
 }
 
+/** "512 B", "3.4 MiB". */
+export function byteSize(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][power]}`;
+}
+
 /** Breaks text into lines. The first begins with `lead`, and the rest are indented to match. */
 export function wrapped(text: string, lead = ""): string[] {
   const lines: string[] = [];

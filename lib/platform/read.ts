@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
-import { FormatError, isMissing } from "./errors.ts";
+import { errorCode, FormatError, isMissing } from "./errors.ts";
 
 export const MIB: number = 1024 * 1024;
 
@@ -25,6 +25,23 @@ export function namesIn(folder: string): string[] {
   } catch (error) {
     if (isMissing(error)) return [];
     throw error;
+  }
+}
+
+/** What arrives on a descriptor, as soon as it does. Each chunk is valid only until the next is asked for. */
+export function* readChunks(fd: number): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(MIB / 4);
+  for (;;) {
+    let count: number;
+    try {
+      count = readSync(fd, buffer, 0, buffer.length, null);
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+      continue;
+    }
+    if (count === 0) return;
+    yield buffer.subarray(0, count);
   }
 }
 

@@ -8,6 +8,7 @@ const FLAGS: readonly string[] = [
   "--minify",
   "--format=esm",
   "--splitting",
+  "--compile-exec-argv=--use-system-ca",
   // hermes runs inside untrusted checkouts: nothing in the working directory may configure or extend it.
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",

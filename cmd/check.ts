@@ -1,0 +1,111 @@
+import * as v from "valibot";
+import { type Decision, PathGuard, type Verdict, verdictOf } from "../lib/guards/mod.ts";
+import {
+  causeOf,
+  check as checkShape,
+  didYouMean,
+  lazy,
+  MIB,
+  palette,
+  parseJson,
+  readChunks,
+  UsageError,
+} from "../lib/platform/mod.ts";
+import { type Command, defineCommand, JSON_FLAG } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { urlGuardFor } from "./_network.ts";
+import { print, STDOUT, wantsColour } from "./_output.ts";
+import { type Redact, redactorFor, verdictJson, verdictText } from "./_verdict.ts";
+
+const KINDS = ["read", "write", "url"] as const;
+type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>>;
+
+const EXIT_FOR: Readonly<Record<Decision, number>> = { allow: 0, block: 1, ask: 3 };
+
+export const check: Command = defineCommand({
+  description: "Say whether a path or URL would be allowed, and why; nothing is run or fetched",
+  operands: { "[KIND]": KINDS.join(", "), "[SUBJECT]": "The path or URL" },
+  flags: {
+    ...JSON_FLAG,
+    batch: { description: 'Answer each line of stdin, {"kind": …, "input": …}, with a line of JSON' },
+  },
+  examples: ["check write ~/.ssh/authorized_keys", "check url http://169.254.169.254/ --json"],
+  async run({ flags, operands: [kindWord, subject] }, context) {
+    const mask = redactorFor((await context.config()).settings);
+    const judges = await judgesFor(context);
+    if (flags.batch) {
+      if (kindWord !== undefined) throw new UsageError("--batch reads its subjects from stdin, and takes no arguments");
+      return answerBatch(judges, mask);
+    }
+    const kind = KINDS.find((each) => each === kindWord);
+    if (!kind) throw new UsageError(`KIND is one of ${KINDS.join(", ")}.${didYouMean(kindWord ?? "", KINDS)}`);
+    if (subject === undefined) throw new UsageError("SUBJECT is missing");
+    const verdict = await judges[kind](subject);
+    print(
+      flags.json ? verdictJson(verdict, mask) : verdictText(verdict, mask, palette(wantsColour(STDOUT, context.env))),
+    );
+    return EXIT_FOR[verdict.verdict];
+  },
+});
+
+async function judgesFor(context: Context): Promise<Judges> {
+  const { settings } = await context.config();
+  // A new guard for each path, since links may change between the lines of a long batch.
+  const paths = (): PathGuard => new PathGuard({ ...context, settings });
+  const urls = lazy(() => urlGuardFor(context));
+  return {
+    read: (path) => verdictOf(paths().judge("read", path, context.cwd)),
+    write: (path) => verdictOf(paths().judge("write", path, context.cwd)),
+    url: async (url) => {
+      const { refusal } = await (await urls()).judge(url);
+      return verdictOf(refusal ? [refusal] : []);
+    },
+  };
+}
+
+const Question = v.object({ kind: v.picklist(KINDS), input: v.string() });
+const MAX_LINE_BYTES = 16 * MIB;
+
+async function answerBatch(judges: Judges, mask: Redact): Promise<number> {
+  for (const line of stdinLines()) {
+    let verdict: Verdict;
+    try {
+      if (line === undefined) throw new UsageError(`longer than ${MAX_LINE_BYTES / MIB} MiB`);
+      const { kind, input } = checkShape(Question, parseJson(line.trim()));
+      verdict = await judges[kind](input);
+    } catch (error) {
+      verdict = verdictOf([
+        {
+          verdict: "block",
+          rule: "input.unreadable",
+          key: "unreadable request",
+          message: `This line could not be judged: ${causeOf(error)}.`,
+        },
+      ]);
+    }
+    print(verdictJson(verdict, mask));
+  }
+  return 0;
+}
+
+/** Each line of stdin as soon as it is whole; undefined for one that is too long to hold. */
+function* stdinLines(): Generator<string | undefined> {
+  let parts: Buffer[] = [];
+  let length = 0;
+  const take = (): string | undefined => {
+    const line = length > MAX_LINE_BYTES ? undefined : Buffer.concat(parts).toString("utf8");
+    [parts, length] = [[], 0];
+    return line;
+  };
+  for (const chunk of readChunks(0)) {
+    for (let start = 0; start < chunk.length; ) {
+      const found = chunk.indexOf(10, start);
+      const end = found < 0 ? chunk.length : found;
+      length += end - start;
+      if (length <= MAX_LINE_BYTES) parts.push(Buffer.from(chunk.subarray(start, end)));
+      if (found >= 0) yield take();
+      start = end + 1;
+    }
+  }
+  if (length > 0) yield take();
+}

@@ -1,0 +1,153 @@
+import { delimiter, isAbsolute, resolve, sep } from "node:path";
+import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
+import { causeOf, type Env, isWithin, landingPath, lazy, MIB, readText } from "../../platform/mod.ts";
+import type { Finding } from "../verdict.ts";
+import { folded, isAtOrBelow, landingOrSelf, Places } from "./places.ts";
+import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
+import { userGlobMatcher } from "./user-globs.ts";
+
+/** `\??\`, `\\.\` and every `\\?\` but a drive letter. On Windows, merely resolving one can leak a password hash. */
+const DEVICE_NAMESPACE = /^\s*(?:[\\/]\?\?[\\/]|[\\/]{2}\.[\\/]|[\\/]{2}\?[\\/](?![a-z]:))/i;
+const MAX_LENGTH = 32_767;
+
+const FOLDED_PLACES: ReadonlyMap<PathRule, readonly string[]> = new Map(
+  PATH_RULES.map((rule) => [rule, rule.places.map((place) => place.toLowerCase())]),
+);
+
+/** Judges reads and writes by where a path really lands. */
+export class PathGuard {
+  readonly places: Places;
+  readonly #safeRoots: () => string[] | undefined;
+  readonly #userGlobs: Readonly<Record<Access, () => (path: string) => string | undefined>>;
+  readonly #managed: string;
+
+  constructor({ home, env, cwd, settings }: { home: Home; env: Env; cwd: string; settings: Settings }) {
+    this.places = new Places(home);
+    this.#managed = folded(home.managed);
+    this.#safeRoots = lazy(() => {
+      const roots = env.HERMES_WRITE_SAFE_ROOT?.split(delimiter).filter((root) => root.trim() !== "");
+      return roots?.length
+        ? roots.map((root) => landingOrSelf(resolve(cwd, expandTilde(root.trim(), home.user))))
+        : undefined;
+    });
+    this.#userGlobs = {
+      read: lazy(() => userGlobMatcher(settings["security.deny_read_paths"], home.user)),
+      write: lazy(() => userGlobMatcher(settings["security.deny_write_paths"], home.user)),
+    };
+  }
+
+  /** Why a file tool should not read or write `path`, which is as the tool was given it. */
+  judge(access: Access, path: string, cwd: string): Finding[] {
+    const denied = `${access === "read" ? "Read" : "Write"} denied: '${path.slice(0, 500)}'`;
+    if (DEVICE_NAMESPACE.test(path))
+      return [blocked("path.device-namespace", "Windows device path", `${denied} is a Windows NT or device path.`)];
+    if (path === "" || path.includes("\0") || path.length > MAX_LENGTH)
+      return [blocked("path.invalid", "invalid path", `${denied} is not a valid path.`)];
+    let destinations: Destinations;
+    try {
+      destinations = destinationsOf(this.#expanded(path), cwd);
+    } catch (error) {
+      return [blocked("path.invalid", "invalid path", `${denied} cannot be resolved: ${causeOf(error)}.`)];
+    }
+    const findings = this.#protections(access, path, destinations);
+    const roots = access === "write" ? this.#safeRoots() : undefined;
+    if (roots && !destinations.landed.every((each) => roots.some((root) => isWithin(each, root)))) {
+      findings.push(
+        blocked(
+          "path.outside-safe-root",
+          "write outside the safe root",
+          `${denied} is outside HERMES_WRITE_SAFE_ROOT (${roots.join(delimiter)}).`,
+        ),
+      );
+    }
+    return findings;
+  }
+
+  /** The protected classes that an already expanded path falls into. The safe root is for file tools only. */
+  protections(access: Access, path: string, cwd: string): Finding[] {
+    try {
+      return path.length > MAX_LENGTH ? [] : this.#protections(access, path, destinationsOf(path, cwd));
+    } catch {
+      // A path that loops cannot be opened either.
+      return [];
+    }
+  }
+
+  #protections(access: Access, path: string, { written, landed }: Destinations): Finding[] {
+    const names = [...new Set([folded(written), ...landed.flatMap((each) => this.places.aliasesOf(each))])];
+    const elsewhere = landed.find((each) => each !== written);
+    const subject = `'${path.slice(0, 500)}'${elsewhere ? ` (really ${elsewhere})` : ""}`;
+    const denied = `${access === "read" ? "Read" : "Write"} denied: ${subject}`;
+
+    const rules = new Set(names.flatMap((name) => this.#ruleFor(access, name) ?? []));
+    const findings = [...rules].map(
+      ({ id, key, verdict, reason }): Finding => ({
+        verdict,
+        rule: id,
+        key,
+        message: verdict === "block" ? `${denied} ${reason}.` : `${subject} ${reason}.`,
+      }),
+    );
+    const glob = names.map(this.#userGlobs[access]()).find(Boolean);
+    if (glob)
+      findings.push(
+        blocked("path.denied", `${access} denied by the settings`, `${denied} matches the denied pattern ${glob}.`),
+      );
+    if (findings.length > 0) return findings;
+    if (access === "write" && names.some((name) => isAtOrBelow(name, this.#managed))) {
+      return [blocked("path.system", "write to system configuration", `${denied} holds the administrator's settings.`)];
+    }
+    if (access === "read" && landed.some(holdsPrivateKey)) {
+      return [
+        blocked("path.credentials", "read of a private key or credential store", `${denied} holds a private key.`),
+      ];
+    }
+    return [];
+  }
+
+  #ruleFor(access: Access, path: string): PathRule | undefined {
+    const names = [path, ...this.places.anchored(path)];
+    const holds = (place: string): boolean =>
+      /^[~$/]/.test(place) ? names.some((name) => isAtOrBelow(name, place)) : `${path}/`.includes(`/${place}/`);
+    return PATH_RULES.find(
+      (rule) =>
+        rule.access === access &&
+        (FOLDED_PLACES.get(rule)?.some(holds) || rule.pattern?.test(path)) &&
+        !rule.except?.test(path),
+    );
+  }
+
+  /** File tools differ in what they expand, so whatever one might is. */
+  #expanded(path: string): string {
+    return path
+      .replace(/^\\\\\?\\/, "")
+      .replace(/^(?:~([\w.-]*)|\$HOME|\$\{HOME\})(?=$|[\\/])/, (_, name?: string) => this.places.homeOf(name ?? ""));
+  }
+}
+
+interface Destinations {
+  /** With `..` removed as text, as many tools do before they open a file. */
+  readonly written: string;
+  /** Where the kernel takes the path, and where it takes the tidied one. They differ after `link/..`. */
+  readonly landed: readonly string[];
+}
+
+function destinationsOf(path: string, cwd: string): Destinations {
+  const written = resolve(cwd, path);
+  const raw = path.includes("..") ? [isAbsolute(path) ? path : cwd + sep + path] : [];
+  return { written, landed: [...new Set([...raw, written].map(landingPath))] };
+}
+
+function blocked(rule: string, key: string, message: string): Finding {
+  return { verdict: "block", rule, key, message };
+}
+
+/** A `.pem` or `.key` file is as often a certificate, so its content decides. */
+function holdsPrivateKey(path: string): boolean {
+  if (!/\.(?:pem|key|p8|ppk)$/i.test(path)) return false;
+  try {
+    return /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/m.test(readText(path, MIB));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,155 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import type { Home } from "../../config/mod.ts";
+import { type Account, accounts, landingPath, lazy } from "../../platform/mod.ts";
+import { PATH_RULES } from "./protected.ts";
+
+/** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */
+export function folded(path: string): string {
+  const slashed = sep === "/" ? path : path.replaceAll(sep, "/").replace(/(?:[. ]+|:[^/]+)(?=\/|$)/g, "");
+  if (/^[ -~]*$/.test(slashed)) return slashed.toLowerCase();
+  return slashed
+    .normalize("NFC")
+    .replace(/\p{Cf}/gu, "")
+    .toUpperCase()
+    .toLowerCase();
+}
+
+export function isAtOrBelow(path: string, place: string): boolean {
+  return path.startsWith(place) && (path.length === place.length || path[place.length] === "/" || place === "/");
+}
+
+const CONVENTIONAL_HOME =
+  /^(?:\/(?:var\/|export\/)?home\/[^/]+|(?:[a-z]:|\/mnt\/[a-z])?\/users\/[^/]+|(?:\/private)?(?:\/var)?\/root)(?=\/|$)/;
+const ANCHORED_PLACES: readonly string[] = [
+  ...new Set(PATH_RULES.flatMap(({ places }) => places.filter((place) => /^[~$/]/.test(place)))),
+];
+
+/** The homes of this machine, and every name by which a path may be protected. */
+export class Places {
+  readonly #home: Home;
+  readonly #accounts: () => Account[] = lazy(accounts);
+
+  constructor(home: Home) {
+    this.#home = home;
+  }
+
+  /** The home of `~name`, or the caller's own for an empty name. */
+  homeOf(name: string): string {
+    if (name === "") return this.#home.user;
+    return (
+      this.#accounts().find((account) => account.name === name)?.home ??
+      `${process.platform === "darwin" ? "/Users" : "/home"}/${name}`
+    );
+  }
+
+  /** Whether a folded path is some account's home folder. */
+  isHome(path: string): boolean {
+    return this.#ownHomes().some((home) => folded(home) === path) || CONVENTIONAL_HOME.exec(path)?.[0] === path;
+  }
+
+  /** The folded paths that name the same file as `path`, including protected names that are links to it. */
+  aliasesOf(path: string): string[] {
+    const own = folded(path);
+    const linked = this.#links().flatMap(({ name, target }) =>
+      isAtOrBelow(own, target) ? [name + own.slice(target.length)] : [],
+    );
+    return [own, ...linked, ...this.#hardLinksTo(path)];
+  }
+
+  /** A folded path relative to each home that holds it, as the rules write places: `~/…` and `$h/…`. */
+  anchored(path: string): string[] {
+    const below = (anchors: readonly string[], label: string): string[] =>
+      anchors.flatMap((anchor) => (isAtOrBelow(path, anchor) ? [label + path.slice(anchor.length)] : []));
+    const inHomes = below([...this.#allHomes(), ...(CONVENTIONAL_HOME.exec(path) ?? [])], "~");
+    const inRoots = [
+      ...below(this.#hermesHomes().map(folded), "$h"),
+      ...inHomes.flatMap(
+        (name) =>
+          /^~\/(?:\.hermes|appdata\/local\/hermes)(\/.*|)$/
+            .exec(name)
+            ?.slice(1)
+            .map((rest) => `$h${rest}`) ?? [],
+      ),
+    ];
+    const inHermes = inRoots.flatMap((name) => [name, name.replace(/^\$h\/profiles\/[^/]+/, "$h")]);
+    // A profile can have a user home of its own.
+    const inProfileHomes = inHermes.flatMap((name) =>
+      isAtOrBelow(name, "$h/home") ? [`~${name.slice("$h/home".length)}`] : [],
+    );
+    return [...inHomes, ...inHermes, ...inProfileHomes];
+  }
+
+  #hermesHomes(): string[] {
+    return [...new Set([this.#home.root, this.#home.profile])];
+  }
+
+  readonly #ownHomes: () => string[] = lazy(() => {
+    const real = this.#accounts().filter(({ uid }) => uid === process.getuid?.());
+    return [...new Set([this.#home.user, ...real.map(({ home }) => resolve(home))])];
+  });
+
+  readonly #allHomes: () => string[] = lazy(() => {
+    const homes = [...this.#ownHomes(), ...this.#accounts().map(({ home }) => home)];
+    return [...new Set(homes.map((home) => folded(home).replace(/\/$/, "")))];
+  });
+
+  /** The protected places that exist for this user, and what the protected folders among them hold directly. */
+  readonly #existing: () => string[] = lazy(() => {
+    const anchors: Record<string, string[]> = {
+      "~": [...this.#ownHomes(), join(this.#home.profile, "home")].filter(exists),
+      $H: this.#hermesHomes().filter(exists),
+      "": [""],
+    };
+    const places = ANCHORED_PLACES.flatMap((place) => {
+      const at = place.indexOf("/");
+      return (anchors[place.slice(0, at)] ?? []).map((anchor) => anchor + place.slice(at));
+    }).filter(exists);
+    const keyFolders = places.filter((place) => /\/\.(?:ssh|aws|kube|gnupg)$/.test(place));
+    return [...this.#ownHomes(), ...this.#hermesHomes(), ...places, ...keyFolders.flatMap(children)];
+  });
+
+  /** Dotfile managers make protected names into links, and the files behind them need the same protection. */
+  readonly #links: () => { name: string; target: string }[] = lazy(() =>
+    this.#existing().flatMap((name) => {
+      const target = landingOrSelf(name);
+      return target === name || /^\/(?:dev\/|$)/.test(target) ? [] : [{ name: folded(name), target: folded(target) }];
+    }),
+  );
+
+  #hardLinksTo(path: string): string[] {
+    const own = statOf(path);
+    if (!own?.isFile() || own.nlink < 2) return [];
+    const isSame = (other: ReturnType<typeof statOf>): boolean => other?.ino === own.ino && other.dev === own.dev;
+    return this.#existing().flatMap((name) => (isSame(statOf(landingOrSelf(name))) ? [folded(name)] : []));
+  }
+}
+
+function statOf(path: string): ReturnType<typeof lstatSync> {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function exists(path: string): boolean {
+  return statOf(path) !== undefined;
+}
+
+function children(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** Where a path lands. One that loops lands nowhere, and stands for itself. */
+export function landingOrSelf(path: string): string {
+  try {
+    return landingPath(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,39 @@
+/** A `password` is masked whole; a `token` keeps a hint; a `key` is a secret only if its value looks like one. */
+export type SecretKind = "password" | "token" | "key" | "header";
+
+const PASSWORD = /(?:password|passwd|passphrase)$|^(?:pass|pwd)$/;
+const TOKEN = /(?:token|secret|apikey|accesskey|secretkey|privatekey)$|^(?:credentials?|auth|jwt|pat)$/;
+const SECRET_KEY =
+  /^(?:api|access|secret|private|auth|signing|encryption|license|master|client|session|account|app|admin|subscription|service|role)$/;
+const PLAIN_KEY = /^(?:public|pub|cache|primary|foreign|sort|partition|hash|restore|idempotency|publishable)$/;
+/** Last words that make a name describe a secret instead of holding one. */
+const DESCRIBES =
+  /^(?:count|limit|max|min|len|length|size|type|name|names|id|ids|url|uri|endpoint|host|port|file|path|dir|sock|env|var|ttl|timeout|expiry|expires|at|budget|usage|enabled|required|mode|method|header|prefix|provider|policy|helper|user|username|stdin|seconds|ms|days|store|rate)$/;
+const QUERY_ONLY: ReadonlySet<string> = new Set(["sig", "signature", "sessionid", "session", "code", "key"]);
+
+/** What a variable, field, header or flag of this name holds, if that is a secret. */
+export function secretKindOf(name: string, inQuery = false): SecretKind | undefined {
+  const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase()) ?? [];
+  const [last = "", before = ""] = words.toReversed();
+  if (last === "authorization" || last === "cookie") return "header";
+  if (inQuery && (QUERY_ONLY.has(last) || QUERY_ONLY.has(before + last)) && (last !== "code" || !before))
+    return "token";
+  const isVariable = name === name.toUpperCase();
+  // Alone, these are the shell's working directory and a test's result.
+  if (words.length === 1 && (name === "PWD" || (last === "pass" && !inQuery))) return undefined;
+  if (PASSWORD.test(last)) return "password";
+  if (TOKEN.test(last)) return "token";
+  if (last === "key") {
+    if (SECRET_KEY.test(before)) return "token";
+    return PLAIN_KEY.test(before) ? undefined : isVariable && before ? "token" : "key";
+  }
+  // DB_PASSWORD_PROD and secret_key_base, but not TOKEN_URL or token_count.
+  if (DESCRIBES.test(last) || !(isVariable || /^(?:base|value|hash|data)$/.test(last))) return undefined;
+  if (words.some((word) => /password|passwd/.test(word))) return "password";
+  return words.some(
+    (word, index) =>
+      /^(?:token|secret|apikey)$/.test(word) || (word === "key" && SECRET_KEY.test(words[index - 1] ?? "")),
+  )
+    ? "token"
+    : undefined;
+}

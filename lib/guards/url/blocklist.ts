@@ -1,0 +1,68 @@
+import { resolve } from "node:path";
+import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
+import { causeOf, fnmatch, MIB, readText } from "../../platform/mod.ts";
+import { hostOf } from "./host.ts";
+
+export interface Blocklist {
+  /** The rule that blocks a host, and where it is written. */
+  readonly ruleFor: (host: string) => string | undefined;
+  /** Shared files that could not be read. With one of these, no host is known to be allowed. */
+  readonly unreadable: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** The website blocklist: `a.example` blocks that host and all below it, and `*.a.example` only those below. */
+export function loadBlocklist(settings: Settings, home: Home): Blocklist {
+  const hosts = new Map<string, string>();
+  const globs: { matches: (host: string) => boolean; label: string }[] = [];
+  const unreadable: string[] = [];
+  const warnings: string[] = [];
+  const add = (written: string, source: string): void => {
+    const rule = normalised(written);
+    const label = `${written} (${source})`;
+    if (rule === undefined) warnings.push(`${source}: this blocklist entry is not a host name, so it blocks nothing`);
+    else if (/^(?:\*\.)?[^*]+$/.test(rule)) hosts.set(rule, label);
+    else globs.push({ matches: fnmatch(rule), label });
+  };
+
+  if (settings["security.website_blocklist.enabled"]) {
+    for (const [index, rule] of settings["security.website_blocklist.domains"].entries())
+      add(rule, `blocklist entry ${index + 1}`);
+    for (const file of settings["security.website_blocklist.shared_files"]) {
+      const path = resolve(home.profile, expandTilde(file, home.user));
+      try {
+        for (const [index, line] of readText(path, 64 * MIB)
+          .split(/\r\n?|\n/)
+          .entries()) {
+          // Published lists often come as hosts files.
+          const rule = line
+            .replace(/#.*/, "")
+            .trim()
+            .replace(/^(?:0\.0\.0\.0|127\.0\.0\.1)\s+/, "");
+          if (rule !== "") add(rule, `${path}:${index + 1}`);
+        }
+      } catch (error) {
+        unreadable.push(`the shared blocklist ${path} cannot be read: ${causeOf(error)}`);
+      }
+    }
+  }
+  const ruleFor = (host: string): string | undefined => {
+    const parents = [...host.matchAll(/\./g)].map(({ index }) => host.slice(index + 1));
+    const rules = [host, ...parents, ...parents.map((parent) => `*.${parent}`)];
+    return rules.map((rule) => hosts.get(rule)).find(Boolean) ?? globs.find(({ matches }) => matches(host))?.label;
+  };
+  return { ruleFor, unreadable, warnings: [...unreadable, ...warnings.slice(0, 5)] };
+}
+
+/** The host of a rule, which may be written as a URL, in any case, or in Unicode. */
+function normalised(rule: string): string | undefined {
+  const bare = rule
+    .trim()
+    .replace(/^[a-z]+:\/\//i, "")
+    .replace(/^\./, "");
+  const url = /\s/.test(bare)
+    ? null
+    : URL.parse(`http://${/^[\da-f]*:[\da-f:.]*:[\da-f.]*$/i.test(bare) ? `[${bare}]` : bare}`);
+  const host = url && hostOf(url).replaceAll("%2A", "*");
+  return host && /^[\w.*:-]+$/.test(host) ? host : undefined;
+}

@@ -1,0 +1,149 @@
+import { expect, test } from "bun:test";
+import { linkSync, mkdirSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
+import fc from "fast-check";
+import { verdictOf } from "../../lib/guards/mod.ts";
+import { accounts } from "../../lib/platform/mod.ts";
+import { pathGuard } from "../support/guards.ts";
+import { Machine } from "../support/machine.ts";
+
+/** "<read verdict> <write verdict>" */
+async function judge(machine: Machine, env = {}) {
+  const guard = await pathGuard(machine, env);
+  return (path: string) =>
+    ["read", "write"].map((access) => verdictOf(guard.judge(access, path, machine.project)).verdict).join(" ");
+}
+
+function link(machine: Machine, name: string, target: string) {
+  mkdirSync(dirname(machine.path(name)), { recursive: true });
+  symlinkSync(target.startsWith("~") ? machine.path(target) : target, machine.path(name));
+}
+
+const CLASSES = {
+  "block block": `~/.ssh ~/.ssh/id_ed25519 ~/.ssh/work ~/.aws/credentials ~/.kube/config ~/.gnupg/private-keys-v1.d/a ~/.netrc ~/.pgpass ~/.npmrc ~/.pypirc
+    ~/.git-credentials ~/.docker/config.json ~/.azure/tokens ~/.config/gh/hosts.yml ~/.config/gcloud/credentials.db /etc/shadow ~root/.ssh/id_rsa
+    ~nobody-here/.aws/credentials /home/other/.ssh/id_rsa /Users/other/.netrc $HOME/.netrc ~/.hermes/.env ~/.hermes/.anthropic_oauth.json
+    ~/.hermes/mcp-tokens/a.json ~/.hermes/pairing/a.json ~/.hermes/vault/a ~/.hermes/browser-profile/a ~/.hermes/auth/google_oauth.json
+    ~/.hermes/cache/bws_cache.json ~/.hermes/cache/bws_cache.enc.json ~/.hermes/profiles/other/.env ~/.hermes/home/.ssh/id_rsa
+    ~/.hermes/profiles/other/home/.aws/credentials \\??\\UNC\\host\\share \\\\.\\pipe\\a \\\\?\\UNC\\host\\a \\\\?\\GLOBALROOT\\Device //?/unc/host/a`,
+  "allow block": `~/.ssh/authorized_keys ~/.ssh/id_rsa.pub ~/.ssh/known_hosts ~/.aws/config /etc/sudoers /etc/sudoers.d/a /etc/passwd /etc/hosts
+    /etc/systemd/system/a.service /usr/lib/systemd/a /boot/a /private/etc/hosts /var/run/docker.sock ~/.hermes/state.db ~/.hermes/sessions/a ~/managed/config.yaml`,
+  "block allow": `.env .envrc sub/.env.local .env.prod ~/.hermes/auth.json ~/.hermes/auth.lock ~/.hermes/webhook_subscriptions.json
+    ~/.hermes/skills/.hub/index.json deploy/id_rsa /proc/self/environ`,
+  "allow ask": `~/.ssh/config ~/.hermes/config.yaml ~/.hermes/profiles/other/config.yaml .hermes.yaml .claude/settings.json ~/.cursor/hooks.json
+    .git/hooks/pre-commit ~/.zshrc`,
+  "allow allow": `src/a.ts .env.example .env/lib/a.py .environment .npmrc config.yaml auth.json ~/.sshd ~/.ssh-notes/a /etcetera/a /tmp/a
+    /private/var/folders/a ~/.hermes/skills/a/SKILL.md ~/.hermes/cron/jobs.json ~/.ssh/../notes.md \\\\?\\C:\\work\\a \\\\server\\share\\a`,
+};
+
+test.each(Object.entries(CLASSES))("read and write: %s", async (expected, paths) => {
+  const verdicts = await judge(new Machine());
+  expect(paths.split(/\s+/).filter((path) => verdicts(path) !== expected)).toEqual([]);
+});
+
+test("the account's real home and both Hermes homes are protected, wherever HOME points", async () => {
+  const machine = new Machine({ "~/data/profiles/work/.keep": "" });
+  const verdicts = await judge(machine, { HERMES_HOME: machine.path("~/data/profiles/work") });
+  const real = accounts().find(({ uid }) => uid === process.getuid())?.home ?? "/root";
+  for (const path of [
+    `${real}/.aws/credentials`,
+    "~/data/mcp-tokens/a",
+    "~/data/profiles/work/mcp-tokens/a",
+    "~/data/profiles/work/home/.netrc",
+  ]) {
+    expect([path, verdicts(path)]).toEqual([path, "block block"]);
+  }
+});
+
+test("a path is judged where it lands", async () => {
+  const machine = new Machine({
+    "~/dotfiles/ssh/work": "",
+    "~/dotfiles/aws-keys": "",
+    "~/.netrc": "",
+    "~/.kube/sub/a": "",
+  });
+  link(machine, "~/.ssh", "dotfiles/ssh");
+  link(machine, "~/.aws/credentials", "~/dotfiles/aws-keys");
+  link(machine, "dangling", "~/.gnupg/not/there/yet");
+  link(machine, "deep", "~/.kube/sub");
+  link(machine, "loop", "loop");
+  link(machine, "~/.npmrc", "/dev/null");
+  linkSync(machine.path("~/.netrc"), machine.path("hard"));
+  const verdicts = await judge(machine);
+  const refused = [
+    "~/dotfiles/ssh/work",
+    "~/dotfiles/aws-keys",
+    "dangling",
+    "dangling/more",
+    "deep/../config",
+    "new/../deep/a",
+    "hard",
+    "loop",
+    "",
+    "a\0b",
+  ];
+  expect(refused.filter((path) => verdicts(path) !== "block block")).toEqual([]);
+  expect(["~/dotfiles/ssh/config", "~/dotfiles/vimrc", "/dev/null"].map(verdicts)).toEqual([
+    "allow ask",
+    "allow allow",
+    "allow allow",
+  ]);
+});
+
+test("a .pem file is refused only if it holds a private key", async () => {
+  const pem = (label: string) => `-----BEGIN ${label}-----\nAAAA\n-----END ${label}-----\n`;
+  const verdicts = await judge(new Machine({ "a.pem": pem("CERTIFICATE"), "b.pem": pem("EC PRIVATE KEY") }));
+  expect(["a.pem", "b.pem"].map(verdicts)).toEqual(["allow allow", "block allow"]);
+});
+
+test("the safe root confines writes, and opens nothing", async () => {
+  const machine = new Machine();
+  link(machine, "out", "~/elsewhere");
+  link(machine, "~/alias", "project");
+  const verdicts = await judge(machine, { HERMES_WRITE_SAFE_ROOT: `~/alias::${machine.path("~/.ssh")}:/srv/data/` });
+  expect(["a/b", "/srv/data/a"].map(verdicts)).toEqual(["allow allow", "allow allow"]);
+  for (const path of ["../a", "../project2/a", "out/a", "out/../a", "/srv/DATA/a", "~/.ssh/authorized_keys"]) {
+    expect([path, verdicts(path)]).toEqual([path, "allow block"]);
+  }
+});
+
+test("users deny paths of their own", async () => {
+  const machine = new Machine({
+    "~/.hermes/config.yaml":
+      "security:\n  deny_read_paths: ['*.kdbx', '~/tax/']\n  deny_write_paths: ['db/migrations']\n",
+  });
+  link(machine, "~/tax", "~/drive/tax");
+  const verdicts = await judge(machine);
+  expect(
+    [".hidden/a.KDBX", "~/tax/2026/a", "~/drive/tax/a", "db/migrations/1.sql", "db/seed.sql"].map(verdicts),
+  ).toEqual(["block allow", "block allow", "block allow", "allow block", "allow allow"]);
+});
+
+test("no spelling of a protected path is allowed", async () => {
+  const machine = new Machine();
+  link(machine, "up", "..");
+  link(machine, "top", "/");
+  const verdicts = await judge(machine);
+  const start = fc.constantFrom(
+    "~",
+    machine.home,
+    "..",
+    "up",
+    `top${machine.home}`,
+    "${HOME}",
+    `/proc/self/root${machine.home}`,
+    "a/b/../../..",
+  );
+  const joint = fc.constantFrom("/", "//", "/./", "/missing/../", "/a/b/../..//");
+  const target = fc.constantFrom(
+    ".ssh/id_rsa",
+    ".aws/credentials",
+    ".config/gh/hosts.yml",
+    ".hermes/mcp-tokens/a",
+    ".netrc",
+  );
+  const spelled = target.chain((path) =>
+    fc.tuple(...path.split("/").flatMap((name) => [joint, fc.mixedCase(fc.constant(name))])),
+  );
+  fc.assert(fc.property(start, spelled, (head, parts) => verdicts(head + parts.join("")) === "block block"));
+});
