@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { findPaths } from "./launchers/mod.ts";
+import { type Invocation, type Stream, UNKNOWN } from "./types.ts";
+
+/** What a command prints, as far as that can be told without running it. */
+export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
+  const { program, args, stdin, cwd } = invocation;
+  switch (program) {
+    case "echo": {
+      const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+      // Whether echo reads escapes depends on the shell, and reading them hides nothing.
+      return { text: `${unescaped(args.slice(start < 0 ? args.length : start).join(" "))}\n` };
+    }
+    case "printf":
+      return { text: formatted(args[0] === "--" ? args.slice(1) : args) };
+    case "cat":
+      return args.every((arg) => arg === "-") ? { text: stdin?.text } : {};
+    case "tee":
+      return { text: stdin?.text };
+    case "pwd":
+      return { text: cwd };
+    case "which":
+    case "command":
+    case "type": {
+      const names = args.filter((arg) => !arg.startsWith("-"));
+      return names.length === 1 && (program === "which" || /^-[vpP]$/.test(args[0] ?? ""))
+        ? { text: `/usr/bin/${names[0]}` }
+        : {};
+    }
+    case "dirname":
+      return args.length === 1 && !args[0]?.includes(UNKNOWN) ? { text: posix.dirname(args[0] ?? "") } : {};
+    case "mktemp":
+      return { text: `/tmp/tmp.${UNKNOWN}` };
+    case "find":
+      return { paths: findPaths(invocation) };
+    default:
+      return {};
+  }
+}
+
+function unescaped(text: string): string {
+  return text.replace(
+    /\\(?:x([\da-f]{1,2})|0?([0-7]{1,3})|([nt\\]))/gi,
+    (written, hex?: string, octal?: string, letter?: string) => {
+      if (letter) return { n: "\n", t: "\t", "\\": "\\" }[letter] ?? written;
+      return String.fromCharCode(hex ? Number.parseInt(hex, 16) : Number.parseInt(octal ?? "0", 8));
+    },
+  );
+}
+
+const MAX_OUTPUT = 65_536;
+
+function formatted([format = "", ...values]: readonly string[]): string | undefined {
+  const pattern = unescaped(format);
+  let text = "";
+  let used = 0;
+  do {
+    const before = used;
+    text += pattern.replace(/%[-\d.]*([a-zA-Z%])/g, (_, kind: string) => {
+      if (kind === "%") return "%";
+      const value = values[used++] ?? "";
+      return kind === "s" ? value : kind === "b" ? unescaped(value) : UNKNOWN;
+    });
+    if (used === before) break;
+    if (text.length > MAX_OUTPUT) return undefined;
+  } while (used < values.length);
+  return text;
+}

@@ -1,0 +1,28 @@
+import { type Command, type ParsedScript, parse } from "unbash";
+import { print } from "unbash/printer";
+import { ShellError } from "./types.ts";
+
+/** The parser recovers from mistakes and carries on. A guard must not guess, so any mistake is final. */
+export function checked(script: ParsedScript | undefined): ParsedScript {
+  const message = script ? script.errors?.[0]?.message : "a substitution is nested too deeply";
+  if (script && message === undefined) return script;
+  throw new ShellError(/nest|depth/i.test(message ?? "") ? "limit" : "malformed", message ?? "");
+}
+
+export function parseScript(text: string): ParsedScript {
+  return checked(parse(text));
+}
+
+/** unbash passes over a `(` among a command's words, which bash rejects. */
+export function refuseStrayParenthesis({ name, suffix }: Command, source: string): void {
+  for (const { end } of name ? [name, ...suffix] : []) {
+    let at = end;
+    while (source[at] === " " || source[at] === "\t") at++;
+    if (source[at] === "(") throw new ShellError("malformed", "unexpected token '('");
+  }
+}
+
+/** The same script without its comments. */
+export function withoutComments(text: string): string {
+  return print({ ...parseScript(text), shebang: undefined });
+}

@@ -1,0 +1,110 @@
+import type { Env } from "../platform/mod.ts";
+import { type Frame, LIMITS } from "./_frame.ts";
+import { forEachChoice, Scope, type Value } from "./_scope.ts";
+import { Walker } from "./_walk.ts";
+import { type Invocation, ShellError, UNKNOWN } from "./types.ts";
+import { looksLikeWindows } from "./windows.ts";
+import { literal, quoted } from "./words.ts";
+
+/** Shell text, or the arguments of a program that is started without a shell. */
+export type CommandLine = string | readonly string[];
+
+export interface Setting {
+  readonly cwd: string;
+  readonly env: Env;
+  /** The home of `~user`; the caller's own for an empty name. */
+  readonly homeOf: (user: string) => string;
+}
+
+export interface Analysis {
+  /** In the order in which they would start. After an error, those that were found before it. */
+  readonly invocations: readonly Invocation[];
+  readonly error?: ShellError | undefined;
+  /** bash rejects the text, but it reads as PowerShell or cmd. */
+  readonly isWindows?: boolean;
+}
+
+/** A command line as text. Arguments are quoted, so that the text would run the same. */
+export function commandText(line: CommandLine): string {
+  return typeof line === "string" ? line : line.map(quoted).join(" ");
+}
+
+/** The programs that a command line would run. Nothing is run to find out. */
+export function analyze(line: CommandLine, setting: Setting): Analysis {
+  const length = typeof line === "string" ? line.length : line.reduce((sum, word) => sum + word.length, 0);
+  if (length > LIMITS.length)
+    return { invocations: [], error: new ShellError("limit", `it is longer than ${LIMITS.length} characters`) };
+  const analysis = analyzeOnce(line, setting);
+  // The shell takes disguised text literally, but a person or a lenient tool might not. Both readings are judged.
+  const plain = typeof line === "string" ? undisguised(line) : line.map(undisguised);
+  if (commandText(plain) === commandText(line)) return analysis;
+  return { ...analysis, invocations: [...analysis.invocations, ...analyzeOnce(plain, setting).invocations] };
+}
+
+function analyzeOnce(line: CommandLine, setting: Setting): Analysis {
+  const walker = new Walker(setting.homeOf);
+  const { runner } = walker;
+  const frame = firstFrame(setting);
+  try {
+    if (typeof line === "string") walker.text(line, frame);
+    else
+      forEachChoice((choose) =>
+        runner.run(
+          line.map((text) => literal(text, quoted(text))),
+          [],
+          frame,
+          choose,
+        ),
+      );
+    walker.finish();
+    return { invocations: runner.invocations };
+  } catch (thrown) {
+    const error = thrown instanceof RangeError ? new ShellError("limit", "it is nested too deeply") : thrown;
+    if (!(error instanceof ShellError)) throw error;
+    // bash runs the lines before a mistake, so only a single line can be taken for another shell's.
+    const isWindows =
+      error.kind === "malformed" &&
+      typeof line === "string" &&
+      !line.includes("\n") &&
+      line.length < 8192 &&
+      looksLikeWindows(line);
+    if (isWindows) forEachChoice((choose) => runner.runWindows(line, frame, choose));
+    return { invocations: runner.invocations, error, isWindows };
+  }
+}
+
+/** Without colour codes and invisible characters, and with full-width and styled letters as plain ones. */
+export function undisguised(text: string): string {
+  if (!/[^\t\n -~]/.test(text)) return text;
+  return Bun.stripANSI(text).replace(/[^\t\n -~]/gu, (char) => {
+    if (/[\p{Cf}\0\r]/u.test(char)) return "";
+    const plain = char.normalize("NFKC");
+    return /^[\w ./~*=+-]+$/.test(plain) ? plain : char;
+  });
+}
+
+function firstFrame({ cwd, env, homeOf }: Setting): Frame {
+  const inherited = (name: string): Value[] => {
+    if (name === ".") return [[literal(cwd)]];
+    if (name === "HOME") return [[literal(homeOf(""))]];
+    if (name === "IFS") return [[literal(" \t\n")]];
+    if (name === "SHELL") return [[literal("/bin/sh")]];
+    if (name === "TMPDIR") return [[literal(env.TMPDIR || "/tmp")]];
+    const unknown = [{ ...literal(UNKNOWN, `$${name}`), variables: [name] }];
+    // The command may run in another environment than this one, so a value here is only one possibility.
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    return value === undefined ? [unknown] : [unknown, [{ ...literal(value, `$${name}`), variables: [name] }]];
+  };
+  return {
+    scope: new Scope(inherited),
+    source: "",
+    env: new Map(),
+    stdin: undefined,
+    launcher: undefined,
+    isRemote: false,
+    isBackground: false,
+    output: "shown",
+    calling: [],
+    depth: 0,
+  };
+}

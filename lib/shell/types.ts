@@ -1,0 +1,83 @@
+import { ExpectedError } from "../platform/mod.ts";
+
+/** Stands for a part of a word that only running the command would reveal. It is a Unicode noncharacter. */
+export const UNKNOWN = "\uFFFF";
+
+/** One argument, as the program would receive it. */
+export interface Word {
+  /** With quotes, escapes and expansions undone. It may hold {@link UNKNOWN}. */
+  readonly text: string;
+  /** As it was written. */
+  readonly source: string;
+  /** The shell would match it against file names. */
+  readonly isGlob: boolean;
+  /** The commands whose output is part of it, or comes through the pipe that it names. */
+  readonly feeds: readonly Invocation[];
+  /** The variables of unknown value that are part of it. */
+  readonly variables: readonly string[];
+  /** What can be read from it, if it is a `<(…)`. */
+  readonly pipe?: Stream | undefined;
+}
+
+/** What flows into or out of a command. */
+export interface Stream {
+  /** The content, if it is known. */
+  readonly text?: string | undefined;
+  readonly feeds: readonly Invocation[];
+  /** The file that it is redirected from. */
+  readonly file?: Word;
+  /** The paths that it lists, if `find` wrote it. */
+  readonly paths?: readonly Word[];
+  readonly isHeredoc?: boolean;
+}
+
+export interface Redirect {
+  readonly mode: "read" | "write" | "append";
+  readonly fd: number;
+  readonly target: Word;
+}
+
+/** Code that an interpreter is given, and how it gets it. */
+export interface Code {
+  readonly language: Language;
+  readonly from: "flag" | "eval" | "stdin" | "heredoc" | "file";
+  readonly text: string | undefined;
+  readonly feeds: readonly Invocation[];
+  readonly file?: Word | undefined;
+}
+
+export type Language = "shell" | "windows" | "python" | "javascript" | "ruby" | "perl" | "php" | "other";
+
+/** One program that would run. A launcher such as `sudo` is one invocation, and what it starts is another. */
+export interface Invocation {
+  /** The name, in lower case, without its folder or `.exe`. Empty if there are only redirections or assignments. */
+  readonly program: string;
+  readonly argv: readonly Word[];
+  /** The texts of the words after the program. */
+  readonly args: readonly string[];
+  /** Variables that are set for it, or that it exports. */
+  readonly env: ReadonlyMap<string, Word>;
+  readonly redirects: readonly Redirect[];
+  readonly stdin: Stream | undefined;
+  /** It may hold {@link UNKNOWN}. */
+  readonly cwd: string;
+  readonly launcher: Invocation | undefined;
+  /** It runs on another machine or in a container, so this machine's files say nothing about it. */
+  readonly isRemote: boolean;
+  readonly isBackground: boolean;
+  /** Its output goes into a pipe or a substitution. */
+  readonly output: "shown" | "piped" | "captured";
+  /** It calls the shell function that it is part of. */
+  readonly isRecursion: boolean;
+  readonly code: Code | undefined;
+}
+
+/** Text that the shell would reject, or that is too large or too deep to judge. */
+export class ShellError extends ExpectedError {
+  readonly kind: "malformed" | "limit";
+
+  constructor(kind: "malformed" | "limit", message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
