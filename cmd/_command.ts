@@ -33,6 +33,8 @@ export interface Command<F extends Flags = Flags> {
   readonly flags: F;
   /** Arguments that follow the program's name. */
   readonly examples: readonly string[];
+  /** It ends as the program that it runs, so its own failures exit 125, and its flags end at the first operand. */
+  readonly runsProgram?: true;
   run(call: Call<F>, context: Context): number | Promise<number>;
 }
 
@@ -49,5 +51,7 @@ export function defineCommand<const F extends Flags>(command: Command<F>): Comma
 }
 
 export const EXIT = { ok: 0, failed: 1, misuse: 2, incomplete: 3, crashed: 4 } as const;
+
+export const RUNNER_EXIT = { failed: 125, refused: 126, notFound: 127 } as const;
 
 export const JSON_FLAG = { json: { description: "Print JSON" } } as const;

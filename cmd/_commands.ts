@@ -2,15 +2,17 @@ import type { Group } from "./_command.ts";
 
 /** Every command. One `import()` each, so that a run loads only what it needs. */
 export const HERMES: Group = {
-  description: "Finds known-malicious packages in projects and on this machine",
+  description: "Finds known-malicious packages, and guards commands, paths and URLs",
   commands: {
     doctor: async () => (await import("./doctor.ts")).doctor,
     inventory: async () => (await import("./inventory.ts")).inventory,
     advisories: async () => (await import("./advisories.ts")).advisories,
+    guard: async () => (await import("./guard.ts")).guard,
+    approvals: async () => (await import("./approvals.ts")).approvals,
     check: async () => (await import("./check.ts")).check,
     fetch: async () => (await import("./fetch.ts")).fetch,
     redact: async () => (await import("./redact.ts")).redact,
     config: async () => (await import("./config.ts")).config,
   },
-  examples: ["doctor", "advisories show chalk-debug-2025-09"],
+  examples: ["doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
 };

@@ -25,7 +25,7 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
     const { target } = parsed;
     if (word === "--") parsed.operands.push(...words.splice(0));
     else if (/^-(?:-|[^\d\s])/.test(word)) readFlag(parsed, word, words);
-    else if (!("commands" in target)) parsed.operands.push(word);
+    else if (!("commands" in target)) parsed.operands.push(word, ...(target.runsProgram ? words.splice(0) : []));
     else if (word === "help") parsed.flags.help = true;
     else {
       const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;

@@ -28,10 +28,16 @@ export function verdictText({ verdict, findings }: Verdict, mask: Redact, colour
   return [colours.bold(paint[verdict](verdict)), ...findingLines(findings, mask, colours)].join("\n");
 }
 
+const MAX_PER_RULE = 10;
+
 export function findingLines(findings: Verdict["findings"], mask: Redact, { bold, dim }: Palette): string[] {
-  return findings.flatMap(({ rule, key, message, advice }) => [
-    `  ${bold(printable(mask(key)))} ${dim(`[${rule}]`)}`,
-    ...wrapped(printable(mask(message)), "    "),
-    ...(advice ? wrapped(`Safer: ${advice}`, "    ") : []),
-  ]);
+  return [...Map.groupBy(findings, ({ rule, key }) => `${rule} ${key}`).values()].flatMap((same) => {
+    const [{ rule = "", key = "", advice = undefined } = {}] = same;
+    return [
+      `  ${bold(printable(mask(key)))} ${dim(`[${rule}]`)}`,
+      ...same.slice(0, MAX_PER_RULE).flatMap(({ message }) => wrapped(printable(mask(message)), "    ")),
+      ...(same.length > MAX_PER_RULE ? [`    … and ${same.length - MAX_PER_RULE} more.`] : []),
+      ...(advice ? wrapped(`Safer: ${advice}`, "    ") : []),
+    ];
+  });
 }

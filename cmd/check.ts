@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Decision, PathGuard, type Verdict, verdictOf } from "../lib/guards/mod.ts";
+import { CommandGuard, type Decision, PathGuard, type Verdict, verdictOf } from "../lib/guards/mod.ts";
 import {
   causeOf,
   check as checkShape,
@@ -11,26 +11,37 @@ import {
   readChunks,
   UsageError,
 } from "../lib/platform/mod.ts";
+import type { CommandLine } from "../lib/shell/mod.ts";
 import { type Command, defineCommand, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
+import { policyFor } from "./_gate.ts";
 import { urlGuardFor } from "./_network.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 import { type Redact, redactorFor, verdictJson, verdictText } from "./_verdict.ts";
 
-const KINDS = ["read", "write", "url"] as const;
-type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>>;
+const KINDS = ["command", "read", "write", "url"] as const;
+type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>> & {
+  readonly argv: (argv: readonly string[]) => Promise<Verdict>;
+};
 
 const EXIT_FOR: Readonly<Record<Decision, number>> = { allow: 0, block: 1, ask: 3 };
 
 export const check: Command = defineCommand({
-  description: "Say whether a path or URL would be allowed, and why; nothing is run or fetched",
-  operands: { "[KIND]": KINDS.join(", "), "[SUBJECT]": "The path or URL" },
+  description: "Say whether a command, path or URL would be allowed, and why; nothing is run or fetched",
+  operands: {
+    "[KIND]": KINDS.join(", "),
+    "[SUBJECT...]": "Shell text, a path or a URL; or, after --, a program and its arguments",
+  },
   flags: {
     ...JSON_FLAG,
     batch: { description: 'Answer each line of stdin, {"kind": …, "input": …}, with a line of JSON' },
   },
-  examples: ["check write ~/.ssh/authorized_keys", "check url http://169.254.169.254/ --json"],
-  async run({ flags, operands: [kindWord, subject] }, context) {
+  examples: [
+    "check command 'git clean -fdx'",
+    "check write ~/.ssh/authorized_keys",
+    "check url http://169.254.169.254/ --json",
+  ],
+  async run({ flags, operands: [kindWord, ...words] }, context) {
     const mask = redactorFor((await context.config()).settings);
     const judges = await judgesFor(context);
     if (flags.batch) {
@@ -39,8 +50,10 @@ export const check: Command = defineCommand({
     }
     const kind = KINDS.find((each) => each === kindWord);
     if (!kind) throw new UsageError(`KIND is one of ${KINDS.join(", ")}.${didYouMean(kindWord ?? "", KINDS)}`);
+    const [subject, extra] = words;
     if (subject === undefined) throw new UsageError("SUBJECT is missing");
-    const verdict = await judges[kind](subject);
+    if (extra !== undefined && kind !== "command") throw new UsageError(`unexpected argument "${extra}"`);
+    const verdict = await (extra === undefined ? judges[kind](subject) : judges.argv(words));
     print(
       flags.json ? verdictJson(verdict, mask) : verdictText(verdict, mask, palette(wantsColour(STDOUT, context.env))),
     );
@@ -50,16 +63,29 @@ export const check: Command = defineCommand({
 
 async function judgesFor(context: Context): Promise<Judges> {
   const { settings } = await context.config();
-  // A new guard for each path, since links may change between the lines of a long batch.
-  const paths = (): PathGuard => new PathGuard({ ...context, settings });
+  const paths = recent(() => new PathGuard({ ...context, settings }));
+  const commands = recent(() => new CommandGuard({ ...context, paths: paths() }));
+  const policy = lazy(() => policyFor(context));
+  const command = async (line: CommandLine): Promise<Verdict> => (await policy()).judge(commands(), line, context.cwd);
   const urls = lazy(() => urlGuardFor(context));
   return {
+    command,
+    argv: command,
     read: (path) => verdictOf(paths().judge("read", path, context.cwd)),
     write: (path) => verdictOf(paths().judge("write", path, context.cwd)),
     url: async (url) => {
       const { refusal } = await (await urls()).judge(url);
       return verdictOf(refusal ? [refusal] : []);
     },
+  };
+}
+
+/** A guard remembers where links lead, and they may change while a batch waits for its next line. */
+function recent<T>(make: () => T): () => T {
+  let kept: { value: T; until: number } | undefined;
+  return () => {
+    if (!kept || performance.now() > kept.until) kept = { value: make(), until: performance.now() + 50 };
+    return kept.value;
   };
 }
 

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { causeOf, ExpectedError, UsageError } from "../lib/platform/mod.ts";
 import { version } from "../package.json";
-import { EXIT } from "./_command.ts";
+import { EXIT, RUNNER_EXIT } from "./_command.ts";
 import { HERMES } from "./_commands.ts";
 import { createContext } from "./_context.ts";
 import { createMessages, print, STDERR, STDOUT, wantsColour, writeAll } from "./_output.ts";
@@ -13,7 +13,9 @@ const messages = createMessages(env);
 const executable = basename(process.execPath, ".exe");
 const program = executable === "bun" ? "hermes" : executable;
 
-async function main(parsed: Parsed): Promise<number> {
+const parsed: Parsed = { names: [], target: HERMES, flags: {}, operands: [] };
+
+async function main(): Promise<number> {
   await parseInto(parsed, process.argv.slice(2));
   const { target, names, flags } = parsed;
   if (flags.version) {
@@ -33,6 +35,11 @@ async function main(parsed: Parsed): Promise<number> {
 }
 
 function exitCodeFor(error: unknown): number {
+  const code = report(error);
+  return "runsProgram" in parsed.target ? RUNNER_EXIT.failed : code;
+}
+
+function report(error: unknown): number {
   if (error instanceof ExpectedError) {
     messages.error(error.message);
     return error instanceof UsageError ? EXIT.misuse : EXIT.failed;
@@ -44,4 +51,4 @@ function exitCodeFor(error: unknown): number {
 
 // Bun's own handler would exit 1, which reads as a finding.
 process.on("uncaughtException", (error) => process.exit(exitCodeFor(error)));
-process.exit(await main({ names: [], target: HERMES, flags: {}, operands: [] }).catch(exitCodeFor));
+process.exit(await main().catch(exitCodeFor));

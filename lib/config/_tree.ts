@@ -27,14 +27,17 @@ export function merged(under: Table, over: Table): Table {
 }
 
 /** Fills each `${VAR}` from the environment, once. An unset variable stays as it is written. */
+export function expandedText(text: string, env: Env): string {
+  return text.replace(/\$\{(\w+)\}/g, (written, name: string) =>
+    Object.hasOwn(env, name) ? (env[name] ?? written) : written,
+  );
+}
+
+/** {@link expandedText} for every string in a table. */
 export function expanded(table: Table, env: Env, depth = 0): Table {
   const expand = (value: unknown, level: number): unknown => {
     if (level > MAX_DEPTH) throw new FormatError(`nested more than ${MAX_DEPTH} levels deep, or refers to itself`);
-    if (typeof value === "string") {
-      return value.replace(/\$\{(\w+)\}/g, (written, name: string) =>
-        Object.hasOwn(env, name) ? (env[name] ?? written) : written,
-      );
-    }
+    if (typeof value === "string") return expandedText(value, env);
     if (Array.isArray(value)) return value.map((item) => expand(item, level + 1));
     return isTable(value) ? expanded(value, env, level) : value;
   };

@@ -1,9 +1,11 @@
 /** Where settings live, what they mean, and how they are changed without harming the file. */
 
+export { expandedText } from "./_tree.ts";
 export { type Ack, AckSchema, isDay, parseSwitch } from "./_values.ts";
 export { expandTilde, findHome, type Home, lockFolder } from "./home.ts";
 export { type Config, effectiveValue, loadConfig, managedConfigPath, userConfigPath } from "./load.ts";
 export { findProjectPolicy, ignoredBy, type ProjectPolicy, updateProjectPolicy } from "./project.ts";
 export { SETTINGS, type Settings, settingFor } from "./schema.ts";
-export { findVenvs, type Venvs } from "./venvs.ts";
+export { withProfileSecrets } from "./secrets.ts";
+export { agentCheckouts, findVenvs, type Venvs } from "./venvs.ts";
 export { type Changes, itemsOf, rewriteConfig, updateConfig, valueFromText } from "./write.ts";

@@ -9,13 +9,15 @@ export interface Setting<T> {
   readonly ifMalformed?: T;
   /** An environment variable that overrides the user's file, but not the administrator's. */
   readonly variable?: string;
-  /** Reports print it, so `${VAR}` in it is left alone. */
+  /** `${VAR}` in it is left alone: reports print it, or it is filled in only when it is used. */
   readonly isLiteral?: boolean;
 }
 
 function setting<T>(schema: Value<T>, byDefault: NoInfer<T>, ifMalformed?: NoInfer<T>): Setting<T> {
   return { schema, default: byDefault, ifMalformed };
 }
+
+const LATE_TEXT: Setting<string> = { ...setting(v.string("expected text"), "", ""), isLiteral: true };
 
 /** Every key that hermes reads. Others belong to Hermes Agent, and are kept as they are. */
 export const SETTINGS = {
@@ -27,6 +29,10 @@ export const SETTINGS = {
   "approvals.deny": setting(StringList, []),
   "approvals.ask": setting(StringList, []),
   command_allowlist: setting(StringList, [], []),
+  "auxiliary.approval.base_url": LATE_TEXT,
+  "auxiliary.approval.model": LATE_TEXT,
+  "auxiliary.approval.api_key": LATE_TEXT,
+  "auxiliary.approval.timeout": setting(Seconds, 30, 30),
   "security.format_version": setting(FormatVersion, 1),
   "security.acked_advisories": setting(StringList, [], []),
   "security.scoped_acks": { ...setting(v.array(AckSchema, "expected a list"), []), isLiteral: true },

@@ -13,17 +13,26 @@ const InstallFacts = v.object({
   packages: v.optional(v.object({ venv: v.optional(v.object({ environment: v.optional(v.string()) })) })),
 });
 
+/** Where Hermes Agent's installers put its code. */
+export function agentCheckouts({ profile, root }: Home, env: Env): string[] {
+  const named = env.HERMES_INSTALL_DIR ? [env.HERMES_INSTALL_DIR] : [];
+  return [
+    ...named,
+    join(profile, "hermes-agent"),
+    join(root, "hermes-agent"),
+    "/usr/local/lib/hermes-agent",
+    "/opt/hermes",
+  ];
+}
+
 /** The active environment, and everywhere that Hermes Agent's installers put its own. Not all of them exist. */
 export function findVenvs(home: Home, env: Env, cwd: string): Venvs {
-  const checkouts = [env.HERMES_INSTALL_DIR, join(home.profile, "hermes-agent"), join(home.root, "hermes-agent")];
   const recorded = recordedVenvs(join(home.root, "installs"));
   const folders = [
     env.VIRTUAL_ENV,
     env.CONDA_PREFIX,
     ...recorded.folders,
-    ...checkouts.flatMap((checkout) => (checkout ? [join(checkout, "venv"), join(checkout, ".venv")] : [])),
-    "/usr/local/lib/hermes-agent/venv",
-    "/opt/hermes/.venv",
+    ...agentCheckouts(home, env).flatMap((checkout) => [join(checkout, "venv"), join(checkout, ".venv")]),
     env.HERMES_LAZY_INSTALL_TARGET,
     "/opt/data/lazy-packages",
   ];

@@ -1,5 +1,6 @@
 import { findHome, loadConfig } from "../../lib/config/mod.ts";
-import { PathGuard, UrlGuard } from "../../lib/guards/mod.ts";
+import { Policy } from "../../lib/gate/mod.ts";
+import { CommandGuard, PathGuard, UrlGuard } from "../../lib/guards/mod.ts";
 import type { Machine } from "./machine.ts";
 
 /** What cmd/ would hand to lib/ on this machine. */
@@ -20,4 +21,12 @@ export async function urlGuard(machine: Machine, dns = {}, env = {}) {
   const resolver = async (host: string) =>
     (typeof dns === "function" ? dns(host) : dns[host]) ?? Promise.reject(new Error("ENOTFOUND"));
   return new UrlGuard(around.config, { ...around, resolver });
+}
+
+/** Judges commands as `hermes check command` would on this machine. Nothing is run. */
+export async function commandJudge(machine: Machine, env = {}) {
+  const around = await surroundings(machine, env);
+  const guard = new CommandGuard({ ...around, paths: new PathGuard(around) });
+  const policy = new Policy(around.settings, undefined, false);
+  return (line: string | string[]) => policy.judge(guard, line, machine.project);
 }

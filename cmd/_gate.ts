@@ -1,0 +1,20 @@
+import { findProjectPolicy, parseSwitch } from "../lib/config/mod.ts";
+import { Policy } from "../lib/gate/mod.ts";
+import { CommandGuard, PathGuard } from "../lib/guards/mod.ts";
+import type { Context } from "./_context.ts";
+
+/** The policy for commands that start in the working directory. */
+export async function policyFor({ config, cwd, env, messages }: Context, yoloFlag = false): Promise<Policy> {
+  const { settings, origins } = await config();
+  const project = await findProjectPolicy(cwd, cwd);
+  for (const warning of project?.warnings ?? []) messages.warn(warning);
+  const wantsYolo = yoloFlag || parseSwitch(env.HERMES_YOLO_MODE) === true;
+  const isPinned = origins["approvals.mode"] === "managed" && settings["approvals.mode"] !== "off";
+  if (wantsYolo && isPinned) messages.warn("yolo is ignored: your administrator has set the approval mode");
+  return new Policy(settings, project, wantsYolo && !isPinned);
+}
+
+export async function commandGuardFor(context: Context): Promise<CommandGuard> {
+  const { settings } = await context.config();
+  return new CommandGuard({ ...context, paths: new PathGuard({ ...context, settings }) });
+}

@@ -1,0 +1,142 @@
+import type { Settings } from "../lib/config/mod.ts";
+import {
+  type Answer,
+  type Approvers,
+  addToAllowlist,
+  askPerson,
+  type Decision,
+  decide,
+  modelFor,
+  type Question,
+  recordDecision,
+  Session,
+} from "../lib/gate/mod.ts";
+import {
+  becomeProgram,
+  causeOf,
+  ExecError,
+  inheritedDescriptors,
+  type Palette,
+  palette,
+  printable,
+  Terminal,
+  UsageError,
+} from "../lib/platform/mod.ts";
+import type { CommandLine } from "../lib/shell/mod.ts";
+import { type Command, defineCommand, RUNNER_EXIT } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { commandGuardFor, policyFor } from "./_gate.ts";
+import { STDERR, wantsColour, writeAll } from "./_output.ts";
+import { findingLines, redactorFor } from "./_verdict.ts";
+
+const UNATTENDED_MODES = { cron: "approvals.cron_mode", "single-query": "approvals.single_query_mode" } as const;
+type UnattendedContext = keyof typeof UNATTENDED_MODES;
+
+export const guard: Command = defineCommand({
+  description: "Run a command, unless it is dangerous and nobody approves it",
+  operands: { "[PROGRAM...]": "The program and its arguments, after --. It is run as given, with no shell" },
+  flags: {
+    command: { alias: "c", valueHint: "TEXT", description: "Judge shell text instead, and run it with bash" },
+    context: { options: ["cron", "single-query"], description: "Ask nobody; that context's mode decides" },
+    yolo: { description: "Skip approval. The floor and the deny rules still hold" },
+  },
+  examples: ["guard -- git push --force", "guard -c 'make clean && rm -r build'"],
+  runsProgram: true,
+  async run({ flags, operands }, context) {
+    const descriptors = inheritedDescriptors();
+    const line = commandLine(flags.command, operands);
+    const { home, env, cwd, messages } = context;
+    const { settings } = await context.config();
+    const policy = await policyFor(context, flags.yolo);
+    const colours = palette(wantsColour(STDERR, env));
+    if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
+
+    const ruling = policy.judge(await commandGuardFor(context), line, cwd);
+    const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
+    await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
+      messages.warn(causeOf(error)),
+    );
+    if (!decision.isAllowed) {
+      writeAll(STDERR, refusal(decision, settings, colours));
+      return RUNNER_EXIT.refused;
+    }
+    try {
+      return await becomeProgram(
+        typeof line === "string" ? [shellFor(env.PATH), "-c", "--", line] : line,
+        env,
+        descriptors,
+      );
+    } catch (error) {
+      if (!(error instanceof ExecError)) throw error;
+      messages.error(error.message);
+      return error.isMissing ? RUNNER_EXIT.notFound : RUNNER_EXIT.refused;
+    }
+  },
+});
+
+function commandLine(text: string | undefined, operands: readonly string[]): CommandLine {
+  if (text !== undefined && operands.length > 0)
+    throw new UsageError("give either -c TEXT or a program, not both; quote the text as one argument");
+  if (text === undefined && operands.length === 0)
+    throw new UsageError("nothing to run: give -- PROGRAM ARG… or -c TEXT");
+  return text ?? operands;
+}
+
+/** A relative entry of PATH would let the checkout supply the shell. */
+function shellFor(path = ""): string {
+  const PATH = [...path.split(":").filter((entry) => entry.startsWith("/")), "/bin"].join(":");
+  return Bun.which("bash", { PATH }) ?? Bun.which("sh", { PATH }) ?? "sh";
+}
+
+function approversFor(context: Context, settings: Settings, unattended: UnattendedContext | undefined): Approvers {
+  const { home, env, messages } = context;
+  const { warn } = messages;
+  const client: Parameters<typeof modelFor>[0]["client"] = async () =>
+    (await import("./_network.ts")).httpClientFor(context);
+  return {
+    session: Session.current(home, env, warn),
+    model: settings["approvals.mode"] === "smart" ? modelFor({ settings, home, env, client, warn }) : undefined,
+    person: async (question) => (unattended ? undefined : prompt(question, settings, context)),
+    approvesUnattended: settings[unattended ? UNATTENDED_MODES[unattended] : "approvals.unattended_mode"] === "approve",
+    remember: (entries) =>
+      addToAllowlist(home, env, entries).catch((error: unknown) => warn(`approved this time only: ${causeOf(error)}`)),
+  };
+}
+
+const MAX_SHOWN_LINES = 40;
+const MAX_SHOWN_WIDTH = 2000;
+
+async function prompt(question: Question, settings: Settings, { env, cwd }: Context): Promise<Answer | undefined> {
+  using terminal = Terminal.open();
+  if (!terminal) return undefined;
+  const colours = palette(!env.NO_COLOR && env.TERM !== "dumb");
+  const mask = redactorFor(settings);
+  const whole = mask(question.text).trimEnd();
+  const shown = whole.slice(0, MAX_SHOWN_WIDTH).split("\n").slice(0, MAX_SHOWN_LINES);
+  const hidden = whole.length - shown.join("\n").length;
+  const lines = [
+    `\n${colours.bold(colours.yellow("This command needs your approval"))} ${colours.dim(`(in ${printable(cwd)})`)}\n`,
+    ...shown.map((each) => `    ${colours.bold(printable(each))}`),
+    ...(hidden > 0 ? [colours.yellow(`    … and ${hidden} more characters, which are not shown`)] : []),
+    "",
+    ...findingLines(question.findings, mask, colours),
+  ];
+  terminal.write(`${lines.join("\n")}\n\n`);
+  return await askPerson(terminal, question, settings["approvals.timeout"]);
+}
+
+/** None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
+const REFUSALS: Partial<Record<Decision["by"], string>> = {
+  floor: "hermes never runs this command",
+  "deny-rule": "a deny rule forbids this command",
+  model: "the approval model judged this command dangerous",
+  unattended: "this command needs a person's approval, and there is nobody to ask",
+  timeout: "nobody approved this command in time",
+};
+
+function refusal({ by, findings }: Decision, settings: Settings, colours: Palette): string {
+  const wasShown = by === "denied" || by === "timeout" || by === "interrupted";
+  const head = `${colours.red("BLOCKED:")} ${REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
+  const details = findingLines(findings, redactorFor(settings), colours);
+  return `${[head, ...(wasShown ? [] : details), "Do not retry it, or rephrase it to the same effect."].join("\n")}\n`;
+}

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { causeOf, type Env, Failure, MIB, readTextIfPresent } from "../platform/mod.ts";
+import { expandedText } from "./_tree.ts";
+import type { Home } from "./home.ts";
+
+/**
+ * Fills `${VAR}` from the environment, and then from the profile's `.env`. That file's other values go nowhere.
+ * A variable that neither has is an error, since its name would otherwise be sent as if it were the secret.
+ */
+export function withProfileSecrets(home: Home, env: Env, texts: readonly string[]): string[] {
+  const names = texts.flatMap((text) => [...text.matchAll(/\$\{(\w+)\}/g)].map(([, name = ""]) => name));
+  const path = join(home.profile, ".env");
+  const known = names.every((name) => Object.hasOwn(env, name)) ? env : { ...readEnvFile(path), ...env };
+  const unset = names.find((name) => !Object.hasOwn(known, name));
+  if (unset) throw new Failure(`${unset} is set neither in the environment nor in ${path}`);
+  return texts.map((text) => expandedText(text, known));
+}
+
+function readEnvFile(path: string): Env {
+  const { parseEnv }: typeof import("node:util") = require("node:util");
+  try {
+    return parseEnv(readTextIfPresent(path, MIB) ?? "");
+  } catch (error) {
+    throw new Failure(`${path}: ${causeOf(error)}`);
+  }
+}

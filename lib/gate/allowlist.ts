@@ -1,0 +1,76 @@
+import { expandedText, type Home, itemsOf, updateConfig } from "../config/mod.ts";
+import { type CommandFinding, FAMILIES, type Inspection, redact } from "../guards/mod.ts";
+import { type Env, fnmatch } from "../platform/mod.ts";
+
+/** `command_allowlist`: rule keys, exact commands and globs. */
+export class Allowlist {
+  readonly #entries: ReadonlySet<string>;
+  readonly #globs: readonly ((text: string) => boolean)[];
+
+  constructor(entries: readonly string[]) {
+    const trimmed = entries.map((entry) => entry.trim()).filter(Boolean);
+    this.#entries = new Set(trimmed);
+    this.#globs = trimmed.filter(isGlob).map(fnmatch);
+  }
+
+  coversCommand(inspection: Inspection): boolean {
+    if (this.#entries.size === 0) return false;
+    const text = inspection.text.trim();
+    if (this.#entries.has(text) || this.#entries.has(exactEntry(text))) return true;
+    return !isCompound(inspection) && this.#globs.some((matches) => matches(text));
+  }
+
+  coversFinding({ coveredBy }: CommandFinding): boolean {
+    return coveredBy.some((key) => this.#entries.has(key));
+  }
+}
+
+function isGlob(entry: string): boolean {
+  return /[*?[]/.test(entry.replace(/\[[*?[$]\]/g, ""));
+}
+
+/** An entry that matches this text and no other. `${` is broken up, because the settings would expand it. */
+export function exactEntry(text: string): string {
+  return text.trim().replace(/[*?[]|\$(?=\{)/g, "[$&]");
+}
+
+/** More than one program and the launchers that start it: a list, a pipe, a substitution or a redirection. */
+export function isCompound({ invocations }: Inspection): boolean {
+  const touchesFile = invocations.some(({ redirects }) => redirects.some(({ target }) => target.text !== "/dev/null"));
+  return touchesFile || new Set(invocations.map(({ launcher }) => launcher)).size < invocations.length;
+}
+
+/** What "always" stores: the rules' keys, unless one of them is too wide to approve for good. Nothing if that would store a secret. */
+export function lastingEntries(text: string, findings: readonly CommandFinding[]): string[] {
+  if (findings.every(({ tier }) => tier === "ordinary")) return [...new Set(findings.map(({ key }) => key))];
+  return redact(text) === text && text.length <= 2000 && !/(?![\t\n])\p{C}/u.test(text) ? [exactEntry(text)] : [];
+}
+
+export interface DescribedEntry {
+  readonly entry: string;
+  readonly kind: "rule" | "glob" | "command";
+}
+
+export function describeAllowlist(entries: readonly string[]): DescribedEntry[] {
+  const rules = FAMILIES.flatMap((family) => Object.values(family.rules));
+  const keys = new Set(rules.flatMap(({ keys, aliases = [] }) => [...keys, ...aliases]));
+  return entries.map((entry) => ({ entry, kind: keys.has(entry) ? "rule" : isGlob(entry) ? "glob" : "command" }));
+}
+
+const KEY = "command_allowlist";
+
+export function addToAllowlist(home: Home, env: Env, entries: readonly string[]): Promise<boolean> {
+  return updateConfig(home, env, {
+    [KEY]: (written) => {
+      const items = itemsOf(written, KEY);
+      return [...items, ...entries.filter((entry) => !items.includes(entry))];
+    },
+  });
+}
+
+/** `entries` are as the settings give them, so with each `${VAR}` filled in. */
+export function removeFromAllowlist(home: Home, env: Env, entries: readonly string[]): Promise<boolean> {
+  return updateConfig(home, env, {
+    [KEY]: (written) => itemsOf(written, KEY).filter((item) => !entries.includes(expandedText(String(item), env))),
+  });
+}

@@ -1,0 +1,78 @@
+import { renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { type Home, lockFolder } from "../config/mod.ts";
+import { redact } from "../guards/mod.ts";
+import { appendRecord, causeOf, Failure, MIB, readRecords, withLock } from "../platform/mod.ts";
+import type { Decision } from "./decide.ts";
+
+const Entry = v.object({
+  v: v.literal(1),
+  time: v.pipe(v.string(), v.isoTimestamp()),
+  decision: v.picklist(["allowed", "refused"]),
+  by: v.string(),
+  command: v.string(),
+  /** The command was cut short, or a secret in it was masked. */
+  altered: v.optional(v.boolean()),
+  cwd: v.string(),
+  keys: v.array(v.string()),
+});
+
+export type AuditEntry = v.InferOutput<typeof Entry>;
+
+/** When the log passes this size it replaces the one before it, so two are kept. */
+const MAX_BYTES = 4 * MIB;
+const MAX_COMMAND = 4000;
+
+export function auditLogPath(home: Home): string {
+  return join(home.profile, "approvals", "audit.jsonl");
+}
+
+/** Secrets are masked here whatever the settings say, because the log outlives the run. */
+export async function recordDecision(
+  home: Home,
+  text: string,
+  cwd: string,
+  { isAllowed, by, findings }: Decision,
+): Promise<void> {
+  const path = auditLogPath(home);
+  const command = redact(text).slice(0, MAX_COMMAND);
+  const entry: AuditEntry = {
+    v: 1,
+    time: new Date().toISOString(),
+    decision: isAllowed ? "allowed" : "refused",
+    by,
+    command,
+    altered: command !== text || undefined,
+    cwd: redact(cwd),
+    keys: [...new Set(findings.map(({ key }) => key))],
+  };
+  try {
+    if (appendRecord(path, entry) <= MAX_BYTES) return;
+    // A writer that has the file open meanwhile adds its line to the renamed one, so none is lost.
+    await withLock(path, lockFolder(home), () => {
+      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_BYTES) renameSync(path, `${path}.1`);
+    });
+  } catch (error) {
+    throw new Failure(`could not write ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** Every entry that is kept, oldest first, and a message for each file with lines that could not be read. */
+export function readAuditLog(home: Home): { entries: AuditEntry[]; problems: string[] } {
+  const files = [`${auditLogPath(home)}.1`, auditLogPath(home)].map((path) => {
+    try {
+      return { path, ...readRecords(path, Entry) };
+    } catch (error) {
+      throw new Failure(`${path}: ${causeOf(error)}`);
+    }
+  });
+  return {
+    entries: files.flatMap(({ records }) => records),
+    problems: files.flatMap(({ path, badLines: [first, ...others] }) =>
+      first
+        ? `${path}:${first}: skipped ${others.length > 0 ? `this and ${others.length} more lines that are` : "a line that is"} damaged or from a newer hermes`
+        : [],
+    ),
+  };
+}

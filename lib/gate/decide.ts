@@ -1,0 +1,45 @@
+import type { CommandFinding } from "../guards/mod.ts";
+import { lastingEntries } from "./allowlist.ts";
+import type { Model } from "./model.ts";
+import type { Ruling } from "./policy.ts";
+import type { Answer, Question } from "./prompt.ts";
+import type { Session } from "./session.ts";
+
+export interface Decision {
+  readonly isAllowed: boolean;
+  readonly by: Ruling["by"] | "session" | "model" | "unattended" | Answer;
+  /** What was refused, or approved. */
+  readonly findings: readonly CommandFinding[];
+}
+
+/** Whoever may lift what the policy left open. */
+export interface Approvers {
+  readonly session: Session | undefined;
+  readonly model: Model | undefined;
+  /** Resolves to undefined if there is nobody to ask. */
+  readonly person: (question: Question) => Promise<Answer | undefined>;
+  readonly approvesUnattended: boolean;
+  /** Adds entries to the allowlist. */
+  readonly remember: (entries: readonly string[]) => Promise<unknown>;
+}
+
+/** Takes a ruling of "ask" to the session's earlier answers, then to a model, then to a person. */
+export async function decide(ruling: Ruling, approvers: () => Approvers): Promise<Decision> {
+  const { text } = ruling.inspection;
+  if (ruling.verdict !== "ask")
+    return { isAllowed: ruling.verdict === "allow", by: ruling.by, findings: ruling.findings };
+
+  const { session, model, person, approvesUnattended, remember } = approvers();
+  const findings = session?.unapproved(text, ruling.findings) ?? ruling.findings;
+  if (findings.length === 0) return { isAllowed: true, by: "session", findings: ruling.findings };
+
+  const opinion = findings.some(({ tier }) => tier === "personal") ? undefined : await model?.(text, findings);
+  if (opinion) return { isAllowed: opinion === "APPROVE", by: "model", findings };
+
+  const lasting = lastingEntries(text, findings);
+  const answer = await person({ text, findings, lasting, hasSession: session !== undefined });
+  if (!answer) return { isAllowed: approvesUnattended, by: "unattended", findings };
+  if (answer === "for-session") session?.approve(text, findings);
+  if (answer === "always") await remember(lasting);
+  return { isAllowed: answer === "once" || answer === "for-session" || answer === "always", by: answer, findings };
+}

@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import { causeOf, Failure } from "../platform/mod.ts";
+import type { AuditEntry } from "./audit.ts";
+
+/** The commands in the audit log that a person approved. Yolo and a model are nobody's consent. */
+export function approvedInLog(entries: readonly AuditEntry[], since: Date): string[] {
+  return entries
+    .filter(({ by, time }) => (by === "once" || by === "for-session" || by === "session") && new Date(time) >= since)
+    .map(({ command }) => command);
+}
+
+const json = <S extends v.GenericSchema>(schema: S): v.GenericSchema<string, v.InferOutput<S>> =>
+  v.pipe(v.string(), v.parseJson(), schema);
+
+const CallRow = v.object({ tool_calls: json(v.array(v.unknown())) });
+const TerminalCall = v.object({
+  id: v.string(),
+  function: v.object({ name: v.literal("terminal"), arguments: json(v.object({ command: v.string() })) }),
+});
+const ResultRow = v.object({ tool_call_id: v.string(), content: v.nullable(v.string()) });
+
+/** How Hermes Agent's tool results say that a command did not run. */
+const DID_NOT_RUN =
+  /BLOCKED \(hardline\)|BLOCKED by user deny rule|BLOCKED: (?:User denied|Action |Command flagged as dangerous|approval required|Failed to send approval request)|The user has NOT consented|Asking the user for approval|approval_required/;
+
+/** The terminal commands in Hermes Agent's session database that it went on to run. */
+export async function ranInAgent(path: string, since: Date): Promise<string[]> {
+  const { Database } = await import("bun:sqlite");
+  try {
+    using database = new Database(path, { readonly: true });
+    const rows = (columns: string, role: string): Iterable<unknown> =>
+      database
+        .query(`SELECT ${columns} FROM messages WHERE role = ? AND timestamp >= ?`)
+        .iterate(role, since.getTime() / 1000);
+    const calls: v.InferOutput<typeof TerminalCall>[] = [];
+    for (const row of rows("tool_calls", "assistant")) {
+      const parsed = v.safeParse(CallRow, row);
+      for (const call of parsed.success ? parsed.output.tool_calls : []) {
+        const terminal = v.safeParse(TerminalCall, call);
+        if (terminal.success) calls.push(terminal.output);
+      }
+    }
+    const refused = new Set<string>();
+    for (const row of rows("tool_call_id, content", "tool")) {
+      if (v.is(ResultRow, row) && DID_NOT_RUN.test(row.content ?? "")) refused.add(row.tool_call_id);
+    }
+    return calls.filter(({ id }) => !refused.has(id)).map((call) => call.function.arguments.command);
+  } catch (error) {
+    throw new Failure(`${path}: not a session database that can be read (${causeOf(error)})`);
+  }
+}

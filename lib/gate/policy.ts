@@ -1,0 +1,80 @@
+import type { ProjectPolicy, Settings } from "../config/mod.ts";
+import { type CommandFinding, type CommandGuard, type Inspection, type Verdict, verdictOf } from "../guards/mod.ts";
+import type { CommandLine } from "../shell/mod.ts";
+import { Allowlist } from "./allowlist.ts";
+import { type PatternList, patternList } from "./patterns.ts";
+
+/** What can be said of a command without a model or a person. */
+export interface Ruling extends Verdict {
+  /** Those that still stand. */
+  readonly findings: readonly CommandFinding[];
+  /** The gate that had the last word. */
+  readonly by: "floor" | "deny-rule" | "yolo" | "allowlist" | "analysis" | "rules";
+  readonly inspection: Inspection;
+}
+
+/** The settings that speak about commands, applied in their order. */
+export class Policy {
+  /** Approval is switched off. The floor and the deny rules still hold. */
+  readonly isOff: boolean;
+  readonly isSmart: boolean;
+  readonly #allowlist: Allowlist;
+  readonly #denied: PatternList;
+  readonly #alwaysAsk: PatternList;
+
+  /** A project can add deny and ask rules, and loosen nothing. */
+  constructor(settings: Settings, project: ProjectPolicy | undefined, isYolo: boolean) {
+    this.isOff = isYolo || settings["approvals.mode"] === "off";
+    this.isSmart = settings["approvals.mode"] === "smart";
+    this.#allowlist = new Allowlist(settings.command_allowlist);
+    this.#denied = patternList([...settings["approvals.deny"], ...(project?.deny ?? [])]);
+    this.#alwaysAsk = patternList([...settings["approvals.ask"], ...(project?.ask ?? [])]);
+  }
+
+  judge(guard: CommandGuard, line: CommandLine, cwd: string): Ruling {
+    const inspection = guard.inspect(line, cwd);
+    const ruling = (by: Ruling["by"], findings: readonly CommandFinding[] = []): Ruling => ({
+      verdict: verdictOf(findings).verdict,
+      findings,
+      by,
+      inspection,
+    });
+
+    const floor = inspection.findings.filter(({ tier }) => tier === "floor");
+    if (floor.length > 0) return ruling("floor", floor);
+    const denied = this.#denied(inspection);
+    if (denied.length > 0) return ruling("deny-rule", denied.map(deniedFinding));
+    if (this.isOff) return ruling("yolo");
+    if (this.#allowlist.coversCommand(inspection)) return ruling("allowlist");
+
+    const raised = [...inspection.findings, ...this.#alwaysAsk(inspection).map(askFinding)];
+    const unlisted = raised.filter((finding) => !this.#allowlist.coversFinding(finding));
+    const open = this.isSmart ? unlisted.filter(({ isHarmless }) => !isHarmless()) : unlisted;
+    if (open.length > 0 || raised.length === 0) return ruling("rules", open);
+    return ruling(unlisted.length > 0 ? "analysis" : "allowlist");
+  }
+}
+
+const NEVER_LIFTED = { coveredBy: [], isHarmless: (): boolean => false } as const;
+
+function deniedFinding(pattern: string): CommandFinding {
+  return {
+    ...NEVER_LIFTED,
+    verdict: "block",
+    tier: "floor",
+    rule: "policy.deny",
+    key: "user deny rule",
+    message: `The command matches the deny rule \`${pattern}\`.`,
+  };
+}
+
+function askFinding(pattern: string): CommandFinding {
+  return {
+    ...NEVER_LIFTED,
+    verdict: "ask",
+    tier: "personal",
+    rule: "policy.ask",
+    key: "user ask rule",
+    message: `The command matches \`${pattern}\`, which always needs approval.`,
+  };
+}

@@ -1,0 +1,42 @@
+import type { CommandFinding } from "../guards/mod.ts";
+import type { Terminal } from "../platform/mod.ts";
+
+export interface Question {
+  readonly text: string;
+  readonly findings: readonly CommandFinding[];
+  /** What "always" would store. With nothing, it is not offered. */
+  readonly lasting: readonly string[];
+  readonly hasSession: boolean;
+}
+
+export type Answer = "once" | "for-session" | "always" | "denied" | "timeout" | "interrupted";
+
+/** Offers the choices and waits for one. Anything that is not plainly a yes is a no. */
+export async function askPerson(terminal: Terminal, question: Question, timeoutSeconds: number): Promise<Answer> {
+  const { findings, lasting, hasSession } = question;
+  const these = new Set(findings.map(({ rule }) => rule)).size > 1 ? "these rules" : "this rule";
+  const forSession = findings.some(({ tier }) => tier === "personal") ? "this exact command" : these;
+  const forGood = findings.every(({ tier }) => tier === "ordinary") ? these : "this exact command";
+  const choices: { word: string; means: string; answer: Answer; isOffered: boolean }[] = [
+    { word: "once", means: "run it this time", answer: "once", isOffered: true },
+    {
+      word: "session",
+      means: `allow ${forSession} for the rest of this session`,
+      answer: "for-session",
+      isOffered: hasSession,
+    },
+    { word: "always", means: `allow ${forGood} from now on`, answer: "always", isOffered: lasting.length > 0 },
+    { word: "deny", means: `the default, also after ${timeoutSeconds} s`, answer: "denied", isOffered: true },
+  ];
+  const offered = choices.filter(({ isOffered }) => isOffered);
+  const menu = offered.map(({ word, means }) => `  ${`[${word[0]}]${word.slice(1)}`.padEnd(11)}${means}\n`).join("");
+  const letters = offered.map(({ word }) => (word === "deny" ? "D" : word[0])).join("/");
+
+  const reply = await terminal.ask(`${menu}\nChoice [${letters}]: `, timeoutSeconds * 1000);
+  if (reply.ending !== "line") return reply.ending;
+  const typed = reply.text
+    .trim()
+    .toLowerCase()
+    .replace(/^y(?:es)?$/, "once");
+  return offered.find(({ word }) => typed === word || typed === word[0])?.answer ?? "denied";
+}

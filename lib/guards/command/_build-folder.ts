@@ -1,0 +1,49 @@
+import { lstatSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isWithin, upwards } from "../../platform/mod.ts";
+import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
+import { landingOrSelf } from "../path/mod.ts";
+import type { Scene } from "./scene.ts";
+
+const BUILD_FOLDER =
+  /^(?:node_modules|dist|build|out|target|coverage|htmlcov|__pycache__|\.(?:next|nuxt|svelte-kit|turbo|parcel-cache|gradle|tox|pytest_cache|mypy_cache|ruff_cache))$/;
+/** Programs that cannot put anything of value into a build folder before it is deleted. */
+const REARRANGES_NOTHING = /^(?:|cd|rm|echo|ls|pwd|test|\[|true|set|sh|bash|time|nice|env|command|timeout)$/;
+
+/** Whether a word names an existing, git-ignored build folder in the repository that the command line starts in. */
+export function isDisposable({ text }: Word, call: Invocation, scene: Scene): boolean {
+  const path = pathOf(text, call.cwd);
+  if (call.isRemote || !BUILD_FOLDER.test(basename(path)) || /(?:^|\/)\.\.\//.test(text.replace(/^(?:\.\.\/)+/, "")))
+    return false;
+  const { invocations } = scene.analysis;
+  if (!invocations.slice(0, invocations.indexOf(call)).every(({ program }) => REARRANGES_NOTHING.test(program)))
+    return false;
+  const repository = [...upwards(landingOrSelf(scene.cwd))].find((folder) => kindOf(join(folder, ".git")));
+  const folder = join(landingOrSelf(dirname(path)), basename(path));
+  if (!repository || !isWithin(folder, repository) || kindOf(folder) !== "folder" || kindOf(join(folder, ".git")))
+    return false;
+  return isIgnoredAndUntracked(folder, scene);
+}
+
+function kindOf(path: string): "folder" | "other" | undefined {
+  try {
+    return lstatSync(path).isDirectory() ? "folder" : "other";
+  } catch {
+    return undefined;
+  }
+}
+
+/** `check-ignore` says no if any file in the folder is tracked. */
+function isIgnoredAndUntracked(folder: string, { host: { env } }: Scene): boolean {
+  // The checkout is untrusted: its fsmonitor setting names a program, and so could a relative entry of PATH.
+  const PATH =
+    env.PATH?.split(":")
+      .filter((entry) => entry.startsWith("/"))
+      .join(":") ?? "";
+  const git = Bun.which("git", { PATH });
+  const argv = ["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", basename(folder)];
+  return (
+    git !== null &&
+    Bun.spawnSync([git, ...argv], { cwd: dirname(folder), env: { HOME: env.HOME }, timeout: 2000 }).success
+  );
+}

@@ -1,0 +1,85 @@
+import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
+import { secretKindOf } from "../redact/mod.ts";
+import { printedBy, transferOf, writesOf } from "./_files.ts";
+import type { Scene } from "./scene.ts";
+
+/** What went into a piece of data, however many pipes, substitutions and files ago. */
+export interface Origin {
+  readonly download?: Invocation | undefined;
+  readonly decoder?: Invocation | undefined;
+  /** The command that read a credential. */
+  readonly secret?: Invocation | undefined;
+}
+
+const DOWNLOADER =
+  /^(?:curl|wget2?|fetch|https?|xhs?|aria2c|lynx|w3m|lwp-request|nc|ncat|netcat|socat|iwr|irm|invoke-(?:webrequest|restmethod))$/;
+const ARCHIVER = /^(?:tar|zip|gzip|bzip2|xz|zstd|7z|openssl|gpg)$/;
+
+/** Follows data through a command line. Commands come in the order in which they start, so one pass is enough. */
+export class Origins {
+  readonly #scene: Scene;
+  readonly #outputs = new Map<Invocation, Origin>();
+  readonly #streams = new Map<readonly Invocation[], Origin>();
+  readonly #files = new Map<string, Origin>();
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+    for (const call of scene.analysis.invocations) this.#follow(call);
+  }
+
+  /** Of what these commands printed. */
+  ofOutput(feeds: readonly Invocation[] | undefined): Origin {
+    if (!feeds?.length) return {};
+    const origin = this.#streams.get(feeds) ?? merged(feeds.map((feed) => this.#outputs.get(feed)));
+    this.#streams.set(feeds, origin);
+    return origin;
+  }
+
+  /** Of a file that the command line itself wrote. */
+  ofFile(file: Word | undefined, { cwd }: Invocation): Origin {
+    return (file && this.#files.size > 0 && this.#files.get(pathOf(file.text, cwd))) || {};
+  }
+
+  #follow(call: Invocation): void {
+    const { program, argv, args, stdin } = call;
+    const copied = program === "cp" || program === "mv" ? transferOf(call).sources : [];
+    const read = ARCHIVER.test(program) ? argv.slice(1) : [...printedBy(call), ...copied];
+    const isDownload = DOWNLOADER.test(program) || (/^hermes(?:-guard)?$/.test(program) && args[0] === "fetch");
+    const isSecret =
+      read.some((file) => this.#scene.protections("read", file, call).length > 0) ||
+      (/^(?:env|printenv|set)$/.test(program) && args.every((arg) => secretKindOf(arg))) ||
+      (/^(?:echo|printf)$/.test(program) && argv.some(holdsSecretVariable));
+    const origin = merged([
+      {
+        download: isDownload ? call : undefined,
+        decoder: decodes(call) ? call : undefined,
+        secret: isSecret ? call : undefined,
+      },
+      this.ofOutput(stdin?.feeds),
+      ...argv.map(({ feeds }) => this.ofOutput(feeds)),
+      ...read.map((file) => this.ofFile(file, call)),
+    ]);
+    // A response is not the credential that was sent to get it.
+    const output = isDownload ? { download: call } : origin;
+    this.#outputs.set(call, output);
+    if (!output.download && !output.decoder && !output.secret) return;
+    for (const { target, how } of writesOf(call))
+      if (how !== "delete") this.#files.set(pathOf(target.text, call.cwd), output);
+  }
+}
+
+export function holdsSecretVariable({ variables }: Word): boolean {
+  return variables.some((name) => secretKindOf(name) !== undefined);
+}
+
+function decodes({ program, args }: Invocation): boolean {
+  const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
+  if (/^(?:base(?:32|64|nc)|openssl|gpg|gzip|xz|bzip2|zstd)$/.test(program))
+    return has(/^(?:-[a-z]?[dD][a-z]?|--dec\w*)$/);
+  return program === "xxd" ? has(/^-p?r/) : /^(?:tr|rev|uudecode|gunzip|[bx]?zcat)$/.test(program);
+}
+
+function merged(origins: readonly (Origin | undefined)[]): Origin {
+  const first = (kind: keyof Origin): Invocation | undefined => origins.find((origin) => origin?.[kind])?.[kind];
+  return { download: first("download"), decoder: first("decoder"), secret: first("secret") };
+}

@@ -1,0 +1,65 @@
+import { posix } from "node:path";
+import { type Invocation, optionParser, partOf, type Word } from "../../shell/mod.ts";
+
+/** What a command-line HTTP client was asked to do. */
+export interface Request {
+  readonly urls: readonly Word[];
+  /** Text that is sent as the body. */
+  readonly data: readonly Word[];
+  /** Files that are sent; `-` is standard input. */
+  readonly uploads: readonly Word[];
+  /** Files that the response is saved to. */
+  readonly outputs: readonly Word[];
+}
+
+const curlOptions = optionParser(
+  `d|data-raw|data-binary|data-ascii|data-urlencode|json|F|form|form-string|data= T|upload-file= o|output= O|remote-name-all|remote-name
+   url= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= x|proxy= m|max-time=
+   K|config= E|cert= key= cacert= r|range= C= connect-timeout= retry= resolve= noproxy= output-dir= proto=`,
+);
+const wgetOptions = optionParser(
+  "post-data|body-data|data= post-file|body-file|upload-file= O|output-document= o= a= P|directory-prefix= header= method= U|user-agent= user= password= t= T= e= i=",
+);
+
+export function requestOf({ program, argv }: Invocation): Request | undefined {
+  const words = argv.slice(1);
+  if (program === "curl") {
+    const options = curlOptions(words);
+    const urls = [...options.operands, ...options.values("url")];
+    const data = options.values("data");
+    const named = options.has("remote-name") ? savedNames(urls, options.value("output-dir")) : [];
+    return {
+      urls,
+      data,
+      uploads: [...options.values("upload-file"), ...filesIn(data)],
+      outputs: [...options.values("output"), ...named],
+    };
+  }
+  if (program === "wget") {
+    const options = wgetOptions(words);
+    const urls = options.operands;
+    const outputs = options.has("output-document")
+      ? options.values("output-document")
+      : savedNames(urls, options.value("directory-prefix"));
+    return { urls, data: options.values("data"), uploads: options.values("upload-file"), outputs };
+  }
+  if (!/^(?:https?|xhs?)$/.test(program)) return undefined;
+  const [url, ...items] = words.filter(({ text }) => !/^(?:-|[A-Z]+$)/.test(text));
+  const data = items.filter(({ text }) => /^[^:]*(?::?=|@)/.test(text));
+  return { urls: url ? [url] : [], data, uploads: [...filesIn(data), ...(url ? [partOf(url, "-")] : [])], outputs: [] };
+}
+
+/** `@file`, `name=@file;type=…` and `name=<file`. */
+function filesIn(data: readonly Word[]): Word[] {
+  return data.flatMap((word) => {
+    const file = /^[\w.[\]-]*(?:=?@|=<)"?([^;"]+)/.exec(word.text)?.[1];
+    return file ? partOf(word, file) : [];
+  });
+}
+
+function savedNames(urls: readonly Word[], folder = "."): Word[] {
+  return urls.map((url) => {
+    const text = posix.join(folder, posix.basename(url.text.replace(/[?#].*/s, "")));
+    return { ...url, text, source: text };
+  });
+}

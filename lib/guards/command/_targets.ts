@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { fnmatch, isWithin, upwards } from "../../platform/mod.ts";
+import { type Invocation, pathOf, UNKNOWN } from "../../shell/mod.ts";
+import { folded, landingOrSelf } from "../path/mod.ts";
+import type { Scene } from "./scene.ts";
+
+/** A folder that a machine or a person cannot do without. */
+export type Vital = "root" | "system" | "home";
+
+const SYSTEM_FOLDERS: readonly string[] =
+  `/home /root /etc /usr /var /bin /sbin /boot /lib /lib32 /lib64 /dev /proc /sys
+  /usr/bin /usr/sbin /usr/lib /usr/lib64 /system /library /applications /users /private /private/etc /private/var`.split(
+    /\s+/,
+  );
+const TEMP_FOLDER = /^(?:\/private)?(?:\/var)?\/tmp\/|^\/dev\/shm\/|^(?:\/private)?\/var\/folders\//;
+/** Last names that stand for all that a folder holds: `*`, `.*`, `.[!.]*`, `?*`. */
+const EVERYTHING = /^(?:\.?(?:\[[!^]\.\])?[?*]*\*|\*\.\*)$/;
+
+/** Which vital folder a word names, as a whole or through a pattern. */
+export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | undefined {
+  const whole = pathOf(text, call.cwd);
+  if (text === "" || whole.includes(UNKNOWN)) return undefined;
+  let path = whole;
+  while (EVERYTHING.test(posix.basename(path))) path = posix.dirname(path);
+  if (call.isRemote || path.includes("\0")) return vitalFolder(path, scene);
+  // Deleting a link spares its target, unless the path goes on through it.
+  const goesThrough = path !== whole || /\/\.?$/.test(text);
+  const landed = goesThrough
+    ? landingOrSelf(path)
+    : posix.join(landingOrSelf(posix.dirname(path)), posix.basename(path));
+  return vitalFolder(path, scene) ?? vitalFolder(landed, scene);
+}
+
+function vitalFolder(written: string, { host }: Scene): Vital | undefined {
+  const path = folded(written);
+  if (path === "/") return "root";
+  const pattern = /[*?[]/.test(path) ? path.split("/").map(fnmatch) : undefined;
+  const names = (folder: string): boolean => {
+    const parts = folder.split("/");
+    return pattern
+      ? parts.length === pattern.length && parts.every((part, at) => pattern[at]?.(part))
+      : folder === path;
+  };
+  const home = folded(host.home.user);
+  if (path === home) return "home";
+  if (SYSTEM_FOLDERS.some(names)) return "system";
+  // A CI job's home may lie in the temporary folder, which is not vital for that.
+  const holdsHome = [...upwards(home)].some((folder) => names(folder) && !/\/tmp$/.test(folder));
+  return holdsHome || host.paths.places.isHome(path) ? "home" : undefined;
+}
+
+export function isTemporary(path: string, tmpdir: string | undefined): boolean {
+  return TEMP_FOLDER.test(path) || (tmpdir !== undefined && tmpdir.length > 1 && isWithin(path, tmpdir));
+}
+
+export function isInSystemFolder(path: string): boolean {
+  return posix.dirname(path) === "/" || /^\/(?:etc|usr|var|s?bin|boot|lib\d*|opt|srv)\//.test(path);
+}
+
+const DISK =
+  /^\/dev\/(?:[shv]d.|xvd.|nvme.|mmcblk|r?disk.|md[\d/]|dm-|loop.|nbd.|r?a?da\d|zd\d|dasd|root$|k?mem$|(?!(?:pts|fd|shm|tcp|udp|mqueue|usb|input|snd|dri|net|bus|serial|hugepages)\/)[^/]+\/)/i;
+
+/** Whether a word names a disk, a partition or a volume, also through a link. */
+export function isDisk(text: string, { cwd, isRemote }: Invocation): boolean {
+  const path = pathOf(text, cwd);
+  if (DISK.test(path)) return true;
+  return !isRemote && path.startsWith("/") && !path.startsWith("/dev/") && DISK.test(landingOrSelf(path));
+}

@@ -1,0 +1,68 @@
+import { lazy } from "../../platform/mod.ts";
+import type { Invocation } from "../../shell/mod.ts";
+import type { Check, Family } from "./rule.ts";
+import { cloud } from "./rules/cloud.ts";
+import { containers } from "./rules/containers.ts";
+import { databases } from "./rules/databases.ts";
+import { deletion } from "./rules/deletion.ts";
+import { disks } from "./rules/disks.ts";
+import { execution } from "./rules/execution.ts";
+import { git } from "./rules/git.ts";
+import { hermes } from "./rules/hermes.ts";
+import { network } from "./rules/network.ts";
+import { packages } from "./rules/packages.ts";
+import { permissions } from "./rules/permissions.ts";
+import { processes } from "./rules/processes.ts";
+import { scripts } from "./rules/scripts.ts";
+import { secrets } from "./rules/secrets.ts";
+import { system } from "./rules/system.ts";
+import { text } from "./rules/text.ts";
+import { windows } from "./rules/windows.ts";
+import { writes } from "./rules/writes.ts";
+
+export const FAMILIES: readonly Family[] = [
+  text,
+  deletion,
+  disks,
+  system,
+  processes,
+  permissions,
+  writes,
+  secrets,
+  execution,
+  scripts,
+  network,
+  git,
+  databases,
+  containers,
+  cloud,
+  packages,
+  hermes,
+  windows,
+];
+
+const EVERY_CALL: readonly Check[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);
+
+const byProgram = lazy(() => {
+  const table = new Map<string, { check: Check; family: Family }[]>();
+  for (const family of FAMILIES) {
+    for (const [names, check] of Object.entries(family.programs ?? {})) {
+      for (const name of names.split(" ")) table.set(name, [...(table.get(name) ?? []), { check, family }]);
+    }
+  }
+  return table;
+});
+
+export function checksFor({ program, args }: Invocation): readonly Check[] {
+  const own = byProgram().get(program.replace(/^(mkfs|newfs)[._].*|\.sh$/, "$1"));
+  if (!own) return EVERY_CALL;
+  return [...own.flatMap(({ check, family }) => (asksForHelp(args, family) ? [] : check)), ...EVERY_CALL];
+}
+
+function asksForHelp(args: readonly string[], { hasSubcommands }: Family): boolean {
+  if (/^(?:--help|--version|\/\?)$/.test(args[0] ?? "")) return true;
+  const at = hasSubcommands ? args.findIndex((arg) => /^(?:--?help|-h|--)$/.test(arg)) : -1;
+  if (at < 0 || args[at] === "--" || (args[at] === "-h" && at < args.length - 1)) return false;
+  // After most options it could be that option's value.
+  return /^(?:$|[^-]|--(?:force|hard|all|delete|recursive)$)/.test(args[at - 1] ?? "");
+}

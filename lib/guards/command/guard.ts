@@ -1,0 +1,91 @@
+import type { Env } from "../../platform/mod.ts";
+import { analyze, type CommandLine, commandText, type Invocation, UNKNOWN, written } from "../../shell/mod.ts";
+import { secretKindOf } from "../redact/mod.ts";
+import type { Finding } from "../verdict.ts";
+import { checksFor, FAMILIES } from "./families.ts";
+import type { Hit, Outcome, Tier } from "./rule.ts";
+import { type Host, Scene } from "./scene.ts";
+
+export interface CommandFinding extends Finding {
+  readonly tier: Tier;
+  /** Every allowlist key that covers it. */
+  readonly coveredBy: readonly string[];
+  readonly isHarmless: () => boolean;
+}
+
+export interface Inspection {
+  readonly text: string;
+  readonly invocations: readonly Invocation[];
+  readonly findings: readonly CommandFinding[];
+}
+
+const MAX_NESTING = 3;
+const MAX_NESTED_COMMANDS = 200;
+const MAX_SUBJECT = 160;
+
+/** Applies every rule to what a command line would run. It knows nothing of modes, allowlists or people. */
+export class CommandGuard {
+  readonly #host: Host;
+  readonly #variables: Env;
+
+  constructor(host: Host) {
+    this.#host = host;
+    // A secret's value must not reach a message, so its variable stays unknown.
+    const known = { HERMES_HOME: host.home.profile, ...host.env };
+    this.#variables = new Proxy<Env>(known, {
+      get: (env, name: string) => (secretKindOf(name) ? undefined : env[name]),
+    });
+  }
+
+  inspect(line: CommandLine, cwd: string): Inspection {
+    const { scene, hits } = this.#judge(line, cwd, 0, { nested: MAX_NESTED_COMMANDS });
+    const findings = new Map<string, CommandFinding>();
+    for (const finding of hits.map(findingOf)) {
+      const id = `${finding.rule} ${finding.tier} ${finding.message}`;
+      const twin = findings.get(id);
+      // The same words can mean different things, as in a loop, and the worse meaning counts.
+      findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
+    }
+    return { text: scene.text, invocations: scene.analysis.invocations, findings: [...findings.values()] };
+  }
+
+  #judge(line: CommandLine, cwd: string, depth: number, budget: { nested: number }): { scene: Scene; hits: Hit[] } {
+    const { places } = this.#host.paths;
+    const analysis = analyze(line, { cwd, env: this.#variables, homeOf: (user) => places.homeOf(user) });
+    const scene = new Scene(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
+      depth < MAX_NESTING && budget.nested-- > 0 ? this.#judge(nested, caller.cwd, depth + 1, budget).hits : [],
+    );
+    // A string in other code may be only a part of a command, so its syntax proves nothing.
+    const hits = depth > 0 ? [] : FAMILIES.flatMap(({ wholeText }) => hitsIn(wholeText?.(scene)));
+    for (const call of analysis.invocations) {
+      for (const check of checksFor(call)) {
+        for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: written(call) });
+      }
+    }
+    return { scene, hits };
+  }
+}
+
+function hitsIn(outcome: Outcome): Hit[] {
+  if (!outcome) return [];
+  return "id" in outcome ? [outcome] : outcome.flatMap(hitsIn);
+}
+
+function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {
+  return {
+    verdict: tier === "floor" ? "block" : "ask",
+    rule: id,
+    key: key ?? keys[0],
+    message: `${subject ? `\`${shortened(subject)}\`` : "The command"} ${why}.`,
+    advice: `${safer}.`,
+    tier,
+    coveredBy: [...keys, ...aliases],
+    isHarmless: isHarmless ?? (() => false),
+  };
+}
+
+/** Cut between words, so that no half of a secret is left for redaction to miss. */
+function shortened(subject: string): string {
+  const text = subject.length > MAX_SUBJECT ? `${subject.slice(0, MAX_SUBJECT).replace(/\S*$/, "")}…` : subject;
+  return text.replaceAll(UNKNOWN, "…");
+}

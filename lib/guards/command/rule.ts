@@ -1,0 +1,58 @@
+import type { Invocation } from "../../shell/mod.ts";
+import type { Scene } from "./scene.ts";
+
+/**
+ * How hard a finding is to lift.
+ * - `floor`: by nothing.
+ * - `personal`: never by a model, and an answer holds for that exact command only.
+ * - `destructive`: "always" holds for that exact command only, and history never proposes it.
+ * - `ordinary`: "always" holds for the whole rule.
+ */
+export type Tier = "floor" | "personal" | "destructive" | "ordinary";
+
+export interface Rule {
+  readonly id: string;
+  /** Its names in `command_allowlist`. Hermes Agent has one for each spelling of an act; any of them covers all. */
+  readonly keys: readonly [string, ...string[]];
+  /** Older or wider names that cover it too. */
+  readonly aliases?: readonly string[];
+  readonly tier: Tier;
+  /** Completes the sentence "<the command> …". */
+  readonly why: string;
+  readonly safer: string;
+  readonly example: string;
+}
+
+/** A rule that matched, with what is particular to this match. */
+export interface Hit extends Rule {
+  readonly key?: string | undefined;
+  /** What matched, if that is not the whole command. */
+  readonly subject?: string | undefined;
+  /** Whether analysis shows it to be harmless. Only smart mode asks, since finding out may take a look at the disk. */
+  readonly isHarmless?: (() => boolean) | undefined;
+}
+
+export type Outcome = Hit | false | undefined | readonly Outcome[];
+export type Check = (call: Invocation, scene: Scene) => Outcome;
+
+/** Rules about one subject, and the checks that apply them. */
+export interface Family {
+  readonly title: string;
+  readonly rules: Readonly<Record<string, Rule>>;
+  /** By program. A name may list several, with spaces between; `mkfs` also stands for `mkfs.ext4`. */
+  readonly programs?: Readonly<Record<string, Check>>;
+  /** Its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
+  readonly hasSubcommands?: boolean;
+  readonly everyCall?: Check;
+  readonly wholeText?: (scene: Scene) => Outcome;
+}
+
+/** Checks a table of rules without losing the names of its entries. */
+export function defineRules<Name extends string>(rules: Record<Name, Rule>): Readonly<Record<Name, Rule>> {
+  return rules;
+}
+
+/** A rule under the key that holds `part`, or else under its first. */
+export function keyed(rule: Rule, part: string | false | undefined): Hit {
+  return { ...rule, key: part ? rule.keys.find((key) => key.includes(part)) : undefined };
+}

@@ -1,0 +1,155 @@
+import { composeOptions, containerOptions, type Word } from "../../../shell/mod.ts";
+import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import { textsOf } from "../scene.ts";
+
+const LIFECYCLE = {
+  tier: "ordinary",
+  why: "interrupts running containers",
+  safer: "Check with docker ps what is running first",
+} as const;
+const REMOVAL = {
+  tier: "destructive",
+  why: "deletes containers with the data inside them",
+  safer: "Stop them, and remove them once nothing misses them",
+} as const;
+const REDIRECT = {
+  tier: "ordinary",
+  why: "works on another daemon, perhaps on another machine",
+  safer: "Check which daemon that is",
+} as const;
+
+const RULES = defineRules({
+  stop: {
+    id: "container.stop",
+    keys: ["docker restart/stop/kill (container lifecycle)"],
+    ...LIFECYCLE,
+    example: "docker stop web",
+  },
+  composeStop: {
+    id: "container.compose-stop",
+    keys: ["docker compose restart/stop/kill/down (container lifecycle)"],
+    ...LIFECYCLE,
+    example: "docker compose down",
+  },
+  remove: {
+    id: "container.remove",
+    keys: ["docker/podman rm (container destruction)"],
+    ...REMOVAL,
+    example: "docker rm web",
+  },
+  composeRemove: {
+    id: "container.compose-remove",
+    keys: ["docker compose rm (container destruction)"],
+    ...REMOVAL,
+    example: "docker compose rm",
+  },
+  volume: {
+    id: "container.volume-remove",
+    keys: ["docker/podman volume rm/prune (volume data destruction)"],
+    tier: "destructive",
+    why: "deletes volumes, where databases keep their data",
+    safer: "List them with docker volume ls, and back up those that matter",
+    example: "docker volume prune",
+  },
+  prune: {
+    id: "container.prune",
+    keys: ["docker/podman container/system prune, podman system reset (deletes stopped containers and unused data)"],
+    tier: "destructive",
+    why: "deletes containers, images or networks in bulk or by force",
+    safer: "See what there is with docker system df -v, and remove it by name",
+    example: "docker system prune",
+  },
+  host: {
+    id: "container.host",
+    keys: ["docker with remote daemon redirect (-H/--host)"],
+    ...REDIRECT,
+    example: "docker -H ssh://example.com ps",
+  },
+  context: {
+    id: "container.context",
+    keys: ["docker with daemon redirect (--context: alternate daemon)"],
+    ...REDIRECT,
+    example: "docker --context prod ps",
+  },
+  useContext: {
+    id: "container.context-use",
+    keys: ["docker context use (switches default daemon for future commands)"],
+    ...REDIRECT,
+    why: "sends every later docker command to another daemon",
+    example: "docker context use prod",
+  },
+  url: {
+    id: "container.podman-url",
+    keys: ["podman with remote daemon redirect (--url/--connection/--identity)"],
+    ...REDIRECT,
+    example: "podman --url ssh://example.com ps",
+  },
+  remote: {
+    id: "container.podman-remote",
+    keys: ["podman remote mode (-r/--remote: remote daemon)"],
+    ...REDIRECT,
+    example: "podman --remote ps",
+  },
+  variable: {
+    id: "container.variable",
+    keys: ["docker/podman daemon redirect via environment (DOCKER_HOST/CONTAINER_HOST)"],
+    ...REDIRECT,
+    example: "DOCKER_HOST=ssh://example.com make",
+  },
+});
+
+const STOPS = /^(?:stop|kill|restart)$/;
+
+function compose(words: readonly Word[]): Outcome {
+  const options = composeOptions(words);
+  const [verb = "", ...rest] = textsOf(options.operands);
+  if (options.has("dry-run") || rest.includes("--dry-run")) return undefined;
+  return [
+    options.has("host") && RULES.host,
+    options.has("context") && RULES.context,
+    (verb === "down" || STOPS.test(verb)) && RULES.composeStop,
+    verb === "down" && rest.some((arg) => /^(?:-v|--volumes)$/.test(arg)) && RULES.volume,
+    verb === "rm" && RULES.composeRemove,
+  ];
+}
+
+function action(words: readonly Word[]): Outcome {
+  const [first = "", second = "", ...rest] = textsOf(words);
+  if (first === "compose") return compose(words.slice(1));
+  if (second === "prune" || (first === "system" && second === "reset"))
+    return first === "volume" ? RULES.volume : RULES.prune;
+  if (first === "container" || first === "pod") return action(words.slice(1));
+  if (first === "context") return second === "use" && RULES.useContext;
+  const removes = /^(?:rm|remove)$/.test(second);
+  if (first === "volume") return removes && RULES.volume;
+  if (first === "rmi" || (first === "image" && removes))
+    return [second, ...rest].some((arg) => /^(?:-a?fa?|--force|\uFFFF)$/.test(arg)) && RULES.prune;
+  if (/^(?:rm|remove)$/.test(first) || (/^(?:stack|service)$/.test(first) && removes)) return RULES.remove;
+  return STOPS.test(first) && RULES.stop;
+}
+
+const docker: Check = ({ program, argv }) => {
+  const options = containerOptions(argv.slice(1));
+  return [
+    options.has("host") && RULES.host,
+    options.has("context") && (program === "podman" ? RULES.url : RULES.context),
+    options.has("url", "connection", "identity") && RULES.url,
+    options.has("remote") && RULES.remote,
+    action(options.operands),
+  ];
+};
+
+const DAEMON_VARIABLES: readonly string[] = ["DOCKER_HOST", "DOCKER_CONTEXT", "CONTAINER_HOST", "CONTAINER_CONNECTION"];
+
+const everyCall: Check = ({ env, launcher }) => {
+  const name = env.size > 0 && DAEMON_VARIABLES.find((each) => env.get(each)?.text && !launcher?.env.has(each));
+  return name ? { ...RULES.variable, subject: `${name}=${env.get(name)?.text}` } : undefined;
+};
+
+export const containers: Family = {
+  title: "Containers",
+  rules: RULES,
+  hasSubcommands: true,
+  everyCall,
+  programs: { "docker podman nerdctl": docker, "docker-compose podman-compose": ({ argv }) => compose(argv.slice(1)) },
+};

@@ -1,0 +1,196 @@
+import { isWithin } from "../../../platform/mod.ts";
+import { findPaths, type Invocation, optionParser, pathOf, searchOf, UNKNOWN, type Word } from "../../../shell/mod.ts";
+import { isDisposable } from "../_build-folder.ts";
+import { transferOf } from "../_files.ts";
+import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
+import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
+import { launchersOf, type Scene } from "../scene.ts";
+
+const NAME_THE_FOLDER = "Name the one folder that should go";
+const LIST_FIRST = "List the files first, then delete them by name";
+
+const RULES = defineRules({
+  root: {
+    id: "fs.wipe-root",
+    keys: ["recursive delete of root filesystem"],
+    tier: "floor",
+    why: "deletes every file on the machine",
+    safer: NAME_THE_FOLDER,
+    example: "rm -rf /",
+  },
+  system: {
+    id: "fs.wipe-system",
+    keys: ["recursive delete of system directory"],
+    tier: "floor",
+    why: "deletes a folder that the system cannot run without",
+    safer: NAME_THE_FOLDER,
+    example: "rm -rf /usr",
+  },
+  home: {
+    id: "fs.wipe-home",
+    keys: ["recursive delete of home directory"],
+    tier: "floor",
+    why: "deletes everything in a home folder",
+    safer: NAME_THE_FOLDER,
+    example: "rm -rf ~",
+  },
+  recursive: {
+    id: "fs.recursive-delete",
+    keys: ["recursive delete", "recursive delete (long flag)", "recursive delete (flags after operands)"],
+    tier: "destructive",
+    why: "deletes folders with all that they hold, and nothing brings them back",
+    safer: "Move them to the trash, or delete the files by name",
+    example: "rm -r photos",
+  },
+  absolute: {
+    id: "fs.delete-outside",
+    keys: ["delete in root path"],
+    tier: "destructive",
+    why: "deletes a file outside the working and temporary folders",
+    safer: "Rename the file, and delete it once nothing misses it",
+    example: "rm /opt/app/licence",
+  },
+  xargs: {
+    id: "fs.xargs-delete",
+    keys: ["xargs with rm"],
+    tier: "destructive",
+    why: "deletes whatever its input names",
+    safer: LIST_FIRST,
+    example: "xargs rm < list.txt",
+  },
+  findExec: {
+    id: "fs.find-exec-delete",
+    keys: ["find -exec/-execdir rm"],
+    aliases: ["find"],
+    tier: "destructive",
+    why: "deletes whatever the search finds",
+    safer: LIST_FIRST,
+    example: "find . -name '*.bak' -exec rm {} +",
+  },
+  find: {
+    id: "fs.find-delete",
+    keys: ["find -delete"],
+    aliases: ["find"],
+    tier: "destructive",
+    why: "deletes whatever the search finds",
+    safer: "Run it with -print in place of -delete first",
+    example: "find . -mtime +7 -delete",
+  },
+  findPattern: {
+    id: "fs.find-dynamic-flag",
+    keys: ["find dynamic shell word may expand to destructive flag"],
+    tier: "destructive",
+    why: "has a word that the shell may turn into -delete or -exec",
+    safer: "Spell the option out",
+    example: "find . -del*",
+  },
+  sync: {
+    id: "fs.sync-delete",
+    keys: ["rsync --delete (removes files at the destination)"],
+    tier: "destructive",
+    why: "deletes every file at the destination that the source lacks",
+    safer: "Run it with --dry-run first",
+    example: "rsync -a --delete site/ backup/",
+  },
+  shred: {
+    id: "fs.shred",
+    keys: ["overwrite files beyond recovery (shred)"],
+    tier: "destructive",
+    why: "overwrites files so that they cannot be recovered",
+    safer: "Move them to the trash, unless they hold secrets",
+    example: "shred -u notes.txt",
+  },
+  move: {
+    id: "fs.move-vital",
+    keys: ["move a system or home directory"],
+    tier: "destructive",
+    why: "takes away a folder that the system or a user depends on",
+    safer: "Copy it instead",
+    example: "mv /etc /tmp/etc",
+  },
+});
+
+/** The floor's rule, if one of these paths is a vital folder. */
+export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, scene: Scene): Outcome {
+  const vital = new Set(targets.map(({ text }) => vitalAt(text, call, scene)));
+  const worst = (["root", "system", "home"] as const).find((kind) => vital.has(kind));
+  return worst && RULES[worst];
+}
+
+const rmOptions = optionParser("r|R|recursive no-preserve-root");
+
+const rm: Check = (call, scene) => {
+  const options = rmOptions(call.argv.slice(1));
+  const { operands } = options;
+  const isRecursive = options.has("recursive") || call.program === "rimraf";
+  const found = operands.filter(({ feeds }) => feeds.some(({ program }) => program === "find"));
+  const wipe = wipeOf(isRecursive ? operands : found, call, scene);
+  if (wipe) return wipe;
+  if (isRecursive && options.has("no-preserve-root")) return RULES.root;
+
+  const feeder = launchersOf(call).find(({ program }) => /^(?:xargs|parallel|g?find|fd|fdfind)$/.test(program));
+  const fed = feeder && (/^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec);
+  if (!isRecursive) return fed ?? (operands.some((word) => isOutside(word, call, scene)) && RULES.absolute);
+  // Hermes Agent reports the first of its rules that matches, so an allowlist may know this act by that name.
+  const aliases = operands[0]?.source.startsWith("/") ? RULES.absolute.keys : [];
+  return {
+    ...keyed(RULES.recursive, operands[0] === call.argv[1] && call.program === "rm" && "after operands"),
+    aliases,
+    isHarmless: () =>
+      !feeder &&
+      operands.length > 0 &&
+      operands.length <= 32 &&
+      operands.every((word) => isDisposable(word, call, scene)),
+  };
+};
+
+function isOutside({ text }: Word, call: Invocation, { cwd, host }: Scene): boolean {
+  const path = pathOf(text, call.cwd);
+  const isInside = !call.isRemote && isWithin(path, cwd) && !isInSystemFolder(cwd);
+  if (isInside || path.startsWith(UNKNOWN)) return false;
+  // The home may itself lie in a temporary folder.
+  if (isTemporary(path, host.env.TMPDIR) && !isWithin(path, host.home.user)) return false;
+  return (
+    text.startsWith("/") ||
+    (isInSystemFolder(path) && !isWithin(path, call.isRemote ? "/home" : cwd)) ||
+    call.cwd === "/"
+  );
+}
+
+const find: Check = (call, scene) => {
+  const { primaries } = searchOf(call);
+  if (primaries.some(({ text }) => text === "-delete")) return wipeOf(findPaths(call), call, scene) || RULES.find;
+  return (
+    primaries.some(({ text, isGlob }) => /^-(?:d|e|ok)/.test(text) && (isGlob || text.includes(UNKNOWN))) &&
+    RULES.findPattern
+  );
+};
+
+const rsync: Check = (call, scene) => {
+  const { sources, destination } = transferOf(call);
+  if (!destination || !call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg))) return undefined;
+  // A source without a final slash is copied as a folder of its own, and only that is pruned.
+  const mirrorsAll = sources.some(({ text }) => /(?:\/|(?:^|\/)\.)$/.test(text));
+  const text = destination.text.replace(/^[^/]+:(?=\/)/, "");
+  return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, scene)) || RULES.sync;
+};
+
+export const deletion: Family = {
+  title: "Deleting files",
+  rules: RULES,
+  programs: {
+    "rm grm unlink srm rimraf": rm,
+    "find gfind": find,
+    rsync,
+    shred: (call, scene) =>
+      wipeOf(
+        call.argv.filter(({ feeds }) => feeds.length > 0),
+        call,
+        scene,
+      ) || RULES.shred,
+    mv: (call, scene) =>
+      transferOf(call).sources.some(
+        ({ text, isGlob }) => vitalAt(text, call, scene) && (!isGlob || text.startsWith("/")),
+      ) && RULES.move,
+  },
+};

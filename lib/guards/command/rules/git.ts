@@ -1,0 +1,201 @@
+import { existsSync } from "node:fs";
+import { gitOptions, type Invocation, type Options, optionParser, pathOf } from "../../../shell/mod.ts";
+import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
+import { textsOf } from "../scene.ts";
+
+const STASH_FIRST = "Keep the changes with git stash";
+
+const RULES = defineRules({
+  reset: {
+    id: "git.reset-hard",
+    keys: ["git reset --hard (destroys uncommitted changes)"],
+    tier: "destructive",
+    why: "throws away uncommitted changes",
+    safer: "Run git stash first, or use git reset --keep",
+    example: "git reset --hard",
+  },
+  discard: {
+    id: "git.discard",
+    keys: ["git checkout/restore (discards uncommitted changes)"],
+    tier: "destructive",
+    why: "overwrites uncommitted changes",
+    safer: STASH_FIRST,
+    example: "git restore src",
+  },
+  clean: {
+    id: "git.clean",
+    keys: ["git clean with force (deletes untracked files)"],
+    tier: "destructive",
+    why: "deletes files of which git has no copy",
+    safer: "List them with git clean -n, or keep them with git stash -u",
+    example: "git clean -fd",
+  },
+  forcePush: {
+    id: "git.force-push",
+    keys: ["git force push (rewrites remote history)", "git force push short flag (rewrites remote history)"],
+    tier: "destructive",
+    why: "overwrites remote commits, including those that you have not seen",
+    safer: "Use --force-with-lease",
+    example: "git push --force",
+  },
+  remoteDelete: {
+    id: "git.remote-delete",
+    keys: ["git push delete (removes remote branches or tags)"],
+    tier: "destructive",
+    why: "deletes branches or tags for everyone",
+    safer: "Check first that they are merged",
+    example: "git push origin --delete old",
+  },
+  branch: {
+    id: "git.branch-delete",
+    keys: [
+      "git branch force delete",
+      "git branch force delete (long flags)",
+      "git branch force delete (long flags, force-first)",
+    ],
+    tier: "destructive",
+    why: "deletes or overwrites a branch whether or not it is merged",
+    safer: "Use git branch -d, which refuses to lose commits",
+    example: "git branch -D spike",
+  },
+  stash: {
+    id: "git.stash-drop",
+    keys: ["git stash drop/clear (deletes stashed changes)"],
+    tier: "destructive",
+    why: "deletes stashed changes",
+    safer: "Keep them with git stash branch",
+    example: "git stash clear",
+  },
+  history: {
+    id: "git.prune-history",
+    keys: ["git reflog expire/prune (removes the means of recovery)"],
+    tier: "destructive",
+    why: "removes the records from which lost commits are recovered",
+    safer: "Leave it to git gc, which waits two weeks",
+    example: "git reflog expire --expire=now --all",
+  },
+  rewrite: {
+    id: "git.rewrite-history",
+    keys: ["git filter-branch/filter-repo (rewrites history)"],
+    tier: "destructive",
+    why: "rewrites the repository's whole history",
+    safer: "Run it on a fresh clone",
+    example: "git filter-repo --path secret --invert-paths",
+  },
+  worktree: {
+    id: "git.worktree-remove",
+    keys: ["git worktree remove --force (deletes uncommitted changes)"],
+    tier: "destructive",
+    why: "deletes a working tree with its uncommitted changes",
+    safer: "Leave out --force, so that git refuses to lose them",
+    example: "git worktree remove --force ../spike",
+  },
+});
+
+type Verb = (call: Invocation, words: Invocation["argv"], cwd: string) => Outcome;
+
+function verb(
+  spec: string,
+  judge: (options: Options, operands: string[], call: Invocation, cwd: string) => Outcome,
+): Verb {
+  const parse = optionParser(spec);
+  return (call, words, cwd) => {
+    const options = parse(words);
+    return !options.has("dry-run") && judge(options, textsOf(options.operands), call, cwd);
+  };
+}
+
+/** `git checkout NAME` restores a path unless a branch has that name. Only a path looks like these. */
+const PATH_LIKE =
+  /^\.{1,2}(?:\/|$)|^\.\w|^[/:]|\*|\/$|\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|c|cpp|h|md|txt|json|ya?ml|toml|lock|html|css|sh)$/;
+
+const checkout = verb(
+  "b|B|orphan|create= f|force p|patch t|track? ours theirs conflict= pathspec-from-file=",
+  (options, operands, call, cwd) => {
+    if (options.has("force", "pathspec-from-file")) return RULES.discard;
+    const { beforeDashes } = options;
+    if (beforeDashes !== undefined) return operands.length > beforeDashes && RULES.discard;
+    if (options.has("create", "patch")) return undefined;
+    const [first] = operands;
+    // A folder often shares its name with a branch, as docs does.
+    const isFile = (name: string): boolean =>
+      !call.isRemote && existsSync(pathOf(name, cwd)) && !existsSync(`${pathOf(name, cwd)}/.`);
+    return first !== undefined && (operands.length > 1 || PATH_LIKE.test(first) || isFile(first)) && RULES.discard;
+  },
+);
+
+const push = verb(
+  "f|force force-with-lease? force-if-includes d|delete mirror prune n|dry-run o|push-option= repo= follow-tags",
+  (options, refs, { args }) => [
+    (options.has("force", "mirror") || refs.some((ref) => ref.startsWith("+"))) &&
+      keyed(RULES.forcePush, args.some((arg) => /^-[a-z]*f/.test(arg)) && "short flag"),
+    (options.has("delete", "prune") || refs.some((ref) => /^\+?:./.test(ref))) && RULES.remoteDelete,
+  ],
+);
+
+const branch = verb(
+  "d|delete D f|force M C format= contains= sort= u|set-upstream-to=",
+  (options, operands, { args }) => {
+    if (options.has("D")) return RULES.branch;
+    if (!options.has("delete"))
+      return (options.has("force") || (options.has("M", "C") && operands.length > 1)) && RULES.branch;
+    const isForceFirst = /^(?:-f|--f)/.test(args.find((arg) => /^--?[df]/.test(arg)) ?? "");
+    return options.has("force") && keyed(RULES.branch, isForceFirst ? "force-first" : "long flags");
+  },
+);
+
+const VERBS: Readonly<Record<string, Verb>> = {
+  checkout,
+  push,
+  branch,
+  reset: verb("hard merge mixed soft keep", (options) => options.has("hard", "merge") && RULES.reset),
+  restore: verb(
+    "S|staged W|worktree p|patch s|source=",
+    (options) => (options.has("worktree") || !options.has("staged")) && !options.has("patch") && RULES.discard,
+  ),
+  switch: verb("f|discard-changes|force c|C|force-create|create=", (options) => options.has("force") && RULES.discard),
+  "checkout-index": verb("f|force", (options) => options.has("force") && RULES.discard),
+  "read-tree": verb("reset u n|dry-run", (options) => options.has("reset") && options.has("u") && RULES.reset),
+  rm: verb("f|force cached n|dry-run", (options) => options.has("force") && !options.has("cached") && RULES.discard),
+  clean: verb(
+    "f|force n|dry-run i|interactive e|exclude=",
+    (options, _, { args }) =>
+      (options.has("force") || args.some((arg) => /^clean\.requireforce=/i.test(arg))) && RULES.clean,
+  ),
+  stash: verb("m|message=", (_, [action]) => (action === "drop" || action === "clear") && RULES.stash),
+  reflog: verb("n|dry-run", (_, [action = ""]) => /^(?:expire|delete|drop)$/.test(action) && RULES.history),
+  gc: verb("prune?", (options) => /^(?:now|all)$/.test(options.value("prune") ?? "") && RULES.history),
+  prune: verb("n|dry-run", () => RULES.history),
+  "update-ref": verb("d m=", (options) => options.has("d") && RULES.branch),
+  "filter-branch": () => RULES.rewrite,
+  "filter-repo": verb("dry-run analyze", (options) => !options.has("analyze") && RULES.rewrite),
+  worktree: verb("f|force", (options, [action]) => action === "remove" && options.has("force") && RULES.worktree),
+  submodule: verb(
+    "f|force",
+    (options, [action]) => (action === "deinit" || action === "update") && options.has("force") && RULES.worktree,
+  ),
+};
+
+/** git's subcommand, its words, and the folder that it works in. */
+export function gitCall({ program, argv, cwd }: Invocation): { name: string; words: Invocation["argv"]; cwd: string } {
+  if (program !== "git") return { name: program.slice("git-".length), words: argv.slice(1), cwd };
+  const options = gitOptions(argv.slice(1));
+  const [name, ...words] = options.operands;
+  return {
+    name: name?.text ?? "",
+    words,
+    cwd: options.values("C").reduce((folder, { text }) => pathOf(text, folder), cwd),
+  };
+}
+
+const check: Check = (call) => {
+  const { name, words, cwd } = gitCall(call);
+  return Object.hasOwn(VERBS, name) && VERBS[name]?.(call, words, cwd);
+};
+
+export const git: Family = {
+  title: "git",
+  rules: RULES,
+  hasSubcommands: true,
+  programs: { "git git-filter-repo": check },
+};

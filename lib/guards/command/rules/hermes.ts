@@ -1,0 +1,178 @@
+import { type Invocation, optionParser, pathOf } from "../../../shell/mod.ts";
+import { writesOf } from "../_files.ts";
+import { type Check, defineRules, type Family, keyed, type Outcome, type Rule } from "../rule.ts";
+import { type Scene, textsOf } from "../scene.ts";
+import { gitCall } from "./git.ts";
+import { lookupsOf } from "./processes.ts";
+
+const FROM_OUTSIDE = "Leave it to a person, in a shell outside the gateway";
+const ENDS_AGENTS = {
+  tier: "ordinary",
+  why: "ends the gateway and every agent that runs in it",
+  safer: FROM_OUTSIDE,
+} as const;
+
+const RULES = defineRules({
+  supervised: {
+    id: "hermes.supervised",
+    keys: ["stop/restart the gateway from inside its supervised process"],
+    tier: "floor",
+    why: "could end or relaunch the gateway that it runs in, which can start a restart loop",
+    safer: FROM_OUTSIDE,
+    example: "hermes gateway restart",
+  },
+  stop: {
+    id: "hermes.gateway-stop",
+    keys: [
+      "stop/restart hermes gateway (kills running agents)",
+      "stop/restart hermes gateway via shell-spliced verb (kills running agents)",
+    ],
+    ...ENDS_AGENTS,
+    example: "hermes gateway stop",
+  },
+  update: {
+    id: "hermes.update",
+    keys: ["hermes update (restarts gateway, kills running agents)"],
+    ...ENDS_AGENTS,
+    example: "hermes update",
+  },
+  launchd: {
+    id: "hermes.launchd",
+    keys: ["stop/restart hermes launchd service (kills running agents)"],
+    ...ENDS_AGENTS,
+    example: "launchctl stop ai.hermes.gateway",
+  },
+  kill: {
+    id: "hermes.kill",
+    keys: ["kill hermes/gateway process (self-termination)"],
+    ...ENDS_AGENTS,
+    tier: "destructive",
+    example: "pkill hermes",
+  },
+  detached: {
+    id: "hermes.gateway-detached",
+    keys: ["start gateway outside systemd (use 'systemctl --user restart hermes-gateway')"],
+    aliases: ["nohup"],
+    tier: "ordinary",
+    why: "starts a gateway that no service manager watches",
+    safer: "Start it through its service",
+    example: "hermes gateway run &",
+  },
+  policy: {
+    id: "hermes.policy",
+    keys: ["change hermes' own security policy", "hermes config set approval settings"],
+    tier: "personal",
+    why: "changes what hermes checks or allows",
+    safer: "Say what is in the way, and let a person decide",
+    example: "hermes doctor --ack some-advisory",
+  },
+  install: {
+    id: "hermes.rewrite-install",
+    keys: ["modify Hermes Agent's own checkout or environment"],
+    tier: "personal",
+    why: "changes the code that Hermes Agent runs, its guards included",
+    safer: "Work in a separate clone",
+    example: "git -C ~/.hermes/hermes-agent pull",
+  },
+});
+
+/** Inside the supervised gateway, what would otherwise ask is refused. */
+function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: Scene): Outcome {
+  return host.env.HERMES_SUPERVISED_CHILD && !isRemote ? RULES.supervised : outside;
+}
+
+const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= yolo");
+
+function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): Outcome {
+  const options = hermesOptions(words);
+  const [command = "", action = ""] = textsOf(options.operands);
+  if (command === "check") return undefined;
+  const both = `${command} ${action}`;
+  if (/^gateway (?:stop|restart|uninstall)$/.test(both)) {
+    const isSpliced = options.operands[1]?.source !== action && "spliced";
+    return endsGateway(keyed(RULES.stop, isSpliced), call, scene);
+  }
+  if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, scene);
+  if (both === "gateway run") return call.isBackground && RULES.detached;
+  if (/^config (?:set|unset|edit)$/.test(both)) return keyed(RULES.policy, "config set");
+  const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));
+  return (/^hooks? uninstall$/.test(both) || hermesOptions(ownWords).has("ack", "apply", "yolo")) && RULES.policy;
+}
+
+const python: Check = (call, scene) => {
+  const at = call.args.findIndex((arg) => /^hermes_cli(?:\.main)?$|hermes_cli\/main\.py$/.test(arg));
+  return at >= 0 && judgeHermes(call.argv.slice(at + 2), call, scene);
+};
+
+const GATEWAY = /hermes|gateway|\bcli\.py/i;
+/** The gateway is a Python process, so ending those by name ends it too. */
+const INTERPRETER = /(?:^|[\s^/])python[\dw.*]*(?:exe)?\$?$/i;
+
+const killByName: Check = (call, scene) => {
+  const names = call.program === "kill" ? lookupsOf(call).flatMap(({ args }) => args) : call.args;
+  if (call.args.includes("-0")) return undefined;
+  if (names.some((name) => GATEWAY.test(name)))
+    return endsGateway(call.program === "kill" ? undefined : RULES.kill, call, scene);
+  return names.some((name) => INTERPRETER.test(name)) && endsGateway(undefined, call, scene);
+};
+
+const serviceManager: Check = (call, scene) => {
+  const { program, args } = call;
+  if (program === "launchctl" && /^(?:submit|bootstrap)$/.test(args[0] ?? ""))
+    return endsGateway(undefined, call, scene);
+  const stops = args.some((arg) =>
+    /^(?:stop|(?:try-)?restart|kill|kickstart|bootout|unload|disable|remove|mask|-[dkrt]|\/end)$/i.test(arg),
+  );
+  return (
+    stops &&
+    args.some((arg) => /hermes/i.test(arg)) &&
+    endsGateway(program === "launchctl" ? RULES.launchd : undefined, call, scene)
+  );
+};
+
+const git: Check = (call, scene) => {
+  const { name, cwd } = gitCall(call);
+  return (
+    /^(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|apply|am|clean|rm|mv)$/.test(name) &&
+    scene.isInAgent(cwd) &&
+    RULES.install
+  );
+};
+
+const installer: Check = (call, scene) => {
+  const { program, argv, args, env, cwd } = call;
+  const isInstaller = !program.startsWith("python") || args[1] === "pip";
+  if (!isInstaller || !args.some((arg) => /^(?:install|uninstall|sync|add|remove|venv)$/.test(arg))) return undefined;
+  const activated = scene.analysis.invocations.flatMap((other) =>
+    other.code?.file?.text.endsWith("/activate") ? pathOf(other.code.file.text, other.cwd) : [],
+  );
+  const named = [...textsOf(argv), env.get("VIRTUAL_ENV")?.text ?? ""]
+    .filter((text) => text.includes("/"))
+    .map((text) => pathOf(text.replace(/^--\w+=/, ""), cwd));
+  return (
+    [...named, ...activated, ...(program === "uv" ? [cwd] : [])].some((path) => scene.isInAgent(path)) && RULES.install
+  );
+};
+
+const everyCall: Check = (call, scene) => [
+  /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
+    ...RULES.policy,
+    subject: "HERMES_YOLO_MODE",
+  },
+  writesOf(call).some(({ target }) => scene.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
+];
+
+export const hermes: Family = {
+  title: "Hermes itself",
+  rules: RULES,
+  hasSubcommands: true,
+  everyCall,
+  programs: {
+    "hermes hermes-guard hermes_cli.main": (call, scene) => judgeHermes(call.argv.slice(1), call, scene),
+    "python python3": python,
+    "kill pkill killall taskkill stop-process": killByName,
+    "systemctl service launchctl supervisorctl s6-svc schtasks": serviceManager,
+    git,
+    "pip pip3 uv python python3": installer,
+  },
+};

@@ -1,0 +1,58 @@
+import { defineRules, type Family, type Outcome } from "../rule.ts";
+import type { Scene } from "../scene.ts";
+
+const RULES = defineRules({
+  malformed: {
+    id: "text.malformed",
+    keys: ["command parser limit or malformed executable payload"],
+    tier: "floor",
+    why: "cannot be parsed, so nobody can tell what it would run",
+    safer: "Correct its quotes and brackets",
+    example: "grep 'unclosed",
+  },
+  limit: {
+    id: "text.limit",
+    keys: ["command parser limit exceeded"],
+    tier: "floor",
+    why: "is too large or too deeply nested to judge",
+    safer: "Split it into smaller commands",
+    example: `echo ${"{a,b}".repeat(15)}`,
+  },
+  invisible: {
+    id: "text.invisible",
+    keys: ["invisible or bidirectional Unicode control character (possible obfuscation)"],
+    tier: "personal",
+    why: "holds an invisible or bidirectional character, so what you read may not be what runs",
+    safer: "Type the command again without it",
+    example: "git\u200B status",
+  },
+  control: {
+    id: "text.terminal-escape",
+    keys: ["terminal escape or control character (possible obfuscation)"],
+    tier: "personal",
+    why: "holds a raw control character, which can hide or rewrite text on a terminal",
+    safer: "Write it as an escape, as in printf '\\033[1m'",
+    example: "echo \x1B[8mhidden",
+  },
+});
+
+/** Where such characters are spelling: joined emoji, regional flags, and the scripts that use joiners. */
+const HONEST =
+  /(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})|\u{1F3F4}[\u{E0061}-\u{E007A}]{5}\u{E007F}|(?<=[\u0600-\u06FF\u0900-\u0DFF])\p{Join_Control}/gu;
+const INVISIBLE =
+  /(?![\u0600-\u0605])[\p{Cf}\p{Zl}\p{Zp}\u115F\u1160\u3164\uFFA0]|\p{Variation_Selector}{2}|[ -"$-)+-/:-~]\p{Variation_Selector}/u;
+const CONTROL = /(?![\t\n]|\r\n|\r$)\p{Cc}/u;
+
+function wholeText({ text, analysis: { error, isWindows } }: Scene): Outcome {
+  const broken = error && !isWindows && RULES[error.kind];
+  if (error?.kind === "limit") return { ...RULES.limit, why: `cannot be judged: ${error.message}` };
+  return [
+    broken && { ...broken, why: `${broken.why} (${error.message.slice(0, 80)})` },
+    /[^\t\n -~]/.test(text) && [
+      INVISIBLE.test(text.replace(HONEST, "")) && RULES.invisible,
+      CONTROL.test(text) && RULES.control,
+    ],
+  ];
+}
+
+export const text: Family = { title: "The text itself", rules: RULES, wholeText };

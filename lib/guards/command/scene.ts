@@ -1,0 +1,56 @@
+import { agentCheckouts, type Home } from "../../config/mod.ts";
+import { type Env, lazy } from "../../platform/mod.ts";
+import { type Analysis, type CommandLine, type Invocation, pathOf, UNKNOWN, type Word } from "../../shell/mod.ts";
+import type { Access, PathGuard } from "../path/mod.ts";
+import type { Finding } from "../verdict.ts";
+import { Origins } from "./_origins.ts";
+import type { Hit } from "./rule.ts";
+
+/** The machine that a command would run on. */
+export interface Host {
+  readonly home: Home;
+  readonly env: Env;
+  readonly paths: PathGuard;
+}
+
+/** All that a rule may look at besides the one command that it judges. */
+export class Scene {
+  readonly host: Host;
+  readonly text: string;
+  /** Where the command line starts. */
+  readonly cwd: string;
+  readonly analysis: Analysis;
+  /** Judges a command that is spelled out inside another language's code. */
+  readonly judgeNested: (line: CommandLine, caller: Invocation) => Hit[];
+  readonly origins: () => Origins = lazy(() => new Origins(this));
+
+  constructor(host: Host, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
+    this.host = host;
+    this.text = text;
+    this.cwd = cwd;
+    this.analysis = analysis;
+    this.judgeNested = judgeNested;
+  }
+
+  /** What the path guard says of a word. An unknown folder does not hide a protected name such as `.env`. */
+  protections(access: Access, { text }: Pick<Word, "text">, { cwd }: Invocation): Finding[] {
+    if (text === "" || text === "-" || text === "/dev/null" || text.includes("\0")) return [];
+    const path = pathOf(text.replace(/(?<=[^/*])\*$/, ""), cwd);
+    return this.host.paths.protections(access, path.startsWith(UNKNOWN) ? `/${path}` : path, "/");
+  }
+
+  /** Whether a path lies in Hermes Agent's own checkout, which holds its Python environment too. */
+  isInAgent(path: string): boolean {
+    const { home, env } = this.host;
+    return agentCheckouts(home, env).some((folder) => `${path}/`.startsWith(`${folder}/`));
+  }
+}
+
+/** The programs through which a call was started, nearest first. */
+export function launchersOf({ launcher }: Invocation): Invocation[] {
+  return launcher ? [launcher, ...launchersOf(launcher)] : [];
+}
+
+export function textsOf(words: readonly Word[]): string[] {
+  return words.map(({ text }) => text);
+}

@@ -1,0 +1,107 @@
+import { readlinkSync } from "node:fs";
+import { constants } from "node:os";
+import { causeOf, ExpectedError, errorCode } from "./errors.ts";
+import type { Env } from "./mod.ts";
+import { namesIn } from "./read.ts";
+import { readProc } from "./tty.ts";
+
+/** A program that could not be started. */
+export class ExecError extends ExpectedError {
+  readonly isMissing: boolean;
+
+  constructor(program: string, code: string | undefined) {
+    const error = Object.assign(new Error(code ?? "it could not be started"), { code });
+    super(`${program}: ${code === "ENOENT" ? "command not found" : causeOf(error)}`);
+    this.isMissing = code === "ENOENT";
+  }
+}
+
+/** The descriptors above 2 that this process was given. Ask before anything opens a socket. */
+export function inheritedDescriptors(): number[] {
+  const isInherited = (fd: number): boolean => {
+    try {
+      return fd > 2 && !/^anon_inode:\[(?:eventpoll|eventfd|timerfd)\]/.test(readlinkSync(`/proc/self/fd/${fd}`));
+    } catch {
+      // The descriptor that the list itself was read through.
+      return false;
+    }
+  };
+  return process.platform === "linux" ? namesIn("/proc/self/fd").map(Number).filter(isInherited) : [];
+}
+
+/** Becomes another program, which finds the process as this one was given it. Throws an ExecError if it cannot. */
+export async function becomeProgram(argv: readonly string[], env: Env, descriptors: readonly number[]): Promise<never> {
+  const [program = ""] = argv;
+  if (process.platform === "linux") await execThroughLibc(argv, descriptors);
+  const path = /[\\/]/.test(program) ? program : Bun.which(program, { PATH: env.PATH ?? "/usr/bin:/bin" });
+  if (path === null) throw new ExecError(program, "ENOENT");
+  try {
+    if (!process.execve || process.platform === "win32") {
+      process.exit(await Bun.spawn([path, ...argv.slice(1)], { env, stdio: ["inherit", "inherit", "inherit"] }).exited);
+    }
+    // Bun ignores these two, which a program would inherit. A handled signal is reset to its default instead.
+    for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
+    return process.execve(path, argv, env);
+  } catch (error) {
+    throw new ExecError(program, errorCode(error));
+  }
+}
+
+const [F_SETFD, SIG_DFL, RLIMIT_NOFILE] = [2, null, 7];
+
+/**
+ * Bun's own `execve` closes descriptors and mends bytes that are not UTF-8, so Linux goes through the C library.
+ * Returns only if that cannot be loaded.
+ */
+async function execThroughLibc(argv: readonly string[], descriptors: readonly number[]): Promise<void> {
+  const { ptr, read } = await import("bun:ffi");
+  const libc = await openLibc();
+  if (!libc) return;
+  for (const fd of descriptors) libc.fcntl(fd, F_SETFD, 0);
+  for (const signal of [constants.signals.SIGPIPE, constants.signals.SIGXFSZ]) libc.signal(signal, SIG_DFL);
+  // Bun raises the limit on open files and keeps no record. The parent's is the best witness to what it was.
+  const [, soft] = /^Max open files +(\d+)/m.exec(readProc(`${process.ppid}/limits`) ?? "") ?? [];
+  const limits = new BigUint64Array(2);
+  if (soft && libc.getrlimit(RLIMIT_NOFILE, limits) === 0) libc.setrlimit(RLIMIT_NOFILE, limits.with(0, BigInt(soft)));
+
+  const strings = originalBytes(argv).map((bytes) => Buffer.concat([bytes, Buffer.alloc(1)]));
+  const pointers = BigUint64Array.from([...strings.map((string) => BigInt(ptr(string))), 0n]);
+  libc.execvp(strings[0] ?? null, pointers);
+  const place = libc.__errno_location();
+  const errno = place === null ? 0 : read.i32(place);
+  throw new ExecError(
+    strings[0]?.toString().slice(0, -1) ?? "",
+    Object.entries(constants.errno).find(([, number]) => number === errno)?.[0],
+  );
+}
+
+const LIBC = {
+  execvp: { args: ["ptr", "ptr"], returns: "i32" },
+  fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
+  signal: { args: ["i32", "ptr"], returns: "ptr" },
+  getrlimit: { args: ["i32", "ptr"], returns: "i32" },
+  setrlimit: { args: ["i32", "ptr"], returns: "i32" },
+  __errno_location: { args: [], returns: "ptr" },
+} as const;
+
+async function openLibc(): Promise<import("bun:ffi").Library<typeof LIBC>["symbols"] | undefined> {
+  const { dlopen } = await import("bun:ffi");
+  try {
+    // musl answers to this name too.
+    return dlopen("libc.so.6", LIBC).symbols;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Arguments as they were given. Bun has replaced the bytes that are not UTF-8, but the kernel still has them. */
+function originalBytes(argv: readonly string[]): Buffer[] {
+  const isMended = argv.some((arg) => arg.includes("\uFFFD"));
+  const given = isMended ? (readProc("self/cmdline") ?? "").split("\0").map((arg) => Buffer.from(arg, "latin1")) : [];
+  const outline = (text: string): string => text.replace(/\uFFFD+/g, "\uFFFD");
+  const matchedBackwards = argv.toReversed().map((arg) => {
+    const at = arg.includes("\uFFFD") ? given.findLastIndex((bytes) => outline(bytes.toString()) === outline(arg)) : -1;
+    return (at < 0 ? undefined : given.splice(at)[0]) ?? Buffer.from(arg);
+  });
+  return matchedBackwards.toReversed();
+}

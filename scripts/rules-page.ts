@@ -1,0 +1,38 @@
+// Writes docs/rules.md from the rules themselves: npm run docs. A test fails while the two differ.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { FAMILIES, type Tier } from "../lib/guards/mod.ts";
+import { printable } from "../lib/platform/mod.ts";
+
+const INTRODUCTION = `# Command rules
+
+What [the guard](guard.md) stops, with the keys that \`command_allowlist\` takes. Where a rule has several keys, they are
+Hermes Agent's names for spellings of one act, and any of them covers the whole rule. \`npm run docs\` writes this page.
+
+| Verdict | Means |
+|---|---|
+| block | The floor. Nothing lifts it |
+| person | Asks, never a model. An answer holds for that exact command |
+| destructive | Asks. "Always" holds for that exact command, and \`approvals suggest\` never proposes it |
+| ask | Asks. "Always" holds for the rule |
+`;
+
+const VERDICTS: Readonly<Record<Tier, string>> = {
+  floor: "block",
+  personal: "person",
+  destructive: "destructive",
+  ordinary: "ask",
+};
+
+export function rulesPage(): string {
+  const code = (text: string): string => `\`${printable(text).replaceAll("|", "\\|")}\``;
+  const sections = FAMILIES.map(({ title, rules }) => {
+    const rows = Object.values(rules).map(({ id, tier, example, why, keys, aliases = [] }) =>
+      [id, VERDICTS[tier], `${code(example)} ${why}`, [...keys, ...aliases].map(code).join("<br>")].join(" | "),
+    );
+    return `## ${title}\n\n| Rule | Verdict | Example | Keys |\n|---|---|---|---|\n${rows.map((row) => `| ${row} |\n`).join("")}`;
+  });
+  return [INTRODUCTION, ...sections].join("\n");
+}
+
+if (import.meta.main) writeFileSync(join(import.meta.dir, "../docs/rules.md"), rulesPage());
