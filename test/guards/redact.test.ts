@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Redactor, redact } from "../../lib/guards/mod.ts";
+import { wordSearch } from "../../lib/guards/redact/search.ts";
 
 // Put together here, so that no scanner takes this file for a leak.
 const BODY = "Zq8".repeat(12);
@@ -90,4 +91,15 @@ test("an endless line is passed on in parts, and no secret slips through a seam"
 test("a secret too long to hold is dropped whole", () => {
   expect(streamed(`a token=${"Zq8".repeat(1_000_000)} b\n`, 65_536).all).toMatch(/^a token=Zq8Zq8\.\.\..{4} b\n$/);
   expect(streamed(pem("PRIVATE KEY", base64.repeat(30_000)), 65_536).all).not.toContain("MIIE");
+});
+
+test("the word search finds what a regular expression would", () => {
+  const search = wordSearch(["key", "sk-", "_pat", "SG."], "i");
+  const texts = fc.array(fc.constantFrom("key", "KE", "y", "sk", "-", "m", "_pa", "t", "SG", ".", "ë", "ū"));
+  fc.assert(
+    fc.property(texts, fc.nat(12), (parts, from) => {
+      const pattern = Object.assign(/key|sk-|_pat|SG\./gi, { lastIndex: from });
+      return search(parts.join(""), from)?.index === pattern.exec(parts.join(""))?.index;
+    }),
+  );
 });

@@ -1,4 +1,5 @@
 import { type SecretKind, secretKindOf } from "./names.ts";
+import { wordSearch } from "./search.ts";
 import { type Detector, detector, HIDDEN, hinted, matchAt, type Secret } from "./secret.ts";
 
 const MAX_NAME = 80;
@@ -22,7 +23,7 @@ const CODE = /^(?:[A-Za-z_.]{1,60}[([](?:$|[A-Za-z_.]*[)\],])|(?:process\.env|os
 
 /** Values of secret-named variables, fields, headers, flags and query parameters. */
 export const assignedSecrets: Detector = detector(
-  /key|token|secret|pass|pwd|auth|credential|cookie|jwt|[?&_-]sig|[?&](?:session|code)|_pat\b/gi,
+  wordSearch("key token secret pass pwd auth credential cookie jwt sig session code _pat".split(" "), "i"),
   (text, match) => {
     const afterTrigger = match.index + match[0].length;
     const nameEnd = afterTrigger + matchAt(NAME_TAIL, text, afterTrigger).length;

@@ -1,3 +1,5 @@
+import type { Search } from "./search.ts";
+
 /** A stretch of text to mask. */
 export interface Secret {
   /** Where the evidence for it starts, such as the name that it is assigned to. */
@@ -24,20 +26,19 @@ export function matchAt(pattern: RegExp, text: string, at: number): string {
 }
 
 /**
- * A detector that looks closer at each match of a short, global pattern. The search resumes after the secret that
+ * A detector that looks closer at each match of a search for something short. The search resumes after the secret that
  * `inspect` returns, or at the offset that it returns, so that no text is read twice.
  */
 export function detector(
-  trigger: RegExp,
+  search: Search,
   inspect: (text: string, match: RegExpExecArray) => Secret | number | undefined,
 ): Detector {
   return (text) => {
     const secrets: Secret[] = [];
-    trigger.lastIndex = 0;
-    for (let match = trigger.exec(text); match; match = trigger.exec(text)) {
+    for (let match = search(text, 0); match; ) {
       const found = inspect(text, match);
       if (typeof found === "object") secrets.push(found);
-      trigger.lastIndex = Math.max(match.index + 1, typeof found === "object" ? found.end : (found ?? 0));
+      match = search(text, Math.max(match.index + 1, typeof found === "object" ? found.end : (found ?? 0)));
     }
     return secrets;
   };

@@ -1,10 +1,13 @@
+import { patternSearch, wordSearch } from "./search.ts";
 import { type Detector, detector, HIDDEN, hinted, matchAt, type Secret } from "./secret.ts";
 
-const VENDOR_PREFIXES =
-  String.raw`sk[-_] rk_live_ gh[pousr]_ github_pat_ xapp- xox[baprse]- AIza A[KS]IA pplx- fal_ fc- bb_live_ gAAAA SG\. hf_ r8_
-  npm_ pypi- do[po]_v1_ am_ tvly- exa_ gsk_ syt_ retaindb_ hsk- mem0_ brv_ xai- ntn_ fw[-_] fpk_ pk-lf- GR1348941 whsec_ ya29\. eyJ
-  gl(?:pat|oas|dt|rtr?|cbt|ptt|ft|imt|agent|soat|ffct|wt)-`.split(/\s+/);
+const VENDOR_PREFIXES: readonly string[] =
+  `sk- sk_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ xapp- xoxb- xoxa- xoxp- xoxr- xoxs- xoxe- AIza AKIA ASIA pplx- fal_
+  fc- bb_live_ gAAAA SG. hf_ r8_ npm_ pypi- dop_v1_ doo_v1_ am_ tvly- exa_ gsk_ syt_ retaindb_ hsk- mem0_ brv_ xai- ntn_ fw-
+  fw_ fpk_ pk-lf- GR1348941 whsec_ ya29. eyJ glpat- gloas- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- glagent- glsoat-
+  glffct- glwt-`.split(/\s+/);
 
+const SHORTEST_BODY = /[\w-]{10}/y;
 const BODY = /[\w-]+(?:=+(?!\w))?/y;
 const DOTTED_BODY = /[\w.-]*[\w-]=*/y;
 /** `npm_config_registry` and `fw-update-x64` are names, not tokens. */
@@ -17,25 +20,22 @@ function startsWord(text: string, at: number): boolean {
 }
 
 /** Tokens that their prefix gives away, and JWTs. */
-export const vendorTokens: Detector = detector(
-  new RegExp(`(${VENDOR_PREFIXES.join("|")})[\\w-]{10}`, "g"),
-  (text, { 1: prefix = "", index }) => {
-    if (!startsWord(text, index)) return undefined;
-    const body = matchAt(/^(?:eyJ|SG\.|ya29\.|gl)/.test(prefix) ? DOTTED_BODY : BODY, text, index + prefix.length);
-    const end = index + prefix.length + body.length;
-    const isToken =
-      prefix === "eyJ"
-        ? body.includes(".")
-        : !WORDS.test(body.replace(/=+$/, "")) && (!/^A.IA/.test(prefix) || /^[A-Z\d]{10}/.test(body));
-    // The last part of a rejected name may still be a token, as in npm_config_ghp_….
-    return isToken ? { from: index, start: index, end, mask: hinted(prefix + body) } : Math.max(index, end - 200);
-  },
-);
+export const vendorTokens: Detector = detector(wordSearch(VENDOR_PREFIXES, ""), (text, { 0: prefix, index }) => {
+  if (!matchAt(SHORTEST_BODY, text, index + prefix.length) || !startsWord(text, index)) return undefined;
+  const body = matchAt(/^(?:eyJ|SG\.|ya29\.|gl)/.test(prefix) ? DOTTED_BODY : BODY, text, index + prefix.length);
+  const end = index + prefix.length + body.length;
+  const isToken =
+    prefix === "eyJ"
+      ? body.includes(".")
+      : !WORDS.test(body.replace(/=+$/, "")) && (!/^A.IA/.test(prefix) || /^[A-Z\d]{10}/.test(body));
+  // The last part of a rejected name may still be a token, as in npm_config_ghp_….
+  return isToken ? { from: index, start: index, end, mask: hinted(prefix + body) } : Math.max(index, end - 200);
+});
 
 const BEARER = /[\w.~+/=-]+/y;
 
 export const bearerTokens: Detector = detector(
-  /(?:[Bb]earer|BEARER) {1,4}(?=[\w.~+/=-]{6})/g,
+  patternSearch(/(?:[Bb]earer|BEARER) {1,4}(?=[\w.~+/=-]{6})/g),
   (text, { 0: head, index }) => {
     const start = index + head.length;
     const token = matchAt(BEARER, text, start);
@@ -47,7 +47,7 @@ export const bearerTokens: Detector = detector(
 const URL_AUTHORITY = /[^\s/"<>\\]{1,2048}/y;
 
 /** `scheme://user:password@host`, and a token standing alone before the `@`. */
-export const urlCredentials: Detector = detector(/:\/\//g, (text, { index }): Secret | undefined => {
+export const urlCredentials: Detector = detector(patternSearch(/:\/\//g), (text, { index }): Secret | undefined => {
   const authority = matchAt(URL_AUTHORITY, text, index + 3);
   const userinfo = authority.slice(0, Math.max(0, authority.lastIndexOf("@")));
   const colon = userinfo.indexOf(":");
