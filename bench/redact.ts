@@ -28,6 +28,9 @@ const ADVERSARIAL: readonly string[] = [
   "://a:",
   "Bearer ",
   "curl -",
+  "key=[",
+  "<key>",
+  "%3Fkey%3D%26",
   "-----BEGIN PRIVATE KEY-----",
 ];
 

@@ -1,5 +1,5 @@
 import { Redactor } from "../lib/guards/mod.ts";
-import { readChunks } from "../lib/platform/mod.ts";
+import { causeOf, errorCode, Failure, readChunks } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import { STDOUT, writeAll } from "./_output.ts";
 
@@ -8,11 +8,48 @@ export const redact: Command = defineCommand({
   flags: {},
   examples: ["redact < build.log > shareable.log"],
   run() {
-    const redactor = new Redactor();
-    // Latin-1 maps bytes to characters one to one, so everything that is not masked passes through unchanged.
-    const pass = (text: string): boolean => writeAll(STDOUT, Buffer.from(text, "latin1"));
-    for (const chunk of readChunks(0)) if (!pass(redactor.push(chunk.toString("latin1")))) break;
-    pass(redactor.end());
+    try {
+      copyMasked(readChunks(0));
+    } catch (error) {
+      throw errorCode(error) === undefined ? error : new Failure(`could not read the input: ${causeOf(error)}`);
+    }
     return EXIT.ok;
   },
 });
+
+/** A way to turn bytes into text and back that changes none of them. */
+interface Codec {
+  readonly width: number;
+  readonly decode: (bytes: Buffer) => string;
+  readonly encode: (text: string) => Buffer;
+}
+
+const BYTES: Codec = {
+  width: 1,
+  decode: (bytes) => bytes.toString("latin1"),
+  encode: (text) => Buffer.from(text, "latin1"),
+};
+
+/** By byte order mark. Windows PowerShell saves redirected output as UTF-16. */
+const UTF16: Readonly<Record<string, Codec>> = {
+  fffe: { width: 2, decode: (bytes) => bytes.toString("utf16le"), encode: (text) => Buffer.from(text, "utf16le") },
+  feff: {
+    width: 2,
+    decode: (bytes) => Buffer.from(bytes).swap16().toString("utf16le"),
+    encode: (text) => Buffer.from(text, "utf16le").swap16(),
+  },
+};
+
+function copyMasked(chunks: Iterable<Buffer>): void {
+  const redactor = new Redactor();
+  let codec: Codec | undefined;
+  let odd = Buffer.alloc(0);
+  for (const chunk of chunks) {
+    const bytes = odd.length > 0 ? Buffer.concat([odd, chunk]) : chunk;
+    codec ??= UTF16[bytes.toString("hex", 0, 2)] ?? BYTES;
+    const whole = bytes.length - (bytes.length % codec.width);
+    odd = Buffer.from(bytes.subarray(whole));
+    if (!writeAll(STDOUT, codec.encode(redactor.push(codec.decode(bytes.subarray(0, whole)))))) return;
+  }
+  writeAll(STDOUT, Buffer.concat([(codec ?? BYTES).encode(redactor.end()), odd]));
+}

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Redactor, redact } from "../../lib/guards/mod.ts";
-import { wordSearch } from "../../lib/guards/redact/search.ts";
+import { wordSearch, wordStarts } from "../../lib/guards/redact/search.ts";
+import { HERMES, Machine } from "../support/machine.ts";
 
 // Put together here, so that no scanner takes this file for a leak.
 const BODY = "Zq8".repeat(12);
@@ -39,6 +40,58 @@ const MASKED: [string, string][] = [
   [pem("RSA PRIVATE KEY", `12:00 ${base64}12:00 `), "[REDACTED PRIVATE KEY]"],
   [JSON.stringify(pem("PRIVATE KEY", base64)), '"[REDACTED PRIVATE KEY]"'],
   [`-----BEGIN PRIVATE KEY-----\n${base64}${base64}the log goes on`, "[REDACTED PRIVATE KEY]\nthe log goes on"],
+  // Colour codes, control characters, and the bytes of à as `hermes redact` reads them.
+  ["\x1b[36mpassword\x1b[0m=hunter2\x1b[0m", "\x1b[36mpassword\x1b[0m=***\x1b[0m"],
+  ["{ secret: \x1b[32m'hunter2'\x1b[39m }", "{ secret: \x1b[32m'***'\x1b[39m }"],
+  [`\x1b[01;31m\x1b[Kghp_${BODY}`, "\x1b[01;31m\x1b[Kghp_Zq...8Zq8"],
+  ["A=1\0TOKEN=hunter2\0B=2 PASSWORD=voil\xc3\xa0tout", "A=1\0TOKEN=***\0B=2 PASSWORD=***"],
+  // Headers with any scheme, with quoted parameters, or in a list.
+  [`Authorization: SSWS ${BODY} sent`, "Authorization: *** sent"],
+  ['Authorization: Digest username="me", response="f00"', "Authorization: Digest ***"],
+  ['-H "Cookie: a=b==" -H \'Cookie: a="1"; b=2\' -v', "-H \"Cookie: ***\" -H 'Cookie: ***' -v"],
+  ["map[Authorization:[Basic aHVudGVyMg==] X-Api-Key:[abc]]", "map[Authorization:[Basic ***] X-Api-Key:[***]]"],
+  ['{"Authorization":["Basic aHVudGVyMg=="]}', '{"Authorization":["Basic ***"]}'],
+  // Values that start or go on with punctuation.
+  [
+    "{'password': b'a1'} PASSWORD=$'a1' secret: Some(\"a1\")",
+    "{'password': b'***'} PASSWORD=$'***' secret: Some(\"***\")",
+  ],
+  ['password: str = "a1"; password = """a1"""', 'password: str = "***"; password = """***"""'],
+  ["A_PASS=a'b1 B_PASS=$ecret1 C_PASS=[x9Kd82mz", "A_PASS=*** B_PASS=*** C_PASS=***"],
+  ["password: it's mine", "password: ***"],
+  // Other ways to assign.
+  [
+    '<password>a 1</password> <add key="ApiKey" value="a1"/>',
+    '<password>***</password> <add key="ApiKey" value="***"/>',
+  ],
+  [
+    '{"name":"DB_PASSWORD","value":"a1"} define("DB_PASSWORD", "a1")',
+    '{"name":"DB_PASSWORD","value":"***"} define("DB_PASSWORD", "***")',
+  ],
+  [
+    "ENV API_KEY a1; aws configure set aws_secret_access_key a1",
+    "ENV API_KEY ***; aws configure set aws_secret_access_key ***",
+  ],
+  ["API_KEY ?= a1 -storepass a1 WITH PASSWORD 'a1'", "API_KEY ?= *** -storepass *** WITH PASSWORD '***'"],
+  ['SSHPASS=a1 PASS=a1 DB_PW=a1 API key: a1 {pass: "a1"}', 'SSHPASS=*** PASS=*** DB_PW=*** API key: *** {pass: "***"}'],
+  [`openai_key: ${BODY}`, "openai_key: Zq8Zq8...8Zq8"],
+  // URLs that are escaped, nested or broken.
+  ["postgres://me:a/b@db postgres:\\/\\/me:a1@db", "postgres://me:***@db postgres:\\/\\/me:***@db"],
+  ["?a=%3Faccess_token%3Da1%26b%3D2&amp;sig=a1", "?a=%3Faccess_token%3D***%26b%3D2&amp;sig=***"],
+  [
+    "?a=1\\u0026sig=a1 /#access_token=a1&b=2 ?session_id=a1",
+    "?a=1\\u0026sig=*** /#access_token=***&b=2 ?session_id=***",
+  ],
+  // Every password of a command, however far from its name.
+  [`curl -d '${"a; ".repeat(200)}' -U a:b -u c:d`, `curl -d '${"a; ".repeat(200)}' -U a:*** -u c:***`],
+  [
+    "/usr/bin/mysqldump -pa;b && redis-cli -a a1 | docker login -p a1",
+    "/usr/bin/mysqldump -p*** && redis-cli -a *** | docker login -p ***",
+  ],
+  [
+    `sshpass -p a1 ssh; machine a login b password c 123456789:AA${BODY}`,
+    "sshpass -p *** ssh; machine a login b password *** 123456789:***",
+  ],
 ];
 
 const KEPT = [
@@ -51,6 +104,16 @@ const KEPT = [
   "git@git.example:a/b.git https://git@git.example/a https://a.example:8080?mail=a@b.example",
   "Bearer tokens are described in RFC 6750; docker login --password-stdin",
   "id-token: write",
+  "gcc -I/usr/include/mysql -pthread; docker run --name mysql -p3306:3306",
+  "curl -O https://a.example && date -u +%H:%M; mysql -p db | find . -print; docker login a.example && mkdir -p out",
+  '{"jsonwebtoken": "^9.0.0", "cookie": "0.7.1", "eos_token": "</s>"}',
+  "tests_pass=12 PASS=12 next_token=5 TOKEN_MAX_AGE=3600 PASSWORD_MIN_CHARS=8 TOKEN_ISSUER=me ?sort_key=name",
+  "invalid password: must be longer. Use --token to sign in. oauth token: 401 Unauthorized. Unexpected token: '}'",
+  "npm_package_devDependencies_typescript am_cv_CC_dependencies_compiler_type",
+  'WWW-Authenticate: Bearer realm="a"',
+  "https://me:${TOKEN2}@a.example docker://node:20@sha256:f00 http://a.example:8080/@scope/b http://a:${PORT}/b@c",
+  'ask("Password: ");\nlog("bad token:", error)',
+  "usage: tool --token <token> FILE",
   pem("CERTIFICATE", base64),
 ];
 
@@ -99,7 +162,30 @@ test("the word search finds what a regular expression would", () => {
   fc.assert(
     fc.property(texts, fc.nat(12), (parts, from) => {
       const pattern = Object.assign(/key|sk-|_pat|SG\./gi, { lastIndex: from });
-      return search(parts.join(""), from)?.index === pattern.exec(parts.join(""))?.index;
+      const text = parts.join("");
+      return search(text, wordStarts(text))(from)?.index === pattern.exec(text)?.index;
     }),
   );
+});
+
+test("a progress bar's lines are passed on as they come", () => {
+  expect(new Redactor().push("10% token=abc\r20% tok")).toBe("10% token=***\r");
+});
+
+test("UTF-16 input is masked, and stays UTF-16", async () => {
+  const little = (text: string) => Buffer.from(`\uFEFF${text}\r\n`, "utf16le");
+  for (const encode of [little, (text: string) => little(text).swap16()]) {
+    const { stdout } = Bun.spawnSync([HERMES, "redact"], {
+      env: new Machine().env,
+      stdin: encode("é password=hunter2"),
+    });
+    expect(stdout).toEqual(encode("é password=***"));
+  }
+});
+
+test("input that cannot be read is a plain failure", async () => {
+  expect(await new Machine().run(["sh", "-c", '"$0" redact < .', HERMES])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("could not read the input"),
+  });
 });

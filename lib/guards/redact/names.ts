@@ -1,21 +1,27 @@
 /** A `password` is masked whole; a `token` keeps a hint; a `key` is a secret only if its value looks like one. */
 export type SecretKind = "password" | "token" | "key" | "header";
 
-const PASSWORD = /(?:password|passwd|passphrase)$|^(?:pass|pwd)$/;
+const PASSWORD = /(?:password|passwd|passphrase)$|^(?:pwd|pw|(?:db|pg|ssh|smtp|mysql|admin|root|user|key|store)?pass)$/;
+/** Before `pass`, these make it a test's result or a round of work. */
+const PLAIN_PASS = /^(?:tests|num|total|all|did|should|first|second|last|single|multi|render|forward|backward)$/;
 const TOKEN = /(?:token|secret|apikey|accesskey|secretkey|privatekey)$|^(?:credentials?|auth|jwt|pat)$/;
 const SECRET_KEY =
   /^(?:api|access|secret|private|auth|signing|encryption|license|master|client|session|account|app|admin|subscription|service|role)$/;
 const PLAIN_KEY = /^(?:public|pub|cache|primary|foreign|sort|partition|hash|restore|idempotency|publishable)$/;
 /** Last words that make a name describe a secret instead of holding one. */
 const DESCRIBES =
-  /^(?:count|limit|max|min|len|length|size|type|name|names|id|ids|url|uri|endpoint|host|port|file|path|dir|sock|env|var|ttl|timeout|expiry|expires|at|budget|usage|enabled|required|mode|method|header|prefix|provider|policy|helper|user|username|stdin|seconds|ms|days|store|rate)$/;
+  /^(?:count|limit|max|min|len|length|size|type|name|names|id|ids|url|uri|endpoint|host|port|file|path|dir|sock|env|var|ttl|timeout|expiry|expires|at|budget|usage|enabled|required|mode|method|header|prefix|provider|policy|helper|user|username|stdin|seconds|ms|days|store|rate|age|chars|expiration|lifetime|interval|minutes|hours|issuer|audience|scopes?|version|algorithm|format|rounds|region|arn)$/;
 const QUERY_ONLY: ReadonlySet<string> = new Set(["sig", "signature", "sessionid", "session", "code", "key"]);
 
 /** What a variable, field, header or flag of this name holds, if that is a secret. */
 export function secretKindOf(name: string, inQuery = false): SecretKind | undefined {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase()) ?? [];
-  const [last = "", before = ""] = words.toReversed();
+  const last = words.at(-1) ?? "";
+  const before = words.at(-2) ?? "";
+  // DB_PASSWORD_PROD and secret_key_base hold a secret, but TOKEN_URL and token_count do not.
+  if (DESCRIBES.test(last) && !(inQuery && before + last === "sessionid")) return undefined;
   if (last === "authorization" || last === "cookie") return "header";
+  if ((last === "key" && PLAIN_KEY.test(before)) || (last === "pass" && PLAIN_PASS.test(before))) return undefined;
   if (inQuery && (QUERY_ONLY.has(last) || QUERY_ONLY.has(before + last)) && (last !== "code" || !before))
     return "token";
   const isVariable = name === name.toUpperCase();
@@ -23,12 +29,9 @@ export function secretKindOf(name: string, inQuery = false): SecretKind | undefi
   if (words.length === 1 && (name === "PWD" || (last === "pass" && !inQuery))) return undefined;
   if (PASSWORD.test(last)) return "password";
   if (TOKEN.test(last)) return "token";
-  if (last === "key") {
-    if (SECRET_KEY.test(before)) return "token";
-    return PLAIN_KEY.test(before) ? undefined : isVariable && before ? "token" : "key";
-  }
-  // DB_PASSWORD_PROD and secret_key_base, but not TOKEN_URL or token_count.
-  if (DESCRIBES.test(last) || !(isVariable || /^(?:base|value|hash|data)$/.test(last))) return undefined;
+  if (last === "key") return SECRET_KEY.test(before) || (isVariable && before) ? "token" : "key";
+  if (last === "keys" && isVariable && SECRET_KEY.test(before)) return "token";
+  if (!(isVariable || /^(?:base|value|hash|data|confirm|confirmation)$/.test(last))) return undefined;
   if (words.some((word) => /password|passwd/.test(word))) return "password";
   return words.some(
     (word, index) =>

@@ -1,9 +1,11 @@
 import { isTable } from "../../platform/mod.ts";
 import { assignedSecrets } from "./assignments.ts";
 import { secretKindOf } from "./names.ts";
+import { positionalSecrets } from "./positional.ts";
 import { privateKeys } from "./private-keys.ts";
+import { wordStarts } from "./search.ts";
 import { type Detector, HIDDEN, hinted, type Secret } from "./secret.ts";
-import { bearerTokens, positionalSecrets, urlCredentials, vendorTokens } from "./tokens.ts";
+import { bearerTokens, urlCredentials, vendorTokens } from "./tokens.ts";
 
 const DETECTORS: readonly Detector[] = [
   privateKeys,
@@ -17,7 +19,9 @@ const DETECTORS: readonly Detector[] = [
 /** The secrets in a text, in order. Those that overlap become one. */
 export function findSecrets(text: string): Secret[] {
   const merged: Secret[] = [];
-  for (const secret of DETECTORS.flatMap((detect) => detect(text)).sort((a, b) => a.start - b.start || b.end - a.end)) {
+  const starts = wordStarts(text);
+  const found = DETECTORS.flatMap((detect) => detect(text, starts));
+  for (const secret of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const last = merged.at(-1);
     if (!last || secret.start >= last.end) merged.push(secret);
     else {

@@ -10,19 +10,40 @@ export interface Secret {
 }
 
 /** Finds one kind of secret, in time linear in the text. */
-export type Detector = (text: string) => Secret[];
+export type Detector = (text: string, wordStarts: readonly number[]) => Secret[];
 
 export const HIDDEN = "***";
+
+/** For a character class. Not `\s`, which also matches the byte A0 inside a UTF-8 character, and misses NUL and ESC. */
+export const BLANK: string = String.raw`\x00-\x20`;
+/** The colour codes that loggers put between a name and its value. */
+export const COLOUR: string = String.raw`(?:\x1b\[[\d;]{0,20}[mK]){0,3}`;
+
+/** A template tag for a sticky pattern that is built from parts. */
+export function sticky(source: TemplateStringsArray, ...parts: string[]): RegExp {
+  return new RegExp(String.raw(source, ...parts), "y");
+}
+
+/** The line that holds `at`, up to there, and at most `limit` characters of it. */
+export function lineBefore(text: string, at: number, limit: number): string {
+  const before = text.slice(Math.max(0, at - limit), at);
+  return before.slice(Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1);
+}
 
 /** A long random token keeps its ends, so that people can tell which one it was. */
 export function hinted(token: string): string {
   return token.length < 18 || /[^!-~]/.test(token) ? HIDDEN : `${token.slice(0, 6)}...${token.slice(-4)}`;
 }
 
+export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
 /** What a sticky pattern matches at `at`. */
 export function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
-  return pattern.exec(text)?.[0] ?? "";
+  return pattern.test(text) ? text.slice(at, pattern.lastIndex) : "";
 }
 
 /**
@@ -33,12 +54,13 @@ export function detector(
   search: Search,
   inspect: (text: string, match: RegExpExecArray) => Secret | number | undefined,
 ): Detector {
-  return (text) => {
+  return (text, wordStarts) => {
     const secrets: Secret[] = [];
-    for (let match = search(text, 0); match; ) {
+    const next = search(text, wordStarts);
+    for (let match = next(0); match; ) {
       const found = inspect(text, match);
       if (typeof found === "object") secrets.push(found);
-      match = search(text, Math.max(match.index + 1, typeof found === "object" ? found.end : (found ?? 0)));
+      match = next(Math.max(match.index + 1, typeof found === "object" ? found.end : (found ?? 0)));
     }
     return secrets;
   };

@@ -17,10 +17,12 @@ export class Redactor {
     const fresh = this.#afterDropping(piece);
     const text = this.#held + fresh;
     this.#held = text;
-    if (!fresh.includes("\n") && text.length <= MAX_HELD) return "";
+    if (!/[\r\n]/.test(fresh) && text.length <= MAX_HELD) return "";
 
     const secrets = findSecrets(text);
-    const lineEnd = text.lastIndexOf("\n") + 1;
+    // A progress bar ends its lines with a carriage return alone.
+    const lastLine = text.lastIndexOf("\n") + 1;
+    const lineEnd = lastLine + text.slice(lastLine).lastIndexOf("\r") + 1;
     let cut = text.length - lineEnd > MAX_HELD ? text.length - OVERLAP : lineEnd;
     cut = Math.min(cut, unfinishedKeyAt(text) ?? cut);
     for (const { from, end } of secrets.toReversed()) if (from < cut && end > cut) cut = from;
