@@ -23,6 +23,7 @@ const CLASSES = {
   "block block": `~/.ssh ~/.ssh/id_ed25519 ~/.ssh/work ~/.aws/credentials ~/.kube/config ~/.gnupg/private-keys-v1.d/a ~/.netrc ~/.pgpass ~/.npmrc ~/.pypirc
     ~/.git-credentials ~/.docker/config.json ~/.azure/tokens ~/.config/gh/hosts.yml ~/.config/gcloud/credentials.db /etc/shadow ~root/.ssh/id_rsa
     ~nobody-here/.aws/credentials /home/other/.ssh/id_rsa /Users/other/.netrc $HOME/.netrc ~/.hermes/.env ~/.hermes/.anthropic_oauth.json
+    $HERMES_HOME/vault/a ~josé/.netrc ~/.aws/.ssh/config /etc/gshadow-
     ~/.hermes/mcp-tokens/a.json ~/.hermes/pairing/a.json ~/.hermes/vault/a ~/.hermes/browser-profile/a ~/.hermes/auth/google_oauth.json
     ~/.hermes/cache/bws_cache.json ~/.hermes/cache/bws_cache.enc.json ~/.hermes/profiles/other/.env ~/.hermes/home/.ssh/id_rsa
     ~/.hermes/profiles/other/home/.aws/credentials \\??\\UNC\\host\\share \\\\.\\pipe\\a \\\\?\\UNC\\host\\a \\\\?\\GLOBALROOT\\Device //?/unc/host/a`,
@@ -146,4 +147,41 @@ test("no spelling of a protected path is allowed", async () => {
     fc.tuple(...path.split("/").flatMap((name) => [joint, fc.mixedCase(fc.constant(name))])),
   );
   fc.assert(fc.property(start, spelled, (head, parts) => verdicts(head + parts.join("")) === "block block"));
+});
+
+test("a private key is refused under any name, but not a file that mentions one", async () => {
+  const header = "-----BEGIN PRIVATE KEY-----";
+  const verdicts = await judge(
+    new Machine({
+      deploy_key: `${header}\nAAAA\n`,
+      "account.json": JSON.stringify({ type: "service_account", private_key: `${header}\nMIIE` }, null, 2),
+      "parser.ts": `const header = "${header}";\n`,
+    }),
+  );
+  expect(["deploy_key", "account.json", "parser.ts"].map(verdicts)).toEqual([
+    "block allow",
+    "block allow",
+    "allow allow",
+  ]);
+});
+
+test("links in profiles that are not in use, and in every credential folder, protect their targets", async () => {
+  const machine = new Machine();
+  link(machine, "~/.hermes/profiles/other/.env", "~/dotfiles/other");
+  link(machine, "~/.hermes/profiles/moved", "~/disk/moved");
+  link(machine, "~/.config/gcloud/credentials.db", "~/dotfiles/gcloud.db");
+  const verdicts = await judge(machine);
+  const refused = ["~/dotfiles/other", "~/disk/moved/vault/a", "~/dotfiles/gcloud.db"];
+  expect(refused.filter((path) => verdicts(path) !== "block block")).toEqual([]);
+  expect(verdicts("~/disk/moved/skills/a")).toBe("allow allow");
+});
+
+test("a denied glob means what its author meant", async () => {
+  const globs = ["~/Tax (old)", "$HOME/notes", "../private", "[!a]x", "app/[id]", "/srv/{a,b}/*.db"];
+  const verdicts = await judge(
+    new Machine({ "~/.hermes/config.yaml": JSON.stringify({ security: { deny_read_paths: globs } }) }),
+  );
+  const refused = ["~/Tax (old)/a", "~/notes/a", "../private/a", "bx", "app/[id]/a", "/srv/b/c.db"];
+  expect(refused.filter((path) => verdicts(path) !== "block allow")).toEqual([]);
+  expect(verdicts("ax")).toBe("allow allow");
 });

@@ -1,8 +1,9 @@
 import { delimiter, isAbsolute, resolve, sep } from "node:path";
 import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, type Env, isWithin, landingPath, lazy, MIB, readText } from "../../platform/mod.ts";
+import { causeOf, type Env, isWithin, landingPath, lazy } from "../../platform/mod.ts";
 import type { Finding } from "../verdict.ts";
 import { folded, isAtOrBelow, landingOrSelf, Places } from "./places.ts";
+import { holdsPrivateKey } from "./private-key.ts";
 import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
 import { userGlobMatcher } from "./user-globs.ts";
 
@@ -20,10 +21,12 @@ export class PathGuard {
   readonly #safeRoots: () => string[] | undefined;
   readonly #userGlobs: Readonly<Record<Access, () => (path: string) => string | undefined>>;
   readonly #managed: string;
+  readonly #profile: string;
 
   constructor({ home, env, cwd, settings }: { home: Home; env: Env; cwd: string; settings: Settings }) {
     this.places = new Places(home);
     this.#managed = folded(home.managed);
+    this.#profile = home.profile;
     this.#safeRoots = lazy(() => {
       const roots = env.HERMES_WRITE_SAFE_ROOT?.split(delimiter).filter((root) => root.trim() !== "");
       return roots?.length
@@ -113,7 +116,7 @@ export class PathGuard {
       (rule) =>
         rule.access === access &&
         (FOLDED_PLACES.get(rule)?.some(holds) || rule.pattern?.test(path)) &&
-        !rule.except?.test(path),
+        !names.some((name) => rule.except?.test(name)),
     );
   }
 
@@ -121,7 +124,10 @@ export class PathGuard {
   #expanded(path: string): string {
     return path
       .replace(/^\\\\\?\\/, "")
-      .replace(/^(?:~([\w.-]*)|\$HOME|\$\{HOME\})(?=$|[\\/])/, (_, name?: string) => this.places.homeOf(name ?? ""));
+      .replace(/^\$(?:HERMES_HOME|\{HERMES_HOME\})(?=$|[\\/])/, () => this.#profile)
+      .replace(/^(?:~([\p{L}\p{N}_.@-]*)|\$HOME|\$\{HOME\})(?=$|[\\/])/u, (_, name?: string) =>
+        this.places.homeOf(name ?? ""),
+      );
   }
 }
 
@@ -140,14 +146,4 @@ function destinationsOf(path: string, cwd: string): Destinations {
 
 function blocked(rule: string, key: string, message: string): Finding {
   return { verdict: "block", rule, key, message };
-}
-
-/** A `.pem` or `.key` file is as often a certificate, so its content decides. */
-function holdsPrivateKey(path: string): boolean {
-  if (!/\.(?:pem|key|p8|ppk)$/i.test(path)) return false;
-  try {
-    return /-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File/m.test(readText(path, MIB));
-  } catch {
-    return false;
-  }
 }

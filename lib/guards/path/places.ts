@@ -84,6 +84,11 @@ export class Places {
     return [...new Set([this.#home.root, this.#home.profile])];
   }
 
+  /** Those, and the profiles that are not in use. */
+  #everyHermesHome(): string[] {
+    return [...new Set([...this.#hermesHomes(), ...children(join(this.#home.root, "profiles"))])];
+  }
+
   readonly #ownHomes: () => string[] = lazy(() => {
     const real = this.#accounts().filter(({ uid }) => uid === process.getuid?.());
     return [...new Set([this.#home.user, ...real.map(({ home }) => resolve(home))])];
@@ -96,17 +101,20 @@ export class Places {
 
   /** The protected places that exist for this user, and what the protected folders among them hold directly. */
   readonly #existing: () => string[] = lazy(() => {
+    const hermesHomes = this.#everyHermesHome();
     const anchors: Record<string, string[]> = {
-      "~": [...this.#ownHomes(), join(this.#home.profile, "home")].filter(exists),
-      $H: this.#hermesHomes().filter(exists),
+      "~": [...this.#ownHomes(), ...hermesHomes.map((home) => join(home, "home"))].filter(exists),
+      $H: hermesHomes.filter(exists),
       "": [""],
     };
     const places = ANCHORED_PLACES.flatMap((place) => {
       const at = place.indexOf("/");
       return (anchors[place.slice(0, at)] ?? []).map((anchor) => anchor + place.slice(at));
     }).filter(exists);
-    const keyFolders = places.filter((place) => /\/\.(?:ssh|aws|kube|gnupg)$/.test(place));
-    return [...this.#ownHomes(), ...this.#hermesHomes(), ...places, ...keyFolders.flatMap(children)];
+    const keyFolders = places.filter((place) =>
+      /\/(?:\.(?:ssh|aws|kube|gnupg|azure)|gcloud|mcp-tokens|pairing|vault)$/.test(place),
+    );
+    return [...this.#ownHomes(), ...hermesHomes, ...places, ...keyFolders.flatMap(children)];
   });
 
   /** Dotfile managers make protected names into links, and the files behind them need the same protection. */

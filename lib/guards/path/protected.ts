@@ -12,6 +12,7 @@ export interface PathRule {
   readonly places: readonly string[];
   /** Further members, by their lower-case absolute path. */
   readonly pattern?: RegExp;
+  /** Tested against that path, and against its `~/…` form. */
   readonly except?: RegExp;
 }
 
@@ -50,7 +51,7 @@ export const PATH_RULES: readonly PathRule[] = [
     verdict: "block",
     reason: "is a protected system/credential file",
     places: [...CREDENTIAL_FILES, ...CREDENTIAL_TREES, "~/.docker", "~/.config/gh"],
-    except: /\/\.ssh\/config$/,
+    except: /^~\/\.ssh\/config$/,
   },
   {
     id: "path.hermes-secrets",
@@ -170,10 +171,11 @@ export const PATH_RULES: readonly PathRule[] = [
       "/etc/shadow",
       "/etc/shadow-",
       "/etc/gshadow",
+      "/etc/gshadow-",
       "/etc/ssl/private",
     ],
     pattern: /\/id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?$|\/etc\/ssh\/ssh_host_\w+_key$/,
     except:
-      /\.pub$|\/\.ssh\/(?:config|config\.d\/.*|known_hosts[^/]*|authorized_keys2?|allowed_signers)$|\/\.aws\/config$|\/\.gnupg\/(?:pubring\.\w+|[\w-]+\.conf)$|\/\.kube\/cache\//,
+      /\.pub$|^~\/\.ssh\/(?:config|config\.d\/.*|known_hosts[^/]*|authorized_keys2?|allowed_signers)$|^~\/\.aws\/config$|^~\/\.gnupg\/(?:pubring\.\w+|[\w-]+\.conf)$|^~\/\.kube\/cache(?:$|\/)/,
   },
 ];

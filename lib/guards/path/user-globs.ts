@@ -7,18 +7,25 @@ export function userGlobMatcher(globs: readonly string[], userHome: string): (pa
   const matchers = globs
     .filter((glob) => glob.trim() !== "")
     .map((glob) => {
-      const expanded = expandTilde(glob, userHome).replace(/(?<=.)\/+$/, "");
-      const forms = /^(?:\/|[a-z]:)/i.test(expanded)
-        ? [expanded, throughLinks(expanded)]
-        : [`**/${expanded.replace(/^\.\//, "")}`];
-      const patterns = forms.map(folded).flatMap((form) => [form, `${form}/**`]);
-      return { glob, matches: picomatch(patterns, { dot: true, nonegate: true, flags: "s" }) };
+      const patterns = formsOf(glob, userHome).flatMap((form) => [folded(form), `${folded(form)}/**`]);
+      // Without `posix`, [!a] would match "!" and "a".
+      return { glob, matches: picomatch(patterns, { dot: true, nonegate: true, posix: true, flags: "s" }) };
     });
   return (path) => matchers.find(({ matches }) => matches(path))?.glob;
 }
 
+function formsOf(glob: string, userHome: string): string[] {
+  const written = glob.trim().replace(/^\$(?:HOME|\{HOME\})(?=$|\/)/, "~");
+  const expanded = expandTilde(written, userHome).replace(/(?<=.)\/+$/, "");
+  const forms = /^(?:\/|[a-z]:)/i.test(expanded)
+    ? [expanded, throughLinks(expanded)]
+    : [`**/${expanded.replace(/^(?:\.\.?\/)+/, "")}`];
+  // Folders are named "Tax (old)" too, so brackets count both as syntax and as themselves.
+  return [...new Set(forms.flatMap((form) => [form, form.replace(/[()[\]{}]/g, (bracket) => `[\\${bracket}]`)]))];
+}
+
 /** The same glob, with its fixed leading folders replaced by where they really are. */
 function throughLinks(glob: string): string {
-  const { base } = picomatch.scan(glob);
+  const base = glob.replace(/\/[^/]*[*?[{].*/s, "");
   return landingOrSelf(base) + glob.slice(base.length);
 }
