@@ -14,15 +14,17 @@ async function judge(settings = "", dns: object = everywherePublic, env = {}, fi
 
 const HOSTS = {
   "url.metadata": `169.254.169.254 169.254.0.1 0xa9fea9fe 100.100.100.200 168.63.129.16 [fd00:ec2::254] [::ffff:169.254.169.254] [64:ff9b::a9fe:a9fe]
-    [2002:a9fe:a9fe::1] [2001:0:1:1::5601:5601] [2606:4700::5efe:169.254.169.254] metadata.google.internal METADATA.goog. user@169.254.169.254:80`,
+    [2002:a9fe:a9fe::1] [2001:0:1:1::5601:5601] [2606:4700::5efe:169.254.169.254] metadata.google.internal METADATA.goog. user@169.254.169.254:80
+    [fd00:c1::a9fe:a9fe] [fd00:a9fe:a9fe::1] [fd00:42::42] [64:ff9b:1:a9fe:a9:fe00::] [64:ff9b:1:0:a9:fea9:fe00:0]`,
   "url.private": `127.0.0.1 127.1 0 0177.0.0.1 2130706433 ①②⑦.０.0.1 %31%32%37.0.0.1 127.0.0.1. 10.0.0.5 172.31.0.1 192.168.1.1 100.64.0.1 198.18.0.9 224.0.0.1
     255.255.255.255 192.0.2.1 localhost LOCALHOST. a.localhost [::] [::1] [::127.0.0.1] [::ffff:10.0.0.5] [64:ff9b::a00:5] [64:ff9b:1::808:808]
     [2002:7f00:1::] [fe80::1] [fc00::1] [ff02::1] [4000::1] good.example@10.0.0.5`,
   "url.lookalike":
-    "gіthub.com xn--80ak6aa92e.com pаypal.com gıthub.com gíthub.com ɡoogle.org exαmple.com a.example∕b.example npmjs.cοm",
+    "gіthub.com xn--80ak6aa92e.com pаypal.com gıthub.com gíthub.com ɡoogle.org exαmple.com a.example∕b.example npmjs.cοm ɢithub.com",
   "url.invalid": "good.example\\@10.0.0.5 [fe80::1%25eth0] 127.0.0.1.. 999.1.1.1",
   allow: `${PUBLIC} 172.32.0.1 [2606:4700::1111] [::ffff:8.8.8.8] [64:ff9b::808:808] [2002:808:808::1] docs.example metadata.example müller.de пример.рф
-    яндекс.com сахар.ru 例え.jp 東京tower.jp 한국.kr ελλάδα.gr ışık.com.tr مثال.example bücher.example azərbaycan.az उदाहरण.भारत`,
+    яндекс.com сахар.ru 例え.jp 東京tower.jp 한국.kr ελλάδα.gr ışık.com.tr مثال.example bücher.example azərbaycan.az उदाहरण.भारत
+    צ׳יפ.example བོད་ཡིག.example`,
 };
 
 test.each(Object.entries(HOSTS))("%s", async (rule, hosts) => {
@@ -113,12 +115,13 @@ test("the blocklist covers hosts and what is below them", async () => {
     "x.y.A.example.",
     "x.b.example",
     "www.c.example",
+    "c.example",
     "xn--mnchen-3ya.example",
     "ads7.example",
   ]) {
     expect([host, await ruleFor(`https://${host}`)]).toEqual([host, "url.blocklist"]);
   }
-  for (const host of ["nota.example", "a.example.org", "b.example", "c.example"])
+  for (const host of ["nota.example", "a.example.org", "b.example"])
     expect([host, await ruleFor(`https://${host}`)]).toEqual([host, "allow"]);
   expect(ruleFor.guard.warnings).toEqual([expect.stringContaining("blocklist entry 4")]);
 
@@ -178,4 +181,26 @@ test("no spelling of a refused address is allowed", async () => {
       /private|metadata/.test(await ruleFor(url.replace(/@(?!@)/, spelled))),
     ),
   );
+});
+
+test("an invalid URL is explained without its password", async () => {
+  const { guard } = await judge();
+  const why = async (url: string) => (await guard.judge(url)).refusal.message;
+  for (const password of ["hun ter2", "hun/ter2", `hun${"x".repeat(300)}/`])
+    expect(await why(`https://me:${password}@a.example/`)).toStartWith("'https://***@a.example/' is not");
+  expect(await why("a.example/b")).toContain("does not start with https://");
+});
+
+test("a shared list may be a hosts file, an ad blocker's list or a spreadsheet's export", async () => {
+  const list = `127.0.0.1 localhost\n0.0.0.0 a.example b.example\n::\tc.example www.kept.example\n! remark\n||d.example^
+    "e.example"\nf.example,phishing,see kept.example\ng.example;\nh.example, i.example\n${"8.0.0.0/8\n".repeat(7)}`;
+  const settings = "security: {allow_private_urls: true, website_blocklist: {enabled: true, shared_files: [list]}}";
+  const ruleFor = await judge(settings, everywherePublic, {}, { "~/.hermes/list": list });
+  for (const name of "abcdefghi")
+    expect([name, await ruleFor(`https://${name}.example`)]).toEqual([name, "url.blocklist"]);
+  expect([await ruleFor("http://localhost"), await ruleFor("https://kept.example")]).toEqual(["allow", "allow"]);
+  expect(ruleFor.guard.warnings.slice(4)).toEqual([
+    expect.stringContaining("list:14"),
+    expect.stringContaining("2 more"),
+  ]);
 });

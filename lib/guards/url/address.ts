@@ -25,6 +25,9 @@ const metadataRanges: () => Range[] = lazy(() =>
     "100.100.100.200/32", // Alibaba
     "168.63.129.16/32", // Azure's WireServer, in otherwise public space
     "192.0.0.192/32", // Oracle
+    "fd00:c1::a9fe:a9fe/128", // Oracle
+    "fd00:a9fe:a9fe::1/128", // Akamai
+    "fd00:42::42/128", // Scaleway
     "fd00:ec2::/32", // AWS
     "fd20:ce::254/128", // Google
     "fe80::a9fe:a9fe/128", // OpenStack
@@ -57,7 +60,8 @@ export function classify(text: string): AddressClass {
   const address = parsed(text);
   if (!address) return "reserved";
   const inner = address instanceof ipaddr.IPv6 ? embeddedIn(address) : undefined;
-  if ([address, ...(inner ? [inner.address] : [])].some((each) => isIn(each, metadataRanges()))) return "metadata";
+  const readings = [address, inner?.address, ...(address instanceof ipaddr.IPv6 ? localNat64(address) : [])];
+  if (readings.some((each) => each && isIn(each, metadataRanges()))) return "metadata";
   if (inner) {
     const innerClass = ownClass(inner.address);
     if (inner.isRouted || innerClass !== "public") return innerClass;
@@ -95,6 +99,13 @@ function embeddedIn({ parts }: ipaddr.IPv6): { address: ipaddr.IPv4; isRouted: b
   const isCompatible = (prefix === "0:0:0:0:0:0" && g !== 0) || prefix === "0:0:0:0:ffff:0";
   const isIsatap = (e & 0xfdff) === 0 && f === 0x5efe;
   return isCompatible || isIsatap || prefix.startsWith("64:ff9b:1:") ? found(g, h, false) : undefined;
+}
+
+/** Within 64:ff9b:1::/48, a site picks its own prefix length, and the IPv4 address moves with it (RFC 6052). */
+function localNat64(address: ipaddr.IPv6): ipaddr.IPv4[] {
+  if (!address.toNormalizedString().startsWith("64:ff9b:1:")) return [];
+  const bytes = address.toByteArray().toSpliced(8, 1);
+  return [6, 7, 8].map((at) => new ipaddr.IPv4(bytes.slice(at, at + 4)));
 }
 
 function isIn(address: Address, ranges: readonly Range[]): boolean {

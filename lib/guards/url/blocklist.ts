@@ -11,6 +11,8 @@ export interface Blocklist {
   readonly warnings: readonly string[];
 }
 
+const MAX_WARNINGS = 5;
+
 /** The website blocklist: `a.example` blocks that host and all below it, and `*.a.example` only those below. */
 export function loadBlocklist(settings: Settings, home: Home): Blocklist {
   const hosts = new Map<string, string>();
@@ -27,20 +29,13 @@ export function loadBlocklist(settings: Settings, home: Home): Blocklist {
 
   if (settings["security.website_blocklist.enabled"]) {
     for (const [index, rule] of settings["security.website_blocklist.domains"].entries())
-      add(rule, `blocklist entry ${index + 1}`);
+      add(withoutWww(rule), `blocklist entry ${index + 1}`);
     for (const file of settings["security.website_blocklist.shared_files"]) {
       const path = resolve(home.profile, expandTilde(file, home.user));
       try {
-        for (const [index, line] of readText(path, 64 * MIB)
-          .split(/\r\n?|\n/)
-          .entries()) {
-          // Published lists often come as hosts files.
-          const rule = line
-            .replace(/#.*/, "")
-            .trim()
-            .replace(/^(?:0\.0\.0\.0|127\.0\.0\.1)\s+/, "");
-          if (rule !== "") add(rule, `${path}:${index + 1}`);
-        }
+        const lines = readText(path, 64 * MIB).split(/\r\n?|\n/);
+        for (const [index, line] of lines.entries())
+          for (const rule of rulesIn(line)) add(rule, `${path}:${index + 1}`);
       } catch (error) {
         unreadable.push(`the shared blocklist ${path} cannot be read: ${causeOf(error)}`);
       }
@@ -51,7 +46,29 @@ export function loadBlocklist(settings: Settings, home: Home): Blocklist {
     const rules = [host, ...parents, ...parents.map((parent) => `*.${parent}`)];
     return rules.map((rule) => hosts.get(rule)).find(Boolean) ?? globs.find(({ matches }) => matches(host))?.label;
   };
-  return { ruleFor, unreadable, warnings: [...unreadable, ...warnings.slice(0, 5)] };
+  const unshown = warnings.splice(MAX_WARNINGS).length;
+  if (unshown > 0) warnings.push(`${unshown} more blocklist entries are not host names`);
+  return { ruleFor, unreadable, warnings: [...unreadable, ...warnings] };
+}
+
+/** The rules on a line of a plain list, a hosts file, an ad blocker's list or a spreadsheet's export. */
+function rulesIn(line: string): string[] {
+  const text = line.replace(/#.*|^\s*!.*/, "").trim();
+  const [first = "", ...names] = text.split(/\s+/);
+  // These lines also name the machine itself, which nobody means to block.
+  if (names.length > 0 && /^(?:0\.0\.0\.0|127\.0\.0\.1|::1?)$/.test(first))
+    return names.filter((name) => !/^(?:localhost(?:\.localdomain)?|local|ip6-.*|0\.0\.0\.0)$/.test(name));
+  const [cell = "", ...others] = text
+    .split(/[,;\t]/)
+    .map((each) => each.trim().replace(/^"(.*)"$|^\|\|(.*)\^$/, "$1$2"));
+  // Later cells are remarks, unless all of them are hosts.
+  const isList = others.every((other) => other === "" || /^[^\s@]+\.\p{L}[^\s.]*$/u.test(other));
+  return [cell, ...(isList ? others : [])].filter(Boolean).map(withoutWww);
+}
+
+/** Hermes Agent reads the same lists, and takes `www.a.example` for the whole site. */
+function withoutWww(rule: string): string {
+  return rule.trim().replace(/^((?:[a-z]+:\/\/)?)www\.(?=[^./]+\.[^./])/i, "$1");
 }
 
 /** The host of a rule, which may be written as a URL, in any case, or in Unicode. */
@@ -60,7 +77,8 @@ function normalised(rule: string): string | undefined {
     .trim()
     .replace(/^[a-z]+:\/\//i, "")
     .replace(/^\./, "");
-  const url = /\s/.test(bare)
+  // 10.0.0.0/8 would read as one address and a path.
+  const url = /\s|^[\d.]+\/\d+$/.test(bare)
     ? null
     : URL.parse(`http://${/^[\da-f]*:[\da-f:.]*:[\da-f.]*$/i.test(bare) ? `[${bare}]` : bare}`);
   const host = url && hostOf(url).replaceAll("%2A", "*");

@@ -64,12 +64,7 @@ export class UrlGuard {
   /** `mayBePrivate` is for an endpoint that the operator configured. The metadata floor holds even then. */
   async judge(text: string, mayBePrivate = false): Promise<UrlJudgement> {
     const url = parsedStrictly(text);
-    if (!url)
-      return refuse(
-        "url.invalid",
-        "invalid URL",
-        `'${text.slice(0, 200)}' is not a URL that every client would read alike.`,
-      );
+    if (!url) return refuse("url.invalid", "invalid URL", whyInvalid(text));
     if (!/^https?:$/.test(url.protocol))
       return refuse("url.scheme", "URL scheme", `Only http and https are allowed, not ${url.protocol.slice(0, 40)}`);
     const host = hostOf(url);
@@ -139,6 +134,14 @@ function parsedStrictly(text: string): URL | undefined {
   const url = /[\\\s\p{Cc}]/u.test(authority) ? null : URL.parse(text);
   // `127.0.0.1..` is a name to the parser, and an address once its dots are gone.
   return url && !url.hostname.includes("..") ? url : undefined;
+}
+
+function whyInvalid(text: string): string {
+  // Redaction cannot tell where a password ends in a URL that does not parse, or is cut short.
+  const shown = text.replace(/^([^:@]*:\/\/)?.*@/s, "$1***@").slice(0, 200);
+  return /^\s*[a-z][\w+.-]*:/i.test(text)
+    ? `'${shown}' is not a URL that every client would read alike.`
+    : `'${shown}' is not a URL: it does not start with https:// or http://.`;
 }
 
 function refuse(rule: string, key: string, message: string): UrlJudgement {

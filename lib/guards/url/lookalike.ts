@@ -19,6 +19,9 @@ const LATIN_OR_EAST_ASIAN =
 /** Phonetic letters and small capitals, less those that languages spell with. */
 const PHONETIC = /(?![ɓɔɖɗəɛɣɨɲʃʉʊʋʒ])[\u01C0-\u01C3\u0250-\u02AF\u1D00-\u1DBF\uA730\uA731]/u;
 
+/** No language spells with these, and Unicode's table leaves several of them out. */
+const SMALL_CAPITAL = /[ɢɴʀʏʙʜʟ\u1D00-\u1D22\uA730\uA731]/u;
+
 /** An accent alone is honest, as in müller.de, unless it turns the name into one that people trust with code or money. */
 const WELL_KNOWN: ReadonlySet<string> = new Set(
   `github githubusercontent gitlab bitbucket npmjs pypi pythonhosted python nodejs rubygems crates golang docker debian
@@ -37,8 +40,9 @@ export function lookalikeReason(host: string): string | undefined {
 
 function labelReason(label: string, topLevel: string): string | undefined {
   if (/^[ -~]*$/.test(label)) return undefined;
-  if (/[^\p{L}\p{M}\p{N}\p{Extended_Pictographic}\p{Join_Control}_·・-]/u.test(label))
+  if (/[^\p{L}\p{M}\p{N}\p{Extended_Pictographic}\p{Join_Control}_·・\u05F3\u05F4\u0F0B-]/u.test(label))
     return "holds a symbol that passes for punctuation";
+  if (SMALL_CAPITAL.test(label)) return "holds a small capital that passes for a plain letter";
   const letters = label.replace(/\P{L}/gu, "");
   const foreign = LATIN_LIKE.filter(({ script }) => script.test(letters));
   const hasLatin = /\p{sc=Latin}/u.test(letters);
@@ -54,7 +58,8 @@ function labelReason(label: string, topLevel: string): string | undefined {
     .map((char) => (char < "\x80" ? char : skeletonOf()(char)))
     .join("")
     .replace(/\p{M}/gu, "");
-  if (WELL_KNOWN.has(plain) || WELL_KNOWN.has(plain.replaceAll("i", "l"))) return `passes for ${plain}`;
+  const imitated = [plain, plain.replaceAll("i", "l")].find((name) => WELL_KNOWN.has(name));
+  if (imitated) return `passes for ${imitated}`;
   const isAtHome = only && (only.script.test(topLevel) || only.domains.split(" ").includes(topLevel));
   return only && passesForAscii && !isAtHome
     ? `is written in ${only.name} letters that pass for ${skeleton}`
