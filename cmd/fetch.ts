@@ -1,4 +1,4 @@
-import { closeSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isatty } from "node:tty";
@@ -16,7 +16,7 @@ import {
 } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import { httpClientFor } from "./_network.ts";
-import { createProgress, STDERR, STDOUT, writeAll } from "./_output.ts";
+import { createProgress, type Progress, STDERR, STDOUT, writeAll } from "./_output.ts";
 
 export const fetch: Command = defineCommand({
   description: "Download a URL, refusing private and cloud metadata addresses at every hop",
@@ -42,69 +42,98 @@ export const fetch: Command = defineCommand({
     const request: Download = {
       url,
       sha256: flags.sha256,
-      headers: Object.fromEntries(flags.header?.map(parseHeader) ?? []),
+      headers: parseHeaders(flags.header ?? []),
       maxBytes: flags["max-size"] === undefined ? 2048 * MIB : parseSize(flags["max-size"]),
       timeoutMs: parseSeconds(flags.timeout ?? "3600") * 1000,
       onProgress: (bytes, total) =>
         progress.update(() => `Downloaded ${byteSize(bytes)}${total ? ` of ${byteSize(total)}` : ""}`),
     };
     const client = await httpClientFor(context);
-    const file = flags.output === undefined || flags.output === "-" ? undefined : resolve(context.cwd, flags.output);
-    const bytes = await deliver(client, request, file).finally(progress.clear);
+    const file = outputFile(flags.output, context.cwd);
+    const bytes = await deliver(client, request, file, progress).finally(progress.clear);
     if (file && isatty(STDERR))
       context.messages.info(`Saved ${flags.output} (${byteSize(bytes)}${flags.sha256 ? ", SHA-256 verified" : ""}).`);
     return EXIT.ok;
   },
 });
 
-async function deliver(client: HttpClient, request: Download, file: string | undefined): Promise<number> {
-  if (file === undefined && request.sha256 === undefined) {
-    const pass = (chunk: Uint8Array): void => {
-      if (!writeAll(STDOUT, chunk)) throw new Failure("the program reading the download has stopped");
-    };
-    return (await download(client, request, pass)).bytes;
-  }
-  let draft: string | undefined;
-  const discard = (): void => rmSync(draft ?? "", { force: true });
+/** Undefined for stdout. Opening /dev/stdout afresh would empty a file that the shell is appending to. */
+function outputFile(output: string | undefined, cwd: string): string | undefined {
+  if (output === undefined || ["-", "/dev/stdout", "/dev/fd/1"].includes(output)) return undefined;
+  if (output === "" || output.endsWith("/")) throw new UsageError("--output takes the name of a file, not of a folder");
+  return resolve(cwd, output);
+}
+
+async function deliver(
+  client: HttpClient,
+  request: Download,
+  file: string | undefined,
+  progress: Progress,
+): Promise<number> {
+  if (file === undefined && request.sha256 === undefined)
+    return (await download(client, request, (chunk) => pass(STDOUT, chunk))).bytes;
   try {
     const existing = file === undefined ? undefined : statSync(file, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new UsageError(`${file} is a folder`);
+    if (file !== undefined && (existing?.isFile() ?? true)) {
+      const target = landingPath(file);
+      statSync(dirname(target));
+      return await withDraft(dirname(target), progress, async (draft) => {
+        const { bytes } = await downloadToDraft(client, request, draft, existing ? 0o600 : 0o666);
+        if (existing) chmodSync(draft, existing.mode & 0o777);
+        renameSync(draft, target);
+        return bytes;
+      });
+    }
     // A pipe or a device cannot be replaced, and must not see a byte before the digest is known.
-    const target = file !== undefined && (existing?.isFile() ?? true) ? landingPath(file) : undefined;
-    if (target) statSync(dirname(target));
-    draft = draftPath(target ?? join(tmpdir(), "hermes-download"));
-    onInterrupt(discard);
-    const { bytes } = await downloadToDraft(client, request, draft, target ? (existing?.mode ?? 0o666) & 0o777 : 0o600);
-    if (target) renameSync(draft, target);
-    else copyInto(draft, file === undefined ? STDOUT : openSync(file, "w"));
+    const [bytes, source] = await withDraft(
+      tmpdir(),
+      progress,
+      async (draft) => [(await downloadToDraft(client, request, draft, 0o600)).bytes, openSync(draft, "r")] as const,
+    );
+    // These may block, and no signal handler would run meanwhile, so the draft and its handlers are gone by now.
+    const destination = file === undefined ? STDOUT : openSync(file, "w");
+    for (const chunk of readChunks(source)) pass(destination, chunk);
     return bytes;
   } catch (error) {
-    throw error instanceof ExpectedError ? error : new Failure(`could not write ${file}: ${causeOf(error)}`);
-  } finally {
-    if (draft) discard();
+    throw error instanceof ExpectedError
+      ? error
+      : new Failure(`could not write ${file ?? "the download"}: ${causeOf(error)}`);
   }
 }
 
-function copyInto(path: string, destination: number): void {
-  const source = openSync(path, "r");
-  for (const chunk of readChunks(source)) writeAll(destination, chunk);
-  closeSync(source);
+function pass(destination: number, chunk: Uint8Array): void {
+  if (!writeAll(destination, chunk)) throw new Failure("the program reading the download has stopped");
 }
 
-/** Cleans up, and then dies of the signal as if it had not been caught. */
-function onInterrupt(cleanUp: () => void): void {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.once(signal, () => {
-      cleanUp();
-      process.kill(process.pid, signal);
-    });
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Lends an unused name in `folder`, and removes what is left under it, even if the process is interrupted. */
+async function withDraft<T>(folder: string, progress: Progress, use: (draft: string) => Promise<T>): Promise<T> {
+  const draft = draftPath(join(folder, "hermes-download"));
+  const cleanUp = (): void => {
+    if (existsSync(draft)) rmSync(draft);
+    for (const signal of INTERRUPTS) process.off(signal, die);
+    progress.clear();
+  };
+  const die = (signal: NodeJS.Signals): void => {
+    cleanUp();
+    process.kill(process.pid, signal);
+  };
+  for (const signal of INTERRUPTS) process.on(signal, die);
+  return use(draft).finally(cleanUp);
+}
+
+/** A name that is given twice sends both values, as HTTP joins them. */
+function parseHeaders(texts: readonly string[]): Record<string, string> {
+  const headers = new Headers();
+  for (const text of texts) {
+    const [, name, value] = /^([\w-]+):[ \t]*([ -~]*)$/.exec(text) ?? [];
+    if (name === undefined || value === undefined) throw new UsageError("--header takes NAME: VALUE in plain ASCII");
+    if (/^host$/i.test(name)) throw new UsageError("--header cannot set Host, which is the name that was checked");
+    headers.append(name, value);
   }
-}
-
-function parseHeader(text: string): [string, string] {
-  const [, name, value] = /^([\w-]+):[ \t]*([ -~]*)$/.exec(text) ?? [];
-  if (name === undefined || value === undefined) throw new UsageError("--header takes NAME: VALUE in plain ASCII");
-  return [name, value];
+  return Object.fromEntries(headers);
 }
 
 function parseSize(text: string): number {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { chmodSync, readdirSync, statSync } from "node:fs";
 import { createServer } from "node:tls";
 import { HERMES, Machine, ROOT } from "../support/machine.ts";
 import { privateAuthority, realProxy, serve, stalled } from "../support/network.ts";
@@ -201,4 +201,36 @@ test("by default loopback is refused, and --offline opens nothing", async () => 
     stderr: expect.stringContaining("offline"),
   });
   expect(server.requests).toEqual([]);
+});
+
+test("-o keeps a file's mode, takes a long name, appends through /dev/stdout, and refuses a folder", async () => {
+  using server = serve(() => new Response("payload"));
+  const machine = online();
+  const long = "a".repeat(250);
+  machine.write({ [long]: "old", log: "old " });
+  chmodSync(machine.path(long), 0o777);
+  await machine.hermes(`fetch ${server.url()} -o ${long}`);
+  expect([machine.read(long), statSync(machine.path(long)).mode & 0o777]).toEqual(["payload", 0o777]);
+  await machine.run(["sh", "-c", '"$0" fetch "$1" -o /dev/stdout >> log', HERMES, server.url()]);
+  expect(machine.read("log")).toBe("old payload");
+  expect((await machine.hermes(`fetch ${server.url()} -o new/`)).code).toBe(2);
+});
+
+test("Ctrl-C ends a wait for a pipe's reader", async () => {
+  using server = serve(() => new Response("payload"));
+  const machine = online();
+  await machine.must(["mkfifo", "pipe"]);
+  machine.env.TMPDIR = machine.project;
+  const terminal = machine.terminal([HERMES, "fetch", server.url(), "-o", "pipe"]);
+  while (server.requests.length === 0 || readdirSync(machine.project).length > 1) await Bun.sleep(20);
+  await Bun.sleep(100);
+  terminal.type("\x03");
+  expect((await terminal.end()).signal).toBe("SIGINT");
+});
+
+test("no header is dropped in silence", async () => {
+  using server = serve(() => new Response("payload"));
+  expect((await online().hermes(`fetch ${server.url()} -H A:1 -H a:2`)).code).toBe(0);
+  expect((await online().hermes(`fetch ${server.url()} -H Host:b.example`)).code).toBe(2);
+  expect(server.requests.map(({ headers }) => headers.a)).toEqual(["1, 2"]);
 });

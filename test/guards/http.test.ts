@@ -79,3 +79,33 @@ test("a server that falls silent is given up on, before or after its headers", a
     await expect(attempt).rejects.toMatchObject({ fault: "timeout" });
   }
 });
+
+test("a redirect in raw UTF-8 is followed as it was written", async () => {
+  const location = Buffer.from("https://müller.example/café").toString("latin1");
+  const seen = [];
+  const client = new HttpClient(await urlGuard(new Machine(), () => [PUBLIC]), false, async ({ url }) =>
+    seen.push(url.href) > 1 ? new Response("") : new Response("", { status: 302, headers: { location } }),
+  );
+  await textOf(await client.send({ url: "https://a.example" }));
+  expect(seen[1]).toBe("https://xn--mller-kva.example/caf%C3%A9");
+});
+
+test("only real transfer compression is undone", async () => {
+  const archive = Buffer.from(Bun.gzipSync("payload"));
+  const plain = Buffer.from("payload");
+  const cases = {
+    "/a.tar.gz?b": ["gzip", archive, archive],
+    "/a?name=b.gz": ["aws-chunked, GZIP", archive, plain],
+    "/none": ["none", plain, plain],
+    "/empty": ["gzip", Buffer.alloc(0), Buffer.alloc(0)],
+  };
+  using server = serve((request) => {
+    const [encoding, body] = cases[request.url.replace(/^.*:\d+/, "")];
+    return new Response(body, { headers: { "content-encoding": encoding } });
+  });
+  const client = new HttpClient(await urlGuard(new Machine()), false);
+  for (const [path, [, , expected]] of Object.entries(cases)) {
+    const { body } = await client.send({ url: server.url("127.0.0.1", path), isConfigured: true });
+    expect([path, Buffer.concat(await Array.fromAsync(body))]).toEqual([path, expected]);
+  }
+});

@@ -24,7 +24,7 @@ export async function* bodyOf(response: Response, deadlines: Deadlines, maxBytes
   }
   try {
     if (Number(response.headers.get("content-length")) > maxBytes) throw tooLarge;
-    for await (const chunk of await decoding(arriving(), response.headers.get("content-encoding"))) {
+    for await (const chunk of await decoding(arriving(), encodingOf(response))) {
       decoded += chunk.length;
       if (decoded > maxBytes) throw tooLarge;
       if (decoded > EXPANSION_GRACE + received * MAX_EXPANSION) {
@@ -44,10 +44,25 @@ export async function* bodyOf(response: Response, deadlines: Deadlines, maxBytes
   }
 }
 
+const COMPRESSION = /^(?:(?:x-)?(?:gzip|compress)|deflate|br|zstd)$/;
+
+/** The compression to undo, if any. Servers also put labels such as `none` and `aws-chunked` in this header. */
+function encodingOf({ headers, status, url }: Response): string {
+  if (status === 204 || headers.get("content-length") === "0") return "";
+  const encoding = (headers.get("content-encoding") ?? "")
+    .toLowerCase()
+    .split(/\s*,\s*/)
+    .filter((name) => COMPRESSION.test(name))
+    .join(", ");
+  // Some servers label every .gz file so. Its published digest is that of the archive, not of what is inside.
+  const isArchive =
+    /^[^?]*\.t?gz(?:$|\?)/i.test(url) || /^application\/(?:x-)?gzip\b/i.test(headers.get("content-type") ?? "");
+  return isArchive && /^(?:x-)?gzip$/.test(encoding) ? "" : encoding;
+}
+
 /** Decoded here, a little at a time: Bun's own decoder would inflate each network read whole. */
-async function decoding(chunks: AsyncIterable<Uint8Array>, header: string | null): Promise<AsyncIterable<Uint8Array>> {
-  const encoding = header?.trim().toLowerCase() || "identity";
-  if (encoding === "identity") return chunks;
+async function decoding(chunks: AsyncIterable<Uint8Array>, encoding: string): Promise<AsyncIterable<Uint8Array>> {
+  if (encoding === "") return chunks;
   const [zlib, { pipeline, Readable }] = await Promise.all([import("node:zlib"), import("node:stream")]);
   const decoders = new Map([
     ["gzip", () => zlib.createGunzip()],
@@ -58,7 +73,7 @@ async function decoding(chunks: AsyncIterable<Uint8Array>, header: string | null
   ]);
   const decoder = decoders.get(encoding)?.();
   if (!decoder)
-    throw new HttpError("refused", `the response has an unknown content encoding (${encoding.slice(0, 40)})`);
+    throw new HttpError("refused", `the response has an unsupported content encoding (${encoding.slice(0, 40)})`);
   // A failure on either side reaches the caller through the decoder's iterator.
   return pipeline(Readable.from(chunks, { highWaterMark: 1 }), decoder, () => {});
 }

@@ -81,7 +81,7 @@ export class HttpClient {
       const location = response.headers.get("location");
       if (!REDIRECTS.has(response.status) || location === null) return response;
       await response.body?.cancel();
-      const next = URL.parse(location, url.href);
+      const next = URL.parse(percentEncoded(location), url.href);
       if (url.protocol === "https:" && next?.protocol === "http:")
         throw new HttpError("refused", "refused a redirect from https to http");
       target = next?.href ?? location;
@@ -89,6 +89,11 @@ export class HttpClient {
     }
     throw new HttpError("refused", `more than ${MAX_REDIRECTS} redirects`);
   }
+}
+
+/** A header arrives as one character for each byte, which the URL parser would encode as UTF-8 a second time. */
+function percentEncoded(header: string): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 function headersFor({ username, password }: URL, own: HttpRequest["headers"]): Headers {

@@ -1,4 +1,5 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { causeOf, ExpectedError, Failure } from "../../platform/mod.ts";
 import type { HttpClient, HttpRequest } from "./client.ts";
 
@@ -56,7 +57,9 @@ export async function downloadToDraft(
     fsyncSync(fd);
     return downloaded;
   } catch (error) {
-    throw error instanceof ExpectedError ? error : new Failure(`could not write the download: ${causeOf(error)}`);
+    throw error instanceof ExpectedError
+      ? error
+      : new Failure(`could not write the download in ${dirname(draft)}: ${causeOf(error)}`);
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
