@@ -115,13 +115,12 @@ test("the blocklist covers hosts and what is below them", async () => {
     "x.y.A.example.",
     "x.b.example",
     "www.c.example",
-    "c.example",
     "xn--mnchen-3ya.example",
     "ads7.example",
   ]) {
     expect([host, await ruleFor(`https://${host}`)]).toEqual([host, "url.blocklist"]);
   }
-  for (const host of ["nota.example", "a.example.org", "b.example"])
+  for (const host of ["nota.example", "a.example.org", "b.example", "c.example"])
     expect([host, await ruleFor(`https://${host}`)]).toEqual([host, "allow"]);
   expect(ruleFor.guard.warnings).toEqual([expect.stringContaining("blocklist entry 4")]);
 

@@ -29,7 +29,7 @@ export function loadBlocklist(settings: Settings, home: Home): Blocklist {
 
   if (settings["security.website_blocklist.enabled"]) {
     for (const [index, rule] of settings["security.website_blocklist.domains"].entries())
-      add(withoutWww(rule), `blocklist entry ${index + 1}`);
+      add(rule, `blocklist entry ${index + 1}`);
     for (const file of settings["security.website_blocklist.shared_files"]) {
       const path = resolve(home.profile, expandTilde(file, home.user));
       try {
@@ -63,12 +63,7 @@ function rulesIn(line: string): string[] {
     .map((each) => each.trim().replace(/^"(.*)"$|^\|\|(.*)\^$/, "$1$2"));
   // Later cells are remarks, unless all of them are hosts.
   const isList = others.every((other) => other === "" || /^[^\s@]+\.\p{L}[^\s.]*$/u.test(other));
-  return [cell, ...(isList ? others : [])].filter(Boolean).map(withoutWww);
-}
-
-/** Hermes Agent reads the same lists, and takes `www.a.example` for the whole site. */
-function withoutWww(rule: string): string {
-  return rule.trim().replace(/^((?:[a-z]+:\/\/)?)www\.(?=[^./]+\.[^./])/i, "$1");
+  return [cell, ...(isList ? others : [])].filter(Boolean);
 }
 
 /** The host of a rule, which may be written as a URL, in any case, or in Unicode. */
