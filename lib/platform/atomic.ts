@@ -46,5 +46,5 @@ function replace(target: string, content: string, mode: number): void {
 
 /** An unused name beside `target`: on the same file system, so that a rename over it is atomic. */
 export function draftPath(target: string): string {
-  return join(dirname(target), `.${basename(target)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
+  return join(dirname(target), `.${basename(target).slice(0, 48)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
 }
