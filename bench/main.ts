@@ -4,10 +4,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildHermes, compile } from "../scripts/release/compile.ts";
 import { benchDoctor } from "./doctor.ts";
+import { benchGuard } from "./guard.ts";
 import { Bench } from "./harness.ts";
 import { benchRedact } from "./redact.ts";
 
-const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = { doctor: benchDoctor, redact: benchRedact };
+const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
+  doctor: benchDoctor,
+  guard: benchGuard,
+  redact: benchRedact,
+};
 
 const folder = mkdtempSync(join(tmpdir(), "hermes-bench-"));
 try {

@@ -80,3 +80,17 @@ test("what hermes prints about a URL or a setting is redacted, unless that is sw
     "hunter2\n",
   );
 });
+
+test("check command judges text or an argument list, with the project's rules", async () => {
+  const machine = new Machine({ ".hermes.yaml": "deny: ['make deploy*']\n" });
+  const asked = await machine.hermes(["check", "command", "rm -r photos", "--json"]);
+  expect([asked.code, asked.json().findings]).toMatchObject([
+    3,
+    [{ rule: "fs.recursive-delete", key: "recursive delete" }],
+  ]);
+  expect(await machine.hermes("check command -- echo ; reboot")).toMatchObject({ code: 0, stdout: "allow\n" });
+  expect(await machine.hermes("check command -- make deploy")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("deny rule"),
+  });
+});

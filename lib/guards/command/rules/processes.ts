@@ -1,6 +1,5 @@
 import { type Invocation, optionParser } from "../../../shell/mod.ts";
 import { type Check, defineRules, type Family, keyed } from "../rule.ts";
-import { launchersOf } from "../scene.ts";
 
 const BY_PID = "Look the process up, and end it by its id with a plain kill";
 
@@ -93,10 +92,10 @@ const killByName: Check = ({ program, argv, args }) => {
 };
 
 const everyCall: Check = (call) => {
-  const forks = call.isBackground || call.output === "piped";
-  // A recursion that hands on an argument is a walk, such as one down a tree of folders.
-  const callsItself = call.isRecursion && call.args.length === 0;
-  return forks && callsItself && !launchersOf(call).some(({ program }) => program === "command") && RULES.forkBomb;
+  const isPiped = call.output === "piped";
+  // A recursion that hands on an argument may be a walk, such as one down a tree of folders.
+  const forks = call.args.length === 0 ? call.isBackground || isPiped : call.isBackground && isPiped;
+  return call.isRecursion && forks && RULES.forkBomb;
 };
 
 export const processes: Family = {

@@ -1,0 +1,41 @@
+import type { Bench, Timing } from "./harness.ts";
+
+const BATCH_SIZE = 30_000;
+
+/** Commands of the kinds that an agent runs. `#` becomes a number, so that no two lines are alike. */
+const TYPICAL: readonly string[] = [
+  "ls -la src/module#",
+  "git commit -m 'Fix case #' && git push origin topic-#",
+  "npm test -- --filter suite# 2>&1 | tail -20",
+  "grep -rn 'needle#' src --include='*.ts' | head",
+  "find . -name '*.log' -mtime +# -print0 | xargs -0 wc -l",
+  "cat notes/#.md > out/#.txt",
+  `python3 -c 'import json; print(json.dumps({"n": #}))'`,
+  "docker compose -f stack#.yml up -d",
+  'for f in a# b#; do cp "$f" "backup/$f"; done',
+  "sudo rm -rf build/#",
+];
+
+export async function benchGuard(bench: Bench): Promise<void> {
+  bench.write("home/.hermes/config.yaml", "approvals:\n  mode: smart\n  deny: ['npm publish*']\n");
+  const quick = ({ ratio }: Timing): { text: string; met: boolean } => ({ text: "3x", met: ratio <= 3 });
+
+  const allowed = await bench.time({ argv: [bench.hermes, "guard", "--", "true"] });
+  bench.report("guard -- true", allowed, quick(allowed));
+  // Harmless even if it were run: there is no such container.
+  const refused = await bench.time({
+    argv: [bench.hermes, "guard", "-c", "docker stop hermes-bench-none"],
+    exits: 126,
+  });
+  bench.report("guard, a refusal", refused, quick(refused));
+
+  const line = (_: unknown, index: number): string =>
+    JSON.stringify({ kind: "command", input: TYPICAL[index % TYPICAL.length]?.replaceAll("#", String(index)) });
+  const stdin = bench.write("commands.jsonl", Array.from({ length: BATCH_SIZE }, line).join("\n"));
+  const batch = await bench.time({ argv: [bench.hermes, "check", "--batch"], stdin, runs: 3 });
+  const perSecond = Math.round((BATCH_SIZE / batch.ms) * 1000);
+  bench.report("check --batch, 30,000 commands", batch, {
+    text: `${perSecond} a second, of 10000`,
+    met: perSecond >= 10_000,
+  });
+}

@@ -1,0 +1,13 @@
+import { chmodSync } from "node:fs";
+import { Machine } from "./machine.ts";
+
+/** A machine with these settings, on which `docker` and `git` only say that they ran. */
+export function guarded(config = "") {
+  const machine = new Machine({ "~/.hermes/config.yaml": config });
+  for (const name of ["docker", "git"]) {
+    machine.write({ [`~/bin/${name}`]: `#!/bin/sh\necho "ran ${name} $*"\n` });
+    chmodSync(machine.path(`~/bin/${name}`), 0o755);
+  }
+  machine.env.PATH = `${machine.path("~/bin")}:${machine.env.PATH}`;
+  return machine;
+}
