@@ -8,7 +8,7 @@ import {
   MIB,
   palette,
   parseJson,
-  readChunks,
+  readLines,
   UsageError,
 } from "../lib/platform/mod.ts";
 import type { CommandLine } from "../lib/shell/mod.ts";
@@ -21,7 +21,7 @@ import { type Redact, redactorFor, verdictJson, verdictText } from "./_verdict.t
 
 const KINDS = ["command", "read", "write", "url"] as const;
 type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>> & {
-  readonly argv: (argv: readonly string[]) => Promise<Verdict>;
+  readonly command: (line: CommandLine) => Promise<Verdict>;
 };
 
 const EXIT_FOR: Readonly<Record<Decision, number>> = { allow: 0, block: 1, ask: 3 };
@@ -53,7 +53,7 @@ export const check: Command = defineCommand({
     const [subject, extra] = words;
     if (subject === undefined) throw new UsageError("SUBJECT is missing");
     if (extra !== undefined && kind !== "command") throw new UsageError(`unexpected argument "${extra}"`);
-    const verdict = await (extra === undefined ? judges[kind](subject) : judges.argv(words));
+    const verdict = await (extra === undefined ? judges()[kind](subject) : judges().command(words));
     print(
       flags.json ? verdictJson(verdict, mask) : verdictText(verdict, mask, palette(wantsColour(STDOUT, context.env))),
     );
@@ -61,77 +61,44 @@ export const check: Command = defineCommand({
   },
 });
 
-async function judgesFor(context: Context): Promise<Judges> {
+/** Guards remember where links lead, so each call of the result makes judges that look at the disk afresh. */
+async function judgesFor(context: Context): Promise<() => Judges> {
   const { settings } = await context.config();
-  const paths = recent(() => new PathGuard({ ...context, settings }));
-  const commands = recent(() => new CommandGuard({ ...context, paths: paths() }));
   const policy = lazy(() => policyFor(context));
-  const command = async (line: CommandLine): Promise<Verdict> => (await policy()).judge(commands(), line, context.cwd);
   const urls = lazy(() => urlGuardFor(context));
-  return {
-    command,
-    argv: command,
-    read: (path) => verdictOf(paths().judge("read", path, context.cwd)),
-    write: (path) => verdictOf(paths().judge("write", path, context.cwd)),
-    url: async (url) => {
-      const { refusal } = await (await urls()).judge(url);
-      return verdictOf(refusal ? [refusal] : []);
-    },
-  };
-}
-
-/** A guard remembers where links lead, and they may change while a batch waits for its next line. */
-function recent<T>(make: () => T): () => T {
-  let kept: { value: T; until: number } | undefined;
   return () => {
-    if (!kept || performance.now() > kept.until) kept = { value: make(), until: performance.now() + 50 };
-    return kept.value;
+    const paths = new PathGuard({ ...context, settings });
+    const commands = lazy(() => new CommandGuard({ ...context, paths }));
+    return {
+      command: async (line) => (await policy()).judge(commands(), line, context.cwd),
+      read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
+      write: (path) => verdictOf(paths.judge("write", path, context.cwd)),
+      url: async (url) => {
+        const { refusal } = await (await urls()).judge(url);
+        return verdictOf(refusal ? [refusal] : []);
+      },
+    };
   };
 }
 
 const Question = v.object({ kind: v.picklist(KINDS), input: v.string() });
 const MAX_LINE_BYTES = 16 * MIB;
 
-async function answerBatch(judges: Judges, mask: Redact): Promise<number> {
-  for (const line of stdinLines()) {
-    let verdict: Verdict;
-    try {
-      if (line === undefined) throw new UsageError(`longer than ${MAX_LINE_BYTES / MIB} MiB`);
-      const { kind, input } = checkShape(Question, parseJson(line.trim()));
-      verdict = await judges[kind](input);
-    } catch (error) {
-      verdict = verdictOf([
-        {
-          verdict: "block",
-          rule: "input.unreadable",
-          key: "unreadable request",
-          message: `This line could not be judged: ${causeOf(error)}.`,
-        },
-      ]);
-    }
-    print(verdictJson(verdict, mask));
+async function answerBatch(freshJudges: () => Judges, mask: Redact): Promise<number> {
+  for (const lines of readLines(0, MAX_LINE_BYTES)) {
+    const judges = freshJudges();
+    for (const line of lines) print(verdictJson(await answer(line, judges), mask));
   }
   return 0;
 }
 
-/** Each line of stdin as soon as it is whole; undefined for one that is too long to hold. */
-function* stdinLines(): Generator<string | undefined> {
-  let parts: Buffer[] = [];
-  let length = 0;
-  const take = (): string | undefined => {
-    const line = length > MAX_LINE_BYTES ? undefined : Buffer.concat(parts).toString("utf8");
-    [parts, length] = [[], 0];
-    return line;
-  };
-  for (const chunk of readChunks(0)) {
-    for (let start = 0; start < chunk.length; ) {
-      const found = chunk.indexOf(10, start);
-      const end = found < 0 ? chunk.length : found;
-      length += end - start;
-      if (length <= MAX_LINE_BYTES) parts.push(Buffer.from(chunk.subarray(start, end)));
-      if (found >= 0) yield take();
-      start = end + 1;
-    }
+async function answer(line: string | undefined, judges: Judges): Promise<Verdict> {
+  try {
+    if (line === undefined) throw new UsageError(`longer than ${MAX_LINE_BYTES / MIB} MiB`);
+    const { kind, input } = checkShape(Question, parseJson(line.trim()));
+    return await judges[kind](input);
+  } catch (error) {
+    const message = `This line could not be judged: ${causeOf(error)}.`;
+    return verdictOf([{ verdict: "block", rule: "input.unreadable", key: "unreadable request", message }]);
   }
-  if (length > 0) yield take();
 }

@@ -6,3 +6,12 @@ export function lazy<T>(compute: () => T): () => T {
     return cell.value;
   };
 }
+
+/** A function that computes its answer once for each argument. */
+export function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
+  const answers = new Map<K, V>();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key) as V;
+  };
+}

@@ -16,11 +16,11 @@ export {
 export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
 export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";
 export { fnmatch } from "./fnmatch.ts";
-export { lazy } from "./lazy.ts";
+export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
-export { displayPath, isWithin, landingPath, pathBelow, upwards } from "./paths.ts";
+export { displayPath, isWithin, landingPath, linkTarget, pathBelow, upwards } from "./paths.ts";
 export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";
-export { MIB, namesIn, readChunks, readText, readTextIfPresent } from "./read.ts";
+export { MIB, namesIn, readChunks, readLines, readText, readTextIfPresent } from "./read.ts";
 export { appendRecord, readRecords } from "./records.ts";
 export { type Palette, palette, printable, printableJson } from "./terminal.ts";
 export { Terminal, terminalSessionId } from "./tty.ts";

@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, parse, sep } from "node:path";
+import { dirname, isAbsolute, parse, sep } from "node:path";
 import { Failure } from "./errors.ts";
 
 const MAX_LINKS = 40;
@@ -9,13 +9,14 @@ const SEPARATORS: RegExp = sep === "/" ? /\// : /[\\/]/;
  * Where opening the absolute `path` would land, resolved one name at a time as the kernel does.
  * Unlike `realpath`, it follows dangling links and accepts names that do not exist yet.
  */
-export function landingPath(path: string): string {
+export function landingPath(path: string, targetOf: typeof linkTarget = linkTarget): string {
   let landed = parse(path).root;
   const pending = path.slice(landed.length).split(SEPARATORS).reverse();
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const next = name === ".." ? dirname(landed) : join(landed, name);
-    const target = linkTarget(next);
+    if (name === "" || name === ".") continue;
+    const next = name === ".." ? dirname(landed) : landed + (landed.endsWith(sep) ? "" : sep) + name;
+    const target = targetOf(next);
     if (target === undefined) {
       landed = next;
       continue;
@@ -28,7 +29,7 @@ export function landingPath(path: string): string {
   return landed;
 }
 
-function linkTarget(path: string): string | undefined {
+export function linkTarget(path: string): string | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {

@@ -45,6 +45,31 @@ export function* readChunks(fd: number): Generator<Buffer> {
   }
 }
 
+/** The lines of a descriptor, in the groups in which they arrive. Undefined stands for one that is too long to hold. */
+export function* readLines(fd: number, maxBytes: number): Generator<(string | undefined)[]> {
+  let parts: Buffer[] = [];
+  let length = 0;
+  const take = (): string | undefined => {
+    const line = length > maxBytes ? undefined : Buffer.concat(parts).toString("utf8");
+    [parts, length] = [[], 0];
+    return line;
+  };
+  for (const chunk of readChunks(fd)) {
+    const lines: (string | undefined)[] = [];
+    for (let start = 0; start < chunk.length; ) {
+      const found = chunk.indexOf(10, start);
+      const end = found < 0 ? chunk.length : found;
+      length += end - start;
+      // The chunk's memory is reused, so the start of an unfinished line is copied.
+      if (length <= maxBytes) parts.push(found < 0 ? Buffer.from(chunk.subarray(start)) : chunk.subarray(start, end));
+      if (found >= 0) lines.push(take());
+      start = end + 1;
+    }
+    if (lines.length > 0) yield lines;
+  }
+  if (length > 0) yield [take()];
+}
+
 function readBytes(path: string, maxBytes: number): Buffer {
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {

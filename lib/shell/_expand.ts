@@ -42,6 +42,8 @@ export class Expander {
   fields(node: WordNode, source: string = node.text, depth = 0): Word[] {
     const { parts } = node;
     if (!parts && !node.text.includes("~")) return [literal(node.value, source)];
+    const [only] = parts ?? [];
+    if (parts?.length === 1 && only?.type === "SingleQuoted") return [literal(only.value, source)];
     const at = parts?.findIndex(({ type }) => type === "BraceExpansion") ?? -1;
     if (!parts || at < 0) return wordsOf(this.#pieces(node, true), source);
     if (depth > MAX_BRACE_DEPTH)
@@ -175,7 +177,7 @@ export class Expander {
 function wordsOf(pieces: readonly Piece[], source: string): Word[] {
   const words: Word[] = [];
   let current: Word | undefined;
-  for (const piece of [...pieces, null]) {
+  for (const piece of pieces) {
     if (piece === null) {
       if (current) words.push(current);
       current = undefined;
@@ -191,5 +193,6 @@ function wordsOf(pieces: readonly Piece[], source: string): Word[] {
       };
     }
   }
+  if (current) words.push(current);
   return words;
 }

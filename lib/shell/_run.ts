@@ -36,9 +36,9 @@ export class Runner {
     this.spend(1 + argv.length / 100);
     const invocation = this.#record(argv, redirects, frame, choose);
     applyBuiltin(invocation, frame.scope, choose);
-    const inner = { ...deeper(frame), launcher: invocation };
-    const launched = this.#launchesOf(invocation, frame).map((launch) => this.#launch(launch, inner, choose));
-    const ran = this.#runCode(invocation, inner, choose);
+    const inner = (): Frame => ({ ...deeper(frame), launcher: invocation });
+    const launched = this.#launchesOf(invocation, frame).map((launch) => this.#launch(launch, inner(), choose));
+    const ran = invocation.code && this.#runCode(invocation, inner(), choose);
     const own = outputOf(invocation);
     const output = (own.text ?? own.paths) ? own : (ran ?? (launched.length === 1 ? launched[0] : undefined) ?? own);
     this.#noteFiles(invocation, output);
@@ -104,7 +104,8 @@ export class Runner {
         .map((script) => ({ script }));
     // `$SUDO rm …` runs rm whether or not the variable is set.
     if (program === UNKNOWN && /^[a-z][\w./-]*$/.test(words[0]?.text ?? "")) return [{ argv: words }];
-    const [alias] = calling.includes(`alias ${program}`) ? [] : (scope.get(`alias ${program}`)[0] ?? []);
+    const name = `alias ${program}`;
+    const alias = scope.has(name) && !calling.includes(name) ? scope.get(name)[0]?.[0] : undefined;
     const aliased =
       alias && isKnown(alias)
         ? [{ script: joined([alias, ...words.map((word) => literal(word.isGlob ? word.text : quoted(word.text)))]) }]

@@ -26,6 +26,11 @@ export class Scope {
     this.#variables = variables;
   }
 
+  /** Whether the script itself has set it. */
+  has(name: string): boolean {
+    return this.#variables.has(name);
+  }
+
   get(name: string): readonly Value[] {
     return this.#variables.get(name) ?? this.#inherited(name);
   }
@@ -49,6 +54,11 @@ export class Scope {
 
   /** Becomes what holds after any one of these branches has run. */
   join(branches: readonly Scope[]): void {
+    const [only] = branches;
+    if (only && branches.length === 1) {
+      this.#variables = only.#variables;
+      return;
+    }
     const distinct = [...new Set(branches.map((branch) => branch.#variables))];
     const [first] = distinct;
     if (!first) return;

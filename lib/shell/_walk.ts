@@ -183,9 +183,11 @@ export class Walker {
         source: assignment.text,
       };
     };
-    const argv = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
-      word.type === "Word" ? expander.fields(word) : [assign(word)],
-    );
+    const argv = node.name ? expander.fields(node.name) : [];
+    for (const word of node.args) {
+      if (word.type === "Word") for (const field of expander.fields(word)) argv.push(field);
+      else argv.push(assign(word));
+    }
     const isLasting = assigned.size > 0 || argv.length === 0;
     for (const prefix of node.prefix) {
       if (prefix.type !== "Assignment") continue;
@@ -199,7 +201,8 @@ export class Walker {
       assigned.size === 0
         ? frame.env
         : new Map([...frame.env, ...[...assigned].map(([name, [first = literal("")]]) => [name, first] as const)]);
-    const output = this.runner.run(argv, redirects, { ...frame, env, stdin }, choose);
+    const isSame = env === frame.env && stdin === frame.stdin;
+    const output = this.runner.run(argv, redirects, isSame ? frame : { ...frame, env, stdin }, choose);
     const name = argv[0]?.text ?? "";
     const definition = frame.calling.includes(name) ? undefined : this.#functions.get(name);
     return definition

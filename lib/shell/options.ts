@@ -6,16 +6,37 @@ interface Definition {
   readonly takes: "nothing" | "value" | "attached value";
 }
 
-/** A program's arguments, sorted into options and operands. */
-export interface Options {
+interface Given {
+  readonly name: string;
+  readonly value?: Word | undefined;
+}
+
+/** A program's arguments, sorted. An option goes by the last of its declared names, or else as it was written. */
+export class Options {
   readonly operands: readonly Word[];
   /** How many operands came before `--`; undefined if there was none. */
   readonly beforeDashes: number | undefined;
-  /** Whether any of these was given. An option goes by the last of its declared names, or else as it was written. */
-  has(...names: string[]): boolean;
-  values(...names: string[]): Word[];
+  readonly #given: readonly Given[];
+
+  constructor(operands: readonly Word[], beforeDashes: number | undefined, given: readonly Given[]) {
+    this.operands = operands;
+    this.beforeDashes = beforeDashes;
+    this.#given = given;
+  }
+
+  /** Whether any of these was given. */
+  has(...names: string[]): boolean {
+    return this.#given.some(({ name }) => names.includes(name));
+  }
+
+  values(wanted: string): Word[] {
+    return this.#given.flatMap(({ name, value }) => (value && name === wanted ? value : []));
+  }
+
   /** The text of the last value. */
-  value(name: string): string | undefined;
+  value(name: string): string | undefined {
+    return this.values(name).at(-1)?.text;
+  }
 }
 
 export type OptionParser = (words: readonly Word[]) => Options;
@@ -29,7 +50,7 @@ export function optionParser(spec: string, order: "any" | "stop" = "any"): Optio
   let definitions: Map<string, Definition> | undefined;
   return (words) => {
     definitions ??= definitionsOf(spec);
-    const given: { name: string; value?: Word | undefined }[] = [];
+    const given: Given[] = [];
     const operands: Word[] = [];
     let beforeDashes: number | undefined;
     let isOver = false;
@@ -55,15 +76,7 @@ export function optionParser(spec: string, order: "any" | "stop" = "any"): Optio
         }
       }
     }
-    const values = (...names: string[]): Word[] =>
-      given.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
-    return {
-      operands,
-      beforeDashes,
-      has: (...names) => given.some(({ name }) => names.includes(name)),
-      values,
-      value: (name) => values(name).at(-1)?.text,
-    };
+    return new Options(operands, beforeDashes, given);
   };
 }
 
@@ -79,6 +92,7 @@ function definitionsOf(spec: string): Map<string, Definition> {
 
 function longOption(definitions: ReadonlyMap<string, Definition>, typed: string): Definition {
   const exact = typed.length > 1 ? definitions.get(typed) : undefined;
-  const [abbreviated] = exact ? [] : [...definitions].filter(([name]) => name.length > 1 && name.startsWith(typed));
-  return exact ?? abbreviated?.[1] ?? { name: typed, takes: "nothing" };
+  if (exact) return exact;
+  for (const [name, definition] of definitions) if (name.length > 1 && name.startsWith(typed)) return definition;
+  return { name: typed, takes: "nothing" };
 }

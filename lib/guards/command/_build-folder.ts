@@ -2,7 +2,6 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isWithin, upwards } from "../../platform/mod.ts";
 import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
-import { landingOrSelf } from "../path/mod.ts";
 import type { Scene } from "./scene.ts";
 
 const BUILD_FOLDER =
@@ -18,8 +17,9 @@ export function isDisposable({ text }: Word, call: Invocation, scene: Scene): bo
   const { invocations } = scene.analysis;
   if (!invocations.slice(0, invocations.indexOf(call)).every(({ program }) => REARRANGES_NOTHING.test(program)))
     return false;
-  const repository = [...upwards(landingOrSelf(scene.cwd))].find((folder) => kindOf(join(folder, ".git")));
-  const folder = join(landingOrSelf(dirname(path)), basename(path));
+  const { places } = scene.host.paths;
+  const repository = [...upwards(places.landingOrSelf(scene.cwd))].find((folder) => kindOf(join(folder, ".git")));
+  const folder = join(places.landingOrSelf(dirname(path)), basename(path));
   if (!repository || !isWithin(folder, repository) || kindOf(folder) !== "folder" || kindOf(join(folder, ".git")))
     return false;
   return isIgnoredAndUntracked(folder, scene);

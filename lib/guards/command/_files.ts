@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
-import { type Invocation, optionParser, partOf, type Word } from "../../shell/mod.ts";
+import { type Invocation, optionParser, partOf, pathOf, type Word } from "../../shell/mod.ts";
 import { requestOf } from "./_requests.ts";
 
 /** A file that a command changes, and by what means. */
@@ -43,19 +44,21 @@ function copier(how: Write["how"]): Writer {
   return (_, call) => {
     const { sources, destination } = transferOf(call);
     if (!destination) return [];
-    // The destination may be a folder, in which each source keeps its name.
+    // In a folder, each source keeps its name.
+    const isFolder = sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(destination.text) || mayBeFolder(destination, call);
     const inside = sources
-      .slice(0, 64)
-      .map(({ text }) => partOf(destination, `${destination.text}/${posix.basename(text)}`))
-      .filter(
-        ({ text }) => isFolderLike(destination) || sources.length > 1 || !/\/(?:\.env[^/]*|config\.yaml)$/.test(text),
-      );
+      .slice(0, isFolder ? 64 : 0)
+      .map(({ text }) => partOf(destination, `${destination.text}/${posix.basename(text)}`));
     return [...each(how, [destination, ...inside]), ...(call.program === "mv" ? each("delete", sources) : [])];
   };
 }
 
-function isFolderLike({ text }: Word): boolean {
-  return /(?:^|\/)\.{0,2}$|\/\.hermes$/.test(text);
+/** Judging from the disk, or for a home's folders from the name, since the command may run elsewhere. */
+function mayBeFolder({ text, source }: Word, { cwd }: Invocation): boolean {
+  return (
+    /^(?:~\w*|"?\$\{?HOME\}?"?)$|\/\.(?:hermes|claude|codex|cursor|gemini)$/.test(source) ||
+    existsSync(`${pathOf(text, cwd)}/.`)
+  );
 }
 
 /** An editor whose first operand is its script, unless an option carries one. */
@@ -101,6 +104,7 @@ const WRITERS: ReadonlyMap<string, Writer> = new Map(
 );
 
 export function writesOf(call: Invocation): Write[] {
+  if (call.redirects.length === 0 && !WRITERS.has(call.program)) return [];
   const redirected = call.redirects.flatMap(({ mode, target }) => (mode === "read" ? [] : each("redirect", [target])));
   return [...redirected, ...(WRITERS.get(call.program)?.(call.argv.slice(1), call) ?? [])];
 }
@@ -122,7 +126,7 @@ const SEARCH_OPTIONS =
 
 const READERS: ReadonlyMap<string, Reader> = new Map(
   Object.entries<Reader>({
-    "cat tac nl head tail less more most bat batcat strings xxd od hexdump hd base64 base32 cut sort uniq rev paste fold column diff zcat type get-content gc":
+    "cat tac nl head tail less more most bat batcat strings xxd od hexdump hd base64 base32 cut sort uniq rev paste fold column diff zcat get-content gc":
       (words) => plainOptions(words).operands,
     "grep egrep fgrep zgrep": filter(`${SEARCH_OPTIONS} L|quiet`),
     "rg ag": filter(`${SEARCH_OPTIONS} g|glob= iglob= t|type= T= files|quiet`),

@@ -1,6 +1,6 @@
 import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
 import { secretKindOf } from "../redact/mod.ts";
-import { printedBy, transferOf, writesOf } from "./_files.ts";
+import { printedBy, transferOf } from "./_files.ts";
 import type { Scene } from "./scene.ts";
 
 /** What went into a piece of data, however many pipes, substitutions and files ago. */
@@ -63,7 +63,7 @@ export class Origins {
     const output = isDownload ? { download: call } : origin;
     this.#outputs.set(call, output);
     if (!output.download && !output.decoder && !output.secret) return;
-    for (const { target, how } of writesOf(call))
+    for (const { target, how } of this.#scene.writesOf(call))
       if (how !== "delete") this.#files.set(pathOf(target.text, call.cwd), output);
   }
 }

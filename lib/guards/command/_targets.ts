@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fnmatch, isWithin, upwards } from "../../platform/mod.ts";
 import { type Invocation, pathOf, UNKNOWN } from "../../shell/mod.ts";
-import { folded, landingOrSelf } from "../path/mod.ts";
+import { folded } from "../path/mod.ts";
 import type { Scene } from "./scene.ts";
 
 /** A folder that a machine or a person cannot do without. */
@@ -24,23 +24,21 @@ export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | u
   while (EVERYTHING.test(posix.basename(path))) path = posix.dirname(path);
   if (call.isRemote || path.includes("\0")) return vitalFolder(path, scene);
   // Deleting a link spares its target, unless the path goes on through it.
+  const { places } = scene.host.paths;
   const goesThrough = path !== whole || /\/\.?$/.test(text);
   const landed = goesThrough
-    ? landingOrSelf(path)
-    : posix.join(landingOrSelf(posix.dirname(path)), posix.basename(path));
-  return vitalFolder(path, scene) ?? vitalFolder(landed, scene);
+    ? places.landingOrSelf(path)
+    : posix.join(places.landingOrSelf(posix.dirname(path)), posix.basename(path));
+  return vitalFolder(path, scene) ?? (landed === path ? undefined : vitalFolder(landed, scene));
 }
 
 function vitalFolder(written: string, { host }: Scene): Vital | undefined {
   const path = folded(written);
   if (path === "/") return "root";
   const pattern = /[*?[]/.test(path) ? path.split("/").map(fnmatch) : undefined;
-  const names = (folder: string): boolean => {
-    const parts = folder.split("/");
-    return pattern
-      ? parts.length === pattern.length && parts.every((part, at) => pattern[at]?.(part))
-      : folder === path;
-  };
+  const matches = (parts: readonly string[]): boolean =>
+    parts.length === pattern?.length && parts.every((part, at) => pattern[at]?.(part));
+  const names = (folder: string): boolean => folder === path || (pattern !== undefined && matches(folder.split("/")));
   const home = folded(host.home.user);
   if (path === home) return "home";
   if (SYSTEM_FOLDERS.some(names)) return "system";
@@ -61,8 +59,10 @@ const DISK =
   /^\/dev\/(?:[shv]d.|xvd.|nvme.|mmcblk|r?disk.|md[\d/]|dm-|loop.|nbd.|r?a?da\d|zd\d|dasd|root$|k?mem$|(?!(?:pts|fd|shm|tcp|udp|mqueue|usb|input|snd|dri|net|bus|serial|hugepages)\/)[^/]+\/)/i;
 
 /** Whether a word names a disk, a partition or a volume, also through a link. */
-export function isDisk(text: string, { cwd, isRemote }: Invocation): boolean {
+export function isDisk(text: string, { cwd, isRemote }: Invocation, { host }: Scene): boolean {
   const path = pathOf(text, cwd);
   if (DISK.test(path)) return true;
-  return !isRemote && path.startsWith("/") && !path.startsWith("/dev/") && DISK.test(landingOrSelf(path));
+  return (
+    !isRemote && path.startsWith("/") && !path.startsWith("/dev/") && DISK.test(host.paths.places.landingOrSelf(path))
+  );
 }

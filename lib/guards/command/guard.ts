@@ -1,3 +1,4 @@
+import { agentCheckouts } from "../../config/mod.ts";
 import type { Env } from "../../platform/mod.ts";
 import { analyze, type CommandLine, commandText, type Invocation, UNKNOWN, written } from "../../shell/mod.ts";
 import { secretKindOf } from "../redact/mod.ts";
@@ -28,12 +29,12 @@ export class CommandGuard {
   readonly #host: Host;
   readonly #variables: Env;
 
-  constructor(host: Host) {
-    this.#host = host;
+  constructor({ home, env, paths }: Omit<Host, "checkouts">) {
+    this.#host = { home, env, paths, checkouts: agentCheckouts(home, env) };
     // A secret's value must not reach a message, so its variable stays unknown.
-    const known = { HERMES_HOME: host.home.profile, ...host.env };
+    const known = { HERMES_HOME: home.profile, ...env };
     this.#variables = new Proxy<Env>(known, {
-      get: (env, name: string) => (secretKindOf(name) ? undefined : env[name]),
+      get: (_, name: string) => (secretKindOf(name) ? undefined : Reflect.get(known, name)),
     });
   }
 
@@ -56,7 +57,7 @@ export class CommandGuard {
       depth < MAX_NESTING && budget.nested-- > 0 ? this.#judge(nested, caller.cwd, depth + 1, budget).hits : [],
     );
     // A string in other code may be only a part of a command, so its syntax proves nothing.
-    const hits = depth > 0 ? [] : FAMILIES.flatMap(({ wholeText }) => hitsIn(wholeText?.(scene)));
+    const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(scene)));
     for (const call of analysis.invocations) {
       for (const check of checksFor(call)) {
         for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: written(call) });
@@ -66,9 +67,10 @@ export class CommandGuard {
   }
 }
 
-function hitsIn(outcome: Outcome): Hit[] {
-  if (!outcome) return [];
-  return "id" in outcome ? [outcome] : outcome.flatMap(hitsIn);
+function hitsIn(outcome: Outcome, hits: Hit[] = []): Hit[] {
+  if (outcome && "id" in outcome) hits.push(outcome);
+  else for (const each of outcome || []) hitsIn(each, hits);
+  return hits;
 }
 
 function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {

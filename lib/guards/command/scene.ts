@@ -1,8 +1,9 @@
-import { agentCheckouts, type Home } from "../../config/mod.ts";
-import { type Env, lazy } from "../../platform/mod.ts";
+import type { Home } from "../../config/mod.ts";
+import { type Env, isWithin, lazy, remembered } from "../../platform/mod.ts";
 import { type Analysis, type CommandLine, type Invocation, pathOf, UNKNOWN, type Word } from "../../shell/mod.ts";
 import type { Access, PathGuard } from "../path/mod.ts";
 import type { Finding } from "../verdict.ts";
+import { type Write, writesOf } from "./_files.ts";
 import { Origins } from "./_origins.ts";
 import type { Hit } from "./rule.ts";
 
@@ -11,6 +12,8 @@ export interface Host {
   readonly home: Home;
   readonly env: Env;
   readonly paths: PathGuard;
+  /** Where Hermes Agent may be installed. */
+  readonly checkouts: readonly string[];
 }
 
 /** All that a rule may look at besides the one command that it judges. */
@@ -22,6 +25,7 @@ export class Scene {
   readonly analysis: Analysis;
   /** Judges a command that is spelled out inside another language's code. */
   readonly judgeNested: (line: CommandLine, caller: Invocation) => Hit[];
+  readonly writesOf: (call: Invocation) => readonly Write[] = remembered(writesOf);
   readonly origins: () => Origins = lazy(() => new Origins(this));
 
   constructor(host: Host, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
@@ -41,8 +45,7 @@ export class Scene {
 
   /** Whether a path lies in Hermes Agent's own checkout, which holds its Python environment too. */
   isInAgent(path: string): boolean {
-    const { home, env } = this.host;
-    return agentCheckouts(home, env).some((folder) => `${path}/`.startsWith(`${folder}/`));
+    return this.host.checkouts.some((folder) => isWithin(path, folder));
   }
 }
 

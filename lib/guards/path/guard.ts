@@ -1,8 +1,8 @@
 import { delimiter, isAbsolute, resolve, sep } from "node:path";
 import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, type Env, isWithin, landingPath, lazy } from "../../platform/mod.ts";
+import { causeOf, type Env, isWithin, lazy } from "../../platform/mod.ts";
 import type { Finding } from "../verdict.ts";
-import { folded, isAtOrBelow, landingOrSelf, Places } from "./places.ts";
+import { folded, isAtOrBelow, Places } from "./places.ts";
 import { holdsPrivateKey } from "./private-key.ts";
 import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
 import { userGlobMatcher } from "./user-globs.ts";
@@ -11,9 +11,14 @@ import { userGlobMatcher } from "./user-globs.ts";
 const DEVICE_NAMESPACE = /^\s*(?:[\\/]\?\?[\\/]|[\\/]{2}\.[\\/]|[\\/]{2}\?[\\/](?![a-z]:))/i;
 const MAX_LENGTH = 32_767;
 
-const FOLDED_PLACES: ReadonlyMap<PathRule, readonly string[]> = new Map(
-  PATH_RULES.map((rule) => [rule, rule.places.map((place) => place.toLowerCase())]),
-);
+/** The rules' places in lower case: those under an anchor by name, and those that may lie in any folder as a list. */
+const FOLDED_PLACES = lazy(() => {
+  const all = PATH_RULES.flatMap((rule) => rule.places.map((place) => ({ rule, place: place.toLowerCase() })));
+  const bare = all
+    .filter(({ place }) => !/^[~$/]/.test(place))
+    .map(({ rule, place }) => ({ rule, place: `/${place}/` }));
+  return { anchored: Map.groupBy(all, ({ place }) => place), bare };
+});
 
 /** Judges reads and writes by where a path really lands. */
 export class PathGuard {
@@ -30,12 +35,12 @@ export class PathGuard {
     this.#safeRoots = lazy(() => {
       const roots = env.HERMES_WRITE_SAFE_ROOT?.split(delimiter).filter((root) => root.trim() !== "");
       return roots?.length
-        ? roots.map((root) => landingOrSelf(resolve(cwd, expandTilde(root.trim(), home.user))))
+        ? roots.map((root) => this.places.landingOrSelf(resolve(cwd, expandTilde(root.trim(), home.user))))
         : undefined;
     });
     this.#userGlobs = {
-      read: lazy(() => userGlobMatcher(settings["security.deny_read_paths"], home.user)),
-      write: lazy(() => userGlobMatcher(settings["security.deny_write_paths"], home.user)),
+      read: lazy(() => userGlobMatcher(settings["security.deny_read_paths"], this.places)),
+      write: lazy(() => userGlobMatcher(settings["security.deny_write_paths"], this.places)),
     };
   }
 
@@ -48,7 +53,7 @@ export class PathGuard {
       return [blocked("path.invalid", "invalid path", `${denied} is not a valid path.`)];
     let destinations: Destinations;
     try {
-      destinations = destinationsOf(this.#expanded(path), cwd);
+      destinations = destinationsOf(this.#expanded(path), cwd, this.places);
     } catch (error) {
       return [blocked("path.invalid", "invalid path", `${denied} cannot be resolved: ${causeOf(error)}.`)];
     }
@@ -69,7 +74,7 @@ export class PathGuard {
   /** The protected classes that an already expanded path falls into. The safe root is for file tools only. */
   protections(access: Access, path: string, cwd: string): Finding[] {
     try {
-      return path.length > MAX_LENGTH ? [] : this.#protections(access, path, destinationsOf(path, cwd));
+      return path.length > MAX_LENGTH ? [] : this.#protections(access, path, destinationsOf(path, cwd, this.places));
     } catch {
       // A path that loops cannot be opened either.
       return [];
@@ -77,7 +82,9 @@ export class PathGuard {
   }
 
   #protections(access: Access, path: string, { written, landed }: Destinations): Finding[] {
-    const names = [...new Set([folded(written), ...landed.flatMap((each) => this.places.aliasesOf(each))])];
+    const names = [folded(written)];
+    for (const each of landed)
+      for (const name of this.places.aliasesOf(each)) if (!names.includes(name)) names.push(name);
     const elsewhere = landed.find((each) => each !== written);
     const subject = `'${path.slice(0, 500)}'${elsewhere ? ` (really ${elsewhere})` : ""}`;
     const denied = `${access === "read" ? "Read" : "Write"} denied: ${subject}`;
@@ -110,12 +117,19 @@ export class PathGuard {
 
   #ruleFor(access: Access, path: string): PathRule | undefined {
     const names = [path, ...this.places.anchored(path)];
-    const holds = (place: string): boolean =>
-      /^[~$/]/.test(place) ? names.some((name) => isAtOrBelow(name, place)) : `${path}/`.includes(`/${place}/`);
+    const { anchored, bare } = FOLDED_PLACES();
+    const asFolder = `${path}/`;
+    const holders = bare.filter(({ place }) => asFolder.includes(place));
+    for (const name of names) {
+      for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) {
+        const found = anchored.get(name.slice(0, end));
+        if (found) holders.push(...found);
+      }
+    }
     return PATH_RULES.find(
       (rule) =>
         rule.access === access &&
-        (FOLDED_PLACES.get(rule)?.some(holds) || rule.pattern?.test(path)) &&
+        (holders.some((holder) => holder.rule === rule) || rule.pattern?.test(path)) &&
         !names.some((name) => rule.except?.test(name)),
     );
   }
@@ -138,10 +152,11 @@ interface Destinations {
   readonly landed: readonly string[];
 }
 
-function destinationsOf(path: string, cwd: string): Destinations {
+function destinationsOf(path: string, cwd: string, places: Places): Destinations {
   const written = resolve(cwd, path);
-  const raw = path.includes("..") ? [isAbsolute(path) ? path : cwd + sep + path] : [];
-  return { written, landed: [...new Set([...raw, written].map(landingPath))] };
+  const tidied = places.landing(written);
+  const raw = path.includes("..") ? places.landing(isAbsolute(path) ? path : cwd + sep + path) : tidied;
+  return { written, landed: raw === tidied ? [tidied] : [raw, tidied] };
 }
 
 function blocked(rule: string, key: string, message: string): Finding {

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Home } from "../../config/mod.ts";
-import { type Account, accounts, landingPath, lazy } from "../../platform/mod.ts";
+import { type Account, accounts, landingPath, lazy, linkTarget, remembered } from "../../platform/mod.ts";
 import { PATH_RULES } from "./protected.ts";
 
 /** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */
@@ -25,13 +25,30 @@ const ANCHORED_PLACES: readonly string[] = [
   ...new Set(PATH_RULES.flatMap(({ places }) => places.filter((place) => /^[~$/]/.test(place)))),
 ];
 
-/** The homes of this machine, and every name by which a path may be protected. */
+/** The homes of this machine, and every name by which a path may be protected. It remembers where links led. */
 export class Places {
   readonly #home: Home;
+  readonly #stat: typeof statOf = remembered(statOf);
+  readonly #linkTarget: typeof linkTarget = (path) =>
+    this.#stat(path)?.isSymbolicLink() ? linkTarget(path) : undefined;
   readonly #accounts: () => Account[] = lazy(accounts);
 
   constructor(home: Home) {
     this.#home = home;
+  }
+
+  /** Where a path lands. Throws if it loops. */
+  landing(path: string): string {
+    return landingPath(path, this.#linkTarget);
+  }
+
+  /** The same, but a path that loops lands nowhere, and stands for itself. */
+  landingOrSelf(path: string): string {
+    try {
+      return this.landing(path);
+    } catch {
+      return path;
+    }
   }
 
   /** The home of `~name`, or the caller's own for an empty name. */
@@ -51,19 +68,19 @@ export class Places {
   /** The folded paths that name the same file as `path`, including protected names that are links to it. */
   aliasesOf(path: string): string[] {
     const own = folded(path);
-    const linked = this.#links().flatMap(({ name, target }) =>
-      isAtOrBelow(own, target) ? [name + own.slice(target.length)] : [],
-    );
+    const linked = this.#links()
+      .filter(({ target }) => isAtOrBelow(own, target))
+      .map(({ name, target }) => name + own.slice(target.length));
     return [own, ...linked, ...this.#hardLinksTo(path)];
   }
 
   /** A folded path relative to each home that holds it, as the rules write places: `~/…` and `$h/…`. */
   anchored(path: string): string[] {
     const below = (anchors: readonly string[], label: string): string[] =>
-      anchors.flatMap((anchor) => (isAtOrBelow(path, anchor) ? [label + path.slice(anchor.length)] : []));
+      anchors.filter((anchor) => isAtOrBelow(path, anchor)).map((anchor) => label + path.slice(anchor.length));
     const inHomes = below([...this.#allHomes(), ...(CONVENTIONAL_HOME.exec(path) ?? [])], "~");
     const inRoots = [
-      ...below(this.#hermesHomes().map(folded), "$h"),
+      ...below(this.#foldedHermesHomes(), "$h"),
       ...inHomes.flatMap(
         (name) =>
           /^~\/(?:\.hermes|appdata\/local\/hermes)(\/.*|)$/
@@ -72,6 +89,7 @@ export class Places {
             .map((rest) => `$h${rest}`) ?? [],
       ),
     ];
+    if (inRoots.length === 0) return inHomes;
     const inHermes = inRoots.flatMap((name) => [name, name.replace(/^\$h\/profiles\/[^/]+/, "$h")]);
     // A profile can have a user home of its own.
     const inProfileHomes = inHermes.flatMap((name) =>
@@ -88,6 +106,8 @@ export class Places {
   #everyHermesHome(): string[] {
     return [...new Set([...this.#hermesHomes(), ...children(join(this.#home.root, "profiles"))])];
   }
+
+  readonly #foldedHermesHomes: () => string[] = lazy(() => this.#hermesHomes().map(folded));
 
   readonly #ownHomes: () => string[] = lazy(() => {
     const real = this.#accounts().filter(({ uid }) => uid === process.getuid?.());
@@ -120,16 +140,16 @@ export class Places {
   /** Dotfile managers make protected names into links, and the files behind them need the same protection. */
   readonly #links: () => { name: string; target: string }[] = lazy(() =>
     this.#existing().flatMap((name) => {
-      const target = landingOrSelf(name);
+      const target = this.landingOrSelf(name);
       return target === name || /^\/(?:dev\/|$)/.test(target) ? [] : [{ name: folded(name), target: folded(target) }];
     }),
   );
 
   #hardLinksTo(path: string): string[] {
-    const own = statOf(path);
+    const own = this.#stat(path);
     if (!own?.isFile() || own.nlink < 2) return [];
     const isSame = (other: ReturnType<typeof statOf>): boolean => other?.ino === own.ino && other.dev === own.dev;
-    return this.#existing().flatMap((name) => (isSame(statOf(landingOrSelf(name))) ? [folded(name)] : []));
+    return this.#existing().flatMap((name) => (isSame(statOf(this.landingOrSelf(name))) ? [folded(name)] : []));
   }
 }
 
@@ -150,14 +170,5 @@ function children(folder: string): string[] {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
     return [];
-  }
-}
-
-/** Where a path lands. One that loops lands nowhere, and stands for itself. */
-export function landingOrSelf(path: string): string {
-  try {
-    return landingPath(path);
-  } catch {
-    return path;
   }
 }

@@ -144,10 +144,13 @@ const rm: Check = (call, scene) => {
   };
 };
 
-function isOutside({ text }: Word, call: Invocation, { cwd, host }: Scene): boolean {
+function isOutside({ text }: Word, call: Invocation, scene: Scene): boolean {
+  const { cwd, host } = scene;
   const path = pathOf(text, call.cwd);
   const isInside = !call.isRemote && isWithin(path, cwd) && !isInSystemFolder(cwd);
   if (isInside || path.startsWith(UNKNOWN)) return false;
+  // A protected file has a more telling rule.
+  if (scene.protections("write", { text }, call).some(({ rule }) => rule !== "path.system")) return false;
   // The home may itself lie in a temporary folder.
   if (isTemporary(path, host.env.TMPDIR) && !isWithin(path, host.home.user)) return false;
   return (

@@ -1,7 +1,7 @@
 import { type Invocation, isKnown, optionParser } from "../../../shell/mod.ts";
-import { writesOf } from "../_files.ts";
 import { isDisk } from "../_targets.ts";
 import { type Check, defineRules, type Family } from "../rule.ts";
+import type { Scene } from "../scene.ts";
 
 const BY_HAND = "Work on an image file; a person can change a real disk by hand";
 
@@ -65,22 +65,22 @@ const RULES = defineRules({
   },
 });
 
-const touchesDisk = (call: Invocation): boolean => call.args.some((arg) => isDisk(arg, call));
+const touchesDisk = (call: Invocation, scene: Scene): boolean => call.args.some((arg) => isDisk(arg, call, scene));
 const given = ({ args }: Invocation, pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
 
 /** A tool that erases with the arguments that `erases` matches, and changes a disk with those that `changes` does. */
 function diskTool(erases: RegExp, changes?: RegExp): Check {
-  return (call) => {
+  return (call, scene) => {
     if (given(call, /^(?:--no-act|--dry-run|--pretend)$/)) return undefined;
-    if (given(call, erases)) return touchesDisk(call) ? RULES.wipe : RULES.layout;
+    if (given(call, erases)) return touchesDisk(call, scene) ? RULES.wipe : RULES.layout;
     return changes && given(call, changes) && RULES.layout;
   };
 }
 
-const mkfs: Check = (call) => {
+const mkfs: Check = (call, scene) => {
   if (call.args.length === 1 && call.args[0] === "-V") return undefined;
   const target = call.argv.at(-1);
-  return touchesDisk(call) || (target && target !== call.argv[0] && !isKnown(target))
+  return touchesDisk(call, scene) || (target && target !== call.argv[0] && !isKnown(target))
     ? RULES.format
     : RULES.formatImage;
 };
@@ -103,10 +103,12 @@ const diskutil: Check = ({ args }) => {
   return /^(?:delete|erase)/i.test(verb) && RULES.layout;
 };
 
-const everyCall: Check = (call) =>
-  writesOf(call).some(
-    ({ target, how }) => how !== "delete" && how !== "link" && how !== "create" && isDisk(target.text, call),
-  ) && (call.program === "dd" ? RULES.dd : { ...RULES.write, subject: call.program ? undefined : "> /dev/…" });
+const everyCall: Check = (call, scene) =>
+  scene
+    .writesOf(call)
+    .some(
+      ({ target, how }) => how !== "delete" && how !== "link" && how !== "create" && isDisk(target.text, call, scene),
+    ) && (call.program === "dd" ? RULES.dd : { ...RULES.write, subject: call.program ? undefined : "> /dev/…" });
 
 export const disks: Family = {
   title: "Disks",
@@ -115,8 +117,9 @@ export const disks: Family = {
   programs: {
     "mkfs newfs mke2fs mkswap mkdosfs mkntfs mkexfatfs": mkfs,
     "dd gdd dcfldd": (call) => given(call, /^(?:if|of)=/) && RULES.copy,
-    "shred scrub wipe nwipe": (call) => touchesDisk(call) && RULES.wipe,
-    ddrescue: (call) => isDisk(call.args.filter((arg) => !arg.startsWith("-"))[1] ?? "", call) && RULES.dd,
+    "shred scrub wipe nwipe": (call, scene) => touchesDisk(call, scene) && RULES.wipe,
+    ddrescue: (call, scene) =>
+      isDisk(call.args.filter((arg) => !arg.startsWith("-"))[1] ?? "", call, scene) && RULES.dd,
     blkdiscard: diskTool(ANYTHING),
     wipefs,
     "fdisk cfdisk sfdisk gdisk parted": partitioner,

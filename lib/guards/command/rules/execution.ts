@@ -161,7 +161,7 @@ function judgeName(call: Invocation, scene: Scene): Outcome {
   const isAlarming = (arg: string, at: number): boolean =>
     ALARMING_ARGUMENT.test(arg) ||
     (/^-[ce]$/.test(args[at - 1] ?? "") && /[\s(]/.test(arg)) ||
-    (arg.startsWith("/") && (isDisk(arg, call) || vitalAt(arg, call, scene) !== undefined));
+    (arg.startsWith("/") && (isDisk(arg, call, scene) || vitalAt(arg, call, scene) !== undefined));
   return (!isPlainVariable || args.some(isAlarming) || readsDownload(call, scene)) && RULES.unknown;
 }
 

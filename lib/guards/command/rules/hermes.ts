@@ -1,5 +1,4 @@
 import { type Invocation, optionParser, pathOf } from "../../../shell/mod.ts";
-import { writesOf } from "../_files.ts";
 import { type Check, defineRules, type Family, keyed, type Outcome, type Rule } from "../rule.ts";
 import { type Scene, textsOf } from "../scene.ts";
 import { gitCall } from "./git.ts";
@@ -159,7 +158,7 @@ const everyCall: Check = (call, scene) => [
     ...RULES.policy,
     subject: "HERMES_YOLO_MODE",
   },
-  writesOf(call).some(({ target }) => scene.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
+  scene.writesOf(call).some(({ target }) => scene.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
 ];
 
 export const hermes: Family = {

@@ -1,4 +1,4 @@
-import { type Invocation, pathOf, type Word } from "../../../shell/mod.ts";
+import { type Invocation, literal, pathOf, type Word } from "../../../shell/mod.ts";
 import { printedBy, transferOf } from "../_files.ts";
 import { holdsSecretVariable } from "../_origins.ts";
 import { requestOf } from "../_requests.ts";
@@ -72,36 +72,26 @@ const copyAway: Check = (call, scene) => {
   );
 };
 
-/** What the last command of a pipeline shows may have been read by any before it. */
 const print: Check = (call, scene) => {
-  const isSaved = call.redirects.some(
-    ({ fd, mode, target }) => fd === 1 && mode !== "read" && !/^\/dev\/(?:std|tty|fd)/.test(target.text),
-  );
-  if (call.output !== "shown" || isSaved) return undefined;
-  const isProtected = (file: Word, reader: Invocation): boolean => scene.protections("read", file, reader).length > 0;
-  if (printedBy(call).some((file) => isProtected(file, call))) return RULES.print;
-  const feeds = /^(?:echo|printf)$/.test(call.program)
-    ? call.argv.flatMap((word) => word.feeds)
-    : passesInputOn(call)
-      ? call.stdin?.feeds
-      : [];
-  const reader = feeds?.length ? scene.origins().ofOutput(feeds).secret : undefined;
-  return (
-    reader &&
-    printedBy(reader).some((file) => isProtected(file, reader)) && {
-      ...RULES.print,
-      subject: reader.argv.map(({ source }) => source).join(" "),
-    }
-  );
+  if (!printedBy(call).some((file) => scene.protections("read", file, call).length > 0)) return undefined;
+  const showsIt = (other: Invocation): boolean =>
+    isShown(other) && scene.origins().ofOutput(passedOnBy(other)).secret === call;
+  return (isShown(call) || scene.analysis.invocations.slice(0, 1000).some(showsIt)) && RULES.print;
 };
 
-function passesInputOn(call: Invocation): boolean {
-  const [name] = call.argv;
-  return (
-    name !== undefined &&
-    call.stdin !== undefined &&
-    printedBy({ ...call, stdin: { feeds: [], file: name } }).includes(name)
+function isShown({ output, redirects }: Invocation): boolean {
+  const isSaved = redirects.some(
+    ({ fd, mode, target }) => fd === 1 && mode !== "read" && !/^\/dev\/(?:std|tty|fd)/.test(target.text),
   );
+  return output === "shown" && !isSaved;
+}
+
+/** The commands whose output a command prints in its turn, as `head` and `echo` do and `wc` does not. */
+function passedOnBy(call: Invocation): readonly Invocation[] | undefined {
+  const { program, argv, stdin } = call;
+  if (program === "echo" || program === "printf") return argv.flatMap(({ feeds }) => feeds);
+  const input = literal("input");
+  return stdin && printedBy({ ...call, stdin: { feeds: [], file: input } }).includes(input) ? stdin.feeds : undefined;
 }
 
 export const secrets: Family = {

@@ -1,5 +1,4 @@
 import { optionParser, SUDO_OPTIONS } from "../../../shell/mod.ts";
-import { writesOf } from "../_files.ts";
 import { type Check, defineRules, type Family, keyed } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
@@ -111,7 +110,8 @@ const crontab: Check = ({ argv, stdin }) => {
 export const system: Family = {
   title: "The system",
   rules: RULES,
-  everyCall: (call) => writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger") && RULES.power,
+  everyCall: (call, scene) =>
+    scene.writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger") && RULES.power,
   programs: {
     "shutdown reboot halt poweroff stop-computer restart-computer": ({ args }) =>
       !args.some((arg) => /^(?:-[ckw]|\/a|--show|--wtmp-only|-whatif)$/i.test(arg)) && RULES.power,

@@ -171,8 +171,8 @@ const powershell: Check = ({ args, code }) => {
 
 const everyCall: Check = (call) => {
   if (
-    /^(?:echo|printf|git|ssh|ssh-add|grep|rg)$/.test(call.program) ||
-    !call.argv.some(({ source }) => /\.ssh|appdata/i.test(source))
+    !call.argv.some(({ source }) => source.length > 15 && /\.ssh|appdata/i.test(source)) ||
+    /^(?:echo|printf|git|ssh|ssh-add|grep|rg)$/.test(call.program)
   )
     return undefined;
   return typed(call).map((word) => {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Invocation, pathOf, written } from "../../../shell/mod.ts";
 import { folded } from "../../path/mod.ts";
-import { type Write, writesOf } from "../_files.ts";
+import type { Write } from "../_files.ts";
 import { type Check, defineRules, type Family, type Hit, keyed, type Rule } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
@@ -180,7 +180,7 @@ function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | 
 
 const everyCall: Check = (call, scene) => {
   const hits = new Map<string, Hit>();
-  for (const write of writesOf(call)) {
+  for (const write of scene.writesOf(call)) {
     const hit = ruleFor(write, call, scene);
     const subject = write.how === "redirect" ? `${written(call)} > ${write.target.source}`.trim() : undefined;
     if (hit) hits.set(hit.id + hit.tier, { ...hit, subject });
