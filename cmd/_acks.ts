@@ -1,11 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Ack } from "../lib/config/mod.ts";
-import { checkedAck, hasExpired, removeAck, requireIncidents, saveAck } from "../lib/doctor/mod.ts";
+import { checkedAck, removeAck, requireKnown, saveAck } from "../lib/doctor/mod.ts";
 import { displayPath, printable, UsageError } from "../lib/platform/mod.ts";
+import { hasExpired, incidentsKnownAs } from "../lib/supplychain/mod.ts";
 import { type Call, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { print } from "./_output.ts";
+import { sourcesFor } from "./_sources.ts";
 
 export const ACK_FLAGS = {
   ack: { valueHint: "ID", repeats: true, description: "Acknowledge an advisory, so that it no longer fails the run" },
@@ -28,7 +30,11 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   if (!statSync(where.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`${operands[0]}: no such folder`);
 
-  for (const ack of flags.ack?.map((id) => checkedAck({ id, package: selector, until, reason })) ?? []) {
+  const sources = await sourcesFor(context);
+  const acks = await Promise.all(
+    flags.ack?.map((id) => checkedAck({ id, package: selector, until, reason }, sources)) ?? [],
+  );
+  for (const ack of acks) {
     const { path, changed } = await saveAck(ack, store, where);
     print(
       printable(
@@ -40,6 +46,8 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   }
   for (const id of flags.unack ?? []) {
     const { path, changed } = await removeAck({ id, package: selector }, store, where);
+    // An id that no source knows can be removed, but a mistyped one must not pass for done.
+    if (!changed) await requireKnown(id, sources);
     const what = `acknowledgement of ${id}${selector ? ` for ${selector}` : ""} in ${displayPath(path, context.cwd)}`;
     print(printable(changed ? `Removed the ${what}.` : `There is no ${what}.`));
   }
@@ -47,6 +55,6 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
 }
 
 function described({ id, package: selector, until }: Ack): string {
-  const packages = selector ?? requireIncidents(id)[0].aliases[id]?.join(", ");
+  const packages = selector ?? incidentsKnownAs(id)[0]?.aliases[id]?.join(", ");
   return `${id}${packages ? ` for ${packages}` : ""}${until ? ` until ${until}` : ""}`;
 }

@@ -6,6 +6,7 @@ import { causeOf, palette, UsageError } from "../lib/platform/mod.ts";
 import { ACK_FLAGS, changeAcks } from "./_acks.ts";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
+import { liveFor, sourcesFor } from "./_sources.ts";
 import { PATH_OPERAND, surveyWithProgress } from "./_survey.ts";
 
 const EXIT_FOR: Readonly<Record<Status, number>> = {
@@ -21,6 +22,7 @@ export const doctor: Command = defineCommand({
     format: { options: Object.keys(REPORT_FORMATS) as (keyof typeof REPORT_FORMATS)[], description: "Default: text" },
     ...JSON_FLAG,
     output: { alias: "o", valueHint: "FILE", description: "Write the report to a file" },
+    online: { description: "Ask OSV's API too; an outage makes the scan incomplete" },
     strict: { description: "Fail on warnings too" },
     verbose: { alias: "v", description: "List every file and location" },
     ...ACK_FLAGS,
@@ -38,7 +40,12 @@ export const doctor: Command = defineCommand({
 
     const found = await surveyWithProgress(operands, context);
     const acks = collectAcks(settings, userConfigPath(home), found.policies);
-    const report = diagnose(found, { acks, now, strict: flags.strict ?? false });
+    const live = flags.online && (await liveFor(context, "scan"));
+    const answers = await (await sourcesFor(context)).lookUp(
+      found.sources.flatMap(({ entries }) => entries),
+      live,
+    );
+    const report = diagnose(found, answers, { acks, now, strict: flags.strict ?? false });
 
     const colours = palette(flags.output === undefined && wantsColour(STDOUT, env));
     const render = REPORT_FORMATS[flags.json ? "json" : (flags.format ?? "text")];

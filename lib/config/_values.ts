@@ -30,6 +30,9 @@ export const Seconds: Value<number> = spelled(
 
 export const StringList: Value<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
 
+const NOT_A_URL = "expected an http or https URL";
+export const WebAddress: Value<string> = v.pipe(v.string(NOT_A_URL), v.regex(/^https?:\/\/\S+$/i, NOT_A_URL));
+
 /** One of `words`, in any case. YAML 1.1 reads a bare `off` or `no` as false, so those all mean `off`. */
 export function oneOf<const T extends string>(...words: T[]): Value<T> {
   return spelled(

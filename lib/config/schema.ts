@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { AckSchema, FormatVersion, oneOf, Seconds, StringList, Switch, type Value } from "./_values.ts";
+import { AckSchema, FormatVersion, oneOf, Seconds, StringList, Switch, type Value, WebAddress } from "./_values.ts";
 
 /** One known key of config.yaml. */
 export interface Setting<T> {
@@ -36,6 +36,14 @@ export const SETTINGS = {
   "security.format_version": setting(FormatVersion, 1),
   "security.acked_advisories": setting(StringList, [], []),
   "security.scoped_acks": { ...setting(v.array(AckSchema, "expected a list"), []), isLiteral: true },
+  "security.advisory_paths": setting(StringList, []),
+  "security.osv.api_url": setting(WebAddress, "https://api.osv.dev"),
+  "security.osv.export_url": setting(
+    v.string("expected a URL or a path"),
+    "https://storage.googleapis.com/osv-vulnerabilities",
+  ),
+  "security.osv.fail_open": setting(Switch, true),
+  "security.osv.private_packages": setting(StringList, []),
   "security.allow_lazy_installs": setting(Switch, true),
   "security.redact_secrets": { ...setting(Switch, true), variable: "HERMES_REDACT_SECRETS" },
   "security.deny_read_paths": setting(StringList, []),

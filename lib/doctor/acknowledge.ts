@@ -3,22 +3,13 @@ import {
   type Ack,
   AckSchema,
   type Changes,
-  isDay,
   itemsOf,
   updateConfig,
   updateProjectPolicy,
   userConfigPath,
 } from "../config/mod.ts";
-import { didYouMean, isTable, UsageError } from "../platform/mod.ts";
-import {
-  allIncidents,
-  type Incident,
-  idsOf,
-  incidentsKnownAs,
-  packagesOf,
-  splitAtVersion,
-} from "../supplychain/mod.ts";
-import { isSameId, namesPackage } from "./acks.ts";
+import { isTable } from "../platform/mod.ts";
+import { idsOf, incidentsKnownAs, isSameId } from "../supplychain/mod.ts";
 import type { Surroundings } from "./scope.ts";
 
 export type AckStore = "user" | "project";
@@ -28,59 +19,18 @@ export interface Saved {
   readonly changed: boolean;
 }
 
-/** The incidents that an id or an alias names. Throws a UsageError with a suggestion if there are none. */
-export function requireIncidents(id: string): [Incident, ...Incident[]] {
-  const [first, ...others] = incidentsKnownAs(id);
-  if (first) return [first, ...others];
-  const byPackage = allIncidents().findLast((incident) =>
-    packagesOf(incident).some((listed) => namesPackage(id, listed)),
-  );
-  const suggestion =
-    didYouMean(id, allIncidents().flatMap(idsOf)) || (byPackage ? ` Did you mean ${byPackage.id}?` : "");
-  throw new UsageError(`there is no advisory "${id}".${suggestion}`);
-}
-
-/** The acknowledgement as it should be stored. Throws a UsageError if it would quiet nothing, or is ambiguous. */
-export function checkedAck(asked: Ack): Ack {
-  if (asked.until !== undefined && !isDay(asked.until)) throw new UsageError("--until takes a date such as 2027-01-31");
-  const incidents = requireIncidents(asked.id);
-  const [first] = incidents;
-  const id = idsOf(first).find((known) => isSameId(known, asked.id)) ?? first.id;
-  const selector = asked.package?.replace("==", "@");
-  const namesRelease = selector !== undefined && splitAtVersion(selector)[1] !== undefined;
-  const record = first.aliases[id];
-  const ways = `Acknowledge ${incidents.map((incident) => incident.id).join(" or ")}, or add --package NAME@VERSION.`;
-  if (!namesRelease && incidents.length > 1) throw new UsageError(`${id} spans more than one incident. ${ways}`);
-  if (!namesRelease && record?.length === 0)
-    throw new UsageError(`the catalog does not know which packages ${id} names. ${ways}`);
-
-  const listed = incidents.flatMap(packagesOf).filter(({ name }) => !record?.length || record.includes(name));
-  const selected = listed.some((each) =>
-    namesPackage(each.version === null ? selector && splitAtVersion(selector)[0] : selector, each),
-  );
-  if (selector !== undefined && !selected) {
-    const spelled = listed.map(({ name, version }) => (version === null ? name : `${name}@${version}`));
-    throw new UsageError(`${id} does not list ${selector}.${didYouMean(selector, spelled)}`);
-  }
-  const fields = Object.entries({ package: selector, until: asked.until, reason: asked.reason });
-  return { id, ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)) };
-}
-
 /** Stores an acknowledgement in place of any earlier one for the same id and package. */
 export function saveAck(ack: Ack, store: AckStore, where: Surroundings): Promise<Saved> {
   return rewriteAcks(store, where, (old) => isSameId(old.id, ack.id) && isSameSelector(old.package, ack.package), ack);
 }
 
 /** Removes the acknowledgements of an id, and for an incident those of its aliases too. */
-export async function removeAck({ id, package: selector }: Ack, store: AckStore, where: Surroundings): Promise<Saved> {
+export function removeAck({ id, package: selector }: Ack, store: AckStore, where: Surroundings): Promise<Saved> {
   const incident = incidentsKnownAs(id).find((each) => isSameId(each.id, id));
   const ids = incident ? idsOf(incident) : [id];
   const isMeant = (old: Ack): boolean =>
     ids.some((each) => isSameId(each, old.id)) && (selector === undefined || isSameSelector(old.package, selector));
-  const saved = await rewriteAcks(store, where, isMeant);
-  // An id that the catalog lacks can be removed, but a mistyped one must not pass for done.
-  if (!saved.changed) requireIncidents(id);
-  return saved;
+  return rewriteAcks(store, where, isMeant);
 }
 
 function isSameSelector(a: string | undefined, b: string | undefined): boolean {

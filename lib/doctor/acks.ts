@@ -1,6 +1,6 @@
-import type { Ack, ProjectPolicy, Settings } from "../config/mod.ts";
+import type { ProjectPolicy, Settings } from "../config/mod.ts";
 import { isWithin } from "../platform/mod.ts";
-import { canonicalName, incidentsKnownAs, type Package, packageId, splitAtVersion } from "../supplychain/mod.ts";
+import { hasExpired, namesAdvisory, namesPackage } from "../supplychain/mod.ts";
 import type { Finding, StoredAck } from "./types.ts";
 
 /** An acknowledgement, and the tree that it is confined to if a project made it. */
@@ -24,32 +24,4 @@ export function withAck(finding: Finding, acks: readonly ScopedAck[], now: Date)
   const covering = finding.locations.map(({ path }) => current.find(({ tree }) => !tree || isWithin(path, tree)));
   const acknowledged = covering.every(Boolean);
   return { ...finding, acknowledged, ack: acknowledged ? covering[0] : relevant.find((ack) => hasExpired(ack, now)) };
-}
-
-export function hasExpired({ until }: Ack, now: Date): boolean {
-  return until !== undefined && until < now.toISOString().slice(0, 10);
-}
-
-export function isSameId(a: string, b: string): boolean {
-  return a.trim().toLowerCase() === b.trim().toLowerCase();
-}
-
-function namesAdvisory(ack: Ack, finding: Finding): boolean {
-  if (isSameId(ack.id, finding.id)) return true;
-  const incidents = incidentsKnownAs(ack.id);
-  const namesRelease = ack.package !== undefined && splitAtVersion(ack.package)[1] !== undefined;
-  if (namesRelease && incidents.some(({ id }) => id === finding.id)) return true;
-  // A record can grow to take in a later incident, which whoever acknowledged it had not seen.
-  return incidents[0]?.id === finding.id && finding.aliases.some((alias) => isSameId(alias, ack.id));
-}
-
-/** Whether `NAME@VERSION` or `NAME` means this package. No selector means any. */
-export function namesPackage(
-  selector: string | undefined,
-  { ecosystem, name, version }: Omit<Package, "origin">,
-): boolean {
-  if (selector === undefined) return true;
-  const [wantedName, wantedVersion] = splitAtVersion(selector);
-  if (wantedVersion === undefined) return canonicalName(ecosystem, wantedName) === canonicalName(ecosystem, name);
-  return packageId({ ecosystem, name: wantedName, version: wantedVersion }) === packageId({ ecosystem, name, version });
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { findVenvs } from "../config/mod.ts";
 import { MIB, readTextIfPresent, writeAtomically } from "../platform/mod.ts";
-import { incidentsNaming, takeInventory } from "../supplychain/mod.ts";
+import { catalogAdvisories, incidentsNaming, takeInventory } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
 import { findMaliciousPackages } from "./packages.ts";
 import type { Surroundings } from "./scope.ts";
@@ -16,7 +16,9 @@ const DAY_SECONDS = 24 * 60 * 60;
 export function takeDueReminders({ home, env, cwd }: Surroundings, acks: readonly ScopedAck[], now: Date): Finding[] {
   const onlyNamed = (name: string): boolean => incidentsNaming("PyPI", name).length > 0;
   const { sources } = takeInventory({ trees: [], venvs: findVenvs(home, env, cwd).folders, onlyNamed });
-  const open = findMaliciousPackages(sources).filter((finding) => !withAck(finding, acks, now).acknowledged);
+  const open = findMaliciousPackages(sources, catalogAdvisories).filter(
+    (finding) => !withAck(finding, acks, now).acknowledged,
+  );
   if (open.length === 0) return [];
 
   const path = join(home.profile, "cache", "advisory_banner_seen");

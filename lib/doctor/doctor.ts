@@ -1,4 +1,4 @@
-import { CATALOG, type Source } from "../supplychain/mod.ts";
+import type { Answers, Source } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
 import { findMaliciousPackages } from "./packages.ts";
 import type { Survey } from "./scope.ts";
@@ -12,17 +12,20 @@ export interface DoctorOptions {
 }
 
 /** Packages, then advisory matches, then acknowledgements, then the verdict. */
-export function diagnose({ sources, problems, ignored }: Survey, { acks, now, strict }: DoctorOptions): Report {
-  const findings = findMaliciousPackages(sources).map((finding) => withAck(finding, acks, now));
+export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }: DoctorOptions): Report {
+  const findings = findMaliciousPackages(survey.sources, answers.advisoriesFor).map((finding) =>
+    withAck(finding, acks, now),
+  );
+  const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";
   return {
     status: fails ? "findings" : otherwise,
     findings,
-    scanned: sources.map(summarise),
+    scanned: survey.sources.map(summarise),
     problems,
-    ignored,
-    sources: [{ name: "catalog", updated: CATALOG.updated }],
+    ignored: survey.ignored,
+    sources: answers.sources,
   };
 }
 

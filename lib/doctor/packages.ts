@@ -1,13 +1,13 @@
-import { catalogAdvisories, locatorFor, packageId, SEVERITIES, type Source } from "../supplychain/mod.ts";
+import { type Answers, locatorFor, packageId, SEVERITIES, type Source } from "../supplychain/mod.ts";
 import type { Finding, Location } from "./types.ts";
 
 /** One finding for each advisory and package version, the gravest first. */
-export function findMaliciousPackages(sources: readonly Source[]): Finding[] {
+export function findMaliciousPackages(sources: readonly Source[], advisoriesFor: Answers["advisoriesFor"]): Finding[] {
   const findings = new Map<string, Finding & { locations: Location[] }>();
   for (const source of sources) {
     const locator = locatorFor(source);
     for (const entry of source.entries) {
-      for (const advisory of catalogAdvisories(entry)) {
+      for (const advisory of advisoriesFor(entry)) {
         const key = `${advisory.id} ${packageId(entry)}`;
         const { ecosystem, name, version } = entry;
         const finding = findings.get(key) ?? {

@@ -1,5 +1,5 @@
 import type { Ack } from "../config/mod.ts";
-import type { Advisory, Package, Place, Problem } from "../supplychain/mod.ts";
+import type { Advisory, Package, Place, Problem, SourceAge } from "../supplychain/mod.ts";
 
 export interface Location extends Place {
   /** The direct dependencies that bring the package in here. */
@@ -39,5 +39,5 @@ export interface Report {
   readonly scanned: readonly Scanned[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
-  readonly sources: readonly { readonly name: string; readonly updated: string }[];
+  readonly sources: readonly SourceAge[];
 }

@@ -18,12 +18,14 @@ export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";
 export { fnmatch } from "./fnmatch.ts";
 export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
+export { inParallel } from "./parallel.ts";
 export { displayPath, isWithin, landingPath, linkTarget, pathBelow, upwards } from "./paths.ts";
 export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";
-export { MIB, namesIn, readChunks, readLines, readText, readTextIfPresent } from "./read.ts";
+export { decodeText, MIB, namesIn, readChunks, readLines, readText, readTextIfPresent } from "./read.ts";
 export { appendRecord, readRecords } from "./records.ts";
 export { type Palette, palette, printable, printableJson } from "./terminal.ts";
 export { Terminal, terminalSessionId } from "./tty.ts";
+export { openZip } from "./zip.ts";
 
 /** Environment variables, read once by the command and passed down. */
 export type Env = Readonly<Record<string, string | undefined>>;

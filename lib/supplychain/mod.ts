@@ -2,12 +2,17 @@
 
 export * from "./advisories/mod.ts";
 export * from "./inventory/mod.ts";
+export * from "./osv/mod.ts";
 export {
   canonicalName,
   canonicalVersion,
+  ECOSYSTEMS,
   type Ecosystem,
   type Origin,
   type Package,
   packageId,
+  spelled,
   splitAtVersion,
 } from "./package.ts";
+export { packageFromPurl } from "./purl.ts";
+export { AdvisorySources, type Answers, countsAsMalware, type SourceAge } from "./sources.ts";

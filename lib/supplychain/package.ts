@@ -72,3 +72,8 @@ export function splitAtVersion(spec: string): [name: string, rest: string | unde
   const at = spec.indexOf("@", 1);
   return at < 0 ? [spec, undefined] : [spec.slice(0, at), spec.slice(at + 1)];
 }
+
+/** `name@version`, or the name alone. */
+export function spelled({ name, version }: Pick<Package, "name" | "version">): string {
+  return version === null ? name : `${name}@${version}`;
+}

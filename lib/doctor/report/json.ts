@@ -14,6 +14,8 @@ export function renderJson(report: Report, { cwd }: View): string {
     title: finding.title,
     summary: finding.summary,
     package: finding.package,
+    affected: finding.affected,
+    sources: finding.sources,
     locations: finding.locations.map(({ path, line }) => shortened({ path, line })),
     via: [...new Set(finding.locations.flatMap(({ via }) => via))],
     remediation: finding.remediation,

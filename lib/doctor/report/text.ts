@@ -1,10 +1,12 @@
 import { columns, counted, displayPath, printable, wrapped } from "../../platform/mod.ts";
+import { quoted } from "../../shell/mod.ts";
+import { spelled } from "../../supplychain/mod.ts";
 import type { Finding, Location, Report, StoredAck } from "../types.ts";
+import { SOURCE_TITLES, sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
 const MAX_LISTED = 10;
 const MAX_VIA = 4;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The report for people: what is wrong and what to do, then what was looked at, then one closing line. */
 export function renderText(report: Report, view: View): string {
@@ -46,15 +48,27 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
     bold("  What to do"),
     ...first.remediation.flatMap((step, index) => wrapped(printable(step), `    ${index + 1}. `)),
     ...first.references.slice(0, 1).map((url) => `  Read more: ${printable(url)}`),
-    `  Once it is dealt with: ${cyan(`${view.program} doctor --ack ${printable(first.id)}`)}`,
+    `  Once it is dealt with: ${cyan(`${view.program} doctor --ack ${printable(ackArguments(findings, first))}`)}`,
   ];
+}
+
+/** An OSV record can grow to take in other releases, so its acknowledgement should name this one. */
+function ackArguments(findings: readonly Finding[], { id, sources, package: subject }: Finding): string {
+  if (sources.includes("catalog")) return id;
+  return `${id} --package ${findings.length === 1 ? quoted(spelled(subject)) : "NAME@VERSION"}`;
 }
 
 function packageLines(finding: Finding, view: View): string[] {
   const { bold, dim, yellow } = view.colours;
-  const { name, version, ecosystem } = finding.package;
-  const label = bold(printable(version === null ? name : `${name}@${version}`));
-  const note = version === null ? `${ecosystem}; not pinned, but every version is malicious` : ecosystem;
+  const { version, ecosystem } = finding.package;
+  const label = bold(printable(spelled(finding.package)));
+  const others = finding.sources.filter((source) => source !== "catalog").map((source) => SOURCE_TITLES[source]);
+  const listed = finding.affected ? `${printable(finding.affected)} listed by` : "also listed by";
+  const note = [
+    ecosystem,
+    ...(version === null ? ["not pinned, but every version is malicious"] : []),
+    ...(others.length > 0 ? [`${listed} ${others.join(" and ")}`] : []),
+  ].join("; ");
   const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
   return [
     `  ${label} ${dim(`(${note})`)}`,
@@ -104,8 +118,6 @@ function coverageSection({ scanned, ignored, sources }: Report, view: View): str
     shown(file.path, view),
     counted(file.packages, "package") + (file.unpinned > 0 ? `, ${file.unpinned} not pinned` : ""),
   ]);
-  const age = (day: string): string =>
-    counted(Math.max(0, Math.floor((view.now.getTime() - Date.parse(day)) / DAY_MS)), "day");
   return [
     scanned.length === 0
       ? "Found no dependency files or installed packages to scan."
@@ -120,9 +132,10 @@ function coverageSection({ scanned, ignored, sources }: Report, view: View): str
       "  ",
       view,
     ),
-    ...sources.map(({ name, updated }) =>
-      view.colours.dim(`Advisories: ${printable(name)} of ${updated}, ${age(updated)} old`),
-    ),
+    ...sources.map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
+    ...(sources.some(({ name }) => name.startsWith("osv"))
+      ? []
+      : [view.colours.dim(`To add all the malware that OSV knows: ${view.program} advisories update`)]),
   ];
 }
 

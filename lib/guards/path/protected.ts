@@ -98,6 +98,7 @@ export const PATH_RULES: readonly PathRule[] = [
         "shell-hooks-allowlist.json",
         "hooks",
         "advisories",
+        "osv",
         "bin",
         "approvals",
       ].map((name) => `$H/${name}`),

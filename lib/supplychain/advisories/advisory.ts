@@ -2,7 +2,7 @@ export const SEVERITIES = ["critical", "high", "moderate", "low"] as const;
 
 export type Severity = (typeof SEVERITIES)[number];
 
-/** What one source says about one package. */
+/** What is known against one package, from one event. */
 export interface Advisory {
   readonly id: string;
   /** Other ids whose own records name this package. */
@@ -10,6 +10,10 @@ export interface Advisory {
   readonly title: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** The versions that an OSV record names, so that a range which is too wide can be seen to be. */
+  readonly affected?: string | undefined;
   readonly remediation: readonly string[];
   readonly references: readonly string[];
+  /** Each of `catalog`, `osv-feed`, `team` and `osv` that has it. */
+  readonly sources: readonly string[];
 }

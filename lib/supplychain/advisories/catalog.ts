@@ -70,5 +70,6 @@ export function catalogAdvisories({ ecosystem, name, version, origin }: Package)
     summary,
     remediation,
     references,
+    sources: ["catalog"],
   }));
 }

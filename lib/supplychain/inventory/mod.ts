@@ -2,5 +2,6 @@
 
 export { FORMATS, formatOf, readSource } from "./formats.ts";
 export { type Locator, locatorFor, type Place } from "./locate.ts";
+export { percentDecoded } from "./npm/spec.ts";
 export { type Scope, takeInventory } from "./scan.ts";
 export type { Entry, Inventory, Problem, Source } from "./types.ts";

@@ -1,0 +1,25 @@
+import { counted } from "../../platform/mod.ts";
+import type { SourceAge } from "../../supplychain/mod.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** What people call each source. */
+export const SOURCE_TITLES: Readonly<Record<string, string>> = {
+  catalog: "catalog",
+  "osv-feed": "OSV feed",
+  team: "team advisories",
+  osv: "live OSV",
+} satisfies Record<SourceAge["name"], string>;
+
+/** "OSV feed of 2026-12-01, 3 days old (12,000 records for npm, PyPI)". */
+export function sourceLine({ name, updated, records, ecosystems, withheld }: SourceAge, now: Date): string {
+  const days = Math.max(0, Math.floor((now.getTime() - Date.parse(updated)) / DAY_MS));
+  const age = name === "osv" ? ", asked just now" : ` of ${updated}, ${counted(days, "day")} old`;
+  const notes = [
+    ...(records === undefined
+      ? []
+      : [counted(records, "record") + (ecosystems ? ` for ${ecosystems.join(", ")}` : "")]),
+    ...(withheld ? [`${counted(withheld, "private package")} not sent`] : []),
+  ];
+  return SOURCE_TITLES[name] + age + notes.map((note) => ` (${note})`).join("");
+}

@@ -1,0 +1,45 @@
+import type { Ack, Settings } from "../../config/mod.ts";
+import { canonicalName, type Package, packageId, splitAtVersion } from "../package.ts";
+import type { Advisory } from "./advisory.ts";
+import { incidentsKnownAs } from "./catalog.ts";
+
+export function hasExpired({ until }: Ack, now: Date): boolean {
+  return until !== undefined && until < now.toISOString().slice(0, 10);
+}
+
+export function isSameId(a: string, b: string): boolean {
+  return a.trim().toLowerCase() === b.trim().toLowerCase();
+}
+
+export function namesAdvisory(ack: Ack, advisory: Pick<Advisory, "id" | "aliases">): boolean {
+  if (isSameId(ack.id, advisory.id)) return true;
+  const incidents = incidentsKnownAs(ack.id);
+  const namesRelease = ack.package !== undefined && splitAtVersion(ack.package)[1] !== undefined;
+  const position = incidents.findIndex(({ id }) => id === advisory.id);
+  if (namesRelease && position >= 0) return true;
+  // A record can grow to take in a later incident, which whoever acknowledged it had not seen.
+  return position <= 0 && advisory.aliases.some((alias) => isSameId(alias, ack.id));
+}
+
+/** Whether `NAME@VERSION` or `NAME` means this package. No selector means any. */
+export function namesPackage(
+  selector: string | undefined,
+  { ecosystem, name, version }: Omit<Package, "origin">,
+): boolean {
+  if (selector === undefined) return true;
+  const [wantedName, wantedVersion] = splitAtVersion(selector);
+  if (wantedVersion === undefined) return canonicalName(ecosystem, wantedName) === canonicalName(ecosystem, name);
+  return packageId({ ecosystem, name: wantedName, version: wantedVersion }) === packageId({ ecosystem, name, version });
+}
+
+/** The acknowledgements that let something run: the user's own, in force, that name a package. */
+export function liftingAcks(settings: Settings, now: Date): Ack[] {
+  return settings["security.scoped_acks"].filter((ack) => ack.package !== undefined && !hasExpired(ack, now));
+}
+
+/** The advisories that none of these acknowledgements lifts for this package. */
+export function unlifted(advisories: readonly Advisory[], subject: Package, acks: readonly Ack[]): Advisory[] {
+  return advisories.filter(
+    (advisory) => !acks.some((ack) => namesPackage(ack.package, subject) && namesAdvisory(ack, advisory)),
+  );
+}

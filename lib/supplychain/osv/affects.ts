@@ -1,0 +1,90 @@
+import { canonicalVersion, type Ecosystem, type Package } from "../package.ts";
+import { orderFor } from "./order.ts";
+import { type Affected, entriesByName, nameKey, type OsvRecord, type Range } from "./record.ts";
+
+export type Release = Omit<Package, "origin">;
+
+function entriesFor(record: OsvRecord, release: Release): readonly Affected[] {
+  return entriesByName(record).get(nameKey(release)) ?? [];
+}
+
+/** GIT ranges hold commits, which say nothing about a release. */
+export function versionRanges({ ranges }: Affected): Range[] {
+  return ranges.filter(({ type }) => type !== "GIT");
+}
+
+/** Whether a record names this release. Without a version, only a record that names every version does. */
+export function affects(record: OsvRecord, release: Release): boolean {
+  const { ecosystem, version } = release;
+  const exact = version === null ? null : canonicalVersion(ecosystem, version);
+  return entriesFor(record, release).some(
+    (entry) =>
+      entry.versions.some((listed) => canonicalVersion(ecosystem, listed) === exact) ||
+      versionRanges(entry).some(
+        (range) => coversEverything(range) || (version !== null && isInRange(ecosystem, version, range)),
+      ),
+  );
+}
+
+function coversEverything({ events }: Range): boolean {
+  return (
+    events.some(({ introduced }) => /^0(?:\.0\.0(?:-0)?)?$/.test(introduced ?? "")) &&
+    events.every(({ fixed, last_affected, limit = "*" }) => !fixed && !last_affected && limit === "*")
+  );
+}
+
+/** OSV's algorithm: start unaffected, and apply the events in the order of their versions. */
+function isInRange(ecosystem: Ecosystem, version: string, { type, events }: Range): boolean {
+  const { read, compare } = orderFor(ecosystem, type);
+  const subject = read(ecosystem === "GitHub Actions" ? newestUnderTag(version) : version);
+  if (subject === undefined) return false;
+  const limits = events.flatMap(({ limit }) => (limit === undefined ? [] : [read(limit)]));
+  if (limits.length > 0 && !limits.some((limit) => limit === undefined || compare(subject, limit) < 0)) return false;
+
+  const steps = events.flatMap((event) =>
+    (["introduced", "fixed", "last_affected"] as const).flatMap((kind) => {
+      const at =
+        event[kind] === undefined || (kind === "introduced" && event[kind] === "0") ? undefined : read(event[kind]);
+      return at === undefined ? [] : [{ kind, at, isInclusive: kind === "last_affected" }];
+    }),
+  );
+  const last = steps
+    .sort((a, b) => compare(a.at, b.at) || Number(a.isInclusive) - Number(b.isInclusive))
+    .findLast(({ at, isInclusive }) => compare(subject, at) >= Number(isInclusive));
+  return last ? last.kind === "introduced" : events.some(({ introduced }) => introduced === "0");
+}
+
+/** An action's `v4` is a moving tag for the newest 4.x.y. */
+function newestUnderTag(tag: string): string {
+  return /^v?\d{1,4}(?:\.\d+)?$/.test(tag) ? `${tag}.999999.999999` : tag;
+}
+
+const MAX_LISTED = 8;
+
+/** The versions that one entry names, for people: "every version", or ">=1.0.0 <1.2.11, 2.0.5". */
+export function extentOf(entries: readonly Affected[]): string {
+  const ranges = entries.flatMap(versionRanges);
+  if (ranges.some(coversEverything)) return "every version";
+  const spans = ranges.flatMap(({ events }) =>
+    events
+      .map(({ introduced, fixed, last_affected }) =>
+        introduced ? `\n>=${introduced}` : fixed ? ` <${fixed}` : last_affected ? ` <=${last_affected}` : "",
+      )
+      .join("")
+      .split("\n"),
+  );
+  const parts = [...new Set([...spans.filter(Boolean), ...entries.flatMap(({ versions }) => versions)])];
+  const rest = parts.length > MAX_LISTED ? ` and ${parts.length - MAX_LISTED} more` : "";
+  return parts.slice(0, MAX_LISTED).join(", ") + rest;
+}
+
+export function extentFor(record: OsvRecord, release: Release): string {
+  return extentOf(entriesFor(record, release));
+}
+
+/** The releases in which a record says that the package is fixed. */
+export function fixedVersions(record: OsvRecord, release: Release): string[] {
+  return entriesFor(record, release)
+    .flatMap(versionRanges)
+    .flatMap(({ events }) => events.flatMap(({ fixed }) => fixed ?? []));
+}

@@ -1,0 +1,92 @@
+import type { Advisory } from "../advisories/advisory.ts";
+import { extentFor, type Release } from "./affects.ts";
+import { gistOf, hasMalwareId, isPublicId, type OsvRecord } from "./record.ts";
+import { statedSeverity } from "./severity.ts";
+
+/** A record that names a release, and the source that it came from. */
+export interface Sighting {
+  readonly record: OsvRecord;
+  readonly source: string;
+}
+
+/** Records that describe one event. The first leads: malware's own id, then a team's, then the others. */
+export type Group = readonly [Sighting, ...Sighting[]];
+
+/** Joins the records that are linked by ids and aliases, however indirectly. */
+export function groupsOf(sightings: readonly Sighting[]): Group[] {
+  const rank = ({ record: { id } }: Sighting): string =>
+    `${hasMalwareId(id) ? 0 : !isPublicId(id) ? 1 : id.startsWith("GHSA-") ? 2 : 3} ${id}`;
+  const byRank = (a: Sighting, b: Sighting): number => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b));
+  const groupWith = new Map<string, Sighting[]>();
+  for (const sighting of sightings) {
+    const linked = new Set(linksOf(sighting).map((id) => groupWith.get(id)));
+    const group = [...[...linked].flatMap((each) => each ?? []), sighting];
+    for (const id of group.flatMap(linksOf)) groupWith.set(id, group);
+  }
+  return [...new Set(groupWith.values())]
+    .map((group) => group.sort(byRank) as [Sighting, ...Sighting[]])
+    .sort(([a], [b]) => byRank(a, b));
+}
+
+function linksOf({ record }: Sighting): string[] {
+  return [record.id, ...record.aliases];
+}
+
+/** A group's ids, but not those of other packages' malware records, which OSV links through a shared alias. */
+export function idsOfGroup(group: Group): string[] {
+  const own = group.map(({ record }) => record.id);
+  const all = [...new Set([...own, ...group.flatMap(linksOf)])];
+  const isShared = all.filter(hasMalwareId).length > 1;
+  return all.filter((id) => own.includes(id) || !isShared || !hasMalwareId(id));
+}
+
+/**
+ * One advisory for each event that names a release. An OSV record joins the catalog's incident if they share an id, or
+ * if it is public and only that incident lists the release. Two incidents never become one.
+ */
+export function mergedAdvisories(
+  release: Release,
+  incidents: readonly Advisory[],
+  sightings: readonly Sighting[],
+): Advisory[] {
+  const merged = [...incidents];
+  for (const group of groupsOf(sightings)) {
+    const advisory = advisoryFrom(group, release);
+    const ids = [advisory.id, ...advisory.aliases];
+    const shared = incidents.findIndex(({ id, aliases }) => [id, ...aliases].some((each) => ids.includes(each)));
+    const at = shared < 0 && incidents.length === 1 && isPublicId(advisory.id) ? 0 : shared;
+    const incident = merged[at];
+    if (!incident) merged.push(advisory);
+    else {
+      const aliases = [...new Set([...incident.aliases, ...ids])].filter((id) => id !== incident.id);
+      merged[at] = { ...incident, aliases, sources: [...new Set([...incident.sources, ...advisory.sources])] };
+    }
+  }
+  return merged;
+}
+
+const REMEDIATION: readonly string[] = [
+  "Remove the package, or move to a version that is not listed. Then delete the installed copy and the package manager's cache, and reinstall.",
+  "If it was ever installed, treat that machine or CI job as compromised: from a clean machine, rotate every password, token and key that it could read.",
+];
+
+function advisoryFrom(group: Group, release: Release): Advisory {
+  const [{ record: lead }] = group;
+  const records = group.map(({ record }) => record);
+  const links = records.flatMap(({ references }) => references.map(({ url }) => url));
+  return {
+    id: lead.id,
+    aliases: idsOfGroup(group).filter((id) => id !== lead.id),
+    title: records.find(({ summary }) => summary)?.summary?.slice(0, 200) ?? `Malicious code in ${release.name}`,
+    severity: statedSeverity(lead) ?? "critical",
+    summary: records.map((record) => gistOf(record, 600)).find(Boolean) ?? `${release.name} is reported as malware.`,
+    affected: extentFor(lead, release) || undefined,
+    remediation: REMEDIATION,
+    references: [...new Set([...pageOf(lead), ...links.filter((url) => /^https?:\/\/\S+$/.test(url))])].slice(0, 5),
+    sources: [...new Set(group.map(({ source }) => source))],
+  };
+}
+
+export function pageOf({ id }: OsvRecord): string[] {
+  return isPublicId(id) ? [`https://osv.dev/vulnerability/${id}`] : [];
+}

@@ -1,0 +1,18 @@
+/** OSV's records, and the three places that they come from: its API, the local feed and a team's own files. */
+
+export { affects, extentOf, fixedVersions, type Release } from "./affects.ts";
+export { Feed, feedPath, type Part } from "./feed.ts";
+export type { LiveAnswers, LiveSetting } from "./live.ts";
+export { type Group, groupsOf, idsOfGroup, mergedAdvisories, pageOf, type Sighting } from "./merge.ts";
+export {
+  ecosystemNamed,
+  entriesByName,
+  gistOf,
+  isMalware,
+  isPublicId,
+  nameKey,
+  type OsvRecord,
+} from "./record.ts";
+export { severityOf } from "./severity.ts";
+export { readTeamAdvisories, type TeamAdvisories } from "./team.ts";
+export type { Updated } from "./update.ts";

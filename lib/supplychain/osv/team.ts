@@ -1,0 +1,106 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
+import { causeOf, FormatError, readText } from "../../platform/mod.ts";
+import type { Problem } from "../inventory/mod.ts";
+import { ECOSYSTEMS } from "../package.ts";
+import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
+import { versionRanges } from "./affects.ts";
+import { orderFor } from "./order.ts";
+import { type Affected, ecosystemNamed, isPublicId, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
+
+/** The advisories that a team keeps as OSV JSON files. */
+export interface TeamAdvisories {
+  /** The newest revision of each, withdrawn or not. */
+  readonly records: readonly OsvRecord[];
+  /** When the newest was modified, in milliseconds. */
+  readonly updated: number;
+  readonly problems: readonly Problem[];
+}
+
+/** They are read on every run. More belong in the feed. */
+const MAX_FILES = 10_000;
+
+export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
+  const usual = [home.managed, home.root, home.profile].map((folder) => join(folder, "advisories"));
+  const named = settings["security.advisory_paths"].map((path) => resolve(home.profile, expandTilde(path, home.user)));
+  const newest = new Map<string, OsvRecord>();
+  const problems: Problem[] = [];
+  let updated = 0;
+  for (const start of new Set([...usual.filter(existsSync), ...named])) {
+    const isMeant = (path: string): boolean => path === start || /\.json$|\/$/i.test(path);
+    const files = filesUnder(start)
+      .filter(isMeant)
+      .take(MAX_FILES + 1)
+      .toArray();
+    if (files.length > MAX_FILES) {
+      problems.push({ path: start, message: `more than ${MAX_FILES} files; load them with advisories update --from` });
+      continue;
+    }
+    for (const path of files) {
+      const fail = (error: unknown): void => void problems.push({ path: resolve(path), message: causeOf(error) });
+      for (const record of recordsOfFile(path, fail)) {
+        const earlier = newest.get(record.id);
+        const time = modifiedAt(record);
+        if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
+        // Two files that give one id to different packages must both count.
+        else if (time === modifiedAt(earlier) && !record.withdrawn)
+          newest.set(record.id, { ...record, affected: [...earlier.affected, ...record.affected] });
+        updated = Math.max(updated, time || statSync(path).mtimeMs);
+      }
+    }
+  }
+  return { records: [...newest.values()], updated, problems };
+}
+
+function recordsOfFile(path: string, fail: (error: unknown) => void): OsvRecord[] {
+  const records: OsvRecord[] = [];
+  try {
+    for (const item of recordsIn(readText(path, MAX_RECORD_BYTES))) {
+      try {
+        const record = recordFrom(item);
+        records.push(record);
+        requireSense(record);
+      } catch (error) {
+        fail(error);
+      }
+    }
+  } catch (error) {
+    fail(error);
+  }
+  return records;
+}
+
+/** A record that was typed in a hurry must not silently match nothing. */
+function requireSense({ id, affected, withdrawn }: OsvRecord): void {
+  if (withdrawn || (isPublicId(id) && !id.startsWith("MAL-"))) return;
+  if (affected.length === 0) throw new FormatError(`${id} has no "affected" packages`);
+  for (const [index, entry] of affected.entries()) {
+    const flaw = flawOf(entry);
+    if (flaw) throw new FormatError(`${id}: affected.${index} ${flaw}`);
+  }
+}
+
+/** OSV's ecosystems in which hermes reads no packages. A shared folder may well name them. */
+const OTHER_ECOSYSTEM =
+  /^(?:Maven|NuGet|Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
+
+function flawOf(entry: Affected): string | undefined {
+  if (!entry.package) return "names no package";
+  const ecosystem = ecosystemNamed(entry.package.ecosystem);
+  if (!ecosystem)
+    return OTHER_ECOSYSTEM.test(entry.package.ecosystem)
+      ? undefined
+      : `has no ecosystem among ${ECOSYSTEMS.join(", ")}`;
+  const ranges = versionRanges(entry);
+  if (ranges.some(({ events }) => !events.some(({ introduced }) => introduced)))
+    return 'has a range with no "introduced"';
+  if (entry.versions.length + ranges.length === 0) return 'has neither "versions" nor "ranges"';
+  const bounds = ranges.flatMap(({ type, events }) =>
+    events
+      .flatMap(({ introduced, fixed, last_affected }) => introduced ?? fixed ?? last_affected ?? [])
+      .filter((bound) => orderFor(ecosystem, type).read(bound) === undefined),
+  );
+  const [odd] = [...bounds, ...entry.versions.filter((version) => /^[\^~<>]|[\s,*]|\.x$/.test(version))];
+  return odd === undefined ? undefined : `has "${odd.slice(0, 40)}", which is not one exact version`;
+}

@@ -1,0 +1,38 @@
+// packageurl-js folds npm names to lower case, which would turn JSONStream into another package.
+import { UsageError } from "../platform/mod.ts";
+import { percentDecoded } from "./inventory/mod.ts";
+import type { Ecosystem, Package } from "./package.ts";
+
+const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map([
+  ["npm", "npm"],
+  ["pypi", "PyPI"],
+  ["cargo", "crates.io"],
+  ["golang", "Go"],
+  ["gem", "RubyGems"],
+  ["composer", "Packagist"],
+  ["github", "GitHub Actions"],
+  ["githubactions", "GitHub Actions"],
+  ["vscode-extension", "VSCode"],
+]);
+
+const PURL = /^pkg:\/*([\w.+-]+)\/+(@?[^@?#\s]+?)\/*(?:@([^@?#\s]*))?(?:[?#]\S*)?$/i;
+
+/** The package that a package URL names. Throws a UsageError if it names none that hermes has advisories for. */
+export function packageFromPurl(text: string): Package {
+  const [, type = "", path, tag = ""] = PURL.exec(text.trim().slice(0, 2000)) ?? [];
+  if (path === undefined) throw new UsageError("a package is named by its purl, such as pkg:npm/chalk@5.6.1");
+  const ecosystem = ECOSYSTEM_OF_TYPE.get(type.toLowerCase());
+  if (!ecosystem)
+    throw new UsageError(
+      `hermes has no advisories for pkg:${type}; it knows ${[...ECOSYSTEM_OF_TYPE.keys()].join(", ")}`,
+    );
+  const [name, version] = [percentDecoded(path), percentDecoded(tag)];
+  if (/^[\^~<>]|[\s,*|]|\.x$|^latest$/.test(version))
+    throw new UsageError(`"${version}" is not one exact version; give one, or none`);
+  return {
+    ecosystem,
+    name: ecosystem === "VSCode" ? name.replace("/", ".") : name,
+    version: version || null,
+    origin: "registry",
+  };
+}

@@ -1,0 +1,165 @@
+import type { Home, Settings } from "../config/mod.ts";
+import { redact } from "../guards/mod.ts";
+import { causeOf } from "../platform/mod.ts";
+import { type Advisory, CATALOG, catalogAdvisories } from "./advisories/mod.ts";
+import type { Problem } from "./inventory/mod.ts";
+import {
+  affects,
+  entriesByName,
+  Feed,
+  feedPath,
+  isMalware,
+  isPublicId,
+  type LiveSetting,
+  mergedAdvisories,
+  nameKey,
+  type OsvRecord,
+  readTeamAdvisories,
+  type Sighting,
+  type TeamAdvisories,
+} from "./osv/mod.ts";
+import { type Package, packageId } from "./package.ts";
+
+/** Where advisories came from, and how old they are. */
+export interface SourceAge {
+  readonly name: "catalog" | "osv-feed" | "team" | "osv";
+  /** The day of its newest advisory. */
+  readonly updated: string;
+  /** The day on which the feed was last updated, and the ecosystems that it covers. */
+  readonly fetched?: string;
+  readonly ecosystems?: readonly string[];
+  readonly records?: number;
+  /** Private packages, which were not sent. */
+  readonly withheld?: number;
+}
+
+/** What the sources say about some packages. */
+export interface Answers {
+  /** The malware advisories that name a package, one for each event. */
+  readonly advisoriesFor: (subject: Package) => Advisory[];
+  /** Every OSV record that names it, ordinary vulnerabilities too. */
+  readonly sightingsOf: (subject: Package) => Sighting[];
+  readonly sources: readonly SourceAge[];
+  /** Local sources that could not be read. */
+  readonly problems: readonly Problem[];
+  /** What live OSV left unanswered. */
+  readonly outages: readonly Problem[];
+}
+
+/** A team's own record counts whatever it says of itself. One copied from a public database counts as it does there. */
+export function countsAsMalware({ record, source }: Sighting): boolean {
+  return isMalware(record) || source === "osv-feed" || (source === "team" && !isPublicId(record.id));
+}
+
+/** Every source of advisories, behind one question: which of them name this package version? */
+export class AdvisorySources {
+  readonly #home: Home;
+  readonly #team: TeamAdvisories;
+  readonly #teamByName = new Map<string, OsvRecord[]>();
+  #feed: Feed | undefined;
+  #feedProblem: Problem | undefined;
+
+  constructor(home: Home, settings: Settings) {
+    this.#home = home;
+    this.#team = readTeamAdvisories(home, settings);
+    for (const record of this.teamRecords) {
+      for (const key of entriesByName(record).keys())
+        this.#teamByName.get(key)?.push(record) ?? this.#teamByName.set(key, [record]);
+    }
+    this.#feed = this.#fromFeed(() => Feed.open(feedPath(home)));
+  }
+
+  get teamRecords(): OsvRecord[] {
+    return this.#team.records.filter(({ withdrawn }) => !withdrawn);
+  }
+
+  get problems(): Problem[] {
+    // A parser's complaint may quote the file.
+    const own = this.#team.problems.map(({ path, message }) => ({ path, message: redact(message) }));
+    return this.#feedProblem ? [...own, this.#feedProblem] : own;
+  }
+
+  /** The local sources that exist. */
+  get ages(): SourceAge[] {
+    const ages: SourceAge[] = [{ name: "catalog", updated: CATALOG.updated }];
+    const parts = this.#feed?.parts ?? [];
+    if (parts.length > 0) {
+      ages.push({
+        name: "osv-feed",
+        updated: dayOf(Math.max(...parts.map(({ newest }) => newest))),
+        fetched: dayOf(Math.min(...parts.map(({ fetched }) => fetched))),
+        ecosystems: parts.map(({ ecosystem }) => ecosystem),
+        records: parts.reduce((sum, { records }) => sum + records, 0),
+      });
+    }
+    const records = this.teamRecords.length;
+    return records > 0 ? [...ages, { name: "team", updated: dayOf(this.#team.updated), records }] : ages;
+  }
+
+  /** Asks the local sources, and with `live` OSV's API as well. */
+  async lookUp(packages: readonly Package[], live?: LiveSetting): Promise<Answers> {
+    const rows = this.#fromFeed(() => this.#feed?.recordsFor(packages.map(nameKey))) ?? [];
+    const inFeed = Map.groupBy(rows, ([key]) => key);
+    const online = live && (await (await import("./osv/live.ts")).askOsv(packages, live));
+    const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
+
+    const sightingsOf = (subject: Package): Sighting[] => {
+      if (!hasRecords || subject.origin !== "registry") return [];
+      const key = nameKey(subject);
+      const local = [
+        ...(this.#teamByName.get(key) ?? []).map((record) => ({ record, source: "team" })),
+        ...(inFeed.get(key) ?? []).map(([, record]) => ({ record, source: "osv-feed" })),
+      ];
+      const answered = online?.records.get(packageId(subject)) ?? [];
+      return [
+        ...answered.map((record) => ({ record, source: "osv" })),
+        ...local.filter(({ record }) => affects(record, subject)),
+      ];
+    };
+    const advisoriesFor = (subject: Package): Advisory[] => {
+      const sightings = sightingsOf(subject).filter(countsAsMalware);
+      const incidents = catalogAdvisories(subject);
+      return sightings.length === 0 ? incidents : mergedAdvisories(subject, incidents, sightings);
+    };
+    const outages = online?.outages ?? [];
+    const asked: SourceAge[] =
+      live && outages.length === 0
+        ? [{ name: "osv", updated: dayOf(live.now.getTime()), withheld: online?.withheld }]
+        : [];
+    return { advisoriesFor, sightingsOf, sources: [...this.ages, ...asked], problems: this.problems, outages };
+  }
+
+  /** The OSV records on this machine with this id or alias, in any case. One with the id itself comes first. */
+  async recordsKnownAs(id: string): Promise<Sighting[]> {
+    const isMeant = (each: string): boolean => each.toLowerCase() === id.toLowerCase();
+    const { recordsSeenLive } = await import("./osv/live.ts");
+    const bySource = {
+      team: this.teamRecords.filter((record) => [record.id, ...record.aliases].some(isMeant)),
+      "osv-feed": this.#fromFeed(() => this.#feed?.recordsKnownAs(id)) ?? [],
+      osv: recordsSeenLive(this.#home, id).filter(({ withdrawn }) => !withdrawn),
+    };
+    return Object.entries(bySource)
+      .flatMap(([source, records]) => records.map((record) => ({ record, source })))
+      .filter(({ record }, index, all) => all.findIndex((other) => other.record.id === record.id) === index)
+      .sort((a, b) => Number(isMeant(b.record.id)) - Number(isMeant(a.record.id)));
+  }
+
+  close(): void {
+    this.#feed?.close();
+  }
+
+  #fromFeed<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const repair = /upgrade hermes/.test(causeOf(error)) ? "" : "; advisories update builds it anew";
+      this.#feedProblem = { path: feedPath(this.#home), message: `${causeOf(error)}${repair}` };
+      this.#feed = undefined;
+      return undefined;
+    }
+  }
+}
+
+function dayOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
