@@ -24,6 +24,8 @@ export interface Call<F extends Flags = Flags> {
   readonly flags: { readonly [Name in keyof F]?: ValueOf<F[Name]> };
   /** The words that are not flags, then those after `--`. */
   readonly operands: readonly string[];
+  /** The first operand came after `--`. */
+  readonly isAfterDashes?: boolean | undefined;
 }
 
 export interface Command<F extends Flags = Flags> {
@@ -33,8 +35,8 @@ export interface Command<F extends Flags = Flags> {
   readonly flags: F;
   /** Arguments that follow the program's name. */
   readonly examples: readonly string[];
-  /** It ends as the program that it runs, so its own failures exit 125, and its flags end at the first operand. */
-  readonly runsProgram?: true;
+  /** It ends as the program that it runs, so its own failures exit 125, and its flags end at the first operand, or at `--`. */
+  readonly runsProgram?: true | "after-dashes";
   run(call: Call<F>, context: Context): number | Promise<number>;
 }
 

@@ -16,6 +16,7 @@ export interface Parsed {
   target: Command | Group;
   readonly flags: Record<string, string | string[] | true>;
   readonly operands: string[];
+  isAfterDashes?: boolean;
 }
 
 /** Reads `argv` into `parsed`, which shows the caller how far it got if this throws a UsageError. */
@@ -23,9 +24,12 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
   const words = [...argv];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const { target } = parsed;
-    if (word === "--") parsed.operands.push(...words.splice(0));
-    else if (/^-(?:-|[^\d\s])/.test(word)) readFlag(parsed, word, words);
-    else if (!("commands" in target)) parsed.operands.push(word, ...(target.runsProgram ? words.splice(0) : []));
+    if (word === "--") {
+      parsed.isAfterDashes = parsed.operands.length === 0;
+      parsed.operands.push(...words.splice(0));
+    } else if (/^-(?:-|[^\d\s])/.test(word)) readFlag(parsed, word, words);
+    else if (!("commands" in target))
+      parsed.operands.push(word, ...(target.runsProgram === true ? words.splice(0) : []));
     else if (word === "help") parsed.flags.help = true;
     else {
       const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
@@ -65,11 +69,11 @@ function readFlag({ target, flags }: Parsed, word: string, following: string[]):
 }
 
 /** The call to make, once the number of operands is right. */
-export function callFor(command: Command, { flags, operands }: Parsed): Call {
+export function callFor(command: Command, { flags, operands, isAfterDashes }: Parsed): Call {
   const names = Object.keys(command.operands ?? {});
   const missing = names.filter((name) => !name.startsWith("["))[operands.length];
   if (missing !== undefined) throw new UsageError(`${missing.replace("...", "")} is missing`);
   const extra = names.some((name) => name.includes("...")) ? undefined : operands[names.length];
   if (extra !== undefined) throw new UsageError(`unexpected argument "${extra}"`);
-  return { flags, operands } as Call;
+  return { flags, operands, isAfterDashes } as Call;
 }

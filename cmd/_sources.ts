@@ -1,4 +1,5 @@
-import { AdvisorySources, type LiveSetting } from "../lib/supplychain/mod.ts";
+import type { Preflight } from "../lib/gate/mod.ts";
+import { AdvisorySources, type LiveSetting, liftingAcks } from "../lib/supplychain/mod.ts";
 import type { Context } from "./_context.ts";
 
 export async function sourcesFor({ home, config }: Context): Promise<AdvisorySources> {
@@ -10,4 +11,19 @@ export async function liveFor(context: Context, purpose: LiveSetting["purpose"])
   const { home, env, now } = context;
   const client: LiveSetting["client"] = async () => (await import("./_network.ts")).httpClientFor(context);
   return { config: await context.config(), home, env, now, client, purpose };
+}
+
+/** With `live`, OSV's API is asked too. Whoever is offline by choice is not warned of that on every install. */
+export async function preflightFor(context: Context, reach: "local" | "live"): Promise<Preflight> {
+  const { settings } = await context.config();
+  const failsOpen = settings["security.osv.fail_open"];
+  const isLive = reach === "live" && !(context.offline && failsOpen);
+  return {
+    sources: await sourcesFor(context),
+    live: isLive ? await liveFor(context, "preflight") : undefined,
+    failsOpen,
+    acks: liftingAcks(settings, context.now),
+    cwd: context.cwd,
+    warn: context.messages.warn,
+  };
 }

@@ -4,17 +4,19 @@ import type { Context } from "./_context.ts";
 import { createProgress } from "./_output.ts";
 
 export const PATH_OPERAND: Readonly<Record<string, string>> = {
-  "[PATH...]": "Files and folders to scan. Default: this folder, and the active and Hermes Agent venvs",
+  "[PATH...]": "Files and folders to scan. Default: this folder, the active and Hermes Agent venvs, and MCP configs",
 };
 
 /** Takes the inventory, with progress on a terminal. */
-export async function surveyWithProgress(paths: readonly string[], context: Context): Promise<Survey> {
+export async function surveyWithProgress(paths: readonly string[], context: Context, onlyMcp = false): Promise<Survey> {
+  const { settings } = await context.config();
   const progress = createProgress(context.env);
   let folders = 0;
-  const found = await survey(paths, context, (folder) => {
+  const onFolder = (folder: string): void => {
     folders++;
     progress.update(() => `Scanned ${counted(folders, "folder")}: ${displayPath(folder, context.cwd)}`);
-  }).finally(progress.clear);
+  };
+  const found = await survey(paths, context, { settings, onlyMcp, onFolder }).finally(progress.clear);
   for (const warning of found.policies.flatMap((policy) => policy.warnings)) context.messages.warn(warning);
   return found;
 }

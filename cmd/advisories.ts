@@ -1,4 +1,4 @@
-import { requireKnown, SOURCE_TITLES, sourceLine } from "../lib/doctor/mod.ts";
+import { requireKnown, sourceLine } from "../lib/doctor/mod.ts";
 import { columns, type Palette, palette, printable, printableJson, wrapped } from "../lib/platform/mod.ts";
 import {
   allIncidents,
@@ -10,6 +10,7 @@ import {
   packagesOf,
   pageOf,
   type Sighting,
+  SOURCE_TITLES,
 } from "../lib/supplychain/mod.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "./_command.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";

@@ -19,7 +19,7 @@ import { urlGuardFor } from "./_network.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 import { type Redact, redactorFor, verdictJson, verdictText } from "./_verdict.ts";
 
-const KINDS = ["command", "read", "write", "url"] as const;
+const KINDS = ["command", "read", "write", "url", "package"] as const;
 type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>> & {
   readonly command: (line: CommandLine) => Promise<Verdict>;
 };
@@ -27,10 +27,10 @@ type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdi
 const EXIT_FOR: Readonly<Record<Decision, number>> = { allow: 0, block: 1, ask: 3 };
 
 export const check: Command = defineCommand({
-  description: "Say whether a command, path or URL would be allowed, and why; nothing is run or fetched",
+  description: "Say whether a command, path, URL or package would be allowed, and why; nothing is run or fetched",
   operands: {
     "[KIND]": KINDS.join(", "),
-    "[SUBJECT...]": "Shell text, a path or a URL; or, after --, a program and its arguments",
+    "[SUBJECT...]": "Shell text, a path, a URL or a purl; or, after --, a program and its arguments",
   },
   flags: {
     ...JSON_FLAG,
@@ -40,6 +40,7 @@ export const check: Command = defineCommand({
     "check command 'git clean -fdx'",
     "check write ~/.ssh/authorized_keys",
     "check url http://169.254.169.254/ --json",
+    "check package pkg:npm/chalk@5.6.1",
   ],
   async run({ flags, operands: [kindWord, ...words] }, context) {
     const mask = redactorFor((await context.config()).settings);
@@ -69,8 +70,16 @@ async function judgesFor(context: Context): Promise<() => Judges> {
   return () => {
     const paths = new PathGuard({ ...context, settings });
     const commands = lazy(() => new CommandGuard({ ...context, paths }));
+    const preflight = lazy(async () => (await import("./_sources.ts")).preflightFor(context, "local"));
     return {
-      command: async (line) => (await policy()).judge(commands(), line, context.cwd),
+      command: async (line) => {
+        const rules = await policy();
+        return rules.withInstalls(rules.judge(commands(), line, context.cwd), preflight);
+      },
+      package: async (purl) => {
+        const { vetPurl } = await import("../lib/gate/preflight.ts");
+        return verdictOf(await vetPurl(purl, await preflight()));
+      },
       read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
       write: (path) => verdictOf(paths.judge("write", path, context.cwd)),
       url: async (url) => {

@@ -1,68 +1,19 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { userConfigPath } from "../lib/config/mod.ts";
-import { collectAcks, diagnose, REPORT_FORMATS, type Status } from "../lib/doctor/mod.ts";
-import { causeOf, palette, UsageError } from "../lib/platform/mod.ts";
 import { ACK_FLAGS, changeAcks } from "./_acks.ts";
-import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
-import { print, STDOUT, wantsColour } from "./_output.ts";
-import { liveFor, sourcesFor } from "./_sources.ts";
-import { PATH_OPERAND, surveyWithProgress } from "./_survey.ts";
-
-const EXIT_FOR: Readonly<Record<Status, number>> = {
-  clean: EXIT.ok,
-  findings: EXIT.failed,
-  incomplete: EXIT.incomplete,
-};
+import { type Command, defineCommand } from "./_command.ts";
+import { REPORT_FLAGS, scanAndReport } from "./_report.ts";
+import { PATH_OPERAND } from "./_survey.ts";
 
 export const doctor: Command = defineCommand({
-  description: "Find known-malicious packages",
+  description: "Find known-malicious packages and dangerous MCP servers",
   operands: PATH_OPERAND,
-  flags: {
-    format: { options: Object.keys(REPORT_FORMATS) as (keyof typeof REPORT_FORMATS)[], description: "Default: text" },
-    ...JSON_FLAG,
-    output: { alias: "o", valueHint: "FILE", description: "Write the report to a file" },
-    online: { description: "Ask OSV's API too; an outage makes the scan incomplete" },
-    strict: { description: "Fail on warnings too" },
-    verbose: { alias: "v", description: "List every file and location" },
-    ...ACK_FLAGS,
-  },
+  flags: { ...REPORT_FLAGS, ...ACK_FLAGS },
   examples: [
     "doctor",
     "doctor web/ api/uv.lock --json",
     "doctor --ack chalk-debug-2025-09 --package chalk@5.6.1 --until 2027-01-31",
   ],
-  async run({ flags, operands }, context) {
-    if (Object.keys(ACK_FLAGS).some((name) => name in flags)) return changeAcks({ flags, operands }, context);
-    if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
-    const { cwd, now, program, env, home } = context;
-    const { settings } = await context.config();
-
-    const found = await surveyWithProgress(operands, context);
-    const acks = collectAcks(settings, userConfigPath(home), found.policies);
-    const live = flags.online && (await liveFor(context, "scan"));
-    const answers = await (await sourcesFor(context)).lookUp(
-      found.sources.flatMap(({ entries }) => entries),
-      live,
-    );
-    const report = diagnose(found, answers, { acks, now, strict: flags.strict ?? false });
-
-    const colours = palette(flags.output === undefined && wantsColour(STDOUT, env));
-    const render = REPORT_FORMATS[flags.json ? "json" : (flags.format ?? "text")];
-    deliver(render(report, { cwd, now, program, colours, verbose: flags.verbose ?? false }), flags.output, cwd);
-    return EXIT_FOR[report.status];
-  },
+  run: (call, context) =>
+    Object.keys(ACK_FLAGS).some((name) => name in call.flags)
+      ? changeAcks(call, context)
+      : scanAndReport(call, context),
 });
-
-/** A report that cannot be delivered is misuse, since exit 1 would read as a finding. */
-function deliver(text: string, file: string | undefined, cwd: string): void {
-  try {
-    if (file === undefined || file === "-") print(text);
-    else {
-      mkdirSync(dirname(resolve(cwd, file)), { recursive: true });
-      writeFileSync(resolve(cwd, file), `${text}\n`);
-    }
-  } catch (error) {
-    throw new UsageError(file ? `could not write ${file}: ${causeOf(error)}` : causeOf(error));
-  }
-}

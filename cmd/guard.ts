@@ -12,9 +12,7 @@ import {
   Session,
 } from "../lib/gate/mod.ts";
 import {
-  becomeProgram,
   causeOf,
-  ExecError,
   inheritedDescriptors,
   type Palette,
   palette,
@@ -23,6 +21,7 @@ import {
   UsageError,
 } from "../lib/platform/mod.ts";
 import type { CommandLine } from "../lib/shell/mod.ts";
+import { become } from "./_become.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { commandGuardFor, policyFor } from "./_gate.ts";
@@ -51,7 +50,9 @@ export const guard: Command = defineCommand({
     const colours = palette(wantsColour(STDERR, env));
     if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
 
-    const ruling = policy.judge(await commandGuardFor(context), line, cwd);
+    const ruling = await policy.withInstalls(policy.judge(await commandGuardFor(context), line, cwd), async () =>
+      (await import("./_sources.ts")).preflightFor(context, "live"),
+    );
     const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),
@@ -60,17 +61,7 @@ export const guard: Command = defineCommand({
       writeAll(STDERR, refusal(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
-    try {
-      return await becomeProgram(
-        typeof line === "string" ? [shellFor(env.PATH), "-c", "--", line] : line,
-        env,
-        descriptors,
-      );
-    } catch (error) {
-      if (!(error instanceof ExecError)) throw error;
-      messages.error(error.message);
-      return error.isMissing ? RUNNER_EXIT.notFound : RUNNER_EXIT.refused;
-    }
+    return become(typeof line === "string" ? [shellFor(env.PATH), "-c", "--", line] : line, env, descriptors, messages);
   },
 });
 
@@ -125,8 +116,10 @@ async function prompt(question: Question, settings: Settings, { env, cwd }: Cont
   return await askPerson(terminal, question, settings["approvals.timeout"]);
 }
 
-/** None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
-const REFUSALS: Partial<Record<Decision["by"], string>> = {
+/** By rule, or else by gate. None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
+const REFUSALS: Partial<Record<string, string>> = {
+  "package.malware": "this command would install or run known malware",
+  "package.unverified": "what this command would install could not be checked",
   floor: "hermes never runs this command",
   "deny-rule": "a deny rule forbids this command",
   model: "the approval model judged this command dangerous",
@@ -136,7 +129,7 @@ const REFUSALS: Partial<Record<Decision["by"], string>> = {
 
 function refusal({ by, findings }: Decision, settings: Settings, colours: Palette): string {
   const wasShown = by === "denied" || by === "timeout" || by === "interrupted";
-  const head = `${colours.red("BLOCKED:")} ${REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
+  const head = `${colours.red("BLOCKED:")} ${REFUSALS[findings[0]?.rule ?? ""] ?? REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
   const details = findingLines(findings, redactorFor(settings), colours);
   return `${[head, ...(wasShown ? [] : details), "Do not retry it, or rephrase it to the same effect."].join("\n")}\n`;
 }

@@ -10,7 +10,6 @@ export const inventory: Command = defineCommand({
   flags: { format: { options: ["text", "json"], description: "Default: text" }, ...JSON_FLAG },
   examples: ["inventory", "inventory package-lock.json --json"],
   async run({ flags, operands }, context) {
-    await context.config();
     const found = await surveyWithProgress(operands, context);
     const shown = (path: string): string => displayPath(path, context.cwd);
     const packages = found.sources.flatMap((source) => {

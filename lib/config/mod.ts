@@ -6,6 +6,6 @@ export { expandTilde, findHome, type Home, lockFolder } from "./home.ts";
 export { type Config, effectiveValue, loadConfig, managedConfigPath, userConfigPath } from "./load.ts";
 export { findProjectPolicy, ignoredBy, type ProjectPolicy, updateProjectPolicy } from "./project.ts";
 export { SETTINGS, type Settings, settingFor } from "./schema.ts";
-export { withProfileSecrets } from "./secrets.ts";
+export { readProfileEnv, withProfileSecrets } from "./secrets.ts";
 export { agentCheckouts, findVenvs, type Venvs } from "./venvs.ts";
 export { type Changes, itemsOf, rewriteConfig, updateConfig, valueFromText } from "./write.ts";

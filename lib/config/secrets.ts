@@ -9,14 +9,18 @@ import type { Home } from "./home.ts";
  */
 export function withProfileSecrets(home: Home, env: Env, texts: readonly string[]): string[] {
   const names = texts.flatMap((text) => [...text.matchAll(/\$\{(\w+)\}/g)].map(([, name = ""]) => name));
-  const path = join(home.profile, ".env");
-  const known = names.every((name) => Object.hasOwn(env, name)) ? env : { ...readEnvFile(path), ...env };
+  const known = names.every((name) => Object.hasOwn(env, name)) ? env : { ...readProfileEnv(home), ...env };
   const unset = names.find((name) => !Object.hasOwn(known, name));
-  if (unset) throw new Failure(`${unset} is set neither in the environment nor in ${path}`);
+  if (unset) throw new Failure(`${unset} is set neither in the environment nor in ${envFileOf(home)}`);
   return texts.map((text) => expandedText(text, known));
 }
 
-function readEnvFile(path: string): Env {
+function envFileOf(home: Home): string {
+  return join(home.profile, ".env");
+}
+
+export function readProfileEnv(home: Home): Env {
+  const path = envFileOf(home);
   const { parseEnv }: typeof import("node:util") = require("node:util");
   try {
     return parseEnv(readTextIfPresent(path, MIB) ?? "");

@@ -19,9 +19,13 @@ export function collectAcks(settings: Settings, configPath: string, policies: re
 
 /** Marks a finding as acknowledged if every one of its locations is covered by an acknowledgement still in force. */
 export function withAck(finding: Finding, acks: readonly ScopedAck[], now: Date): Finding {
-  const relevant = acks.filter((ack) => namesAdvisory(ack, finding) && namesPackage(ack.package, finding.package));
+  const relevant = acks.filter((ack) => namesAdvisory(ack, finding) && namesSubject(ack, finding));
   const current = relevant.filter((ack) => !hasExpired(ack, now));
   const covering = finding.locations.map(({ path }) => current.find(({ tree }) => !tree || isWithin(path, tree)));
   const acknowledged = covering.every(Boolean);
   return { ...finding, acknowledged, ack: acknowledged ? covering[0] : relevant.find((ack) => hasExpired(ack, now)) };
+}
+
+function namesSubject({ package: selector }: ScopedAck, { package: subject, server }: Finding): boolean {
+  return selector === undefined || selector === server || (subject !== null && namesPackage(selector, subject));
 }

@@ -3,9 +3,8 @@ import { findVenvs } from "../config/mod.ts";
 import { MIB, readTextIfPresent, writeAtomically } from "../platform/mod.ts";
 import { catalogAdvisories, incidentsNaming, takeInventory } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
-import { findMaliciousPackages } from "./packages.ts";
+import { findMaliciousPackages, type PackageFinding } from "./packages.ts";
 import type { Surroundings } from "./scope.ts";
-import type { Finding } from "./types.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
 
@@ -13,7 +12,11 @@ const DAY_SECONDS = 24 * 60 * 60;
  * The unacknowledged matches in the Python environments in use, if any is due its daily reminder.
  * The record of reminders is Hermes Agent's own, lines of `<id> <epoch seconds>`, so the two do not both nag.
  */
-export function takeDueReminders({ home, env, cwd }: Surroundings, acks: readonly ScopedAck[], now: Date): Finding[] {
+export function takeDueReminders(
+  { home, env, cwd }: Surroundings,
+  acks: readonly ScopedAck[],
+  now: Date,
+): PackageFinding[] {
   const onlyNamed = (name: string): boolean => incidentsNaming("PyPI", name).length > 0;
   const { sources } = takeInventory({ trees: [], venvs: findVenvs(home, env, cwd).folders, onlyNamed });
   const open = findMaliciousPackages(sources, catalogAdvisories).filter(
@@ -24,7 +27,7 @@ export function takeDueReminders({ home, env, cwd }: Surroundings, acks: readonl
   const path = join(home.profile, "cache", "advisory_banner_seen");
   const seconds = now.getTime() / 1000;
   const seen = readSeen(path);
-  const isRecent = ({ id }: Finding): boolean => Math.abs(seconds - (seen.get(id) ?? 0)) < DAY_SECONDS;
+  const isRecent = ({ id }: PackageFinding): boolean => Math.abs(seconds - (seen.get(id) ?? 0)) < DAY_SECONDS;
   if (open.every(isRecent)) return [];
   for (const { id } of open) seen.set(id, seconds);
   try {

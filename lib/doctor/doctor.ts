@@ -1,7 +1,8 @@
-import type { Answers, Source } from "../supplychain/mod.ts";
+import type { Answers } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
 import { findMaliciousPackages } from "./packages.ts";
 import type { Survey } from "./scope.ts";
+import { findServerFaults } from "./servers.ts";
 import type { Report, Scanned } from "./types.ts";
 
 export interface DoctorOptions {
@@ -13,9 +14,8 @@ export interface DoctorOptions {
 
 /** Packages, then advisory matches, then acknowledgements, then the verdict. */
 export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }: DoctorOptions): Report {
-  const findings = findMaliciousPackages(survey.sources, answers.advisoriesFor).map((finding) =>
-    withAck(finding, acks, now),
-  );
+  const found = [...findMaliciousPackages(survey.sources, answers.advisoriesFor), ...findServerFaults(survey.concerns)];
+  const findings = found.map((finding) => withAck(finding, acks, now));
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";
@@ -29,7 +29,7 @@ export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }
   };
 }
 
-function summarise({ path, format, entries }: Source): Scanned {
+function summarise({ path, format, entries, servers }: Survey["sources"][number]): Scanned {
   const unpinned = entries.filter(({ origin, version }) => origin === "registry" && version === null).length;
-  return { path, format, packages: entries.length, unpinned };
+  return { path, format, packages: entries.length, unpinned, servers };
 }

@@ -9,6 +9,8 @@ import {
   idsOf,
   incidentsKnownAs,
   isSameId,
+  MCP_CHECKS,
+  type McpCheck,
   namesPackage,
   type OsvRecord,
   packagesOf,
@@ -30,11 +32,18 @@ export async function requireKnown(id: string, sources: AdvisorySources): Promis
   return known;
 }
 
+export function mcpCheckKnownAs(id: string): McpCheck | undefined {
+  return Object.values(MCP_CHECKS).find((check) => isSameId(check.id, id));
+}
+
 const PUBLIC_MALWARE_ID = /^(?:MAL-\d{4}-\d+|PYSEC-\d{4}-\d+|GHSA(?:-[a-z\d]{4}){3})$/;
 
 function unknownAdvisory(id: string, sources: AdvisorySources): UsageError {
   const byPackage = allIncidents().findLast((incident) => packagesOf(incident).some((each) => namesPackage(id, each)));
-  const ids = [...allIncidents().flatMap(idsOf), ...sources.teamRecords.map((record) => record.id)];
+  const ids = [
+    ...allIncidents().flatMap(idsOf),
+    ...[...sources.teamRecords, ...Object.values(MCP_CHECKS)].map((each) => each.id),
+  ];
   const suggestion = didYouMean(id, ids) || (byPackage ? ` Did you mean ${byPackage.id}?` : "");
   return new UsageError(
     `there is no advisory "${id}"${PUBLIC_MALWARE_ID.test(id) ? " on this machine" : ""}.${suggestion}`,
@@ -51,6 +60,10 @@ export async function checkedAck(asked: Ack, sources: AdvisorySources): Promise<
 }
 
 async function checkedId(typed: string, selector: string | undefined, sources: AdvisorySources): Promise<string> {
+  const check = mcpCheckKnownAs(typed);
+  if (check?.level === "error" && selector === undefined)
+    throw new UsageError(`${check.id} is acknowledged for one server at a time; name it with --package SERVER`);
+  if (check) return check.id;
   const incidents = incidentsKnownAs(typed);
   const records = (await sources.recordsKnownAs(typed)).map(({ record }) => record);
   const ids = [...incidents.flatMap(idsOf), ...records.flatMap(({ id, aliases }) => [id, ...aliases])];

@@ -2,9 +2,10 @@
 
 export { type AckStore, removeAck, saveAck } from "./acknowledge.ts";
 export { collectAcks } from "./acks.ts";
+export * from "./audit.ts";
 export { takeDueReminders } from "./banner.ts";
 export { diagnose } from "./doctor.ts";
-export { checkedAck, type Known, requireKnown } from "./known.ts";
-export { REPORT_FORMATS, SOURCE_TITLES, sourceLine, type View } from "./report/mod.ts";
+export { checkedAck, type Known, mcpCheckKnownAs, requireKnown } from "./known.ts";
+export { REPORT_FORMATS, sourceLine, type View } from "./report/mod.ts";
 export { type Surroundings, type Survey, survey } from "./scope.ts";
 export type { Finding, Report, Status } from "./types.ts";

@@ -1,30 +1,37 @@
-import { type Answers, locatorFor, packageId, SEVERITIES, type Source } from "../supplychain/mod.ts";
+import { type Answers, type Located, locatorFor, packageId, SEVERITIES } from "../supplychain/mod.ts";
 import type { Finding, Location } from "./types.ts";
 
+export type PackageFinding = Finding & { readonly package: NonNullable<Finding["package"]> };
+
 /** One finding for each advisory and package version, the gravest first. */
-export function findMaliciousPackages(sources: readonly Source[], advisoriesFor: Answers["advisoriesFor"]): Finding[] {
-  const findings = new Map<string, Finding & { locations: Location[] }>();
+export function findMaliciousPackages(
+  sources: readonly Located[],
+  advisoriesFor: Answers["advisoriesFor"],
+): PackageFinding[] {
+  const findings = new Map<string, Omit<PackageFinding, "kind"> & { locations: Location[] }>();
   for (const source of sources) {
     const locator = locatorFor(source);
     for (const entry of source.entries) {
       for (const advisory of advisoriesFor(entry)) {
         const key = `${advisory.id} ${packageId(entry)}`;
-        const { ecosystem, name, version } = entry;
+        const { ecosystem, name, version, server } = entry;
         const finding = findings.get(key) ?? {
           ...advisory,
-          kind: "package",
           level: "error",
           package: { ecosystem, name, version },
           locations: [],
           acknowledged: false,
         };
         findings.set(key, finding);
-        finding.locations.push({ ...locator.place(entry), via: locator.via(entry) });
+        finding.locations.push({ ...locator.place(entry), via: locator.via(entry), server });
       }
     }
   }
-  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  const rank = ({ severity }: Pick<Finding, "severity">): number => SEVERITIES.indexOf(severity);
   return [...findings]
     .sort(([a, first], [b, second]) => rank(first) - rank(second) || (a < b ? -1 : 1))
-    .map(([, finding]) => finding);
+    .map(([, finding]) => ({
+      ...finding,
+      kind: finding.locations.every(({ server }) => server !== undefined) ? "mcp" : "package",
+    }));
 }

@@ -1,9 +1,27 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { findProjectPolicy, findVenvs, type Home, ignoredBy, type ProjectPolicy } from "../config/mod.ts";
+import {
+  findProjectPolicy,
+  findVenvs,
+  type Home,
+  ignoredBy,
+  type ProjectPolicy,
+  type Settings,
+} from "../config/mod.ts";
 import { redact } from "../guards/mod.ts";
 import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
-import { type Inventory, takeInventory } from "../supplychain/mod.ts";
+import {
+  isMcpConfig,
+  type Located,
+  type McpSurvey,
+  type Problem,
+  profileConfigs,
+  projectMcpConfigs,
+  readMcpConfigs,
+  type Scope,
+  takeInventory,
+  userMcpConfigs,
+} from "../supplychain/mod.ts";
 
 export interface Surroundings {
   readonly home: Home;
@@ -11,33 +29,82 @@ export interface Surroundings {
   readonly cwd: string;
 }
 
-/** The packages in scope, and the project policies that speak for them. */
-export interface Survey extends Inventory {
+/** The packages and MCP servers in scope, and the project policies that speak for them. */
+export interface Survey {
+  readonly sources: readonly (Located & { readonly servers?: number })[];
+  readonly concerns: McpSurvey["concerns"];
+  readonly problems: readonly Problem[];
+  readonly ignored: readonly string[];
   readonly policies: readonly ProjectPolicy[];
 }
 
-/** Lists the packages under `paths`; with none, those of the working tree and the Python environments in use. */
-export async function survey(
-  paths: readonly string[],
-  { home, env, cwd }: Surroundings,
-  onFolder?: (path: string) => void,
-): Promise<Survey> {
+export interface SurveyOptions {
+  readonly settings: Settings;
+  /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
+  readonly onlyMcp?: boolean;
+  readonly onFolder?: (path: string) => void;
+}
+
+/** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
+export async function survey(paths: readonly string[], where: Surroundings, options: SurveyOptions): Promise<Survey> {
+  const { home, env, cwd } = where;
+  const { settings, onlyMcp = false, onFolder } = options;
+  const isDefault = paths.length === 0;
   const policies = new Map<string, ProjectPolicy>();
-  const trees = [];
-  for (const given of paths.length > 0 ? paths : ["."]) {
+  const trees: (Scope["trees"][number] & { isFile: boolean })[] = [];
+  for (const given of isDefault ? ["."] : paths) {
     const path = resolve(cwd, given);
-    const policy = await findProjectPolicy(folderOf(path, given), cwd);
+    const folder = folderOf(path, given);
+    const policy = await findProjectPolicy(folder, cwd);
     if (policy) policies.set(policy.path, policy);
-    trees.push({ path, isIgnored: policy && ignoredBy(policy, path) });
+    trees.push({ path, isFile: folder !== path, isIgnored: policy && ignoredBy(policy, path) });
   }
-  const venvs = paths.length > 0 ? { folders: [], problems: [] } : findVenvs(home, env, cwd);
-  const inventory = takeInventory({ trees, venvs: venvs.folders, onFolder });
-  // A parser's complaint may quote the file.
-  const problems = [...inventory.problems, ...venvs.problems].map(({ path, message }) => ({
-    path,
-    message: redact(message),
-  }));
-  return { ...inventory, problems, policies: [...policies.values()] };
+  const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
+  const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
+  const inventory = takeInventory({
+    trees: onlyMcp && isDefault ? [] : walked,
+    venvs: venvs.folders,
+    setsAside: isMcpConfig,
+    onFolder,
+  });
+
+  const isIgnored = (path: string): boolean => trees.some((tree) => tree.isIgnored?.(path));
+  const { ignored = [], near = [] } = Object.groupBy(isDefault ? projectMcpConfigs(cwd) : [], (path) =>
+    isIgnored(path) ? "ignored" : "near",
+  );
+  const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
+  const configs = [...files.map(({ path }) => path), ...inventory.setAside, ...near, ...hosts];
+  const mcp = await surveyServers(configs, where, settings);
+
+  // Without its packages, only a folder that could not be listed can hide a config.
+  const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
+  return {
+    sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
+    concerns: mcp.concerns,
+    // A parser's complaint may quote the file.
+    problems: [...unread, ...venvs.problems, ...mcp.problems].map(({ path, message }) => ({
+      path,
+      message: redact(message),
+    })),
+    ignored: onlyMcp && isDefault ? ignored : inventory.ignored,
+    policies: [...policies.values()],
+  };
+}
+
+/** The shell parser and the command rules are loaded only if there is a server to judge. */
+async function surveyServers(configs: readonly string[], where: Surroundings, settings: Settings): Promise<McpSurvey> {
+  const read = readMcpConfigs(configs);
+  if (read.every(({ servers }) => servers.length === 0))
+    return { sources: [], concerns: [], problems: read.flatMap(({ problems }) => problems) };
+  return (await import("../supplychain/mcp/survey.ts")).surveyMcp(read, { ...where, settings });
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 function folderOf(path: string, given: string): string {

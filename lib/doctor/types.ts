@@ -4,6 +4,8 @@ import type { Advisory, Package, Place, Problem, SourceAge } from "../supplychai
 export interface Location extends Place {
   /** The direct dependencies that bring the package in here. */
   readonly via: readonly string[];
+  /** The MCP server that is configured here. */
+  readonly server?: string | undefined;
 }
 
 /** An acknowledgement, and the file that it stands in. */
@@ -11,11 +13,14 @@ export interface StoredAck extends Ack {
   readonly path: string;
 }
 
-/** One advisory against one package version, with everywhere that it was seen. */
+/** One advisory against one package version, or one check against one MCP server, with everywhere that it was seen. */
 export interface Finding extends Advisory {
-  readonly kind: "package";
+  readonly kind: "package" | "mcp";
   readonly level: "error" | "warning";
-  readonly package: Omit<Package, "origin">;
+  readonly package: Omit<Package, "origin"> | null;
+  /** For a check: the server, and what is wrong with it. */
+  readonly server?: string | undefined;
+  readonly detail?: string | undefined;
   readonly locations: readonly Location[];
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
@@ -28,6 +33,8 @@ export interface Scanned {
   readonly packages: number;
   /** Registry packages with no exact version, which only a wholly malicious name can match. */
   readonly unpinned: number;
+  /** In an MCP config. */
+  readonly servers?: number | undefined;
 }
 
 export type Status = "clean" | "findings" | "incomplete";

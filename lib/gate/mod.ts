@@ -6,6 +6,8 @@ export { type Approvers, type Decision, decide } from "./decide.ts";
 export { approvedInLog, ranInAgent } from "./history.ts";
 export { type Model, modelFor } from "./model.ts";
 export { Policy, type Ruling } from "./policy.ts";
+export type { Preflight } from "./preflight.ts";
 export { type Answer, askPerson, type Question } from "./prompt.ts";
+export { vetServer } from "./servers.ts";
 export { Session } from "./session.ts";
 export { type Proposal, proposalsFor } from "./suggest.ts";

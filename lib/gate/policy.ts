@@ -1,8 +1,10 @@
 import type { ProjectPolicy, Settings } from "../config/mod.ts";
 import { type CommandFinding, type CommandGuard, type Inspection, type Verdict, verdictOf } from "../guards/mod.ts";
 import type { CommandLine } from "../shell/mod.ts";
+import { managerNameOf } from "../supplychain/mod.ts";
 import { Allowlist } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";
+import type { Preflight } from "./preflight.ts";
 
 /** What can be said of a command without a model or a person. */
 export interface Ruling extends Verdict {
@@ -32,7 +34,18 @@ export class Policy {
   }
 
   judge(guard: CommandGuard, line: CommandLine, cwd: string): Ruling {
-    const inspection = guard.inspect(line, cwd);
+    return this.#rule(guard.inspect(line, cwd));
+  }
+
+  /** The ruling again, once what the command would install has been vetted. Other commands load none of that. */
+  async withInstalls(ruling: Ruling, preflight: () => Promise<Preflight>): Promise<Ruling> {
+    const { inspection } = ruling;
+    if (ruling.verdict === "block" || !inspection.invocations.some(managerNameOf)) return ruling;
+    const found = await (await import("./installs.ts")).vetInstalls(inspection.invocations, preflight);
+    return found.length > 0 ? this.#rule({ ...inspection, findings: [...inspection.findings, ...found] }) : ruling;
+  }
+
+  #rule(inspection: Inspection): Ruling {
     const ruling = (by: Ruling["by"], findings: readonly CommandFinding[] = []): Ruling => ({
       verdict: verdictOf(findings).verdict,
       findings,

@@ -29,10 +29,10 @@ export function inheritedDescriptors(): number[] {
   return process.platform === "linux" ? namesIn("/proc/self/fd").map(Number).filter(isInherited) : [];
 }
 
-/** Becomes another program, which finds the process as this one was given it. Throws an ExecError if it cannot. */
+/** Becomes another program, which finds the process as this one was given it, but with `env`. Throws an ExecError if it cannot. */
 export async function becomeProgram(argv: readonly string[], env: Env, descriptors: readonly number[]): Promise<never> {
   const [program = ""] = argv;
-  if (process.platform === "linux") await execThroughLibc(argv, descriptors);
+  if (process.platform === "linux") await execThroughLibc(argv, env, descriptors);
   const path = /[\\/]/.test(program) ? program : Bun.which(program, { PATH: env.PATH ?? "/usr/bin:/bin" });
   if (path === null) throw new ExecError(program, "ENOENT");
   try {
@@ -53,7 +53,7 @@ const [F_SETFD, SIG_DFL, RLIMIT_NOFILE] = [2, null, 7];
  * Bun's own `execve` closes descriptors and mends bytes that are not UTF-8, so Linux goes through the C library.
  * Returns only if that cannot be loaded.
  */
-async function execThroughLibc(argv: readonly string[], descriptors: readonly number[]): Promise<void> {
+async function execThroughLibc(argv: readonly string[], env: Env, descriptors: readonly number[]): Promise<void> {
   const { ptr, read } = await import("bun:ffi");
   const libc = await openLibc();
   if (!libc) return;
@@ -64,7 +64,12 @@ async function execThroughLibc(argv: readonly string[], descriptors: readonly nu
   const limits = new BigUint64Array(2);
   if (soft && libc.getrlimit(RLIMIT_NOFILE, limits) === 0) libc.setrlimit(RLIMIT_NOFILE, limits.with(0, BigInt(soft)));
 
-  const strings = originalBytes(argv).map((bytes) => Buffer.concat([bytes, Buffer.alloc(1)]));
+  if (!Bun.deepEquals(env, { ...process.env })) {
+    libc.clearenv();
+    for (const [name, value] of Object.entries(env))
+      if (value !== undefined) libc.setenv(terminated(Buffer.from(name)), terminated(Buffer.from(value)), 1);
+  }
+  const strings = originalBytes(argv).map(terminated);
   const pointers = BigUint64Array.from([...strings.map((string) => BigInt(ptr(string))), 0n]);
   libc.execvp(strings[0] ?? null, pointers);
   const place = libc.__errno_location();
@@ -75,7 +80,13 @@ async function execThroughLibc(argv: readonly string[], descriptors: readonly nu
   );
 }
 
+function terminated(bytes: Buffer): Buffer {
+  return Buffer.concat([bytes, Buffer.alloc(1)]);
+}
+
 const LIBC = {
+  clearenv: { args: [], returns: "i32" },
+  setenv: { args: ["ptr", "ptr", "i32"], returns: "i32" },
   execvp: { args: ["ptr", "ptr"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
   signal: { args: ["i32", "ptr"], returns: "ptr" },

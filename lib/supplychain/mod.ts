@@ -1,7 +1,9 @@
 /** Which packages are here, and which advisories name them. */
 
 export * from "./advisories/mod.ts";
+export * from "./installs/mod.ts";
 export * from "./inventory/mod.ts";
+export * from "./mcp/mod.ts";
 export * from "./osv/mod.ts";
 export {
   canonicalName,
@@ -15,4 +17,4 @@ export {
   splitAtVersion,
 } from "./package.ts";
 export { packageFromPurl } from "./purl.ts";
-export { AdvisorySources, type Answers, countsAsMalware, type SourceAge } from "./sources.ts";
+export { AdvisorySources, type Answers, countsAsMalware, SOURCE_TITLES, type SourceAge } from "./sources.ts";

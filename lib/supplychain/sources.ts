@@ -18,7 +18,7 @@ import {
   type Sighting,
   type TeamAdvisories,
 } from "./osv/mod.ts";
-import { type Package, packageId } from "./package.ts";
+import { type Package, packageId, spelled } from "./package.ts";
 
 /** Where advisories came from, and how old they are. */
 export interface SourceAge {
@@ -33,6 +33,14 @@ export interface SourceAge {
   readonly withheld?: number;
 }
 
+/** What people call each source. */
+export const SOURCE_TITLES: Readonly<Record<string, string>> = {
+  catalog: "catalog",
+  "osv-feed": "OSV feed",
+  team: "team advisories",
+  osv: "live OSV",
+} satisfies Record<SourceAge["name"], string>;
+
 /** What the sources say about some packages. */
 export interface Answers {
   /** The malware advisories that name a package, one for each event. */
@@ -44,6 +52,8 @@ export interface Answers {
   readonly problems: readonly Problem[];
   /** What live OSV left unanswered. */
   readonly outages: readonly Problem[];
+  /** Team records that name a package but do not count, which whoever filed them would want to know. */
+  readonly notes: readonly string[];
 }
 
 /** A team's own record counts whatever it says of itself. One copied from a public database counts as it does there. */
@@ -121,12 +131,21 @@ export class AdvisorySources {
       const incidents = catalogAdvisories(subject);
       return sightings.length === 0 ? incidents : mergedAdvisories(subject, incidents, sightings);
     };
+    const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));
+    const notes = (hasUncounted ? packages : []).flatMap((subject) =>
+      sightingsOf(subject)
+        .filter((each) => each.source === "team" && !countsAsMalware(each) && advisoriesFor(subject).length === 0)
+        .map(
+          ({ record }) =>
+            `${record.id} names ${spelled(subject)}, but not as malware. To make it count, give it an id of your own`,
+        ),
+    );
     const outages = online?.outages ?? [];
     const asked: SourceAge[] =
       live && outages.length === 0
         ? [{ name: "osv", updated: dayOf(live.now.getTime()), withheld: online?.withheld }]
         : [];
-    return { advisoriesFor, sightingsOf, sources: [...this.ages, ...asked], problems: this.problems, outages };
+    return { advisoriesFor, sightingsOf, sources: [...this.ages, ...asked], problems: this.problems, outages, notes };
   }
 
   /** The OSV records on this machine with this id or alias, in any case. One with the id itself comes first. */

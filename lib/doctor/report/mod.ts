@@ -5,7 +5,7 @@ import { renderJson } from "./json.ts";
 import { renderText } from "./text.ts";
 import type { View } from "./view.ts";
 
-export { SOURCE_TITLES, sourceLine } from "./sources.ts";
+export { sourceLine } from "./sources.ts";
 export type { View };
 
 export const REPORT_FORMATS = {

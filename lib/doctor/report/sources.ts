@@ -1,15 +1,7 @@
 import { counted } from "../../platform/mod.ts";
-import type { SourceAge } from "../../supplychain/mod.ts";
+import { SOURCE_TITLES, type SourceAge } from "../../supplychain/mod.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-
-/** What people call each source. */
-export const SOURCE_TITLES: Readonly<Record<string, string>> = {
-  catalog: "catalog",
-  "osv-feed": "OSV feed",
-  team: "team advisories",
-  osv: "live OSV",
-} satisfies Record<SourceAge["name"], string>;
 
 /** "OSV feed of 2026-12-01, 3 days old (12,000 records for npm, PyPI)". */
 export function sourceLine({ name, updated, records, ecosystems, withheld }: SourceAge, now: Date): string {

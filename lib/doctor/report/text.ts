@@ -1,8 +1,8 @@
 import { columns, counted, displayPath, printable, wrapped } from "../../platform/mod.ts";
 import { quoted } from "../../shell/mod.ts";
-import { spelled } from "../../supplychain/mod.ts";
+import { SOURCE_TITLES, spelled } from "../../supplychain/mod.ts";
 import type { Finding, Location, Report, StoredAck } from "../types.ts";
-import { SOURCE_TITLES, sourceLine } from "./sources.ts";
+import { sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
 const MAX_LISTED = 10;
@@ -36,11 +36,19 @@ function abridged(lines: readonly string[], indent: string, view: View): string[
 }
 
 function incidentSection(findings: readonly Finding[], view: View): string[] {
-  const { bold, cyan, dim, red } = view.colours;
+  const { bold, cyan, dim, red, yellow } = view.colours;
   const [first] = findings;
   if (!first) return [];
+  const label = first.level === "warning" ? yellow(bold("WARNING")) : red(bold(first.severity.toUpperCase()));
+  const heading = `${label}  ${bold(printable(first.title))}  ${dim(`[${printable(first.id)}]`)}`;
+  if (first.level === "warning")
+    return [
+      heading,
+      ...findings.flatMap((finding) => packageLines(finding, view)),
+      ...wrapped(first.remediation.join(" "), "  "),
+    ];
   return [
-    `${red(bold(first.severity.toUpperCase()))}  ${bold(printable(first.title))}  ${dim(`[${printable(first.id)}]`)}`,
+    heading,
     ...wrapped(printable(first.summary), "  "),
     "",
     ...findings.flatMap((finding) => packageLines(finding, view)),
@@ -53,36 +61,40 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
 }
 
 /** An OSV record can grow to take in other releases, so its acknowledgement should name this one. */
-function ackArguments(findings: readonly Finding[], { id, sources, package: subject }: Finding): string {
+function ackArguments(findings: readonly Finding[], { id, sources, package: subject, server }: Finding): string {
   if (sources.includes("catalog")) return id;
-  return `${id} --package ${findings.length === 1 ? quoted(spelled(subject)) : "NAME@VERSION"}`;
+  if (findings.length > 1) return `${id} --package ${server === undefined ? "NAME@VERSION" : "SERVER"}`;
+  return `${id} --package ${quoted(server ?? (subject ? spelled(subject) : ""))}`;
 }
 
 function packageLines(finding: Finding, view: View): string[] {
-  const { bold, dim, yellow } = view.colours;
-  const { version, ecosystem } = finding.package;
-  const label = bold(printable(spelled(finding.package)));
-  const others = finding.sources.filter((source) => source !== "catalog").map((source) => SOURCE_TITLES[source]);
-  const listed = finding.affected ? `${printable(finding.affected)} listed by` : "also listed by";
-  const note = [
-    ecosystem,
-    ...(version === null ? ["not pinned, but every version is malicious"] : []),
-    ...(others.length > 0 ? [`${listed} ${others.join(" and ")}`] : []),
-  ].join("; ");
   const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
+  const isCheck = finding.server !== undefined;
+  const places = finding.locations.map((location) =>
+    locationLine(isCheck ? { ...location, server: undefined } : location, view),
+  );
   return [
-    `  ${label} ${dim(`(${note})`)}`,
-    ...abridged(
-      finding.locations.map((location) => locationLine(location, view)),
-      "    ",
-      view,
-    ),
-    ...(ack ? [`    ${yellow(ack)}`] : []),
+    `  ${subjectOf(finding, view)}`,
+    ...abridged(places, "    ", view),
+    ...(ack ? [`    ${view.colours.yellow(ack)}`] : []),
   ];
 }
 
-function locationLine({ path, line, via }: Location, view: View): string {
+function subjectOf({ package: subject, server, detail = "", sources, affected }: Finding, { colours }: View): string {
+  if (server !== undefined || subject === null) return `${colours.bold(printable(server ?? ""))} ${printable(detail)}`;
+  const others = sources.filter((source) => source !== "catalog").map((source) => SOURCE_TITLES[source]);
+  const listed = affected ? `${printable(affected)} listed by` : "also listed by";
+  const note = [
+    subject.ecosystem,
+    ...(subject.version === null ? ["not pinned, but every version is malicious"] : []),
+    ...(others.length > 0 ? [`${listed} ${others.join(" and ")}`] : []),
+  ].join("; ");
+  return `${colours.bold(printable(spelled(subject)))} ${colours.dim(`(${note})`)}`;
+}
+
+function locationLine({ path, line, via, server }: Location, view: View): string {
   const place = shown(path, view) + (line === null ? "" : `:${line}`);
+  if (server !== undefined) return `${place}  as the MCP server ${printable(server)}`;
   const names = [...new Set(via)];
   if (names.length === 0) return place;
   const others = names.length > MAX_VIA ? ` and ${names.length - MAX_VIA} more` : "";
@@ -113,14 +125,19 @@ function problemSection({ problems }: Report, view: View): string[] {
 
 function coverageSection({ scanned, ignored, sources }: Report, view: View): string[] {
   const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
-  const unpinned = scanned.reduce((sum, file) => sum + file.unpinned, 0);
+  // An MCP server that is not pinned has a warning of its own.
+  const unpinned = scanned.reduce((sum, file) => sum + (file.servers ? 0 : file.unpinned), 0);
   const rows = scanned.map((file) => [
     shown(file.path, view),
-    counted(file.packages, "package") + (file.unpinned > 0 ? `, ${file.unpinned} not pinned` : ""),
+    [
+      ...(file.servers ? [counted(file.servers, "MCP server")] : []),
+      counted(file.packages, "package"),
+      ...(file.unpinned > 0 ? [`${file.unpinned} not pinned`] : []),
+    ].join(", "),
   ]);
   return [
     scanned.length === 0
-      ? "Found no dependency files or installed packages to scan."
+      ? `Found no ${view.subject} to scan.`
       : `Scanned ${counted(packages, "package")} in ${counted(scanned.length, "place")}`,
     ...abridged(columns(rows), "  ", view),
     ...(unpinned > 0
@@ -142,8 +159,16 @@ function coverageSection({ scanned, ignored, sources }: Report, view: View): str
 function closingLine({ status, findings, problems }: Report, open: readonly Finding[], { colours }: View): string {
   const unread = `${counted(problems.length, "problem")} kept the scan from being complete`;
   const acked = findings.length > open.length ? ` (${findings.length - open.length} acknowledged)` : "";
-  if (status === "clean") return colours.green(`No ${acked ? "other " : ""}known-malicious packages found${acked}.`);
-  if (status === "incomplete") return colours.yellow(`Incomplete: no findings${acked}, but ${unread}.`);
-  const found = `Found ${counted(open.length, "known-malicious package")}${acked}`;
+  const counts = Object.entries({
+    "known-malicious package": open.filter(({ server }) => server === undefined).length,
+    "dangerous MCP server": new Set(open.flatMap(({ level, server }) => (level === "error" ? (server ?? []) : [])))
+      .size,
+    warning: open.filter(({ level }) => level === "warning").length,
+  }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []));
+  const warnings = counts.map((count) => `; ${count}`).join("");
+  if (status === "clean")
+    return colours.green(`No ${acked ? "other " : ""}known-malicious packages found${acked}${warnings}.`);
+  if (status === "incomplete") return colours.yellow(`Incomplete: no findings${acked}, but ${unread}${warnings}.`);
+  const found = `Found ${counts.join(", ").replace(/, ([^,]*)$/, " and $1")}${acked}`;
   return colours.red(colours.bold(problems.length > 0 ? `${found}, and ${unread}.` : `${found}.`));
 }

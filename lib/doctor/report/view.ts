@@ -8,6 +8,8 @@ export interface View {
   readonly colours: Palette;
   /** The name that hermes was started under, for the commands that a report suggests. */
   readonly program: string;
+  /** What was looked for, in the plural. */
+  readonly subject: string;
   /** List every scanned file, however many. */
   readonly verbose: boolean;
 }

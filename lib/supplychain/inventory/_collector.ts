@@ -21,6 +21,7 @@ export class Collector {
   readonly #installed = new Map<string, Installed[]>();
   readonly #problems: Problem[] = [];
   readonly #ignored: string[] = [];
+  readonly #setAside: string[] = [];
   readonly #binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
 
@@ -35,6 +36,10 @@ export class Collector {
 
   ignore(path: string): void {
     this.#ignored.push(path);
+  }
+
+  setAside(path: string): void {
+    this.#setAside.push(path);
   }
 
   /** The result of `read`, or undefined once its failure is recorded against `path`. */
@@ -105,7 +110,7 @@ export class Collector {
         "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
       );
     }
-    return { sources: reconcile(all), problems: this.#problems, ignored: this.#ignored };
+    return { sources: reconcile(all), problems: this.#problems, ignored: this.#ignored, setAside: this.#setAside };
   }
 }
 

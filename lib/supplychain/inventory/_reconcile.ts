@@ -65,6 +65,11 @@ function summarise(lock: Source): Locked {
   return locked;
 }
 
+/** Whether a file declares a folder below it to be a member of its workspace. */
+export function hasMember(source: Source, folder: string): boolean {
+  return memberTest(source)(pathBelow(folder, dirname(source.path)));
+}
+
 /** Tells whether a relative path is one of the workspace members that a file declares. */
 function memberTest({ members = [] }: Source): (path: string) => boolean {
   const plain = (glob: string): string => glob.replace(/^!?(?:\.\/)?|\/$/g, "");

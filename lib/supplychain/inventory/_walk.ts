@@ -14,6 +14,7 @@ interface Folder {
 
 export interface WalkOptions {
   readonly isIgnored?: ((path: string) => boolean) | undefined;
+  readonly setsAside?: ((path: string, name: string) => boolean) | undefined;
   readonly onFolder?: ((path: string) => void) | undefined;
 }
 
@@ -55,6 +56,7 @@ export class Walk {
     const format = formatOf(path) ?? (/\.(?:txt|in)$/.test(name) ? NAMED_REQUIREMENTS : undefined);
     if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
     else if (format) this.#collector.file(path, format);
+    else if (this.#options.setsAside?.(path, name)) this.#collector.setAside(path);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
     else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
@@ -78,10 +80,12 @@ export class Walk {
       if (VERSION_CONTROL.has(name) || (isSite && !DISTRIBUTION.test(name)) || (isVenv && name === "share")) continue;
       const path = folder.path + (folder.path.endsWith(sep) ? "" : sep) + name;
       const format = entry.isDirectory() ? undefined : formatOf(path, name);
-      const matters = format || !entry.isFile() || name === "bun.lockb" || DISTRIBUTION.test(name);
+      const isAside = !entry.isDirectory() && this.#options.setsAside?.(path, name);
+      const matters = format || isAside || !entry.isFile() || name === "bun.lockb" || DISTRIBUTION.test(name);
       if (!matters || this.#skips(path)) continue;
       if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
       else if (format) this.#collector.file(path, format);
+      else if (isAside) this.#collector.setAside(path);
       else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
       else if (entry.isSymbolicLink()) this.#follow(path, (target) => this.#folder(target));
       else if (DISTRIBUTION.test(name)) this.#collector.distribution(path);

@@ -1,5 +1,5 @@
 import { lazy } from "../../platform/mod.ts";
-import type { Entry, Graph, Source } from "./types.ts";
+import type { Entry, Graph, Located } from "./types.ts";
 
 export interface Place {
   readonly path: string;
@@ -16,7 +16,7 @@ export interface Locator {
 /** Each answer walks the graph, so a file with thousands of findings is only explained in part. */
 const MAX_EXPLAINED = 200;
 
-export function locatorFor(source: Source): Locator {
+export function locatorFor(source: Located): Locator {
   let explained = 0;
   const lines = lazy(source.lines);
   const upward = lazy(() => {

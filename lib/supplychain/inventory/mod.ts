@@ -1,7 +1,11 @@
 /** Finds packages in dependency files and installed trees, without running anything. */
 
+export { jsonLines, jsonPath } from "./_lines.ts";
+export { hasMember } from "./_reconcile.ts";
 export { FORMATS, formatOf, readSource } from "./formats.ts";
 export { type Locator, locatorFor, type Place } from "./locate.ts";
-export { percentDecoded } from "./npm/spec.ts";
+export { exactVersion, originOf, percentDecoded, registryTarball, requestedPackage } from "./npm/spec.ts";
+export { parseRequirement } from "./python/requirement.ts";
+export { listedIn } from "./python/requirements.ts";
 export { type Scope, takeInventory } from "./scan.ts";
-export type { Entry, Inventory, Problem, Source } from "./types.ts";
+export type { Entry, Inventory, Located, Problem, Source } from "./types.ts";

@@ -7,6 +7,8 @@ export interface Entry extends Package {
   /** The package's own file, in an installed tree. */
   readonly path?: string;
   readonly evidence?: Installed["evidence"];
+  /** The MCP server that it is started as. */
+  readonly server?: string;
 }
 
 /** A package on disk, and the file and line that state its version. */
@@ -57,10 +59,14 @@ export interface Format {
   readonly read: (text: string, path: string) => Listing;
 }
 
-/** A dependency file or a folder of installed packages, once read. */
-export interface Source extends Listing {
+/** Any place that lists packages, once read. */
+export interface Located extends Listing {
   readonly path: string;
   readonly format: string;
+}
+
+/** A dependency file or a folder of installed packages. */
+export interface Source extends Located {
   readonly ecosystem: Ecosystem;
   readonly role: Format["role"] | "installed";
 }
@@ -76,4 +82,5 @@ export interface Inventory {
   readonly sources: Source[];
   readonly problems: Problem[];
   readonly ignored: string[];
+  readonly setAside: string[];
 }

@@ -58,6 +58,11 @@ export function readRequirements(text: string): Listing & { problems: string[] }
   };
 }
 
+/** The packages in requirements that are not in a file. */
+export function listedIn(text: string): readonly Entry[] {
+  return readRequirements(text).entries;
+}
+
 function packageOn(content: string): ReturnType<typeof parseRequirement> {
   const requirement = content.replace(/\s(?:--[a-z]|-C).*/s, "");
   const editable = EDITABLE.exec(requirement)?.[1];

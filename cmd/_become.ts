@@ -1,0 +1,19 @@
+import { becomeProgram, type Env, ExecError } from "../lib/platform/mod.ts";
+import { RUNNER_EXIT } from "./_command.ts";
+import type { Messages } from "./_output.ts";
+
+/** Becomes the program. It returns only if that cannot be started, with the exit code that a shell would give. */
+export async function become(
+  argv: readonly string[],
+  env: Env,
+  descriptors: readonly number[],
+  messages: Messages,
+): Promise<number> {
+  try {
+    return await becomeProgram(argv, env, descriptors);
+  } catch (error) {
+    if (!(error instanceof ExecError)) throw error;
+    messages.error(error.message);
+    return error.isMissing ? RUNNER_EXIT.notFound : RUNNER_EXIT.refused;
+  }
+}

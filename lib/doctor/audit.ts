@@ -1,0 +1,133 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { findVenvs, type Settings } from "../config/mod.ts";
+import { namesIn } from "../platform/mod.ts";
+import {
+  type Answers,
+  countsAsMalware,
+  fixedVersions,
+  gistOf,
+  groupsOf,
+  hermesConfigs,
+  idsOfGroup,
+  isPublicId,
+  type Package,
+  type Problem,
+  packageId,
+  readMcpConfigs,
+  SEVERITIES,
+  type Severity,
+  severityOf,
+  surveyMcp,
+  takeInventory,
+} from "../supplychain/mod.ts";
+import type { Surroundings } from "./scope.ts";
+
+/** A package of a Hermes Agent install. Its source is `venv`, `plugin:NAME` or `mcp:NAME`. */
+export interface Component extends Package {
+  readonly source: string;
+}
+
+export interface Components {
+  readonly components: readonly Component[];
+  readonly problems: readonly Problem[];
+}
+
+export interface Vulnerability {
+  readonly component: Component;
+  readonly id: string;
+  readonly aliases: readonly string[];
+  readonly severity: Severity | undefined;
+  readonly summary: string;
+  readonly fixed: readonly string[];
+  readonly isMalware: boolean;
+}
+
+/** The agent's own environment, or if there is none the active one. */
+export function venvComponents({ home, env, cwd }: Surroundings): Components {
+  const own = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
+  const active = [env.VIRTUAL_ENV || env.CONDA_PREFIX || []].flat().map((folder) => resolve(cwd, folder));
+  const { sources, problems } = takeInventory({
+    trees: [],
+    venvs: own.folders.some(existsSync) ? own.folders : active,
+  });
+  return {
+    components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: "venv" }))),
+    problems: [...own.problems, ...problems],
+  };
+}
+
+const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.txt", "pyproject.toml"];
+
+export function pluginComponents({ home }: Surroundings): Components {
+  const folder = join(home.profile, "plugins");
+  const inventories = namesIn(folder).map((name) => {
+    const lists = PLUGIN_FILES.map((file) => join(folder, name, file)).filter(existsSync);
+    return { source: `plugin:${name}`, ...takeInventory({ trees: [], venvs: [], lists }) };
+  });
+  return {
+    components: inventories.flatMap(({ source, sources }) =>
+      sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source }))),
+    ),
+    problems: inventories.flatMap(({ problems }) => problems),
+  };
+}
+
+export function mcpComponents(where: Surroundings, settings: Settings): Components {
+  const { sources, problems } = surveyMcp(readMcpConfigs(hermesConfigs(where.home)), { ...where, settings });
+  return {
+    components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: `mcp:${entry.server}` }))),
+    problems,
+  };
+}
+
+/** Each registry package once for each of its sources. */
+export function distinctComponents(components: readonly Component[]): Component[] {
+  const registry = components.filter(({ origin }) => origin === "registry");
+  return [...new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each])).values()];
+}
+
+/** Malware first, then by severity. Records that are aliases of each other are one. */
+export async function vulnerabilitiesOf(components: readonly Component[], answers: Answers): Promise<Vulnerability[]> {
+  const all = await Promise.all(components.map((component) => vulnerabilitiesIn(component, answers)));
+  const rank = ({ isMalware, severity }: Vulnerability): number =>
+    isMalware ? -1 : severity ? SEVERITIES.indexOf(severity) : SEVERITIES.length;
+  return all.flat().sort((a, b) => rank(a) - rank(b));
+}
+
+async function vulnerabilitiesIn(
+  component: Component,
+  { advisoriesFor, sightingsOf }: Answers,
+): Promise<Vulnerability[]> {
+  const groups = groupsOf(sightingsOf(component));
+  const fixedIn = (group: (typeof groups)[number]): string[] => [
+    ...new Set(group.flatMap(({ record }) => fixedVersions(record, component))),
+  ];
+  const malware = advisoriesFor(component).map(({ id: own, aliases, title }): Vulnerability => {
+    const ids = [own, ...aliases];
+    const group = groups.find((each) => each.some(countsAsMalware) && ids.includes(each[0].record.id));
+    // Programs that read this report expect an id that OSV knows.
+    const id = group?.[0].record.id ?? ids.find((each) => each.startsWith("MAL-")) ?? ids.find(isPublicId) ?? own;
+    const others = ids.filter((each) => each !== id);
+    return {
+      component,
+      id,
+      aliases: others,
+      severity: "critical",
+      summary: title,
+      fixed: group ? fixedIn(group) : [],
+      isMalware: true,
+    };
+  });
+  const flaws = groups
+    .filter((group) => !group.some(countsAsMalware))
+    .map(async (group): Promise<Vulnerability> => {
+      const records = group.map(({ record }) => record);
+      const [id = "", ...aliases] = idsOfGroup(group);
+      const severities = await Promise.all(records.map(severityOf));
+      const summary = records.map((record) => record.summary).find(Boolean) ?? gistOf(group[0].record, 200);
+      const severity = SEVERITIES.find((each) => severities.includes(each));
+      return { component, id, aliases, severity, summary, fixed: fixedIn(group), isMalware: false };
+    });
+  return [...malware, ...(await Promise.all(flaws))];
+}

@@ -1,0 +1,24 @@
+import type { CommandFinding } from "../guards/mod.ts";
+import type { Invocation } from "../shell/mod.ts";
+import { type Arrival, contentsOf, type Plan, plansOf, type Request } from "../supplychain/mod.ts";
+import { type Preflight, vetPackages } from "./preflight.ts";
+
+/** Finds the version that an unpinned request would get, or leaves it as it is. */
+export type Resolve = (request: Request, plan: Plan) => Promise<Arrival>;
+
+/** Vets whatever these calls would install or fetch to run. If that is nothing, no source is opened. */
+export async function vetInstalls(
+  calls: readonly Invocation[],
+  preflight: () => Promise<Preflight>,
+  resolve?: Resolve,
+): Promise<CommandFinding[]> {
+  const contents = plansOf(calls).map((plan) => ({ plan, ...contentsOf(plan) }));
+  const named = await Promise.all(
+    contents.flatMap(({ plan, requests }) =>
+      requests.map((request) => (resolve && request.version === null ? resolve(request, plan) : request)),
+    ),
+  );
+  const arrivals = [...named, ...contents.flatMap(({ listed }) => listed)];
+  const unread = contents.flatMap(({ problems }) => problems);
+  return arrivals.length + unread.length === 0 ? [] : vetPackages(arrivals, unread, await preflight());
+}

@@ -1,0 +1,40 @@
+import type { Finding } from "../guards/mod.ts";
+import type { Env } from "../platform/mod.ts";
+import { concernsOf, isSameId, type Launch, resolvedVersion } from "../supplychain/mod.ts";
+import { type Resolve, vetInstalls } from "./installs.ts";
+import type { Preflight } from "./preflight.ts";
+
+/**
+ * Why an MCP server must not start. There is nobody to ask, so whatever would ask refuses.
+ * With `env`, the server's own, the package manager is asked for the versions that are not pinned.
+ */
+export async function vetServer(launch: Launch, preflight: Preflight, env: Env | undefined): Promise<Finding[]> {
+  const { name } = launch.server;
+  const faults = concernsOf(launch).filter(
+    ({ check }) =>
+      check.level === "error" && !preflight.acks.some((ack) => isSameId(ack.id, check.id) && ack.package === name),
+  );
+  if (faults.length > 0)
+    return faults.map(({ check, detail }) => ({
+      verdict: "block",
+      rule: check.id,
+      key: check.title,
+      message: `It ${detail}.`,
+    }));
+  if (launch.findings.some(({ rule }) => /^text\.(?:malformed|limit)$/.test(rule)))
+    return [
+      { verdict: "block", rule: "text.malformed", key: "unreadable script", message: "Its script cannot be parsed." },
+    ];
+  if (launch.plans.some(({ isUnresolved }) => isUnresolved))
+    preflight.warn(`a variable hides the package or version that ${name} runs, so that could not be checked`);
+
+  const resolve: Resolve = async (request, plan) => {
+    const version = env && (await resolvedVersion(request, plan, env));
+    if (version === undefined && !request.isDoubtful)
+      preflight.warn(
+        `the version of ${request.name} is unknown, so it is refused only if every version is malicious. Pin one to have it checked`,
+      );
+    return { ...request, version: version ?? null };
+  };
+  return vetInstalls(launch.calls, async () => preflight, resolve);
+}

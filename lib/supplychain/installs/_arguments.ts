@@ -1,0 +1,99 @@
+// lib/shell's getopt takes an unknown option for a switch. Package managers have hundreds of options and add more, and
+// a wrong guess would look up an option's value in place of the package. This reader keeps both readings.
+import { redact, secretKindOf } from "../../guards/mod.ts";
+import type { Spec } from "./types.ts";
+
+/** A program's options by name, without dashes. `*` stands for any run of characters. A name in both takes a value. */
+export interface Grammar {
+  readonly values: RegExp;
+  readonly switches: RegExp;
+}
+
+export function grammar(values: string, switches: string): Grammar {
+  const pattern = (names: string): RegExp =>
+    new RegExp(`^(?:${names.trim().replaceAll("*", ".*").replace(/\s+/g, "|")})$`);
+  return { values: pattern(values), switches: pattern(switches) };
+}
+
+export class Arguments {
+  readonly operands: Spec[] = [];
+  readonly #options: [name: string, value: string | undefined][] = [];
+  /** The arguments after each operand. */
+  readonly #rests: (() => readonly string[])[] = [];
+
+  /** With `stop`, it reads no further than the first operand that is surely one, as a runner does. */
+  constructor(args: readonly string[], { values, switches }: Grammar, order: "any" | "stop" = "any") {
+    let isOver = false;
+    let doubt: string | undefined;
+    for (let index = 0; index < args.length; index++) {
+      const arg = args[index] ?? "";
+      const unknownOption = doubt;
+      doubt = undefined;
+      if (isOver || !/^-./.test(arg)) {
+        // What may be a password must not be sent to OSV as a package's name.
+        if (unknownOption !== undefined && (secretKindOf(unknownOption) || redact(arg) !== arg)) continue;
+        const next = index + 1;
+        this.operands.push({ text: arg, isDoubtful: unknownOption !== undefined });
+        this.#rests.push(() => args.slice(next));
+        if (order === "stop" && unknownOption === undefined) return;
+      } else if (arg === "--") isOver = true;
+      else {
+        const options = optionsIn(arg, values, switches);
+        const [name = "", attached] = options.pop() ?? [];
+        const takesNext = values.test(name) && attached === undefined;
+        this.#options.push(...options, [name, takesNext ? args[++index] : attached]);
+        if (!switches.test(name) && !takesNext && attached === undefined) doubt = name;
+      }
+    }
+  }
+
+  /** Whether one of these switches is on. */
+  has(...names: string[]): boolean {
+    const last = this.#options.findLast(([name]) => names.includes(name.replace(/^no-/, "")) || names.includes(name));
+    return last !== undefined && names.includes(last[0]) && last[1] !== "false";
+  }
+
+  values(...names: string[]): string[] {
+    return this.#options.flatMap(([name, value]) => (value !== undefined && names.includes(name) ? [value] : []));
+  }
+
+  value(...names: string[]): string | undefined {
+    return this.values(...names).at(-1);
+  }
+
+  /** These options again, under the last of their names. */
+  repeated(...names: string[]): string[] {
+    return this.values(...names).map((value) => `--${names.at(-1)}=${value}`);
+  }
+
+  /** The subcommand, if `known` matches it, with the operands and the raw arguments after it. */
+  subcommand(known: RegExp): { name: string; operands: Spec[]; rest: readonly string[] } | undefined {
+    const at = this.operands.findIndex(({ text, isDoubtful }) => known.test(text) || !isDoubtful);
+    const name = this.operands[at]?.text ?? "";
+    return known.test(name)
+      ? { name, operands: this.operands.slice(at + 1), rest: this.#rests[at]?.() ?? [] }
+      : undefined;
+  }
+}
+
+/** The options in `--name=value`, in npm's `-name`, or in a cluster such as `-Urfile`. */
+function optionsIn(arg: string, values: RegExp, switches: RegExp): [string, string | undefined][] {
+  const [, name = "", value] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
+  if (
+    arg.startsWith("--") ||
+    name.length === 1 ||
+    switches.test(name) ||
+    /^(?:reg|registry|package|prefix)$/.test(name)
+  )
+    return [[name, value]];
+  const letters = [...arg.slice(1, 20)];
+  const at = letters.findIndex((letter) => values.test(letter));
+  return (at < 0 ? letters : letters.slice(0, at + 1)).map((letter, index) => [
+    letter,
+    (index === at && arg.slice(at + 2)) || undefined,
+  ]);
+}
+
+export function specsOf(texts: readonly string[]): Spec[] {
+  return texts.map((text) => ({ text }));
+}

@@ -1,0 +1,56 @@
+import { UNKNOWN } from "../../shell/mod.ts";
+import { exactVersion, originOf, parseRequirement, registryTarball, requestedPackage } from "../inventory/mod.ts";
+import { type Ecosystem, splitAtVersion } from "../package.ts";
+import type { Request } from "./types.ts";
+
+/** The shell's, an MCP host's, or cmd's. */
+const VARIABLE = new RegExp(String.raw`${UNKNOWN}|\$\{|\$[A-Za-z_]|\{env:|%[A-Za-z_]\w+%`);
+const PATH_FROM_VARIABLE = new RegExp(
+  String.raw`^(?:${UNKNOWN}|\$\{[^}]*\}|\$\w+|%\w+%)[\\/]|^(?:[.~/\\]|\w+(?:\+\w+)?://)`,
+);
+
+/** Whether a variable hides which package or version a specifier means. */
+export function isUnresolved(spec: string): boolean {
+  return VARIABLE.test(spec) && !PATH_FROM_VARIABLE.test(spec);
+}
+
+const NPM_NAME = /^(?:@[\w.~-]+\/)?[\w~-][\w.~-]*$/;
+
+export function npmRequest(spec: string): Request | undefined {
+  const tarball = registryTarball(spec);
+  if (tarball) return { ...tarball, range: "" };
+  const [name, rest = ""] = spec.startsWith("npm:") ? ["alias", spec] : splitAtVersion(spec);
+  if (!NPM_NAME.test(name) || (rest === "" && originOf(name) !== "registry")) return undefined;
+  const found = requestedPackage(name, rest);
+  if (found.origin !== "registry" || !NPM_NAME.test(found.name)) return undefined;
+  const range = found.name === name ? rest.replace(/^npm:(?:.+@)?/, "") : (splitAtVersion(rest.slice(4))[1] ?? "");
+  return { ...found, range: found.version === null ? range : "", isUnresolved: VARIABLE.test(range) };
+}
+
+/** PEP 508, or the `name@1.0` and `name@^1` of uvx and Poetry. */
+export function pythonRequest(spec: string): Request | undefined {
+  const [, name, rest = ""] = /^\s*([A-Za-z\d][\w.-]*)\s*(?:\[[^\]]*\])?\s*([<>=!~@(].*)?$/s.exec(spec) ?? [];
+  if (name !== undefined && VARIABLE.test(rest) && !/^@.*[:/]/s.test(rest))
+    return { ...unpinned("PyPI", name), isUnresolved: true };
+  const tag = /^@\s*([^:/\\]*)$/.exec(rest)?.[1];
+  const clauses = tag === undefined ? rest : /^v?\d/.test(tag) ? `==${tag}` : /^[<>=!]/.test(tag) ? tag : "";
+  const found = parseRequirement(
+    name !== undefined && (tag !== undefined || !rest.startsWith("@")) ? name + clauses : spec,
+  );
+  // A malformed range still names the package.
+  if (!found) return name === undefined ? undefined : unpinned("PyPI", name);
+  const range = found.version === null ? clauses.replace(/;.*/s, "") : "";
+  return found.origin === "registry" ? { ...found, range } : undefined;
+}
+
+/** `name@1.2.3` for Cargo, `name:1.2.3` for RubyGems. */
+export function versionedRequest(ecosystem: "crates.io" | "RubyGems", spec: string): Request | undefined {
+  const [, name, range = ""] = /^(\w[\w.-]*)(?:[@:](.*))?$/s.exec(spec) ?? [];
+  if (name === undefined || name.endsWith(".gem")) return undefined;
+  const version = ecosystem === "crates.io" ? exactVersion(range) : /^\s*=?\s*(\d[\w.]*)\s*$/.exec(range)?.[1];
+  return version ? { ...unpinned(ecosystem, name), version } : { ...unpinned(ecosystem, name), range };
+}
+
+function unpinned(ecosystem: Ecosystem, name: string): Request {
+  return { ecosystem, name, version: null, origin: "registry", range: "" };
+}

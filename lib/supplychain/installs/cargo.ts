@@ -1,0 +1,28 @@
+import { Arguments, grammar } from "./_arguments.ts";
+import { versionedRequest } from "./_specs.ts";
+import type { Install, Manager } from "./types.ts";
+
+const CARGO = grammar(
+  `version vers git branch tag rev path root index registry F features target target-dir profile bin example j jobs color
+   config C Z manifest-path p package rename message-format`,
+  "h help q quiet v verbose f force locked frozen offline no-* all-features bins debug dev build optional n dry-run y list",
+);
+
+function read(words: readonly string[]): Install | undefined {
+  const args = new Arguments(words[0]?.startsWith("+") ? words.slice(1) : words, CARGO);
+  const { name, operands = [] } = args.subcommand(/^(?:install|binstall|add|fetch)$/) ?? {};
+  if (name === undefined || args.has("h", "help", "n", "dry-run") || args.value("git", "path", "registry", "index"))
+    return undefined;
+  if (name === "fetch") {
+    const folder = args.value("manifest-path")?.replace(/Cargo\.toml$/, ".");
+    return { specs: [], project: { manifests: ["Cargo.lock"], lockfiles: [], folder } };
+  }
+  const version = args.value("version", "vers");
+  return {
+    specs: operands.map((spec) => (version === undefined ? spec : { ...spec, text: `${spec.text}@${version}` })),
+  };
+}
+
+export const CARGO_MANAGERS: Readonly<Record<string, Manager>> = {
+  cargo: { read, request: (spec) => versionedRequest("crates.io", spec) },
+};

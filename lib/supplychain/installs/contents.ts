@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { satisfies } from "@renovatebot/pep440";
+import { upwards } from "../../platform/mod.ts";
+import { pathOf, UNKNOWN } from "../../shell/mod.ts";
+import {
+  type Entry,
+  hasMember,
+  listedIn,
+  locatorFor,
+  type Place,
+  type Problem,
+  takeInventory,
+} from "../inventory/mod.ts";
+import { canonicalName, type Package } from "../package.ts";
+import type { Plan } from "./plan.ts";
+import type { ProjectFiles, Request } from "./types.ts";
+
+/** A package that an install would bring. */
+export interface Arrival extends Package {
+  /** Where a file lists it. Without this, the command itself names it. */
+  readonly place?: () => Place;
+}
+
+export interface Contents {
+  /** Those named in the command that would be fetched. */
+  readonly requests: readonly Request[];
+  readonly listed: readonly Arrival[];
+  readonly problems: readonly Problem[];
+}
+
+/** Looks at the disk to see what a plan would bring: the lockfile, the manifest, the `-r` files, or a local copy. */
+export function contentsOf(plan: Plan): Contents {
+  const { call, project, lists = [] } = plan;
+  const cwd = pathOf(plan.folder ?? ".", call.cwd);
+  const piped = lists.flatMap((list) => pipedText(plan, list) ?? []).flatMap(listedIn);
+  if (call.isRemote) return { requests: plan.requests, listed: piped, problems: [] };
+
+  const { local = [], fetched = [] } = Object.groupBy(plan.requests, (request) =>
+    plan.prefersLocal && isInstalled(request, cwd) ? "local" : "fetched",
+  );
+  const files = [
+    ...(project ? projectFiles(project, pathOf(project.folder ?? ".", cwd)) : []),
+    ...local.flatMap(({ name }) => nearest([join("node_modules", name, "package.json")], cwd) ?? []),
+  ];
+  // A file that is not there yet may be made earlier in the same command line. If not, the install fails by itself.
+  const named = lists
+    .map((list) => pathOf(list, cwd))
+    .filter((path) => !/^\/(?:dev|proc)\//.test(path) && exists(path));
+  const { sources, problems } = takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: named });
+
+  const listed = sources.flatMap((source) => {
+    const locator = locatorFor(source);
+    // Asking for another version is how a bad one is got rid of. npm keeps a second copy for whoever else needs it.
+    const isReplaced = (entry: Entry): boolean =>
+      !plan.isRunner &&
+      source.role !== "list" &&
+      fetched.some((request) => replaces(request, entry)) &&
+      (entry.ecosystem !== "npm" || locator.via(entry).length === 0);
+    return source.entries.flatMap((entry): Arrival[] =>
+      isReplaced(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
+    );
+  });
+  return { requests: fetched, listed: [...listed, ...piped], problems };
+}
+
+function replaces({ name, version, range }: Request, locked: Package): boolean {
+  if (canonicalName(locked.ecosystem, name) !== canonicalName(locked.ecosystem, locked.name) || locked.version === null)
+    return false;
+  if (version !== null || range === "latest") return true;
+  if (!/^[\d<>=^~!]/.test(range)) return false;
+  return locked.ecosystem === "PyPI" ? !satisfies(locked.version, range) : !Bun.semver.satisfies(locked.version, range);
+}
+
+/** The text behind `-r /dev/stdin` or `-r <(…)`, if the command line gives it. */
+function pipedText({ call }: Plan, list: string): string | undefined {
+  if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(list)) return call.stdin?.text;
+  return call.argv.find(({ text, pipe }) => pipe && text === list)?.pipe?.text;
+}
+
+function exists(path: string): boolean {
+  return !path.includes(UNKNOWN) && existsSync(path);
+}
+
+function nearest(names: readonly string[], start: string): string | undefined {
+  if (start.includes(UNKNOWN)) return undefined;
+  return upwards(start)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(exists);
+}
+
+/** `npx tsc` runs the project's TypeScript, not the package that is called tsc. */
+function isInstalled({ name, version, range }: Request, cwd: string): boolean {
+  const places = [join("node_modules", ".bin", name), join("node_modules", name, "package.json")];
+  return version === null && range === "" && nearest(places, cwd) !== undefined;
+}
+
+function projectFiles({ manifests, lockfiles }: ProjectFiles, start: string): string[] {
+  const manifest = nearest(manifests, start);
+  const lockfile = nearest(lockfiles, manifest ? dirname(manifest) : start);
+  if (manifest === undefined) return lockfile !== undefined && dirname(lockfile) === start ? [lockfile] : [];
+  if (lockfile === undefined || dirname(lockfile) === dirname(manifest))
+    return [manifest, ...(lockfile ? [lockfile] : [])];
+  const root = [...manifests, "pnpm-workspace.yaml"].map((name) => join(dirname(lockfile), name)).filter(exists);
+  const { sources } = takeInventory({ trees: root.map((path) => ({ path })), venvs: [] });
+  return sources.some((source) => hasMember(source, dirname(manifest))) ? [manifest, lockfile, ...root] : [manifest];
+}

@@ -1,0 +1,139 @@
+import { splitAtVersion } from "../package.ts";
+import { Arguments, type Grammar, grammar, specsOf } from "./_arguments.ts";
+import { npmRequest } from "./_specs.ts";
+import type { Install, Manager, Spec } from "./types.ts";
+
+const VALUES = `C prefix cwd dir registry reg *:registry cache cache-* userconfig globalconfig config loglevel reporter tag otp
+  omit include only also before scope location install-strategy save-prefix script-shell shell node-options cpu os libc
+  proxy https-proxy noproxy ca cafile cert key *:_* F filter package call allow-build store-dir *-folder mutex
+  network-* fetch-* maxsockets mode backend linker min-release-age minimum-release-age`;
+const SWITCHES = `y yes n no no-* q quiet s silent d dd ddd verbose g global f force S save D dev save-dev P prod production
+  save-prod O optional save-optional peer save-peer E exact save-exact B save-bundle T tilde W ws workspaces r recursive
+  offline prefer-* ignore-* legacy-* strict-* frozen-lockfile pure-lockfile immutable* check-* *-only dry-run json
+  audit fund bun trust shell-mode foreground-scripts include-workspace-root workspace-root parseable h help`;
+
+/** One letter means different things to each of them. */
+const GRAMMARS = {
+  npm: grammar(`${VALUES} w workspace c`, `${SWITCHES} p`),
+  npx: grammar(`${VALUES} w workspace c p`, SWITCHES),
+  pnpm: grammar(VALUES, `${SWITCHES} w c workspace`),
+  other: grammar(`${VALUES} p`, SWITCHES),
+  otherInstall: grammar(VALUES, `${SWITCHES} p`),
+} as const satisfies Record<string, Grammar>;
+
+function registryOptions(args: Arguments): string[] {
+  return [...args.repeated("reg", "registry"), ...args.repeated("userconfig"), ...args.repeated("before")];
+}
+
+/** The first operand is the package, unless an option names the packages and leaves it only a command. */
+function runs(args: Arguments, operands: readonly Spec[], prefersLocal: boolean): Install {
+  const named = specsOf(args.values("p", "package"));
+  const candidates = operands.slice(0, operands.findIndex(({ isDoubtful }) => !isDoubtful) + 1 || undefined);
+  return {
+    specs: named.length > 0 || args.values("c", "call").length > 0 ? named : candidates,
+    isRunner: true,
+    prefersLocal: prefersLocal && named.length === 0,
+    registryOptions: registryOptions(args),
+  };
+}
+
+function runner(options: Grammar, prefersLocal: boolean): (words: readonly string[], outer?: Arguments) => Install {
+  return (words, outer) => {
+    const args = new Arguments(words, options, "stop");
+    // `pnpm --package=x dlx y` has its options before the subcommand.
+    const before = outer?.values("package") ?? [];
+    const install = runs(args, args.operands, prefersLocal);
+    const specs = before.length > 0 ? specsOf([...before, ...args.values("p", "package")]) : install.specs;
+    return { ...install, specs, registryOptions: [...(outer ? registryOptions(outer) : []), ...registryOptions(args)] };
+  };
+}
+
+/** `npm create vite@5` runs create-vite@5, and `npm create @scope` runs @scope/create. */
+function creates(args: Arguments, operands: readonly Spec[]): Install {
+  const initializer = ({ text, isDoubtful }: Spec): Spec => {
+    const [name, range] = splitAtVersion(text);
+    const full = /^@[^/]+$/.test(name) ? `${name}/create` : name.replace(/^(@[^/]+\/)?(?=[^/]+$)/, "$1create-");
+    return { text: range === undefined ? full : `${full}@${range}`, isDoubtful };
+  };
+  return runs(args, operands.map(initializer), false);
+}
+
+/** An update chooses versions anew, so it leaves the lockfile's behind. That is how a bad one is got rid of. */
+function installs(
+  args: Arguments,
+  specs: readonly Spec[],
+  lockfiles: readonly string[],
+  isUpdate: boolean,
+): Install | undefined {
+  if (args.has("dry-run", "h", "help")) return undefined;
+  const isGlobal = args.has("g", "global") || args.value("location") === "global";
+  const onlyLocks = args.has("package-lock-only", "lockfile-only") || args.value("mode") === "update-lockfile";
+  const ignoresLock =
+    isUpdate || onlyLocks || args.has("no-package-lock", "no-lockfile") || args.value("package-lock") === "false";
+  const folder = args.value("C", "prefix", "cwd", "dir");
+  const project = { manifests: ["package.json"], lockfiles: ignoresLock ? [] : lockfiles, folder };
+  return { specs, project: isGlobal ? undefined : project };
+}
+
+const UPDATE = /^(?:up|update|upgrade|udpate)$/;
+const CREATE = /^(?:create|init|innit)$/;
+const NPM_INSTALL =
+  /^(?:add|i|in|ins|inst|insta|instal|install|isnt|isnta|isntal|isntall|it|install-test|ci|clean-install|ic|install-clean|isntall-clean|cit|sit|install-ci-test|clean-install-test)$/;
+const OTHER_INSTALL = /^(?:add|a|i|install|ci|it|install-test|fetch)$/;
+
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
+const NPM_COMMANDS = anyOf(NPM_INSTALL, UPDATE, CREATE, /^(?:exec|exe|x)$/);
+
+function npm(words: readonly string[]): Install | undefined {
+  const args = new Arguments(words, GRAMMARS.npm);
+  const { name, operands = [] } = args.subcommand(NPM_COMMANDS) ?? {};
+  if (name === undefined) return undefined;
+  if (CREATE.test(name)) return creates(args, operands);
+  if (/^(?:exec|exe|x)$/.test(name)) return runs(args, operands, true);
+  return installs(args, operands, ["npm-shrinkwrap.json", "package-lock.json", "yarn.lock"], UPDATE.test(name));
+}
+
+const OTHER_COMMANDS = anyOf(OTHER_INSTALL, UPDATE, /^(?:create|dlx|x|global|workspace|workspaces)$/);
+
+/** pnpm, Yarn and Bun, which share most of their subcommands. */
+function relative(program: "pnpm" | "yarn" | "bun", lockfiles: readonly string[]): Manager["read"] {
+  const [options, runOptions] =
+    program === "pnpm" ? [GRAMMARS.pnpm, GRAMMARS.pnpm] : [GRAMMARS.otherInstall, GRAMMARS.other];
+  const run = runner(runOptions, program === "bun");
+  return (words) => {
+    const outer = new Arguments(words, options, "stop");
+    const head = outer.subcommand(OTHER_COMMANDS);
+    if (head?.name === (program === "bun" ? "x" : "dlx")) return run(head.rest, outer);
+    const args = new Arguments(words, options);
+    // Yarn alone installs.
+    if (program === "yarn" && args.operands.every(({ isDoubtful }) => isDoubtful) && !args.has("v", "version"))
+      return installs(args, [], lockfiles, false);
+    const { name = "", operands = [] } = args.subcommand(OTHER_COMMANDS) ?? {};
+    if (name === "create") return creates(args, operands);
+    if (name === "workspaces") return operands[0]?.text === "focus" ? installs(args, [], lockfiles, false) : undefined;
+    const skipped = name === "global" ? 0 : name === "workspace" ? 1 : -1;
+    const verb = operands[skipped]?.text ?? name;
+    if (!OTHER_INSTALL.test(verb) && !UPDATE.test(verb)) return undefined;
+    const install = installs(args, operands.slice(skipped + 1), lockfiles, UPDATE.test(verb));
+    return install && name === "global" ? { specs: install.specs } : install;
+  };
+}
+
+const manager = (read: Manager["read"]): Manager => ({ read, request: npmRequest });
+const yarn = manager(relative("yarn", ["yarn.lock"]));
+const pnpx = manager(runner(GRAMMARS.pnpm, false));
+
+export const NPM_MANAGERS: Readonly<Record<string, Manager>> = {
+  npm: manager(npm),
+  npx: manager(runner(GRAMMARS.npx, true)),
+  pnpm: manager(relative("pnpm", ["pnpm-lock.yaml"])),
+  pnpx,
+  pnx: pnpx,
+  yarn,
+  yarnpkg: yarn,
+  bun: manager(relative("bun", ["bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"])),
+  bunx: manager(runner(GRAMMARS.other, true)),
+};

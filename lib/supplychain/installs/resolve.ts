@@ -1,0 +1,113 @@
+// The user's own package manager knows their registry, mirror and credentials. It is asked for metadata only.
+import { delimiter, dirname, isAbsolute, parse } from "node:path";
+import { maxSatisfying, valid as validPep440 } from "@renovatebot/pep440";
+import * as v from "valibot";
+import { type Env, MIB } from "../../platform/mod.ts";
+import { exactVersion } from "../inventory/mod.ts";
+import type { Plan } from "./plan.ts";
+import type { Request } from "./types.ts";
+
+const TIMEOUT_MS = 8000;
+
+interface Reply {
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Undefined if there is no such program, or time is up. */
+type Ask = (argv: readonly string[], stdin?: string) => Promise<Reply | undefined>;
+
+/** The version that a runner would fetch now, with the environment that it will have. Undefined if nothing can say. */
+export async function resolvedVersion(request: Request, plan: Plan, env: Env): Promise<string | undefined> {
+  if (request.isUnresolved || plan.call.isRemote) return undefined;
+  const options = plan.registryOptions ?? [];
+  if (request.ecosystem === "npm") return fromNpm(request, options, plan.call.program, asker(plan, env, plan.call.cwd));
+  if (request.ecosystem !== "PyPI") return undefined;
+  // Tools ignore a project's settings, and `python -m` would import from its folder.
+  const ask = asker(plan, env, parse(process.execPath).root);
+  const [first, second] = plan.call.program.startsWith("uv") ? [fromUv, fromPip] : [fromPip, fromUv];
+  return (await first(request, options, ask)) ?? second(request, options, ask);
+}
+
+function asker({ call }: Plan, outer: Env, cwd: string): Ask {
+  const env = { ...outer, ...Object.fromEntries([...call.env].map(([name, { text }]) => [name, text])) };
+  const folders = [dirname(call.argv[0]?.text ?? ""), ...(env.PATH ?? "").split(delimiter)];
+  const PATH = folders.filter(isAbsolute).join(delimiter);
+  const deadline = performance.now() + TIMEOUT_MS;
+  return async ([program = "", ...args], stdin = "") => {
+    const path = Bun.which(program, { PATH });
+    const timeout = Math.ceil(deadline - performance.now());
+    if (path === null || timeout <= 0) return undefined;
+    try {
+      const limits = { timeout, killSignal: "SIGKILL", maxBuffer: 4 * MIB } as const;
+      const child = Bun.spawn([path, ...args], { cwd, env, stdio: [Buffer.from(stdin), "pipe", "pipe"], ...limits });
+      const texts = Promise.all([child.stdout.text(), child.stderr.text()]);
+      await child.exited;
+      if (child.signalCode) return undefined;
+      // A helper that it left behind may hold the pipes open.
+      const [stdout, stderr] = await Promise.race([texts, Bun.sleep(500).then(() => ["", ""] as const)]);
+      return { stdout, stderr };
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+const Versions = v.union([v.string(), v.array(v.string())]);
+
+async function fromNpm(
+  { name, range }: Request,
+  options: readonly string[],
+  program: string,
+  ask: Ask,
+): Promise<string | undefined> {
+  const view = async (spec: string): Promise<string[]> => {
+    const asked = [spec, "version", "--json", ...options];
+    const npm = ["npm", "view", ...asked, "--fetch-retries=0", "--update-notifier=false"];
+    const own = program.startsWith("pn") ? ["pnpm", "view", ...asked] : ["bun", "info", ...asked];
+    const reply = (await ask(npm)) ?? (await ask(own));
+    return versionsIn(reply?.stdout ?? "");
+  };
+  if (!/^[\d<>=^~*]/.test(range)) return (await view(`${name}@${range || "latest"}`)).at(-1);
+  // npm takes the `latest` release if that is in range, and else the highest that is.
+  const [[latest = ""], inRange] = await Promise.all([view(`${name}@latest`), view(`${name}@${range}`)]);
+  return inRange.includes(latest) ? latest : inRange.sort(Bun.semver.order).at(-1);
+}
+
+function versionsIn(json: string): string[] {
+  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), Versions), json);
+  return parsed.success ? [parsed.output].flat().flatMap((version) => exactVersion(version) ?? []) : [];
+}
+
+async function fromUv({ name, range }: Request, options: readonly string[], ask: Ask): Promise<string | undefined> {
+  const flags = "--no-deps --no-build --no-header --no-annotate --no-python-downloads --quiet".split(" ");
+  const compile = (clauses: readonly string[]): Promise<Reply | undefined> =>
+    ask(["uv", "pip", "compile", "-", ...flags, ...options], name + clauses.filter(Boolean).join(","));
+  const first = await compile([range]);
+  const wheel = validOnly(/^[\w.-]+==(\S+)/m.exec(first?.stdout ?? "")?.[1]);
+  // Nothing may be built here, so a newer release that is only source, as malware often is, has been passed over.
+  const newer = wheel === undefined ? first : await compile([range, `>${wheel}`]);
+  const complaint = newer?.stderr.replace(/\s+/g, " ");
+  if (complaint === undefined || !complaint.includes("no usable wheels")) return newer && wheel;
+  return validOnly(/Because [\w.-]+==(\S+) has no usable wheels/.exec(complaint)?.[1]);
+}
+
+async function fromPip({ name, range }: Request, options: readonly string[], ask: Ask): Promise<string | undefined> {
+  const own = options
+    .map((option) => option.replace(/^--default-index=/, "--index-url=").replace(/^--index=/, "--extra-index-url="))
+    .filter((option) => /^--(?:(?:extra-)?index-url|find-links)=/.test(option));
+  const args = ["index", "versions", name, "--retries=0", "--no-input", "--disable-pip-version-check", ...own];
+  const reply =
+    (await ask(["pip3", ...args])) ?? (await ask(["pip", ...args])) ?? (await ask(["python3", "-m", "pip", ...args]));
+  const versions =
+    /^Available versions: (.*)/m
+      .exec(reply?.stdout ?? "")?.[1]
+      ?.trim()
+      .split(", ")
+      .filter(validOnly) ?? [];
+  return range === "" ? versions[0] : (maxSatisfying(versions, range) ?? undefined);
+}
+
+function validOnly(version: string | undefined): string | undefined {
+  return version !== undefined && validPep440(version) ? version : undefined;
+}

@@ -1,0 +1,51 @@
+import type { Package } from "../package.ts";
+
+/** A registry package that a command names. */
+export interface Request extends Package {
+  /** The range or tag that is asked for, if no exact version is. */
+  readonly range: string;
+  /** An unknown option comes before it, so it may only be that option's value. */
+  readonly isDoubtful?: boolean;
+  /** A variable stands in its version. */
+  readonly isUnresolved?: boolean;
+}
+
+/** How a package manager finds the files of its project, from the working directory upwards. */
+export interface ProjectFiles {
+  /** The first folder with one of these is the project's. */
+  readonly manifests: readonly string[];
+  /** The first that exists, there or in a workspace above, is used. */
+  readonly lockfiles: readonly string[];
+  /** Where the search starts, if an option says. */
+  readonly folder?: string | undefined;
+}
+
+/** What one package manager's command line would install or run. */
+export interface Install {
+  /** Specifiers as they were written, which become {@link Request}s. */
+  readonly specs: readonly Spec[];
+  readonly project?: ProjectFiles | undefined;
+  /** The files that `-r` and its like name. */
+  readonly lists?: readonly string[];
+  /** Where relative paths start, if an option says. */
+  readonly folder?: string | undefined;
+  /** It fetches a package to run it at once, as npx does. */
+  readonly isRunner?: boolean;
+  /** It runs a copy in node_modules, if there is one, and fetches nothing. */
+  readonly prefersLocal?: boolean;
+  /** The registry options, as `npm view` or `uv pip compile` takes them. */
+  readonly registryOptions?: readonly string[];
+}
+
+export interface Spec {
+  readonly text: string;
+  readonly isDoubtful?: boolean;
+}
+
+/** One package manager. */
+export interface Manager {
+  /** Undefined if these arguments install nothing. */
+  readonly read: (args: readonly string[]) => Install | undefined;
+  /** Undefined if the specifier names no registry package. */
+  readonly request: (spec: string) => Request | undefined;
+}

@@ -1,0 +1,208 @@
+import { realpathSync } from "node:fs";
+import { basename } from "node:path";
+import * as v from "valibot";
+import { parseSwitch } from "../../config/mod.ts";
+import {
+  causeOf,
+  check,
+  FormatError,
+  isTable,
+  lazy,
+  MIB,
+  parseJsonc,
+  parseToml,
+  parseYaml,
+  readText,
+  type Table,
+  TableSchema,
+} from "../../platform/mod.ts";
+import { jsonLines, jsonPath, type Problem } from "../inventory/mod.ts";
+import { isSharedName } from "./locations.ts";
+
+/** One server as a host's file describes it. Its variables are not filled in, and any of its texts may be a secret. */
+export interface Server {
+  readonly name: string;
+  readonly path: string;
+  readonly line: () => number | null;
+  /** Empty for a server that is reached by URL. */
+  readonly argv: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** Variables that it is to inherit. */
+  readonly inherits: readonly string[];
+  readonly cwd: string | undefined;
+  readonly url: string | undefined;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly isDisabled: boolean;
+}
+
+export interface McpConfig {
+  readonly path: string;
+  readonly servers: readonly Server[];
+  readonly problems: readonly Problem[];
+}
+
+const Text = v.pipe(v.union([v.string(), v.number(), v.boolean()], "expected text"), v.transform(String));
+const Words = v.array(Text, "expected a list");
+const Args = v.nullish(v.union([Words, v.pipe(v.string(), v.transform(splitWords))], "expected a list of texts"), []);
+const Texts = v.pipe(v.nullish(TableSchema, {}), v.record(v.string(), v.nullable(Text)));
+const Address = v.nullish(v.string("expected text"));
+
+const Entry = v.pipe(
+  TableSchema,
+  v.object({
+    command: v.nullish(
+      v.union(
+        [
+          v.pipe(
+            v.string(),
+            v.transform((path) => ({ argv: [path], env: {} })),
+          ),
+          // opencode's, and Zed's older form.
+          v.pipe(
+            Words,
+            v.transform((argv) => ({ argv, env: {} })),
+          ),
+          v.pipe(
+            v.object({ path: v.string(), args: Args, env: Texts }),
+            v.transform(({ path, args, env }) => ({ argv: [path, ...args], env })),
+          ),
+        ],
+        "expected text",
+      ),
+    ),
+    args: Args,
+    env: Texts,
+    environment: Texts,
+    env_vars: v.fallback(Words, []),
+    cwd: Address,
+    url: Address,
+    httpUrl: Address,
+    serverUrl: Address,
+    headers: Texts,
+    http_headers: Texts,
+    enabled: v.optional(v.unknown()),
+    disabled: v.optional(v.unknown()),
+  }),
+);
+
+/** `args` written as one string. */
+function splitWords(text: string): string[] {
+  return (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
+const MAX_BYTES = 64 * MIB;
+const MAX_SERVERS = 2000;
+const MENTIONS_SERVERS = /mcp|context_servers/i;
+
+/** Reads each real file once, under the first name that it is given by. */
+export function readMcpConfigs(paths: readonly string[]): McpConfig[] {
+  return [...Map.groupBy(paths, realOrSelf).values()].flatMap((same) => same.slice(0, 1)).map(readMcpConfig);
+}
+
+function realOrSelf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Hosts' files differ only in their language and in the key that holds the servers. */
+function readMcpConfig(path: string): McpConfig {
+  let text: string | undefined;
+  try {
+    text = readText(path, MAX_BYTES).replace(/\r\n?/g, "\n");
+    return { path, ...serversIn(text, path) };
+  } catch (error) {
+    // An editor's broken settings are none of our business, unless they are about MCP.
+    const isOurs = text === undefined || !isSharedName(basename(path)) || MENTIONS_SERVERS.test(text);
+    // The parser's complaint may quote a secret.
+    const message = causeOf(error).replace(/^(not valid [^(]*) \(.*/s, "$1");
+    return { path, servers: [], problems: isOurs ? [{ path, message }] : [] };
+  }
+}
+
+function serversIn(text: string, path: string): Omit<McpConfig, "path"> {
+  const language = /\.toml$/i.test(path) ? "toml" : /\.ya?ml$/i.test(path) ? "yaml" : "json";
+  const isBlank = language === "json" && text.replace(/^\s*\/\/.*/gm, "").trim() === "";
+  const parsed = isBlank ? {} : ({ toml: parseToml, yaml: parseYaml, json: parseJsonc }[language](text) ?? {});
+  const lines = lazy(() => jsonLines(text, 4));
+  const servers: Server[] = [];
+  const problems: Problem[] = [];
+  for (const [keys, table] of tablesIn(check(TableSchema, parsed))) {
+    if (!isTable(table)) problems.push({ path, message: `${keys.at(-1)}: expected a mapping of servers by name` });
+    for (const [name, entry] of Object.entries(isTable(table) ? table : {})) {
+      if (servers.length + problems.length >= MAX_SERVERS) throw new FormatError(`more than ${MAX_SERVERS} servers`);
+      const line = lazy(
+        () => (language === "json" ? lines().get(jsonPath(...keys, name)) : lineOfKey(text, name)) ?? null,
+      );
+      // Under `mcp` itself, hosts keep other settings too.
+      if (entry === null || (keys.at(-1) === "mcp" && !isServer(entry))) continue;
+      try {
+        servers.push({ name, path, line, ...fieldsOf(entry) });
+      } catch (error) {
+        problems.push({ path, message: `server "${name.slice(0, 100)}": ${causeOf(error)}` });
+      }
+    }
+  }
+  return { servers, problems };
+}
+
+function isServer(entry: unknown): boolean {
+  return isTable(entry) && ("command" in entry || "url" in entry);
+}
+
+function tablesIn(root: Table): [keys: string[], table: unknown][] {
+  const projects = Object.keys(isTable(root.projects) ? root.projects : {}).map((folder) => [
+    "projects",
+    folder,
+    "mcpServers",
+  ]);
+  const places = [
+    ["mcpServers"],
+    ["mcp_servers"],
+    ["servers"],
+    ["context_servers"],
+    ["mcp.servers"],
+    ["mcp", "servers"],
+    ...projects,
+  ];
+  const valueAt = (keys: readonly string[]): unknown =>
+    keys.reduce<unknown>((table, key) => (isTable(table) && Object.hasOwn(table, key) ? table[key] : undefined), root);
+  const tables = places
+    .map((keys): [string[], unknown] => [keys, valueAt(keys)])
+    .filter(([, table]) => table !== undefined && table !== null && !(Array.isArray(table) && table.length === 0));
+  if (isTable(root.mcp)) tables.push([["mcp"], root.mcp]);
+  // A Claude Code plugin's .mcp.json has its servers at the top.
+  const bare =
+    tables.length === 0
+      ? Object.entries(root).filter(([, entry]) => isTable(entry) && "command" in entry && "args" in entry)
+      : [];
+  return bare.length > 0 ? [[[], Object.fromEntries(bare)]] : tables;
+}
+
+function fieldsOf(value: unknown): Omit<Server, "name" | "path" | "line"> {
+  const entry = check(Entry, value);
+  const given = (table: Record<string, string | null>): Record<string, string> =>
+    Object.fromEntries(Object.entries(table).flatMap(([name, text]) => (text === null ? [] : [[name, text]])));
+  return {
+    argv: entry.command ? [...entry.command.argv, ...entry.args] : [],
+    env: given({ ...entry.command?.env, ...entry.environment, ...entry.env }),
+    inherits: entry.env_vars,
+    cwd: entry.cwd ?? undefined,
+    url: entry.url ?? entry.httpUrl ?? entry.serverUrl ?? undefined,
+    headers: given({ ...entry.http_headers, ...entry.headers }),
+    isDisabled: parseSwitch(entry.enabled) === false || parseSwitch(entry.disabled) === true,
+  };
+}
+
+/** Neither Bun's YAML parser nor its TOML parser gives positions. */
+function lineOfKey(text: string, name: string): number | undefined {
+  const start = Math.max(0, text.search(/^\[?mcp_servers\b/m));
+  const key = new RegExp(
+    String.raw`^(?:[ \t]*|[ \t]*\[mcp_servers\.)["']?${RegExp.escape(name)}["']?[ \t]*[:=\].]`,
+    "m",
+  );
+  const at = text.slice(start).search(key);
+  return at < 0 ? undefined : text.slice(0, start + at).split("\n").length;
+}

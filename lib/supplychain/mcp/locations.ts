@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { join, sep } from "node:path";
+import { type Home, managedConfigPath, userConfigPath } from "../../config/mod.ts";
+import { type Env, namesIn, upwards } from "../../platform/mod.ts";
+
+/** Where a project keeps its hosts' MCP settings. */
+const IN_PROJECT: readonly string[] = [
+  ".mcp.json",
+  ".cursor/mcp.json",
+  ".vscode/mcp.json",
+  ".vscode/settings.json",
+  ".codex/config.toml",
+  ".gemini/settings.json",
+  ".zed/settings.json",
+  "opencode.json",
+  "opencode.jsonc",
+];
+
+/** The files that exist of the user's and the administrator's hosts. The active Hermes profile's come first. */
+export function userMcpConfigs(home: Home, env: Env): string[] {
+  const config = env.XDG_CONFIG_HOME || join(home.user, ".config");
+  const applications = [config, join(home.user, "Library", "Application Support"), env.APPDATA].flatMap(
+    (folder) => folder || [],
+  );
+  return existing([
+    ...hermesConfigs(home),
+    join(env.CLAUDE_CONFIG_DIR || home.user, ".claude.json"),
+    "/etc/claude-code/managed-mcp.json",
+    "/Library/Application Support/ClaudeCode/managed-mcp.json",
+    ...applications.flatMap((folder) => [
+      join(folder, "Claude", "claude_desktop_config.json"),
+      join(folder, "Code", "User", "mcp.json"),
+      join(folder, "Code", "User", "settings.json"),
+    ]),
+    join(home.user, ".cursor", "mcp.json"),
+    join(home.user, ".copilot", "mcp-config.json"),
+    join(env.CODEX_HOME || join(home.user, ".codex"), "config.toml"),
+    join(home.user, ".gemini", "settings.json"),
+    "/etc/gemini-cli/settings.json",
+    join(home.user, ".codeium", "windsurf", "mcp_config.json"),
+    join(config, "zed", "settings.json"),
+    join(config, "opencode", "opencode.json"),
+    join(config, "opencode", "opencode.jsonc"),
+  ]);
+}
+
+/** The administrator's settings, then the active profile's. */
+export function hermesConfigs(home: Home): string[] {
+  return existing([managedConfigPath(home), userConfigPath(home)]);
+}
+
+/** The settings of every Hermes profile. Another profile's server is checked, but never started by its name. */
+export function profileConfigs({ root }: Home): string[] {
+  const profiles = join(root, "profiles");
+  const folders = [root, ...(existsSync(profiles) ? namesIn(profiles) : []).map((name) => join(profiles, name))];
+  return existing(folders.map((folder) => join(folder, "config.yaml")));
+}
+
+/** The files that exist in a folder, and in those above it up to its repository's root. */
+export function projectMcpConfigs(cwd: string): string[] {
+  const folders = [...upwards(cwd)];
+  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  return existing(
+    folders.slice(0, Math.max(0, top) + 1).flatMap((folder) => IN_PROJECT.map((name) => join(folder, name))),
+  );
+}
+
+function existing(paths: readonly string[]): string[] {
+  return [...new Set(paths)].filter((path) => existsSync(path));
+}
+
+const OWN_NAME =
+  /^(?:\.?mcp(?:[_-]config)?\.json|managed-mcp\.json|\.claude\.json|claude_desktop_config\.json|opencode\.jsonc?)$/;
+const SHARED_NAME = /^(?:settings\.json|config\.(?:toml|yaml))$/;
+const SHARED_PATH =
+  /\/(?:(?:\.vscode|Code\/User|\.gemini|gemini-cli|\.?zed)\/settings\.json|\.codex\/config\.toml|\.hermes\/(?:profiles\/[^/]+\/)?config\.yaml)$/;
+
+/** Whether a file that a scan comes across may hold MCP servers, judged by its name. */
+export function isMcpConfig(path: string, name: string): boolean {
+  return OWN_NAME.test(name) || (SHARED_NAME.test(name) && SHARED_PATH.test(path.replaceAll(sep, "/")));
+}
+
+/** Whether a file is mostly about other things. */
+export function isSharedName(name: string): boolean {
+  return SHARED_NAME.test(name);
+}

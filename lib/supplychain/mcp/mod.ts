@@ -1,0 +1,9 @@
+/** MCP servers: where hosts configure them, what they would run, and what is wrong with that. */
+
+export { MCP_CHECKS, type McpCheck } from "./checks.ts";
+export { type Concern, concernsOf } from "./concerns.ts";
+export { readMcpConfigs, type Server } from "./config.ts";
+export { guardFor, type Launch, launchOf } from "./launch.ts";
+export { hermesConfigs, isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "./locations.ts";
+export { environmentFor, findServer } from "./start.ts";
+export { type McpSurvey, surveyMcp } from "./survey.ts";
