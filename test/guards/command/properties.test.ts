@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { quoted } from "../../../lib/shell/mod.ts";
 import { commandJudge } from "../../support/guards.ts";
 import { Machine } from "../../support/machine.ts";
-import { ALLOWED, ASKED, BLOCKED } from "./cases.ts";
+import { CASES } from "./cases.ts";
 
 const judge = await commandJudge(new Machine());
 const rank = (text: string) => ["allow", "ask", "block"].indexOf(judge(text).verdict);
-const ALL = [...BLOCKED, ...ASKED, ...ALLOWED];
+const ALL = CASES.flatMap(({ texts }) => texts);
 /** Disguised text is flagged wherever it stands, and broken text may be mended by what is put round it. */
 const WELL_FORMED = ALL.filter(
   (text) => !judge(text).findings.some(({ rule }) => rule.startsWith("text.")) && !/^iex/.test(text),
@@ -69,7 +69,9 @@ const SPELLINGS = [
 ];
 
 test("requoting never changes a verdict", () => {
-  const plain = ALL.filter((text) => /^[a-z/][\w ./:+-]*$/.test(text) && !/^coproc|^rmdir \//.test(text));
+  // Windows programs keep the backslashes that bash would drop.
+  const portable = CASES.filter(({ file }) => file !== "windows.txt").flatMap(({ texts }) => texts);
+  const plain = portable.filter((text) => /^[a-z/][\w ./:+-]*$/.test(text) && !text.startsWith("coproc"));
   fc.assert(
     fc.property(fc.constantFrom(...plain), fc.infiniteStream(fc.constantFrom(...SPELLINGS)), (text, spellings) => {
       const requoted = text.replace(/\S/g, (char) => spellings.next().value(char));

@@ -6,18 +6,14 @@ import { rulesPage } from "../../../scripts/rules-page.ts";
 import { commandJudge } from "../../support/guards.ts";
 import { Machine, ROOT } from "../../support/machine.ts";
 import { testWith } from "../../support/tools.ts";
-import { ALLOWED, ASKED, BLOCKED } from "./cases.ts";
+import { CASES } from "./cases.ts";
 
 const judge = await commandJudge(new Machine());
 const RULES = FAMILIES.flatMap(({ rules }) => Object.values(rules));
 const manual = (more = "") => new Machine({ "~/.hermes/config.yaml": `approvals: {mode: manual}\n${more}` });
 
-test.each([
-  ["block", BLOCKED],
-  ["ask", ASKED],
-  ["allow", ALLOWED],
-])("the cases that should %s do", (verdict, cases) => {
-  const wrong = cases.map((text) => [text, judge(text)]).filter(([, ruling]) => ruling.verdict !== verdict);
+test.each(CASES)("the cases in $file that should $verdict do", ({ verdict, texts }) => {
+  const wrong = texts.map((text) => [text, judge(text)]).filter(([, ruling]) => ruling.verdict !== verdict);
   expect(wrong.map(([text, { findings }]) => `${text}  => ${findings.map(({ rule }) => rule)}`)).toEqual([]);
 });
 
