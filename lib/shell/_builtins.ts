@@ -46,6 +46,7 @@ export function applyBuiltin(invocation: Invocation, scope: Scope, choose: Choos
       return;
     case "set":
       if (args.includes("--")) scope.set("@", [argv.slice(args.indexOf("--") + 2)]);
+      else if (/^[^-+]/.test(args[0] ?? "")) scope.set("@", [argv.slice(1)]);
       return;
     case "shift": {
       const parameters = choose("@", scope.get("@"));

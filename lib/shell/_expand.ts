@@ -93,7 +93,7 @@ export class Expander {
     ];
     if (!first) return [];
     const [head, assigned = "", user = ""] =
-      (first.type === "Literal" && /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(first.text)) || [];
+      (first.type === "Literal" && /^(\w+=)?~([\w.+-]*)(?=[/:]|$)/.exec(first.text)) || [];
     const others = rest.flatMap((part) => this.#part(part, splits));
     if (first.type !== "Literal" || head === undefined || (head === first.text && rest.length > 0)) {
       return [...this.#part(first, splits), ...others];
@@ -152,9 +152,16 @@ export class Expander {
     const position = index && this.single(index).text;
     const isAll = position === "@" || position === "*" || (position === undefined && /^[@*]$/.test(parameter));
     const value = isAll ? whole : [whole[Number(position ?? 0)] ?? computed(whole.flatMap(({ feeds }) => feeds))];
+    // Removing an affix tries the pattern at every length.
+    if (operation?.type === "Remove")
+      this.#around.spend(value.reduce((sum, { text }) => sum + Math.min(text.length, 1024) / 20, 0));
     const result = operation
       ? applyOperation(value, operation, (operand) => this.single(operand), this.#around.choose)
       : value;
+    if (operation?.type === "Default" && operation.operator.endsWith("=") && !index && !prefix)
+      this.#around.scope.set(parameter, [result]);
+    const named = prefix === "!" && !index && !operation ? /^\w+$/.exec(value[0]?.text ?? "")?.[0] : undefined;
+    if (named) return this.#variable(named);
     return prefix ? [computed([])] : result;
   }
 

@@ -15,6 +15,7 @@ export interface Frame {
   /** The functions and aliases being run, so that recursion ends. */
   readonly calling: readonly string[];
   readonly depth: number;
+  readonly isGroup?: boolean;
 }
 
 /** What a command or a list prints. Empty if that is unknown. */

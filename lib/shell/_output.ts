@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { findPaths } from "./launchers/mod.ts";
 import { type Invocation, type Stream, UNKNOWN } from "./types.ts";
+import { literal, pathOf } from "./words.ts";
 
 /** What a command prints, as far as that can be told without running it. */
 export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
-  const { program, args, stdin, cwd } = invocation;
+  const { program, args, stdin, writtenInputs, cwd } = invocation;
   switch (program) {
     case "echo": {
       const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
@@ -14,7 +15,8 @@ export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
     case "printf":
       return { text: formatted(args[0] === "--" ? args.slice(1) : args) };
     case "cat":
-      return args.every((arg) => arg === "-") ? { text: stdin?.text } : {};
+      if (args.every((arg) => arg === "-")) return { text: stdin?.text ?? writtenInputs[0] };
+      return args.length === 1 ? { text: writtenInputs[0] } : {};
     case "tee":
       return { text: stdin?.text };
     case "pwd":
@@ -29,6 +31,14 @@ export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
     }
     case "dirname":
       return args.length === 1 && !args[0]?.includes(UNKNOWN) ? { text: posix.dirname(args[0] ?? "") } : {};
+    case "realpath":
+    case "readlink": {
+      const [path, ...others] = args.filter((arg) => !/^-[fem]$/.test(arg));
+      const resolves = program === "realpath" || args.length === 2;
+      return resolves && path && others.length === 0 && !path.includes(UNKNOWN) ? { text: pathOf(path, cwd) } : {};
+    }
+    case "ls":
+      return listed(invocation);
     case "mktemp":
       return { text: `/tmp/tmp.${UNKNOWN}` };
     case "find":
@@ -36,6 +46,17 @@ export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
     default:
       return {};
   }
+}
+
+/** Only a list of bare names is a list of paths: all that the working directory holds, or with `-d` the operands. */
+function listed(invocation: Invocation): Omit<Stream, "feeds"> {
+  const { argv, args } = invocation;
+  const options = args.filter((arg) => arg.startsWith("-")).join("");
+  if (!/^[-1aAd]*$/.test(options)) return {};
+  const operands = argv.slice(1).filter(({ text }) => !text.startsWith("-"));
+  const everything = operands.length === 0 ? [{ ...literal("./*"), isGlob: true }] : [];
+  const paths = options.includes("d") ? operands : everything;
+  return paths.length > 0 ? { paths: paths.map((path) => ({ ...path, feeds: [invocation] })) } : {};
 }
 
 function unescaped(text: string): string {

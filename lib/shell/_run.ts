@@ -4,7 +4,7 @@ import { outputOf } from "./_output.ts";
 import type { Choose } from "./_scope.ts";
 import { codeOf, isShell, shellCall } from "./interpreters.ts";
 import { LAUNCHERS, type Launch } from "./launchers/mod.ts";
-import { type Code, type Invocation, type Redirect, ShellError, UNKNOWN, type Word } from "./types.ts";
+import { type Code, type Invocation, type Redirect, ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { windowsCommands } from "./windows.ts";
 import { isKnown, joined, literal, pathOf, programName, quoted } from "./words.ts";
 
@@ -13,6 +13,13 @@ export const REMOTE_HOME = "/home/(remote)";
 
 /** Builtins and launchers after which `cd` and assignments still concern the same shell. */
 const SAME_SHELL: ReadonlySet<string> = new Set(["eval", "source", ".", "command", "builtin", "time"]);
+
+/** A long command counts as several, since a function or a loop can repeat it for a few characters each time. */
+function costOf({ argv, args, redirects, stdin, writtenInputs, cwd }: Invocation): number {
+  const lengthOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
+  const characters = lengthOf(args) + lengthOf(writtenInputs) + (stdin?.text?.length ?? 0);
+  return 1 + (argv.length + redirects.length) / 100 + characters / 1000 + Math.floor(cwd.length / 200);
+}
 
 /** Records each command whose words are known, and follows it to whatever it starts. */
 export class Runner {
@@ -29,12 +36,12 @@ export class Runner {
   spend(amount: number): void {
     this.#spent += amount;
     if (this.#spent > LIMITS.commands)
-      throw new ShellError("limit", `it expands to more than ${LIMITS.commands} commands`);
+      throw new ShellError("limit", `it amounts to more than ${LIMITS.commands} commands`);
   }
 
   run(argv: readonly Word[], redirects: readonly Redirect[], frame: Frame, choose: Choose): Output {
-    this.spend(1 + argv.length / 100);
     const invocation = this.#record(argv, redirects, frame, choose);
+    this.spend(costOf(invocation));
     applyBuiltin(invocation, frame.scope, choose);
     const inner = (): Frame => ({ ...deeper(frame), launcher: invocation });
     const launched = this.#launchesOf(invocation, frame).map((launch) => this.#launch(launch, inner(), choose));
@@ -66,10 +73,19 @@ export class Runner {
       isBackground,
       output,
       code,
+      writtenInputs: this.#writtenTo(words, stdin, cwd),
+      isGroup: frame.isGroup ?? false,
       isRecursion: frame.calling.includes(name),
     };
     this.invocations.push(invocation);
     return invocation;
+  }
+
+  #writtenTo(words: readonly Word[], stdin: Stream | undefined, cwd: string): string[] {
+    if (this.#files.size === 0) return [];
+    return [...words, ...(stdin?.file ? [stdin.file] : [])].flatMap(
+      ({ text }) => this.#files.get(pathOf(text.replace(/^--\w+=/, ""), cwd)) ?? [],
+    );
   }
 
   #withWrittenFile(code: Code | undefined, program: Word | undefined, cwd: string): Code | undefined {
@@ -77,7 +93,7 @@ export class Runner {
     const file = code ? code.file : program?.text.includes("/") ? program : undefined;
     const text = file && this.#files.get(pathOf(file.text, cwd));
     if (text === undefined) return code;
-    if (code) return code.language === "shell" ? { ...code, text } : code;
+    if (code) return { ...code, from: "file", text };
     return /^#!(?!.*sh\b)/.test(text) ? undefined : { language: "shell", from: "file", text, feeds: [], file };
   }
 

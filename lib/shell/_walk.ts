@@ -56,6 +56,9 @@ export class Walker {
 
   #node(node: SyntaxNode, outer: Frame): Output {
     if (node.type === "Command") return this.#command(node, outer);
+    this.runner.spend(
+      node.type === "TestCommand" || node.type === "ArithmeticCommand" ? 1 + (node.end - node.pos) / 100 : 0.1,
+    );
     const frame = node.type === "CompoundList" ? outer : deeper(outer);
     switch (node.type) {
       case "CompoundList":
@@ -151,7 +154,7 @@ export class Walker {
     this.#expanding(frame, (expander, choose) => {
       const resolved = resolveRedirections(nodes, expander, frame.stdin);
       stdin = resolved.stdin;
-      this.runner.run([], resolved.redirects, frame, choose);
+      this.runner.run([], resolved.redirects, { ...frame, isGroup: true }, choose);
     });
     return this.#node(command, { ...frame, stdin });
   }
@@ -176,6 +179,7 @@ export class Walker {
       const value = assignedValue(assignment, expander, () =>
         choose(assignment.name, frame.scope.get(assignment.name)),
       );
+      this.runner.spend(value.reduce((sum, { text }) => sum + 0.01 + text.length / 1000, 0));
       assigned.set(assignment.name, value);
       return {
         ...(value[0] ?? literal("")),

@@ -55,6 +55,8 @@ export function codeOf(program: string, words: readonly Word[], stdin: Stream | 
   if (program === "cmd" || program === "powershell" || program === "pwsh") return windowsCode(program, words, stdin);
   if (program === "deno" && words[0]?.text === "eval")
     return inline("javascript", joined(words.slice(1).filter(({ text }) => !text.startsWith("-"))));
+  if ((program === "deno" || program === "bun") && words[0]?.text === "run")
+    return words.at(-1)?.text === "-" ? fromFile("javascript", undefined, stdin) : undefined;
   const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
   if (!interpreter) return undefined;
   const { language } = interpreter;
@@ -107,11 +109,11 @@ function windowsCode(program: string, words: readonly Word[], stdin: Stream | un
   for (let index = 0; index < words.length; index++) {
     const text = words[index]?.text.toLowerCase() ?? "";
     const isFlag = (name: string): boolean => /^[-/]./.test(text) && name.startsWith(text.replace(/^[-/]+/, ""));
-    const rest = words.slice(index + 1);
+    const rest = (): Word => asTyped(words.slice(index + 1));
     if (program === "cmd") {
-      if (/^\/\/?[ck]$/.test(text)) return inline("windows", asTyped(rest));
+      if (/^\/\/?[ck]$/.test(text)) return inline("windows", rest());
     } else if (isFlag("command"))
-      return rest[0]?.text === "-" ? fromFile("windows", undefined, stdin) : inline("windows", asTyped(rest));
+      return words[index + 1]?.text === "-" ? fromFile("windows", undefined, stdin) : inline("windows", rest());
     else if (isFlag("file") || text.endsWith(".ps1") || isFlag("encodedcommand") || text === "-ec") return undefined;
     else if (isFlag("executionpolicy") || isFlag("windowstyle") || text === "-ep") index++;
     else if (!/^[-/]/.test(text)) return inline("windows", asTyped(words.slice(index)));

@@ -11,6 +11,7 @@ export {
   findPaths,
   gitOptions,
   kubectlOptions,
+  mountsOf,
   SUDO_OPTIONS,
   searchOf,
 } from "./launchers/mod.ts";

@@ -26,7 +26,7 @@ export interface Stream {
   readonly feeds: readonly Invocation[];
   /** The file that it is redirected from. */
   readonly file?: Word;
-  /** The paths that it lists, if `find` wrote it. */
+  /** The paths that it lists, if `find` or `ls` wrote it. */
   readonly paths?: readonly Word[];
   readonly isHeredoc?: boolean;
 }
@@ -69,7 +69,11 @@ export interface Invocation {
   readonly output: "shown" | "piped" | "captured";
   /** It calls the shell function that it is part of. */
   readonly isRecursion: boolean;
+  /** It only carries the redirections of a group or a loop. */
+  readonly isGroup: boolean;
   readonly code: Code | undefined;
+  /** What earlier commands wrote to the files that it names or is redirected from. */
+  readonly writtenInputs: readonly string[];
 }
 
 /** Text that the shell would reject, or that is too large or too deep to judge. */

@@ -6,7 +6,7 @@ const RUNS = /^-(?:exec|execdir|ok|okdir)$/;
 /** Primaries whose next word is their value, whatever it looks like. */
 const TAKES_VALUE =
   /^-(?:i?name|i?path|i?wholename|i?regex|i?lname|regextype|x?type|[acm](?:time|min|newer)|newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|fstype|m(?:in|ax)depth|printf|fprint0?|fls|used|context)$/;
-const SELECTS_ALL = /^-(?:mindepth|depth|xdev|mount|print0?|true|noleaf|ignore_readdir_race|a|and)$/;
+const SELECTS_ALL = /^-(?:m(?:in|ax)depth|depth|xdev|mount|print0?|true|noleaf|ignore_readdir_race|a|and)$/;
 
 /** A `find` command, taken apart. */
 export interface Search {
@@ -20,6 +20,7 @@ export interface Search {
 }
 
 export function searchOf({ argv }: Invocation): Search {
+  const isGiven = (wanted: string): boolean => argv.some(({ text }) => text === wanted);
   let index = 1;
   while (/^-(?:[HLPEXsdx]|O\d)$/.test(argv[index]?.text ?? "")) index++;
   const roots: Word[] = [];
@@ -29,6 +30,8 @@ export function searchOf({ argv }: Invocation): Search {
   let isUnfiltered = true;
   let hasActed = false;
   let name: string | undefined;
+  // A limit of depth spares what lies deeper, unless whole folders are handed to a command.
+  const sparesDeeper = ["-maxdepth", "-delete"].every(isGiven) || ["-maxdepth", "-type", "f"].every(isGiven);
   for (let word = argv[index]; word; word = argv[++index]) {
     const { text } = word;
     primaries.push(word);
@@ -47,6 +50,7 @@ export function searchOf({ argv }: Invocation): Search {
     );
     commands.push(argv.slice(start, index));
   }
+  isUnfiltered &&= !sparesDeeper;
   return { roots: roots.length > 0 ? roots : [literal(".")], primaries, commands, isUnfiltered, name };
 }
 
@@ -73,10 +77,11 @@ export function filledIn(argv: readonly Word[], placeholder: string | RegExp, it
   });
 }
 
-export const find: Launcher = (_, invocation) =>
-  searchOf(invocation).commands.flatMap((argv): Launch[] =>
-    findPaths(invocation).map((path) => ({ argv: filledIn(argv, "{}", path) })),
-  );
+export const find: Launcher = (_, invocation) => {
+  const { commands } = searchOf(invocation);
+  const paths = commands.length > 0 ? findPaths(invocation) : [];
+  return commands.flatMap((argv): Launch[] => paths.map((path) => ({ argv: filledIn(argv, "{}", path) })));
+};
 
 export const fd: Launcher = (words, invocation) => {
   const at = words.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));

@@ -1,11 +1,11 @@
 import { type OptionParser, optionParser } from "../options.ts";
-import type { Word } from "../types.ts";
+import type { Invocation, Word } from "../types.ts";
 import { joined, literal } from "../words.ts";
-import type { Launcher } from "./launch.ts";
+import { after, type Launcher, scriptOption, under, wrapper } from "./launch.ts";
 
 const sshOptions = optionParser([..."BbcDEeFIiJLlmOoPpQRSWw"].map((letter) => `${letter}=`).join(" "), "stop");
 
-export const ssh: Launcher = (words, { stdin }) => {
+const ssh: Launcher = (words, { stdin }) => {
   const before = sshOptions(words);
   // ssh goes on reading options after the host.
   const after = sshOptions(before.operands.slice(1));
@@ -45,16 +45,81 @@ function inContainer([verb, ...rest]: readonly Word[], isCompose: boolean): Retu
   return [{ argv: [...options.values("entrypoint"), ...command], cwd: options.value("workdir"), isRemote: true }];
 }
 
-export const docker: Launcher = (words) => inContainer(containerOptions(words).operands, false);
-export const compose: Launcher = (words) => inContainer(composeOptions(words).operands, true);
+/** The folders of this machine that `docker run` lets a container write to, and where they appear in it. */
+export function mountsOf({ program, argv }: Invocation): { outside: string; inside: string }[] {
+  const at = /^(?:docker|podman|nerdctl)$/.test(program) ? argv.findIndex(({ text }) => text === "run") : -1;
+  if (at < 0) return [];
+  const options = runOptions(argv.slice(at + 1));
+  const asVolume = ({ text }: Word): string =>
+    [/\b(?:source|src)=([^,]*)/, /\b(?:target|destination|dst)=([^,]*)/, /,(ro|readonly)(?:=true)?(?:,|$)/]
+      .map((field) => field.exec(text)?.[1] ?? "")
+      .join(":");
+  return [...options.values("volume").map(({ text }) => text), ...options.values("mount").map(asVolume)].flatMap(
+    (volume) => {
+      const [outside = "", inside = "", flags = ""] = volume.split(":");
+      return /^[./]/.test(outside) && inside && !/\b(?:ro|readonly)\b/.test(flags) ? { outside, inside } : [];
+    },
+  );
+}
+
+const docker: Launcher = (words) => inContainer(containerOptions(words).operands, false);
+const compose: Launcher = (words) => inContainer(composeOptions(words).operands, true);
 
 export const kubectlOptions: OptionParser = optionParser(
-  "n|namespace= c|container= context= cluster= kubeconfig= user= s|server= token= as= request-timeout= v= f|filename= k|kustomize= l|selector= o|output= grace-period= timeout= replicas= p|patch= dry-run?",
+  "n|namespace= c|container= context= cluster= kubeconfig= user= s|server= token= as= request-timeout= v= f|filename= k|kustomize= l|selector= o|output= grace-period= timeout= replicas= p|patch= dry-run? " +
+    "cache-dir= as-group= as-uid= username= password= certificate-authority= client-certificate= client-key= tls-server-name=",
 );
 
-export const kubectl: Launcher = (words) => {
+const kubectl: Launcher = (words) => {
   const { operands, beforeDashes } = kubectlOptions(words);
   return /^(?:exec|rsh)$/.test(operands[0]?.text ?? "")
     ? [{ argv: operands.slice(beforeDashes ?? 2), isRemote: true }]
     : [];
+};
+
+const ELSEWHERE = { isRemote: true } as const;
+
+/** A tool that joins its operands into text for another machine's shell. */
+function remoteShell(spec: string): Launcher {
+  const parse = optionParser(spec, "stop");
+  return (words) => [{ script: joined(parse(words).operands), ...ELSEWHERE }];
+}
+
+const ansibleOptions = optionParser("m|module-name= a|args=");
+
+const ansible: Launcher = (words) => {
+  const options = ansibleOptions(words);
+  const module = options.value("module-name")?.replace("ansible.builtin.", "") ?? "command";
+  if (module === "reboot") return [{ argv: [literal(module)], ...ELSEWHERE }];
+  return /^(?:command|shell|raw)$/.test(module)
+    ? options.values("args").map((script) => ({ script, ...ELSEWHERE }))
+    : [];
+};
+
+const inInstance = under("exec", after(/^--$/, ELSEWHERE));
+const fly = under("ssh", scriptOption("C|command|script=", ELSEWHERE));
+
+/** Programs that start another on a different machine, or in a container. */
+export const REMOTES: Readonly<Record<string, Launcher>> = {
+  ssh,
+  docker,
+  podman: docker,
+  nerdctl: docker,
+  "docker-compose": compose,
+  "podman-compose": compose,
+  kubectl,
+  oc: kubectl,
+  ansible,
+  mosh: wrapper("p|port= ssh= server=", 1, ELSEWHERE),
+  pdsh: remoteShell("w= x= l= g= f= t= u= R="),
+  pssh: remoteShell("h|hosts= H|host= l|user= p|par= t|timeout= o= e= O= x="),
+  adb: under("shell", remoteShell("")),
+  heroku: under("run", remoteShell("a|app= r|remote= s|size= e|env=")),
+  lxc: inInstance,
+  incus: inInstance,
+  multipass: inInstance,
+  vagrant: under("ssh", scriptOption("c|command|script=", ELSEWHERE)),
+  gcloud: under("compute", under("ssh", scriptOption("command|script=", ELSEWHERE))),
+  fly,
+  flyctl: fly,
 };

@@ -1,36 +1,7 @@
 import { optionParser } from "../options.ts";
 import type { Word } from "../types.ts";
 import { isKnown, joined, literal, partOf } from "../words.ts";
-import { type Launch, type Launcher, withAssignments } from "./launch.ts";
-
-/**
- * A program that runs the rest of its arguments, after `skipped` operands of its own. In its options, `chdir` names a
- * working directory, `script` carries shell text, and `idle` means that it runs nothing.
- */
-function wrapper(spec: string, skipped = 0, more: Launch = {}): Launcher {
-  const parse = optionParser(spec, "stop");
-  return (words) => {
-    const options = parse(words);
-    if (options.has("idle")) return [];
-    const [script] = options.values("script");
-    const rest = options.operands.slice(skipped);
-    const { env, argv } = withAssignments(rest[0]?.text === "--" ? rest.slice(1) : rest);
-    const shellText = script ?? (/^(?:-c|--command)$/.test(argv[0]?.text ?? "") ? argv[1] : undefined);
-    return [{ ...(shellText ? { script: shellText } : { argv }), env, cwd: options.value("chdir"), ...more }];
-  };
-}
-
-/** A tool that wraps a command only under certain subcommands, such as `uv run`. */
-function under(subcommands: string, launcher: Launcher): Launcher {
-  return (words, invocation) =>
-    subcommands.split(" ").includes(words[0]?.text ?? "") ? launcher(words.slice(1), invocation) : [];
-}
-
-/** A tool whose command follows `--`, whatever comes before. */
-const afterDashes: Launcher = (words) => {
-  const at = words.findIndex(({ text }) => text === "--");
-  return at < 0 ? [] : [{ argv: words.slice(at + 1) }];
-};
+import { type Launcher, scriptOption, withAssignments, wrapper } from "./launch.ts";
 
 export const SUDO_OPTIONS =
   "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= r|role= t|type= T|command-timeout= U|other-user= S|stdin A|askpass s|shell i|login l|list e|edit b|background";
@@ -121,13 +92,29 @@ const tmux: Launcher = (words) => {
 };
 
 const command = wrapper("v|V|idle");
-const scriptOptions = optionParser("c|command=");
-const npx = wrapper("p|package= c|call|script= w|workspace= C|prefix|chdir= registry= cache= loglevel=");
-const uvRun = wrapper(
-  "p|python= w|with= from= with-requirements= extra= group= package= project= directory|chdir= env-file= index= m|module|idle",
-);
 
-/** Programs that start another on this machine. */
+/** bubblewrap's options take up to three values, so they are counted. */
+const BWRAP_VALUES: readonly [RegExp, number][] = [
+  [/^--overlay$/, 3],
+  [/^--(?:(?:ro-|dev-)?bind(?:-try|-data|-fd)?|symlink|setenv|file|chmod)$/, 2],
+  [/^--(?:proc|dev|tmpfs|dir|chdir|unsetenv|[ug]id|hostname|perms|size|seccomp|remount-ro|cap-\w+|[\w-]+-fd)$/, 1],
+];
+
+const bwrap: Launcher = (words) => {
+  let at = 0;
+  for (let text = words[0]?.text; text?.startsWith("--"); text = words[at]?.text)
+    at += 1 + (BWRAP_VALUES.find(([option]) => option.test(text))?.[1] ?? 0);
+  return [{ argv: words.slice(at) }];
+};
+
+/** bash reads a PowerShell script block as arguments. */
+const scriptBlock: Launcher = (words) => {
+  const text = joined(words.map(({ source }) => literal(source)));
+  const block = /\{(.*)/s.exec(text.text)?.[1];
+  return block ? [{ argv: [literal("pwsh"), literal("-Command"), literal(block)] }] : [];
+};
+
+/** The system's programs that start another on this machine. */
 export const WRAPPERS: Readonly<Record<string, Launcher>> = {
   sudo,
   env,
@@ -135,10 +122,27 @@ export const WRAPPERS: Readonly<Record<string, Launcher>> = {
   runuser: su,
   watch,
   tmux,
-  script: (words) =>
-    scriptOptions(words)
-      .values("command")
-      .map((script) => ({ script })),
+  script: scriptOption("c|command|script="),
+  bwrap,
+  "foreach-object": scriptBlock,
+  "invoke-command": scriptBlock,
+  "%": scriptBlock,
+  sg: wrapper("", 1),
+  noglob: wrapper(""),
+  nocorrect: wrapper(""),
+  arch: wrapper("e= d="),
+  xcrun: wrapper("sdk= toolchain= f|find|idle"),
+  "sandbox-exec": wrapper("f= n= p= D="),
+  numactl: wrapper("N|cpunodebind= m|membind= C|physcpubind= i|interleave= p|preferred="),
+  setarch: wrapper("", 1),
+  eatmydata: wrapper(""),
+  faketime: wrapper("", 1),
+  rlwrap: wrapper("f= H= C= S="),
+  tini: wrapper("p= e="),
+  "dumb-init": wrapper("r|rewrite="),
+  "su-exec": wrapper("", 1),
+  "dbus-run-session": wrapper(""),
+  "systemd-inhibit": wrapper("what= who= why= mode="),
   at: () => [{ argv: [literal("sh")] }],
   batch: () => [{ argv: [literal("sh")] }],
   doas: wrapper("u= a= C|idle="),
@@ -185,27 +189,4 @@ export const WRAPPERS: Readonly<Record<string, Launcher>> = {
   "xvfb-run": wrapper("s|server-args= n|server-num= e= f="),
   "cross-env": wrapper(""),
   wsl: wrapper("d|distribution= u|user= cd|chdir="),
-  "nix-shell": (words) =>
-    words.flatMap(({ text }, index) => (/^--(?:run|command)$/.test(text) ? [{ script: words[index + 1] }] : [])),
-  npx,
-  bunx: npx,
-  pnpx: npx,
-  npm: under("exec x", npx),
-  pnpm: under("exec dlx", npx),
-  yarn: under("exec dlx", npx),
-  uvx: uvRun,
-  uv: under("run", uvRun),
-  poetry: under("run", wrapper("")),
-  pipenv: under("run", wrapper("")),
-  pdm: under("run", wrapper("")),
-  conda: under("run", wrapper("n|name= p|prefix= cwd|chdir=")),
-  bundle: under("exec", wrapper("")),
-  direnv: under("exec", wrapper("", 1)),
-  mise: under("exec x", afterDashes),
-  op: under("run", afterDashes),
-  doppler: under("run", afterDashes),
-  "aws-vault": under("exec", afterDashes),
-  dotenv: afterDashes,
-  hermes: under("guard", wrapper("c|script= p|profile= context= allow-host= env=")),
-  "hermes-guard": under("guard", wrapper("c|script= p|profile= context= allow-host= env=")),
 };

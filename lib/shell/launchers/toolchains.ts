@@ -1,0 +1,96 @@
+import { optionParser } from "../options.ts";
+import { joined, literal, partOf } from "../words.ts";
+import { after, type Launcher, scriptOption, under, wrapper } from "./launch.ts";
+
+const packageRunner = wrapper("p|package= c|call|script= w|workspace= C|prefix|chdir= registry= cache= loglevel=");
+
+/** `npx tool@5` runs `tool`. */
+const npx: Launcher = (words, call) =>
+  packageRunner(words, call).map((launch) => {
+    const [name, ...rest] = launch.argv ?? [];
+    return name ? { ...launch, argv: [partOf(name, name.text.replace(/(?<=.)@[^/@]*$/, "")), ...rest] } : launch;
+  });
+
+/** These run an installed tool by its bare name too. Any other name is more likely one of the project's scripts. */
+const INSTALLED_TOOL =
+  /^(?:rimraf|shx|del-cli|prisma|drizzle-kit|sequelize(?:-cli)?|typeorm|knex|supabase|cdk|serverless|sls|wrangler|vercel|firebase)$/;
+const npmExec = under("exec dlx x", npx);
+const packageManager: Launcher = (words, call) =>
+  INSTALLED_TOOL.test(words[0]?.text ?? "") ? [{ argv: words }] : npmExec(words, call);
+
+const uvRun = wrapper(
+  "p|python= w|with= from= with-requirements= extra= group= package= project= directory|chdir= env-file= index= m|module|idle",
+);
+const run = under("run", wrapper("e|environment="));
+const exec = under("exec", wrapper(""));
+const conda = under("run", wrapper("n|name= p|prefix= cwd|chdir="));
+const afterDashes = after(/^--$/);
+const kubectl = under("kubectl", (words) => [
+  { argv: [literal("kubectl"), ...words.slice(words[0]?.text === "--" ? 1 : 0)] },
+]);
+const guard = under("guard", wrapper("c|script= p|profile= context= allow-host= env="));
+const hermesOptions = optionParser("p|profile=");
+
+/** `mcp run NAME` starts a configured server, whose command is not on this line. */
+const hermes: Launcher = (words, call) => {
+  const { operands, beforeDashes } = hermesOptions(words);
+  if (operands[0]?.text !== "mcp" || operands[1]?.text !== "run") return guard(words, call);
+  return beforeDashes === undefined ? [] : [{ argv: operands.slice(beforeDashes) }];
+};
+
+/** A watcher that hands its command to a shell, so that it may be one word of text. */
+function watcher(spec: string): Launcher {
+  const parse = optionParser(spec, "stop");
+  return (words) => {
+    const { operands } = parse(words);
+    return [{ ...(operands.length === 1 ? { script: joined(operands) } : { argv: operands }), dropsStdin: true }];
+  };
+}
+
+/** Package managers, environment managers and watchers, which run a command in a setting of their own. */
+export const TOOLCHAINS: Readonly<Record<string, Launcher>> = {
+  npx,
+  bunx: npx,
+  pnpx: npx,
+  npm: npmExec,
+  pnpm: packageManager,
+  yarn: packageManager,
+  bun: packageManager,
+  shx: wrapper(""),
+  uvx: uvRun,
+  uv: under("run", uvRun),
+  poetry: run,
+  pipenv: run,
+  pdm: run,
+  pixi: run,
+  hatch: run,
+  rye: run,
+  devbox: run,
+  conda,
+  mamba: conda,
+  micromamba: conda,
+  bundle: exec,
+  asdf: exec,
+  rbenv: exec,
+  pyenv: exec,
+  direnv: under("exec", wrapper("", 1)),
+  mise: under("exec x", afterDashes),
+  nix: under("develop shell", after(/^(?:-c|--command)$/)),
+  "nix-shell": scriptOption("run|command|script="),
+  op: under("run", afterDashes),
+  doppler: under("run", afterDashes),
+  infisical: under("run", afterDashes),
+  railway: under("run", wrapper("s|service= e|environment=")),
+  "aws-vault": under("exec", afterDashes),
+  dotenv: afterDashes,
+  dotenvx: afterDashes,
+  entr: watcher(""),
+  watchexec: watcher("e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell="),
+  nodemon: scriptOption("x|exec|script="),
+  microk8s: kubectl,
+  minikube: kubectl,
+  k3s: kubectl,
+  k0s: kubectl,
+  hermes,
+  "hermes-guard": hermes,
+};
