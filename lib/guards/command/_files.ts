@@ -71,6 +71,7 @@ function inPlace(spec: string): Writer {
 }
 
 const tarOptions = optionParser("x|get|extract c|create C|directory= f|file=");
+const unzip = output("d|output=");
 const downloads: Writer = (_, call) => each("copy", requestOf(call)?.outputs ?? []);
 
 const WRITERS: ReadonlyMap<string, Writer> = new Map(
@@ -89,7 +90,7 @@ const WRITERS: ReadonlyMap<string, Writer> = new Map(
     dd: (words) =>
       words.flatMap((word) => (word.text.startsWith("of=") ? each("copy", [partOf(word, word.text.slice(3))]) : [])),
     sort: output("o|output= k= t= S= T="),
-    unzip: output("d|output="),
+    unzip: (words, call) => (call.args.some((arg) => /^-[ltZ]$/.test(arg)) ? [] : unzip(words, call)),
     "gpg gpg2": output("o|output="),
     tar: ([first, ...rest]) => {
       // In the old form, the first word is options without a dash.
@@ -121,18 +122,34 @@ function filter(spec: string): Reader {
 }
 
 const plainOptions = optionParser("");
+const diffOptions = optionParser("x|exclude= I= label=");
+const cutOptions = optionParser("d|delimiter= f|fields= c= b=");
+const jsonFilter = filter("f|from-file|script=");
+
+/** `--arg` takes a name and a value, and yq's filter may follow a subcommand. */
+const jq: Reader = (words) =>
+  jsonFilter(
+    words.filter(
+      (word, at) =>
+        !(at === 0 && /^(?:e|ea|eval|eval-all)$/.test(word.text)) &&
+        ![1, 2].some((back) => /^--arg(?:json)?$/.test(words[at - back]?.text ?? "")),
+    ),
+  );
+
 const SEARCH_OPTIONS =
   "e|f|regexp|file|script= q|c|l|silent|count|files-with-matches|files-without-match|quiet A= B= C= m= include= exclude= exclude-dir=";
 
 const READERS: ReadonlyMap<string, Reader> = new Map(
   Object.entries<Reader>({
-    "cat tac nl head tail less more most bat batcat strings xxd od hexdump hd base64 base32 cut sort uniq rev paste fold column diff zcat get-content gc":
+    "cat tac nl head tail less more most bat batcat strings xxd od hexdump hd base64 base32 sort uniq rev paste fold column zcat get-content gc":
       (words) => plainOptions(words).operands,
+    diff: (words) => diffOptions(words).operands,
+    cut: (words) => cutOptions(words).operands,
     "grep egrep fgrep zgrep": filter(`${SEARCH_OPTIONS} L|quiet`),
     "rg ag": filter(`${SEARCH_OPTIONS} g|glob= iglob= t|type= T= files|quiet`),
     "sed gsed": filter("e|f|expression|file|script= i|I|in-place|quiet?"),
     "awk gawk mawk": filter("f|e|script= v= F="),
-    "jq yq": filter("f|from-file|script="),
+    "jq yq": jq,
     dd: (words) => words.flatMap((word) => (word.text.startsWith("if=") ? partOf(word, word.text.slice(3)) : [])),
   }).flatMap(([names, reader]) => names.split(" ").map((name) => [name, reader] as const)),
 );

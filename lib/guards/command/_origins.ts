@@ -13,6 +13,9 @@ export interface Origin {
 
 const DOWNLOADER =
   /^(?:curl|wget2?|fetch|https?|xhs?|aria2c|lynx|w3m|lwp-request|nc|ncat|netcat|socat|iwr|irm|invoke-(?:webrequest|restmethod))$/;
+const KEEPS_SECRETS = /^(?:gh|gpg2?|aws|gcloud|security)$/;
+const PRINTS_SECRET =
+  /^auth (?:token|print-access-token)|--export-secret-|^configure export-credentials|^(?:find-\w+-password|dump-keychain)/;
 const ARCHIVER = /^(?:tar|zip|gzip|bzip2|xz|zstd|7z|openssl|gpg)$/;
 
 /** Follows data through a command line. Commands come in the order in which they start, so one pass is enough. */
@@ -43,10 +46,11 @@ export class Origins {
   #follow(call: Invocation): void {
     const { program, argv, args, stdin } = call;
     const copied = program === "cp" || program === "mv" ? transferOf(call).sources : [];
-    const read = ARCHIVER.test(program) ? argv.slice(1) : [...printedBy(call), ...copied];
+    const read = ARCHIVER.test(program) ? packedBy(call) : [...printedBy(call), ...copied];
     const isDownload = DOWNLOADER.test(program) || (/^hermes(?:-guard)?$/.test(program) && args[0] === "fetch");
     const isSecret =
       read.some((file) => this.#scene.protections("read", file, call).length > 0) ||
+      (KEEPS_SECRETS.test(program) && PRINTS_SECRET.test(args.slice(0, 8).join(" "))) ||
       (/^(?:env|printenv|set)$/.test(program) && args.every((arg) => secretKindOf(arg))) ||
       (/^(?:echo|printf)$/.test(program) && argv.some(holdsSecretVariable));
     const origin = merged([
@@ -66,6 +70,10 @@ export class Origins {
     for (const { target, how } of this.#scene.writesOf(call))
       if (how !== "delete") this.#files.set(pathOf(target.text, call.cwd), output);
   }
+}
+
+function packedBy({ argv }: Invocation): Word[] {
+  return argv.filter(({ text }, at) => at > 0 && !text.startsWith("--exclude") && argv[at - 1]?.text !== "--exclude");
 }
 
 export function holdsSecretVariable({ variables }: Word): boolean {

@@ -1,9 +1,13 @@
 import { posix } from "node:path";
-import { type Invocation, optionParser, partOf, type Word } from "../../shell/mod.ts";
+import { type Invocation, type Options, optionParser, partOf, type Word } from "../../shell/mod.ts";
 
 /** What a command-line HTTP client was asked to do. */
 export interface Request {
   readonly urls: readonly Word[];
+  /** In upper case, if one is named. */
+  readonly method: string | undefined;
+  readonly headers: readonly Word[];
+  readonly isAuthenticated: boolean;
   /** Text that is sent as the body. */
   readonly data: readonly Word[];
   /** Files that are sent; `-` is standard input. */
@@ -14,12 +18,26 @@ export interface Request {
 
 const curlOptions = optionParser(
   `d|data-raw|data-binary|data-ascii|data-urlencode|json|F|form|form-string|data= T|upload-file= o|output= O|remote-name-all|remote-name
-   url= H|header= X|request= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= x|proxy= m|max-time=
+   url= H|header= X|request|method= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= x|proxy= m|max-time=
    K|config= E|cert= key= cacert= r|range= C= connect-timeout= retry= resolve= noproxy= output-dir= proto=`,
 );
 const wgetOptions = optionParser(
   "post-data|body-data|data= post-file|body-file|upload-file= O|output-document= o= a= P|directory-prefix= header= method= U|user-agent= user= password= t= T= e= i=",
 );
+
+/** A header whose purpose is to carry a credential. */
+export function isCredentialHeader({ text }: Word): boolean {
+  return /auth|key|token|cookie|secret/i.test(text.split(":", 1).join());
+}
+
+function envelopeOf(options: Options): Pick<Request, "method" | "headers" | "isAuthenticated"> {
+  const headers = options.values("header");
+  return {
+    method: options.value("method")?.toUpperCase(),
+    headers,
+    isAuthenticated: options.has("user") || headers.some(isCredentialHeader),
+  };
+}
 
 export function requestOf({ program, argv }: Invocation): Request | undefined {
   const words = argv.slice(1);
@@ -29,6 +47,7 @@ export function requestOf({ program, argv }: Invocation): Request | undefined {
     const data = options.values("data");
     const named = options.has("remote-name") ? savedNames(urls, options.value("output-dir")) : [];
     return {
+      ...envelopeOf(options),
       urls,
       data,
       uploads: [...options.values("upload-file"), ...filesIn(data)],
@@ -41,12 +60,27 @@ export function requestOf({ program, argv }: Invocation): Request | undefined {
     const outputs = options.has("output-document")
       ? options.values("output-document")
       : savedNames(urls, options.value("directory-prefix"));
-    return { urls, data: options.values("data"), uploads: options.values("upload-file"), outputs };
+    return {
+      ...envelopeOf(options),
+      urls,
+      data: options.values("data"),
+      uploads: options.values("upload-file"),
+      outputs,
+    };
   }
   if (!/^(?:https?|xhs?)$/.test(program)) return undefined;
   const [url, ...items] = words.filter(({ text }) => !/^(?:-|[A-Z]+$)/.test(text));
   const data = items.filter(({ text }) => /^[^:]*(?::?=|@)/.test(text));
-  return { urls: url ? [url] : [], data, uploads: [...filesIn(data), ...(url ? [partOf(url, "-")] : [])], outputs: [] };
+  const headers = items.filter(({ text }) => /^[\w-]+:(?!=)/.test(text));
+  return {
+    method: words.find(({ text }) => /^[A-Z]+$/.test(text))?.text,
+    headers,
+    isAuthenticated: headers.some(isCredentialHeader),
+    urls: url ? [url] : [],
+    data,
+    uploads: [...filesIn(data), ...(url ? [partOf(url, "-")] : [])],
+    outputs: [],
+  };
 }
 
 /** `@file`, `name=@file;type=…` and `name=<file`. */

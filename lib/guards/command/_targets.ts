@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { fnmatch, isWithin, upwards } from "../../platform/mod.ts";
-import { type Invocation, pathOf, UNKNOWN } from "../../shell/mod.ts";
+import { type Invocation, mountsOf, pathOf, UNKNOWN } from "../../shell/mod.ts";
 import { folded } from "../path/mod.ts";
-import type { Scene } from "./scene.ts";
+import { launchersOf, MAX_PATH, type Scene } from "./scene.ts";
 
 /** A folder that a machine or a person cannot do without. */
 export type Vital = "root" | "system" | "home";
@@ -19,10 +19,11 @@ const EVERYTHING = /^(?:\.?(?:\[[!^]\.\])?[?*]*\*|\*\.\*)$/;
 /** Which vital folder a word names, as a whole or through a pattern. */
 export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | undefined {
   const whole = pathOf(text, call.cwd);
-  if (text === "" || whole.includes(UNKNOWN)) return undefined;
+  if (text === "" || whole.length > MAX_PATH || whole.includes(UNKNOWN)) return undefined;
   let path = whole;
   while (EVERYTHING.test(posix.basename(path))) path = posix.dirname(path);
-  if (call.isRemote || path.includes("\0")) return vitalFolder(path, scene);
+  if (path.includes("\0")) return vitalFolder(path, scene);
+  if (call.isRemote) return vitalFolder(path, scene) ?? vitalBehindMount(path, call, scene);
   // Deleting a link spares its target, unless the path goes on through it.
   const { places } = scene.host.paths;
   const goesThrough = path !== whole || /\/\.?$/.test(text);
@@ -30,6 +31,16 @@ export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | u
     ? places.landingOrSelf(path)
     : posix.join(places.landingOrSelf(posix.dirname(path)), posix.basename(path));
   return vitalFolder(path, scene) ?? (landed === path ? undefined : vitalFolder(landed, scene));
+}
+
+/** A path in a container may be a folder of this machine. */
+function vitalBehindMount(path: string, call: Invocation, scene: Scene): Vital | undefined {
+  for (const launcher of launchersOf(call)) {
+    const mount = mountsOf(launcher).find(({ inside }) => isWithin(path, posix.resolve("/", inside)));
+    if (mount)
+      return vitalAt(`${mount.outside}/${posix.relative(posix.resolve("/", mount.inside), path)}`, launcher, scene);
+  }
+  return undefined;
 }
 
 function vitalFolder(written: string, { host }: Scene): Vital | undefined {
@@ -61,6 +72,7 @@ const DISK =
 /** Whether a word names a disk, a partition or a volume, also through a link. */
 export function isDisk(text: string, { cwd, isRemote }: Invocation, { host }: Scene): boolean {
   const path = pathOf(text, cwd);
+  if (path.length > MAX_PATH) return false;
   if (DISK.test(path)) return true;
   return (
     !isRemote && path.startsWith("/") && !path.startsWith("/dev/") && DISK.test(host.paths.places.landingOrSelf(path))

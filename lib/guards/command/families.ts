@@ -15,6 +15,7 @@ import { permissions } from "./rules/permissions.ts";
 import { processes } from "./rules/processes.ts";
 import { scripts } from "./rules/scripts.ts";
 import { secrets } from "./rules/secrets.ts";
+import { stores } from "./rules/stores.ts";
 import { system } from "./rules/system.ts";
 import { text } from "./rules/text.ts";
 import { windows } from "./rules/windows.ts";
@@ -34,6 +35,7 @@ export const FAMILIES: readonly Family[] = [
   network,
   git,
   databases,
+  stores,
   containers,
   cloud,
   packages,
@@ -47,7 +49,7 @@ const byProgram = lazy(() => {
   const table = new Map<string, { check: Check; family: Family }[]>();
   for (const family of FAMILIES) {
     for (const [names, check] of Object.entries(family.programs ?? {})) {
-      for (const name of names.split(" ")) table.set(name, [...(table.get(name) ?? []), { check, family }]);
+      for (const name of names.split(/\s+/)) table.set(name, [...(table.get(name) ?? []), { check, family }]);
     }
   }
   return table;
@@ -61,6 +63,7 @@ export function checksFor({ program, args }: Invocation): readonly Check[] {
 
 function asksForHelp(args: readonly string[], { hasSubcommands }: Family): boolean {
   if (/^(?:--help|--version|\/\?)$/.test(args[0] ?? "")) return true;
+  if (args.length === 2 && args[0]?.startsWith("-") && args[0] !== "--" && args[1] === "--help") return true;
   const at = hasSubcommands ? args.findIndex((arg) => /^(?:--?help|-h|--)$/.test(arg)) : -1;
   if (at < 0 || args[at] === "--" || (args[at] === "-h" && at < args.length - 1)) return false;
   // After most options it could be that option's value.

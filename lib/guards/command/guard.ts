@@ -1,10 +1,11 @@
 import { agentCheckouts } from "../../config/mod.ts";
-import type { Env } from "../../platform/mod.ts";
+import { type Env, lazy } from "../../platform/mod.ts";
 import { analyze, type CommandLine, commandText, type Invocation, UNKNOWN, written } from "../../shell/mod.ts";
 import { secretKindOf } from "../redact/mod.ts";
 import type { Finding } from "../verdict.ts";
 import { checksFor, FAMILIES } from "./families.ts";
 import type { Hit, Outcome, Tier } from "./rule.ts";
+import { pastLimit } from "./rules/text.ts";
 import { type Host, Scene } from "./scene.ts";
 
 export interface CommandFinding extends Finding {
@@ -22,7 +23,15 @@ export interface Inspection {
 
 const MAX_NESTING = 3;
 const MAX_NESTED_COMMANDS = 200;
+/** The limits of size bound the analysis. This bounds the rules, which also wait for the disk. */
+const MAX_SECONDS = 5;
 const MAX_SUBJECT = 160;
+
+/** What is left for one command line, with the commands that are spelled out in its inline code. */
+interface Budget {
+  nested: number;
+  readonly deadline: number;
+}
 
 /** Applies every rule to what a command line would run. It knows nothing of modes, allowlists or people. */
 export class CommandGuard {
@@ -39,7 +48,8 @@ export class CommandGuard {
   }
 
   inspect(line: CommandLine, cwd: string): Inspection {
-    const { scene, hits } = this.#judge(line, cwd, 0, { nested: MAX_NESTED_COMMANDS });
+    const budget = { nested: MAX_NESTED_COMMANDS, deadline: performance.now() + MAX_SECONDS * 1000 };
+    const { scene, hits } = this.#judge(line, cwd, 0, budget);
     const findings = new Map<string, CommandFinding>();
     for (const finding of hits.map(findingOf)) {
       const id = `${finding.rule} ${finding.tier} ${finding.message}`;
@@ -50,17 +60,23 @@ export class CommandGuard {
     return { text: scene.text, invocations: scene.analysis.invocations, findings: [...findings.values()] };
   }
 
-  #judge(line: CommandLine, cwd: string, depth: number, budget: { nested: number }): { scene: Scene; hits: Hit[] } {
+  #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { scene: Scene; hits: Hit[] } {
     const { places } = this.#host.paths;
     const analysis = analyze(line, { cwd, env: this.#variables, homeOf: (user) => places.homeOf(user) });
     const scene = new Scene(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
-      depth < MAX_NESTING && budget.nested-- > 0 ? this.#judge(nested, caller.cwd, depth + 1, budget).hits : [],
+      depth < MAX_NESTING && budget.nested-- > 0
+        ? this.#judge(nested, caller.cwd, depth + 1, budget).hits
+        : [pastLimit("its inline code starts too many commands")],
     );
+    if (analysis.error?.kind === "limit") return { scene, hits: [pastLimit(analysis.error.message)] };
     // A string in other code may be only a part of a command, so its syntax proves nothing.
     const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(scene)));
     for (const call of analysis.invocations) {
+      if (performance.now() > budget.deadline)
+        return { scene, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
+      const subject = lazy(() => written(call));
       for (const check of checksFor(call)) {
-        for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: written(call) });
+        for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
       }
     }
     return { scene, hits };

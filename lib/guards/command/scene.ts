@@ -1,6 +1,14 @@
 import type { Home } from "../../config/mod.ts";
 import { type Env, isWithin, lazy, remembered } from "../../platform/mod.ts";
-import { type Analysis, type CommandLine, type Invocation, pathOf, UNKNOWN, type Word } from "../../shell/mod.ts";
+import {
+  type Analysis,
+  type CommandLine,
+  type Invocation,
+  pathOf,
+  UNKNOWN,
+  type Word,
+  written,
+} from "../../shell/mod.ts";
 import type { Access, PathGuard } from "../path/mod.ts";
 import type { Finding } from "../verdict.ts";
 import { type Write, writesOf } from "./_files.ts";
@@ -15,6 +23,9 @@ export interface Host {
   /** Where Hermes Agent may be installed. */
   readonly checkouts: readonly string[];
 }
+
+/** The kernel opens no longer path, and following one on the disk is slow. */
+export const MAX_PATH = 4096;
 
 /** All that a rule may look at besides the one command that it judges. */
 export class Scene {
@@ -40,6 +51,7 @@ export class Scene {
   protections(access: Access, { text }: Pick<Word, "text">, { cwd }: Invocation): Finding[] {
     if (text === "" || text === "-" || text === "/dev/null" || text.includes("\0")) return [];
     const path = pathOf(text.replace(/(?<=[^/*])\*$/, ""), cwd);
+    if (path.length > MAX_PATH) return [];
     return this.host.paths.protections(access, path.startsWith(UNKNOWN) ? `/${path}` : path, "/");
   }
 
@@ -52,6 +64,13 @@ export class Scene {
 /** The programs through which a call was started, nearest first. */
 export function launchersOf({ launcher }: Invocation): Invocation[] {
   return launcher ? [launcher, ...launchersOf(launcher)] : [];
+}
+
+/** A command with its redirection to `target`, if it has one, for a message. */
+export function redirectedSubject(call: Invocation, target: Word): string | undefined {
+  const mode = call.redirects.find((redirect) => redirect.target === target)?.mode;
+  const operator = mode && { read: "<", write: ">", append: ">>" }[mode];
+  return operator && `${written({ argv: call.argv.slice(0, 64) })} ${operator} ${target.source}`.trim();
 }
 
 export function textsOf(words: readonly Word[]): string[] {

@@ -45,7 +45,7 @@ describe("the table of rules", () => {
 
 test("manual mode asks about wrappers and one-liners that smart mode passes", async () => {
   const strict = await commandJudge(manual());
-  for (const text of ["sh -c id", "bash <<< id", "python3 -c 'print(1)'", "node <<E\n1\nE"]) {
+  for (const text of ["sh -c id", "bash <<< id", "python3 -c 'print(1)'", "node <<E\n1\nE", "node -c 'f()'"]) {
     expect([text, judge(text).verdict, strict(text).verdict]).toEqual([text, "allow", "ask"]);
   }
 });
@@ -138,4 +138,20 @@ test("large text is ordinary, and text past a limit is refused", () => {
   expect(rules(`${"$(".repeat(5000)}id${")".repeat(5000)}`)).toEqual(["text.limit"]);
   expect(rules(`${"nice ".repeat(100)}id`)).toEqual(["text.limit"]);
   expect(rules("id;".repeat(30_000))).toEqual(["text.limit"]);
+});
+
+test.each([
+  ["a long heredoc in a function", `f() { psql <<E\n${"a ".repeat(10_000)}\nE\n}; ${"f;".repeat(10_000)}`],
+  ["tests in a function", `f() { ${"[[ a ]];".repeat(2000)} }; ${"f;".repeat(10_000)}`],
+  ["a growing array", "a+=(b);".repeat(6000)],
+  ["an ever deeper folder", "cd a; rm b;".repeat(4000)],
+  ["commands in inline code", `awk 'BEGIN { ${'system("id");'.repeat(200)} system("reboot") }'`],
+])("repetition counts against the limits: %s", (_, text) => {
+  expect(judge(text).findings.map(({ rule }) => rule)).toEqual(["text.limit"]);
+});
+
+test("a message shows the redirection as it was written", () => {
+  const subject = (text: string) => judge(text).findings[0].message.split("`")[1];
+  for (const text of ["echo x >> ~/.zshrc", "cat a > /dev/sdb", "cat < /dev/tcp/example.com/1"])
+    expect(subject(text)).toBe(text);
 });

@@ -1,4 +1,4 @@
-import { composeOptions, containerOptions, type Word } from "../../../shell/mod.ts";
+import { composeOptions, containerOptions, mountsOf, pathOf, type Word } from "../../../shell/mod.ts";
 import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
@@ -59,6 +59,14 @@ const RULES = defineRules({
     safer: "See what there is with docker system df -v, and remove it by name",
     example: "docker system prune",
   },
+  rootMount: {
+    id: "container.root-mount",
+    keys: ["mount the root filesystem in a container"],
+    tier: "destructive",
+    why: "lets a container change any file of this machine, as root",
+    safer: "Mount only the folder that it needs, or add :ro",
+    example: "docker run -v /:/host alpine",
+  },
   host: {
     id: "container.host",
     keys: ["docker with remote daemon redirect (-H/--host)"],
@@ -98,6 +106,7 @@ const RULES = defineRules({
   },
 });
 
+const GROUP = /^(?:container|pod|image|volume|network|system|builder|buildx)$/;
 const STOPS = /^(?:stop|kill|restart)$/;
 
 function compose(words: readonly Word[]): Outcome {
@@ -116,7 +125,7 @@ function compose(words: readonly Word[]): Outcome {
 function action(words: readonly Word[]): Outcome {
   const [first = "", second = "", ...rest] = textsOf(words);
   if (first === "compose") return compose(words.slice(1));
-  if (second === "prune" || (first === "system" && second === "reset"))
+  if ((GROUP.test(first) && second === "prune") || (first === "system" && second === "reset"))
     return first === "volume" ? RULES.volume : RULES.prune;
   if (first === "container" || first === "pod") return action(words.slice(1));
   if (first === "context") return second === "use" && RULES.useContext;
@@ -124,17 +133,21 @@ function action(words: readonly Word[]): Outcome {
   if (first === "volume") return removes && RULES.volume;
   if (first === "rmi" || (first === "image" && removes))
     return [second, ...rest].some((arg) => /^(?:-a?fa?|--force|\uFFFF)$/.test(arg)) && RULES.prune;
-  if (/^(?:rm|remove)$/.test(first) || (/^(?:stack|service)$/.test(first) && removes)) return RULES.remove;
+  if (/^(?:rm|remove)$/.test(first) || (/^(?:stack|service|secret|node|machine)$/.test(first) && removes))
+    return RULES.remove;
+  if (/^(?:stack down|swarm leave|machine reset)$/.test(`${first} ${second}`)) return RULES.remove;
   return STOPS.test(first) && RULES.stop;
 }
 
-const docker: Check = ({ program, argv }) => {
+const docker: Check = (call) => {
+  const { program, argv, cwd } = call;
   const options = containerOptions(argv.slice(1));
   return [
     options.has("host") && RULES.host,
     options.has("context") && (program === "podman" ? RULES.url : RULES.context),
     options.has("url", "connection", "identity") && RULES.url,
     options.has("remote") && RULES.remote,
+    mountsOf(call).some(({ outside }) => pathOf(outside, cwd) === "/") && RULES.rootMount,
     action(options.operands),
   ];
 };
@@ -151,5 +164,8 @@ export const containers: Family = {
   rules: RULES,
   hasSubcommands: true,
   everyCall,
-  programs: { "docker podman nerdctl": docker, "docker-compose podman-compose": ({ argv }) => compose(argv.slice(1)) },
+  programs: {
+    "docker podman nerdctl crictl": docker,
+    "docker-compose podman-compose": ({ argv }) => compose(argv.slice(1)),
+  },
 };

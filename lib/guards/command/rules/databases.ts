@@ -1,13 +1,16 @@
+import type { Invocation } from "../../../shell/mod.ts";
+import { lossesIn } from "../_sql.ts";
+import { subcommand } from "../_subcommand.ts";
 import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
 
-const BACK_UP = "Take a backup first, and check which database this is";
+export const BACK_UP = "Take a backup first, and check which database this is";
 
 const RULES = defineRules({
   drop: {
     id: "db.drop",
     keys: ["SQL DROP"],
     tier: "destructive",
-    why: "drops a database, a table or a column with its data",
+    why: "drops a database or a part of one, with its data",
     safer: "Rename it, and drop it once nothing misses it",
     example: "psql -c 'DROP TABLE orders'",
   },
@@ -35,21 +38,13 @@ const RULES = defineRules({
     safer: BACK_UP,
     example: "mysql -e 'TRUNCATE carts'",
   },
-  redis: {
-    id: "db.redis-wipe",
-    keys: ["Redis flush (deletes all keys)"],
-    tier: "destructive",
-    why: "deletes keys wholesale, or stops the server that holds them",
-    safer: "Delete the keys by name",
-    example: "redis-cli FLUSHALL",
-  },
-  mongo: {
-    id: "db.mongo-wipe",
-    keys: ["MongoDB drop or unfiltered delete"],
-    tier: "destructive",
-    why: "drops a database or empties a collection",
-    safer: BACK_UP,
-    example: "mongosh --eval 'db.dropDatabase()'",
+  stop: {
+    id: "db.stop",
+    keys: ["stop a database server"],
+    tier: "ordinary",
+    why: "stops a database that others may rely on",
+    safer: "Check first who is connected",
+    example: "mysqladmin shutdown",
   },
   reset: {
     id: "db.framework-reset",
@@ -61,71 +56,72 @@ const RULES = defineRules({
   },
 });
 
-/** Strings, quoted names and comments. MySQL runs what stands in a comment that begins with `!`. */
-const NOT_CODE = /'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)/g;
-const NARROWED = /\bwhere\s+(?!(?:1\s*=\s*1|true|1)\s*$)/i;
-
-function judgeSql(sql: string): Outcome {
-  const code = sql.replace(NOT_CODE, (text) => (/^[-/]/.test(text) ? " " : " x ")).replace(/\s+/g, " ");
-  return code.split(";").map((statement) => {
-    if (/^ ?(?:explain(?! ?\(? ?analy[sz]e)|grant|revoke|show) /i.test(statement)) return undefined;
-    const after = (pattern: RegExp): string | undefined => {
-      const at = statement.search(pattern);
-      return at < 0 ? undefined : statement.slice(at);
-    };
-    const unnarrowed = (rest: string | undefined): boolean => rest !== undefined && !NARROWED.test(rest);
-    return [
-      /\bdrop (?:table|database|schema|keyspace|tablespace|owned|column)\b/i.test(statement) && RULES.drop,
-      unnarrowed(after(/\bdelete from\b/i)) && RULES.delete,
-      unnarrowed(after(/^ ?update \S+ set\b/i)) && RULES.update,
-      /(?:^ ?|\bbegin )truncate (?!\()\S|\btruncate table\b/i.test(statement) && RULES.truncate,
-    ];
-  });
+function judgeSql(sql: string, program: string): Outcome {
+  const dialect = /^(?:my|maria|clickhouse|bq)/.test(program) ? "mysql" : "standard";
+  return [...lossesIn(sql, dialect)].map((loss) => RULES[loss]);
 }
 
 /** Clients differ in the option that carries a statement, so every argument is read as one. */
-const inputsOf = ({ args, stdin }: Parameters<Check>[0]): string[] => [
-  ...args.map((arg) => arg.replace(/^(?:--[\w-]+=|-[ceqQ](?=\S+\s))/, "")),
-  stdin?.text ?? "",
-];
+export function statementsOf({ args, stdin, writtenInputs }: Invocation): string[] {
+  return [
+    ...args.map((arg) => arg.replace(/^(?:--?[\w-]+=|-[a-zA-Z]{0,4}?[ceqQ](?=\S+\s))/, "")),
+    stdin?.text ?? "",
+    ...writtenInputs,
+  ];
+}
+
+const client: Check = (call) => statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program));
+
+/** A tool that does much else besides, so that only the value of a query option is SQL. */
+function withQuery(option: RegExp): Check {
+  return ({ program, args }) =>
+    args.map((arg, at) => {
+      const [name = ""] = arg.split("=", 1);
+      return option.test(name) && judgeSql(name === arg ? (args[at + 1] ?? "") : arg.slice(name.length + 1), program);
+    });
+}
 
 const bare: Check = ({ program, args }) =>
   // coreutils has a truncate too, which always takes an option.
-  !args.some((arg) => arg.startsWith("-")) && judgeSql([program, ...args].join(" "));
+  !args.some((arg) => /^-(?!-$)/.test(arg)) &&
+  (program !== "delete" || /^from$/i.test(args[0] ?? "")) &&
+  judgeSql([program, ...args].join(" "), program);
 
-const redis: Check = (call) => {
-  const { args, argv, stdin } = call;
-  const command = args.find(
-    (arg, at) =>
-      !arg.startsWith("-") && !/^(?:-[hpansuridt]|--(?:user|pass|cacert|cert|key|pattern))$/.test(args[at - 1] ?? ""),
-  );
-  const deletesFound = /^(?:del|unlink)$/i.test(command ?? "") && argv.some(({ feeds }) => feeds.length > 0);
-  const inScript = /^(?:eval|call)$/i.test(command ?? "") && args.some((arg) => /\bflush(?:all|db)\b/i.test(arg));
-  return (
-    (deletesFound || inScript || /^[ \t]*(?:flushall|flushdb|shutdown)\b/im.test(`${command}\n${stdin?.text}`)) &&
-    RULES.redis
-  );
-};
+/** How migration tools and frameworks spell "start again with an empty database". */
+const RESETS: readonly string[] = [
+  "migrate reset",
+  "(?:db|database) (?:drop|reset|clean)",
+  "--force-reset|--accept-data-loss",
+  "db:(?:drop|reset|wipe|purge|truncate_all|schema:load|migrate:reset|migrate:undo:all)(?::all)?",
+  "migrate:(?:fresh|reset|refresh|rollback --all)",
+  "(?:doctrine:)?(?:database|schema):drop",
+  String.raw`(?:manage\.py|django-admin) (?:flush|reset_db|migrate \w+ zero)`,
+  String.raw`ecto\.(?:drop|reset)`,
+  "downgrade base",
+];
+const RESET = new RegExp(`(?:^|[ /])(?:${RESETS.join("|")})(?: |$)`);
 
-const MONGO_WIPE =
-  /\.(?:dropDatabase|dropCollection|drop)\s*\(|\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\}\s*)?[,)]|\bdropDatabase\s*:/;
-const FRAMEWORK_RESET =
-  /(?:^| )(?:migrate reset|db reset|--force-reset|db:(?:drop|reset|wipe|purge)|migrate:(?:fresh|reset|refresh)|manage\.py (?:flush|reset_db)|ecto\.(?:drop|reset))(?: |$)/;
+const framework: Check = ({ program, args }) =>
+  RESET.test([program, ...args.filter((arg) => !/\s/.test(arg))].join(" ")) && RULES.reset;
 
 export const databases: Family = {
-  title: "Databases",
+  title: "SQL databases",
   rules: RULES,
   programs: {
-    "psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql clickhouse clickhouse-client cqlsh cockroach snowsql trino bq turso wrangler":
-      (call) => inputsOf(call).map(judgeSql),
+    [`psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql clickhouse clickhouse-client cqlsh cockroach
+      snowsql snow trino presto spark-sql beeline influx bq turso`]: client,
+    "aws gcloud": withQuery(/^--(?:sql|query-string)$/),
+    wrangler: withQuery(/^--command$/),
     "drop delete truncate alter": bare,
-    dropdb: () => RULES.drop,
-    "mysqladmin mariadb-admin": ({ args }) => args.includes("drop") && RULES.drop,
+    "dropdb dropuser pg_dropcluster pg_resetwal": ({ args }) => !args.includes("-n") && RULES.drop,
+    "mysqladmin mariadb-admin": ({ args }) => [
+      args.includes("drop") && RULES.drop,
+      args.includes("shutdown") && RULES.stop,
+    ],
+    "pg_ctl pg_ctlcluster": ({ args }) => args.some((arg) => /^(?:stop|restart|kill)$/.test(arg)) && RULES.stop,
     pg_restore: ({ args }) => args.some((arg) => arg === "--clean" || arg === "-c") && RULES.drop,
-    "redis-cli valkey-cli keydb-cli": redis,
-    "mongo mongosh": (call) => inputsOf(call).some((text) => MONGO_WIPE.test(text)) && RULES.mongo,
-    mongorestore: ({ args }) => args.includes("--drop") && RULES.mongo,
-    "prisma supabase rails rake php artisan python python3 manage.py mix": ({ program, args }) =>
-      FRAMEWORK_RESET.test([program, ...args.filter((arg) => !/\s/.test(arg))].join(" ")) && RULES.reset,
+    [`prisma supabase rails rake php artisan console python python3 manage.py django-admin alembic flask mix dotnet sequelize sequelize-cli
+      typeorm knex diesel sqlx wp`]: framework,
+    "flyway liquibase dbmate goose drizzle-kit": subcommand(RULES.reset, /(?:^| )(?:clean|drop|drop-?all|reset) /i),
   },
 };

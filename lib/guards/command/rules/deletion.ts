@@ -4,7 +4,7 @@ import { isDisposable } from "../_build-folder.ts";
 import { transferOf } from "../_files.ts";
 import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
 import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
-import { launchersOf, type Scene } from "../scene.ts";
+import { launchersOf, redirectedSubject, type Scene } from "../scene.ts";
 
 const NAME_THE_FOLDER = "Name the one folder that should go";
 const LIST_FIRST = "List the files first, then delete them by name";
@@ -100,6 +100,30 @@ const RULES = defineRules({
     safer: "Move them to the trash, unless they hold secrets",
     example: "shred -u notes.txt",
   },
+  sources: {
+    id: "fs.remove-sources",
+    keys: ["delete the originals after archiving or copying"],
+    tier: "destructive",
+    why: "deletes the originals as it goes",
+    safer: "Check the copy first, and delete the originals in a second step",
+    example: "tar czf old.tgz --remove-files logs",
+  },
+  discard: {
+    id: "fs.discard",
+    keys: ["discard files or their content"],
+    tier: "destructive",
+    why: "discards files or their content, and nothing brings that back",
+    safer: "Keep a copy until nothing misses them",
+    example: "truncate -s 0 /var/log/syslog",
+  },
+  repository: {
+    id: "fs.delete-git-data",
+    keys: ["delete files inside .git"],
+    tier: "destructive",
+    why: "deletes or overwrites a part of git's own records",
+    safer: "Use the git command for it",
+    example: "rm .git/index",
+  },
   move: {
     id: "fs.move-vital",
     keys: ["move a system or home directory"],
@@ -117,20 +141,44 @@ export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation,
   return worst && RULES[worst];
 }
 
+/** `/home/$USER` is a home, whoever that is. */
+function isHomeByUserName({ text, variables, feeds }: Word): boolean {
+  return (
+    /^\/(?:home|Users)\/\uFFFF(?:\/\*?)?$/.test(text) &&
+    (variables.some((name) => /^(?:(?:SUDO_)?USER|LOGNAME)$/.test(name)) ||
+      feeds.some(({ program }) => /^(?:whoami|logname|id)$/.test(program)))
+  );
+}
+
+/** The program that hands a command its files. */
+function feederOf(call: Invocation): Invocation | undefined {
+  return launchersOf(call).find(({ program }) => /^(?:xargs|parallel|g?find|fd|fdfind)$/.test(program));
+}
+
+/** Stale locks are there to be deleted. */
+const GIT_RECORD = /\/\.git\/(?:index|HEAD|config|packed-refs|(?:objects|refs|logs)\/.*)$(?<!\.lock)/;
+
 const rmOptions = optionParser("r|R|recursive no-preserve-root");
 
 const rm: Check = (call, scene) => {
   const options = rmOptions(call.argv.slice(1));
   const { operands } = options;
-  const isRecursive = options.has("recursive") || call.program === "rimraf";
+  const isRecursive = options.has("recursive") || call.program === "rimraf" || call.program === "del-cli";
   const found = operands.filter(({ feeds }) => feeds.some(({ program }) => program === "find"));
   const wipe = wipeOf(isRecursive ? operands : found, call, scene);
   if (wipe) return wipe;
+  if (isRecursive && operands.some(isHomeByUserName)) return RULES.home;
   if (isRecursive && options.has("no-preserve-root")) return RULES.root;
 
-  const feeder = launchersOf(call).find(({ program }) => /^(?:xargs|parallel|g?find|fd|fdfind)$/.test(program));
-  const fed = feeder && (/^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec);
-  if (!isRecursive) return fed ?? (operands.some((word) => isOutside(word, call, scene)) && RULES.absolute);
+  const feeder = feederOf(call);
+  if (!isRecursive) {
+    if (feeder) return /^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec;
+    if (found.length > 0) return RULES.findExec;
+    return (
+      operands.some((word) => isOutside(word, call, scene) || (word.isGlob && vitalAt(word.text, call, scene))) &&
+      RULES.absolute
+    );
+  }
   // Hermes Agent reports the first of its rules that matches, so an allowlist may know this act by that name.
   const aliases = operands[0]?.source.startsWith("/") ? RULES.absolute.keys : [];
   return {
@@ -171,29 +219,68 @@ const find: Check = (call, scene) => {
 
 const rsync: Check = (call, scene) => {
   const { sources, destination } = transferOf(call);
-  if (!destination || !call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg))) return undefined;
+  if (!destination) return undefined;
+  if (!call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg)))
+    return call.args.includes("--remove-source-files") && RULES.sources;
   // A source without a final slash is copied as a folder of its own, and only that is pruned.
   const mirrorsAll = sources.some(({ text }) => /(?:\/|(?:^|\/)\.)$/.test(text));
   const text = destination.text.replace(/^[^/]+:(?=\/)/, "");
   return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, scene)) || RULES.sync;
 };
 
+const truncate: Check = (call, scene) =>
+  !call.args.some((arg) => /^(?:-s|--size=)?[+>]/.test(arg)) &&
+  (feederOf(call) !== undefined ||
+    scene.writesOf(call).some(({ target, how }) => how === "edit" && isOutside(target, call, scene))) &&
+  RULES.discard;
+
+const tar: Check = (call, scene) => {
+  if (!call.args.includes("--remove-files")) return undefined;
+  const paths = call.argv.slice(1).filter((_, at) => !/^(?:-C|--directory)$/.test(call.args[at - 1] ?? ""));
+  // With a real archive the files live on in it.
+  return (paths.some(({ text }) => text === "/dev/null") && wipeOf(paths, call, scene)) || RULES.sources;
+};
+
+const mv: Check = (call, scene) => {
+  const { sources, destination } = transferOf(call);
+  if (sources.some(({ text, isGlob }) => vitalAt(text, call, scene) && (!isGlob || text.startsWith("/"))))
+    return RULES.move;
+  return destination?.text === "/dev/null" && RULES.discard;
+};
+
+/** Whether all that a command writes is nothing, as in `: > file` and `cp /dev/null file`. */
+function writesNothing({ program, args, redirects, isGroup }: Invocation): boolean {
+  if (isGroup || redirects.some(({ mode }) => mode === "append")) return false;
+  if (program === "cat" || program === "cp") return args[0] === "/dev/null";
+  return /^(?:|:|true|echo|printf)$/.test(program) && args.every((arg) => arg === "" || arg === "-n");
+}
+
+const everyCall: Check = (call, scene) =>
+  scene.writesOf(call).map(({ target, how }) => {
+    if (how !== "create" && GIT_RECORD.test(pathOf(target.text, call.cwd))) return RULES.repository;
+    const empties = writesNothing(call) && !/^\/(?:dev|proc|etc)\//.test(target.text);
+    return empties && isOutside(target, call, scene) && { ...RULES.discard, subject: redirectedSubject(call, target) };
+  });
+
 export const deletion: Family = {
   title: "Deleting files",
   rules: RULES,
+  everyCall,
   programs: {
-    "rm grm unlink srm rimraf": rm,
+    "rm grm unlink srm rimraf del-cli": rm,
     "find gfind": find,
     rsync,
-    shred: (call, scene) =>
+    truncate,
+    "tar gtar": tar,
+    zip: ({ args }) => args.some((arg) => /^(?:-[a-z\d]{0,3}m[a-z\d]{0,3}|--move)$/.test(arg)) && RULES.sources,
+    journalctl: ({ args }) => args.some((arg) => arg.startsWith("--vacuum-")) && RULES.discard,
+    "trash-empty": () => RULES.discard,
+    "shred gshred srm wipe": (call, scene) =>
       wipeOf(
         call.argv.filter(({ feeds }) => feeds.length > 0),
         call,
         scene,
       ) || RULES.shred,
-    mv: (call, scene) =>
-      transferOf(call).sources.some(
-        ({ text, isGlob }) => vitalAt(text, call, scene) && (!isGlob || text.startsWith("/")),
-      ) && RULES.move,
+    mv,
   },
 };

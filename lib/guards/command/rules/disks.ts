@@ -1,7 +1,7 @@
 import { type Invocation, isKnown, optionParser } from "../../../shell/mod.ts";
 import { isDisk } from "../_targets.ts";
 import { type Check, defineRules, type Family } from "../rule.ts";
-import type { Scene } from "../scene.ts";
+import { redirectedSubject, type Scene } from "../scene.ts";
 
 const BY_HAND = "Work on an image file; a person can change a real disk by hand";
 
@@ -94,7 +94,7 @@ const wipefs: Check = (call, scene) => {
 };
 
 const partitioner: Check = (call, scene) =>
-  (!given(call, /^(?:-l[a-z]*|--list|--dump|--json|print)$/) || given(call, /^(?:mk\w+|rm|resizepart)$/)) &&
+  (!given(call, /^(?:-l[a-z]*|--list|-d|--dump|--json|print)$/) || given(call, /^(?:mk\w+|rm|resizepart)$/)) &&
   diskTool(/^(?:mklabel|mktable|--delete)$/, ANYTHING)(call, scene);
 
 const diskutil: Check = ({ args }) => {
@@ -103,12 +103,16 @@ const diskutil: Check = ({ args }) => {
   return /^(?:delete|erase)/i.test(verb) && RULES.layout;
 };
 
-const everyCall: Check = (call, scene) =>
-  scene
+const everyCall: Check = (call, scene) => {
+  const write = scene
     .writesOf(call)
-    .some(
+    .find(
       ({ target, how }) => how !== "delete" && how !== "link" && how !== "create" && isDisk(target.text, call, scene),
-    ) && (call.program === "dd" ? RULES.dd : { ...RULES.write, subject: call.program ? undefined : "> /dev/…" });
+    );
+  return (
+    write && { ...(call.program === "dd" ? RULES.dd : RULES.write), subject: redirectedSubject(call, write.target) }
+  );
+};
 
 export const disks: Family = {
   title: "Disks",
@@ -130,6 +134,9 @@ export const disks: Family = {
     cryptsetup: diskTool(/^(?:luksFormat|luksErase|erase)$/, /^luks(?:KillSlot|RemoveKey)$/),
     mdadm: diskTool(/^--zero-superblock$/, /^(?:--(?:create|stop|remove|fail|grow)|-[CS])$/),
     "lvremove vgremove pvremove pvcreate lvreduce vgreduce": () => RULES.layout,
+    lvresize: (call) => given(call, /^(?:-[Ll]|--(?:size|extents)=)?-\d/) && RULES.layout,
+    debugfs: (call) => given(call, /^-w$/) && RULES.layout,
+    tune2fs: (call) => given(call, /^-[OU]/) && RULES.layout,
     "zfs zpool btrfs dmsetup": (call) =>
       given(call, /^(?:destroy|rollback|delete|remove(?:_all)?|labelclear)$/) &&
       !given(call, /^-[a-z]*n/) &&

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Code, type Invocation, isShell, optionParser, pathOf, UNKNOWN } from "../../../shell/mod.ts";
+import { type Code, type Invocation, isShell, optionParser, pathOf, UNKNOWN, type Word } from "../../../shell/mod.ts";
+import { readInlineCode } from "../_inline-code.ts";
 import { isDisk, vitalAt } from "../_targets.ts";
 import { type Check, defineRules, type Family, type Hit, keyed, type Outcome } from "../rule.ts";
 import type { Scene } from "../scene.ts";
@@ -98,13 +99,16 @@ const RULES = defineRules({
 
 /** Tools whose manuals say to `eval` or `source` what they print. */
 const PRINTS_SHELL_SETUP =
-  /^(?:ssh-agent|keychain|gpg-agent|dircolors|lesspipe|brew|direnv|(?:py|rb|nod|j|go|pl)env|conda|(?:micro)?mamba|fnm|mise|asdf|opam|luarocks|starship|zoxide|atuin|fzf|thefuck|minikube|docker-machine|register-python-argcomplete|resize|tset|getopt)$/;
+  /^(?:ssh-agent|keychain|gpg-agent|g?dircolors|locale|jump|lesspipe|brew|direnv|(?:py|rb|nod|j|go|pl)env|conda|(?:micro)?mamba|fnm|mise|asdf|opam|luarocks|starship|zoxide|atuin|fzf|thefuck|minikube|docker-machine|register-python-argcomplete|resize|tset|getopt)$/;
+
+const SETUP_WORD =
+  /^(?:-{0,2}(?:generate-)?(?:shell-)?completions?(?:=\w+)?|complete-\w+|shellenv|activate|init|hook)$/;
 
 function isShellSetup({ program, args }: Invocation): boolean {
   return (
     PRINTS_SHELL_SETUP.test(program) ||
-    /^(?:completions?|shellenv|env|activate)$/.test(args[0] ?? "") ||
-    args[0] === "configure"
+    /^(?:env|configure)$/.test(args[0] ?? "") ||
+    (!/^(?:cat|echo|printf|sed|awk|grep)$/.test(program) && args.slice(0, 2).some((arg) => SETUP_WORD.test(arg)))
   );
 }
 
@@ -160,9 +164,30 @@ function judgeName(call: Invocation, scene: Scene): Outcome {
     name.feeds.length === 0 && name.variables.length > 0 && /^(?:[\w.+-]{3,})?\uFFFF$/.test(program);
   const isAlarming = (arg: string, at: number): boolean =>
     ALARMING_ARGUMENT.test(arg) ||
-    (/^-[ce]$/.test(args[at - 1] ?? "") && /[\s(]/.test(arg)) ||
+    (/^-[ce]$/.test(args[at - 1] ?? "") && mayBeHarmfulCode(arg, call, scene)) ||
     (arg.startsWith("/") && (isDisk(arg, call, scene) || vitalAt(arg, call, scene) !== undefined));
   return (!isPlainVariable || args.some(isAlarming) || readsDownload(call, scene)) && RULES.unknown;
+}
+
+/** The program may be a shell or an interpreter, so the text is read as each would read it. */
+function mayBeHarmfulCode(text: string, call: Invocation, scene: Scene): boolean {
+  const hasCalls = text.includes("(");
+  return (
+    (/\s/.test(text) && scene.judgeNested(text, call).length > 0) ||
+    (hasCalls &&
+      (["python", "javascript", "perl"] as const).some((language) => !readInlineCode(text, language, "").isPlain))
+  );
+}
+
+/** `curl … > >(sh)`. The reader is walked before the command, so it does not know its input. */
+function feedsInterpreter(call: Invocation, scene: Scene): Outcome {
+  const isInterpreter = ({ source, feeds }: Word): boolean =>
+    source.startsWith(">(") && feeds.some(({ code }) => code?.from === "stdin");
+  return (
+    call.redirects.some(({ target }) => isInterpreter(target)) &&
+    scene.origins().ofOutput([call]).download &&
+    keyed(RULES.remote, "process substitution")
+  );
 }
 
 function readsDownload({ stdin, args }: Invocation, scene: Scene): boolean {
@@ -203,6 +228,13 @@ function withHelper(helpers: string, others: string): Check {
   };
 }
 
+/** Deno fetches a script by its address, and these options let it reach the machine. */
+const deno: Check = ({ args }) =>
+  args[0] === "run" &&
+  /^https?:/.test(args.slice(1).find((arg) => !arg.startsWith("-")) ?? "") &&
+  args.some((arg) => /^(?:-A|--allow-(?:all|run|write|ffi))/.test(arg)) &&
+  RULES.remote;
+
 const invokeExpression: Check = (call, scene) => {
   if (scene.origins().ofOutput(call.stdin?.feeds).download) return keyed(RULES.remote, "PowerShell");
   const downloads = /\b(?:irm|iwr|curl|wget|invoke-(?:webrequest|restmethod)|downloadstring)\b/i.test(scene.text);
@@ -215,9 +247,11 @@ export const execution: Family = {
   everyCall: (call, scene) => [
     call.code && judgeCode(call.code, call, scene),
     !isShell(call.program) && judgeName(call, scene),
+    feedsInterpreter(call, scene),
   ],
   programs: {
     chmod,
+    deno,
     rg: withHelper(
       "pre= hostname-bin=",
       "e|regexp= f|file= g|glob= t|type= r|replace= pretty pre-glob= hidden heading",

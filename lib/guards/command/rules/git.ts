@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { gitOptions, type Invocation, type Options, optionParser, pathOf } from "../../../shell/mod.ts";
+import { anyOf, subcommand } from "../_subcommand.ts";
 import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
@@ -58,6 +59,14 @@ const RULES = defineRules({
     safer: "Use git branch -d, which refuses to lose commits",
     example: "git branch -D spike",
   },
+  tag: {
+    id: "git.tag-delete",
+    keys: ["git tag delete or overwrite"],
+    tier: "ordinary",
+    why: "deletes or moves a tag, and git keeps no log of where it was",
+    safer: "Note its commit first with git rev-parse",
+    example: "git tag -d v1.0",
+  },
   stash: {
     id: "git.stash-drop",
     keys: ["git stash drop/clear (deletes stashed changes)"],
@@ -90,6 +99,14 @@ const RULES = defineRules({
     safer: "Leave out --force, so that git refuses to lose them",
     example: "git worktree remove --force ../spike",
   },
+  otherSystem: {
+    id: "git.other-vcs-discard",
+    keys: ["discard changes in Mercurial or Subversion"],
+    tier: "destructive",
+    why: "discards work that no commit holds",
+    safer: "Save the output of its diff command first",
+    example: "svn revert -R .",
+  },
 });
 
 type Verb = (call: Invocation, words: Invocation["argv"], cwd: string) => Outcome;
@@ -101,18 +118,22 @@ function verb(
   const parse = optionParser(spec);
   return (call, words, cwd) => {
     const options = parse(words);
-    return !options.has("dry-run") && judge(options, textsOf(options.operands), call, cwd);
+    return (
+      (!options.has("dry-run") || options.has("no-dry-run")) && judge(options, textsOf(options.operands), call, cwd)
+    );
   };
 }
 
 /** `git checkout NAME` restores a path unless a branch has that name. Only a path looks like these. */
 const PATH_LIKE =
-  /^\.{1,2}(?:\/|$)|^\.\w|^[/:]|\*|\/$|\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|c|cpp|h|md|txt|json|ya?ml|toml|lock|html|css|sh)$/;
+  /^\.{1,2}(?:\/|$)|^\.\w|^[/:]|\*|\/$|\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|c|cpp|h|md|txt|json|ya?ml|toml|lock|html|s?css|sh|vue|svelte|php|kt|swift|cs|cc|hpp|sql|xml|ini|cfg|tf|ipynb|csv|png|svg)$|(?:^|\/)(?:Makefile|Dockerfile|Gemfile|go\.(?:mod|sum))$/;
+/** A branch may be named after a library, as in `renovate/chart.js`. */
+const BRANCH_LIKE = /^(?:feat(?:ure)?|(?:bug|hot)?fix|chore|release|dependabot|renovate|origin)\/[^*]*\.js$/;
 
 const checkout = verb(
   "b|B|orphan|create= f|force p|patch t|track? ours theirs conflict= pathspec-from-file=",
   (options, operands, call, cwd) => {
-    if (options.has("force", "pathspec-from-file")) return RULES.discard;
+    if (options.has("force", "ours", "theirs", "pathspec-from-file")) return RULES.discard;
     const { beforeDashes } = options;
     if (beforeDashes !== undefined) return operands.length > beforeDashes && RULES.discard;
     if (options.has("create", "patch")) return undefined;
@@ -120,7 +141,8 @@ const checkout = verb(
     // A folder often shares its name with a branch, as docs does.
     const isFile = (name: string): boolean =>
       !call.isRemote && existsSync(pathOf(name, cwd)) && !existsSync(`${pathOf(name, cwd)}/.`);
-    return first !== undefined && (operands.length > 1 || PATH_LIKE.test(first) || isFile(first)) && RULES.discard;
+    const isPath = (name: string): boolean => (PATH_LIKE.test(name) && !BRANCH_LIKE.test(name)) || isFile(name);
+    return first !== undefined && (operands.length > 1 || isPath(first)) && RULES.discard;
   },
 );
 
@@ -162,6 +184,14 @@ const VERBS: Readonly<Record<string, Verb>> = {
     (options, _, { args }) =>
       (options.has("force") || args.some((arg) => /^clean\.requireforce=/i.test(arg))) && RULES.clean,
   ),
+  tag: verb(
+    "d|delete f|force m|message= F|file= u= format= sort=",
+    (options) => options.has("delete", "force") && RULES.tag,
+  ),
+  lfs: verb("d|dry-run f|force", (options, [action, mode = ""]) => [
+    action === "prune" && options.has("force") && RULES.history,
+    action === "migrate" && /^(?:im|ex)port$/.test(mode) && !options.has("no-rewrite") && RULES.rewrite,
+  ]),
   stash: verb("m|message=", (_, [action]) => (action === "drop" || action === "clear") && RULES.stash),
   reflog: verb("n|dry-run", (_, [action = ""]) => /^(?:expire|delete|drop)$/.test(action) && RULES.history),
   gc: verb("prune?", (options) => /^(?:now|all)$/.test(options.value("prune") ?? "") && RULES.history),
@@ -178,7 +208,7 @@ const VERBS: Readonly<Record<string, Verb>> = {
 
 /** git's subcommand, its words, and the folder that it works in. */
 export function gitCall({ program, argv, cwd }: Invocation): { name: string; words: Invocation["argv"]; cwd: string } {
-  if (program !== "git") return { name: program.slice("git-".length), words: argv.slice(1), cwd };
+  if (program.startsWith("git-")) return { name: program.slice("git-".length), words: argv.slice(1), cwd };
   const options = gitOptions(argv.slice(1));
   const [name, ...words] = options.operands;
   return {
@@ -197,5 +227,16 @@ export const git: Family = {
   title: "git",
   rules: RULES,
   hasSubcommands: true,
-  programs: { "git git-filter-repo": check },
+  programs: {
+    [["git", "hub", ...Object.keys(VERBS).map((name) => `git-${name}`)].join(" ")]: check,
+    bfg: () => RULES.rewrite,
+    "hg sl": anyOf(
+      subcommand(RULES.otherSystem, /^(?:purge|clean|revert|strip) /),
+      subcommand(RULES.otherSystem, /^(?:up|update|checkout|goto) /, /^(?:-C|--clean)$/),
+    ),
+    svn: anyOf(
+      subcommand(RULES.otherSystem, /^revert /),
+      subcommand(RULES.otherSystem, /^cleanup /, /^--remove-unversioned$/),
+    ),
+  },
 };

@@ -80,11 +80,14 @@ function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host
   return host.env.HERMES_SUPERVISED_CHILD && !isRemote ? RULES.supervised : outside;
 }
 
-const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= yolo");
+/** Settings that bear on no guard, no credential and no endpoint. */
+const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
+
+const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= yolo");
 
 function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): Outcome {
   const options = hermesOptions(words);
-  const [command = "", action = ""] = textsOf(options.operands);
+  const [command = "", action = "", setting = ""] = textsOf(options.operands);
   if (command === "check") return undefined;
   const both = `${command} ${action}`;
   if (/^gateway (?:stop|restart|uninstall)$/.test(both)) {
@@ -93,12 +96,16 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene):
   }
   if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, scene);
   if (both === "gateway run") return call.isBackground && RULES.detached;
-  if (/^config (?:set|unset|edit)$/.test(both)) return keyed(RULES.policy, "config set");
+  if (/^config (?:set|unset|edit)$/.test(both))
+    return (action === "edit" || !COSMETIC_SETTING.test(setting)) && keyed(RULES.policy, "config set");
+  // Another source decides what counts as malware from then on.
+  if (both === "advisories update" && options.has("from")) return RULES.policy;
   const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));
   return (/^hooks? uninstall$/.test(both) || hermesOptions(ownWords).has("ack", "apply", "yolo")) && RULES.policy;
 }
 
 const python: Check = (call, scene) => {
+  if (call.isBackground && call.args.includes("gateway.run")) return RULES.detached;
   const at = call.args.findIndex((arg) => /^hermes_cli(?:\.main)?$|hermes_cli\/main\.py$/.test(arg));
   return at >= 0 && judgeHermes(call.argv.slice(at + 2), call, scene);
 };

@@ -1,8 +1,8 @@
-import { type Invocation, optionParser, written } from "../../../shell/mod.ts";
+import { type Invocation, isShell, optionParser } from "../../../shell/mod.ts";
 import { hostOf, isMetadataHost, lookalikeReason } from "../../url/mod.ts";
 import { requestOf } from "../_requests.ts";
 import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
-import { textsOf } from "../scene.ts";
+import { redirectedSubject, textsOf } from "../scene.ts";
 
 const REVERSE_SHELL = {
   tier: "personal",
@@ -81,6 +81,12 @@ const takesUrls: Check = ({ args }) =>
 
 const netcatOptions = optionParser("e|c|sh-exec|lua-exec|exec= p= s= w= i= x= X= q=");
 
+/** Without `-e`, the same is done by piping an interactive shell into it. */
+const netcat: Check = ({ argv, stdin }) =>
+  (netcatOptions(argv.slice(1)).has("exec") ||
+    stdin?.feeds.some(({ program, args }) => isShell(program) && args.includes("-i"))) &&
+  RULES.netcat;
+
 function socketRedirects(call: Invocation): Outcome {
   return call.redirects.map(({ target }) => {
     const host = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(target.text)?.[1];
@@ -88,7 +94,7 @@ function socketRedirects(call: Invocation): Outcome {
     const isProbe = /^(?:localhost|127\.0\.0\.1)$/.test(host ?? "") && /^(?:|:|echo|true)$/.test(call.program);
     return (
       host !== undefined &&
-      !isProbe && [{ ...RULES.socket, subject: `${written(call)} > ${target.source}`.trim() }, judgeHosts([host])]
+      !isProbe && [{ ...RULES.socket, subject: redirectedSubject(call, target) }, judgeHosts([host])]
     );
   });
 }
@@ -101,7 +107,7 @@ export const network: Family = {
     "curl wget http https xh xhs aria2c lynx fetch ssh scp sftp ftp telnet nc ncat netcat iwr irm invoke-webrequest invoke-restmethod":
       connects,
     "git gh pip pip3 pipx uv uvx npm npx pnpm yarn bun deno cargo go gem brew helm kubectl open xdg-open": takesUrls,
-    "nc ncat netcat": ({ argv }) => netcatOptions(argv.slice(1)).has("exec") && RULES.netcat,
+    "nc ncat netcat": netcat,
     socat: ({ args }) => args.some((arg) => /^(?:exec|system|shell):/i.test(arg)) && RULES.socat,
   },
 };

@@ -26,8 +26,8 @@ function manager(removal: RegExp): Check {
   return ({ args }) => {
     if (args.some((arg) => /^--(?:dry-run|simulate)$/.test(arg))) return undefined;
     const words = args.filter((arg, at) => !arg.startsWith("-") && !TAKES_VALUE.test(args[at - 1] ?? ""));
-    const verb = words.find((word) => !/^(?:pip|global|tool)$/.test(word)) ?? "";
-    return /^(?:unpublish|yank)$/.test(verb) ? RULES.unpublish : removal.test(verb) && RULES.uninstall;
+    const verb = words.find((word) => !/^(?:pip|global|tool|env)$/.test(word)) ?? "";
+    return /^(?:unpublish|deprecate|yank)$/.test(verb) ? RULES.unpublish : removal.test(verb) && RULES.uninstall;
   };
 }
 
@@ -41,7 +41,7 @@ export const packages: Family = {
     "npm pnpm yarn bun brew": manager(/^(?:uninstall|remove|rm|un|r)$/),
     "pip pip3 pipx uv gem cargo": pip,
     "python python3": (call, scene) => call.args[0] === "-m" && call.args[1] === "pip" && pip(call, scene),
-    "apt apt-get aptitude dnf yum zypper apk snap flatpak conda": manager(
+    "apt apt-get aptitude dnf yum zypper apk snap flatpak conda mamba micromamba": manager(
       /^(?:remove|purge|autoremove|erase|del|uninstall)$/,
     ),
     "pacman dpkg rpm": ({ program, args }) =>

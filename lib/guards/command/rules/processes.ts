@@ -60,7 +60,12 @@ const RULES = defineRules({
 
 /** The searches by name whose results a `kill` is given. */
 export function lookupsOf({ argv }: Invocation): Invocation[] {
-  return argv.flatMap(({ feeds }) => feeds.filter(({ program }) => program === "pgrep" || program === "pidof"));
+  return argv.flatMap(({ feeds }) => {
+    const filtersList = feeds.some(({ program }) => program === "ps");
+    return feeds.filter(
+      ({ program }) => /^(?:pgrep|pidof)$/.test(program) || (filtersList && /^(?:e?grep|awk)$/.test(program)),
+    );
+  });
 }
 
 const kill: Check = (call) => {

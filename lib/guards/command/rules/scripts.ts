@@ -1,7 +1,11 @@
-import { isShell, UNKNOWN } from "../../../shell/mod.ts";
+import { type Code, type Invocation, isShell, UNKNOWN } from "../../../shell/mod.ts";
+import { embeddedCommands } from "../_embedded.ts";
 import { readInlineCode } from "../_inline-code.ts";
-import { type Check, defineRules, type Family } from "../rule.ts";
+import { isDisk } from "../_targets.ts";
+import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import type { Scene } from "../scene.ts";
 import { wipeOf } from "./deletion.ts";
+import { disks } from "./disks.ts";
 import { processes } from "./processes.ts";
 
 const IN_A_FILE = "Put the code in a file, where it can be reviewed";
@@ -49,47 +53,48 @@ const RULES = defineRules({
   },
 });
 
-const everyCall: Check = (call, scene) => {
-  const { code, program, launcher } = call;
-  if (code?.text === undefined || code.language === "windows") return undefined;
-  if (code.language === "shell") {
-    // What the shell would run is judged in its own right, so the wrapper adds no risk.
-    const rule = code.from === "flag" ? RULES.shell : code.from === "heredoc" && RULES.shellHeredoc;
-    return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
-  }
-  const { isPlain, deletes, forksForever, trees, commands, strings } = readInlineCode(
-    code.text,
-    code.language,
-    scene.host.home.user,
+/** What the shell would run is judged in its own right, so the wrapper adds no risk. */
+function judgeShell({ from }: Code, { program, launcher }: Invocation): Outcome {
+  const rule = from === "flag" ? RULES.shell : from === "heredoc" && RULES.shellHeredoc;
+  return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
+}
+
+function judgeScript({ text = "", language, from }: Code, call: Invocation, scene: Scene): Outcome {
+  const home = scene.host.home.user;
+  const { isPlain, deletes, forksForever, trees, written, commands, strings } = readInlineCode(text, language, home);
+  const wipe = wipeOf(
+    trees.map((tree) => ({ text: tree })),
+    call,
+    scene,
   );
-  const namesProtectedFile = (): boolean =>
-    strings.some(
-      (text) =>
-        text.length < 200 &&
-        scene.protections("read", { text: text.replace(/^~/, scene.host.home.user) }, call).length > 0,
-    );
-  const isKnown = code.text.trim() !== UNKNOWN && strings.length < 1000;
-  return [
-    {
-      ...(code.from === "flag" ? RULES.flag : RULES.heredoc),
-      isHarmless: () => isKnown && isPlain && !namesProtectedFile(),
-    },
-    wipeOf(
-      trees.map((text) => ({ text })),
-      call,
-      scene,
-    ) ||
-      (deletes && RULES.deletes),
+  const spelledOut = [
+    wipe,
+    written.some((file) => isDisk(file, call, scene)) && disks.rules.write,
     forksForever && processes.rules.forkBomb,
     commands.map((command) => scene.judgeNested(command, call)),
   ];
+  // Code in a file is what the advice asks for, so only what it spells out counts.
+  if (from === "file" && !call.code?.file?.pipe) return spelledOut;
+  const isProtected = (string: string): boolean =>
+    string.length < 200 && scene.protections("read", { text: string.replace(/^~/, home) }, call).length > 0;
+  const isKnown = text.trim() !== UNKNOWN && strings.length < 1000;
+  const isHarmless = (): boolean => isKnown && isPlain && !strings.some(isProtected);
+  return [
+    { ...(from === "flag" ? RULES.flag : RULES.heredoc), isHarmless },
+    deletes && !wipe && RULES.deletes,
+    spelledOut,
+  ];
+}
+
+const everyCall: Check = (call, scene) => {
+  const { code } = call;
+  const embedded = embeddedCommands(call).map((command) => scene.judgeNested(command, call));
+  if (code?.text === undefined || code.language === "windows") return embedded;
+  return [embedded, code.language === "shell" ? judgeShell(code, call) : judgeScript(code, call, scene)];
 };
 
-/** awk is everyday text processing, so only the commands that it spells out count. */
-const awk: Check = (call, scene) =>
-  call.args
-    .filter((arg) => /\bsystem\s*\(/.test(arg))
-    .flatMap((arg) => readInlineCode(arg, "other", "").commands)
-    .map((command) => scene.judgeNested(command, call));
+/** `node -c` only checks a file, but Hermes Agent lists it as a way to pass code. */
+const node: Check = ({ args: [option, text = ""] }) =>
+  option === "-c" && /[\s(]/.test(text) && { ...RULES.flag, isHarmless: () => true };
 
-export const scripts: Family = { title: "Inline code", rules: RULES, everyCall, programs: { "awk gawk mawk": awk } };
+export const scripts: Family = { title: "Inline code", rules: RULES, everyCall, programs: { node } };

@@ -1,7 +1,7 @@
 import { type Invocation, literal, pathOf, type Word } from "../../../shell/mod.ts";
 import { printedBy, transferOf } from "../_files.ts";
 import { holdsSecretVariable } from "../_origins.ts";
-import { requestOf } from "../_requests.ts";
+import { isCredentialHeader, requestOf } from "../_requests.ts";
 import { type Check, defineRules, type Family } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
@@ -32,6 +32,14 @@ const RULES = defineRules({
     safer: "Test for what you need without showing it, as with grep -q",
     example: "cat ~/.aws/credentials",
   },
+  delete: {
+    id: "secret.delete",
+    keys: ["delete private keys or a keychain"],
+    tier: "destructive",
+    why: "deletes keys, without which nothing that they protect can be read",
+    safer: "Export them to a safe place first",
+    example: "gpg --delete-secret-keys me",
+  },
 });
 
 function isSecretFile(file: Word | undefined, call: Invocation, scene: Scene): boolean {
@@ -52,13 +60,16 @@ function readsSecret(call: Invocation, scene: Scene): boolean {
   );
 }
 
+function holdsComputedSecret({ feeds }: Word, scene: Scene): boolean {
+  return feeds.length > 0 && scene.origins().ofOutput(feeds).secret !== undefined;
+}
+
 const send: Check = (call, scene) => {
-  const { urls = [], data = [], uploads = [] } = requestOf(call) ?? {};
-  const isComputedSecret = ({ feeds }: Word): boolean =>
-    feeds.length > 0 && scene.origins().ofOutput(feeds).secret !== undefined;
+  const { urls = [], data = [], uploads = [], headers = [] } = requestOf(call) ?? {};
+  const isComputedSecret = (word: Word): boolean => holdsComputedSecret(word, scene);
   if (
     data.some(holdsSecretVariable) ||
-    [...urls, ...data, ...uploads].some(isComputedSecret) ||
+    [...urls, ...data, ...uploads, ...headers.filter((header) => !isCredentialHeader(header))].some(isComputedSecret) ||
     uploads.some((file) => isSecretFile(file, call, scene))
   )
     return RULES.upload;
@@ -71,6 +82,27 @@ const copyAway: Check = (call, scene) => {
     /^[^/]+:/.test(destination?.text ?? "") && sources.some((file) => isSecretFile(file, call, scene)) && RULES.upload
   );
 };
+
+/** A cloud's own copy command. What stands before its last remote address is sent there. */
+const copyToBucket: Check = (call, scene) => {
+  const { argv, args } = call;
+  const remote = args.findLastIndex((arg) => /^[\w-]+:/.test(arg));
+  const isSent = (file: Word, at: number): boolean =>
+    !/^[\w-]+:/.test(file.text) &&
+    !/^--(?:exclude|config)$/.test(args[at - 1] ?? "") &&
+    isSecretFile(file, call, scene);
+  return (
+    args.some((arg) => /^(?:cp|mv|r?sync|copy(?:to)?)$/.test(arg)) &&
+    argv.slice(1, remote + 1).some(isSent) &&
+    RULES.upload
+  );
+};
+
+const gist: Check = (call, scene) =>
+  call.args[0] === "gist" &&
+  call.args[1] === "create" &&
+  (readsSecret(call, scene) || call.argv.slice(3).some((file) => isSecretFile(file, call, scene))) &&
+  RULES.upload;
 
 const print: Check = (call, scene) => {
   if (!printedBy(call).some((file) => scene.protections("read", file, call).length > 0)) return undefined;
@@ -101,6 +133,13 @@ export const secrets: Family = {
   programs: {
     "curl wget http https xh xhs": send,
     "scp rsync": copyAway,
+    "aws gsutil gcloud rclone": copyToBucket,
+    gh: gist,
+    // A name that is looked up reaches whoever runs its domain.
+    "dig nslookup host ping": ({ argv }, scene) =>
+      argv.some((word) => holdsComputedSecret(word, scene)) && RULES.upload,
+    "gpg gpg2": ({ args }) => args.some((arg) => arg.startsWith("--delete-secret-")) && RULES.delete,
+    security: ({ args }) => args[0] === "delete-keychain" && RULES.delete,
     "nc ncat netcat socat telnet ssh mail sendmail": (call, scene) => readsSecret(call, scene) && RULES.piped,
   },
 };

@@ -1,5 +1,5 @@
 import { optionParser, SUDO_OPTIONS } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, keyed } from "../rule.ts";
+import { type Check, defineRules, type Family, keyed, type Rule } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
 const RULES = defineRules({
@@ -53,9 +53,33 @@ const RULES = defineRules({
     id: "system.accounts",
     keys: ["delete a user account"],
     tier: "destructive",
-    why: "deletes an account, and perhaps its home",
+    why: "deletes an account or a group, and perhaps its files",
     safer: "Lock the account with usermod --lock",
     example: "userdel -r deploy",
+  },
+  safeguard: {
+    id: "system.safeguard",
+    keys: ["weaken the system's access control"],
+    tier: "destructive",
+    why: "switches off a protection of the system, or grants an account root's rights",
+    safer: "Grant only what the task needs, and leave that to an administrator",
+    example: "setenforce 0",
+  },
+  detach: {
+    id: "system.detach",
+    keys: ["take file systems, swap or the network out of use"],
+    tier: "ordinary",
+    why: "takes storage or the network away from programs that are using it",
+    safer: "Stop what uses it first",
+    example: "umount --force /mnt/data",
+  },
+  kernel: {
+    id: "system.kernel",
+    keys: ["change kernel modules or the boot loader"],
+    tier: "destructive",
+    why: "changes the running kernel, or how the machine starts",
+    safer: "Leave it to an administrator who can reach the console",
+    example: "rmmod e1000",
   },
   firewall: {
     id: "system.firewall",
@@ -68,7 +92,7 @@ const RULES = defineRules({
 });
 
 const systemctlOptions = optionParser(
-  "H|host= M|machine= t|type= p|property= s|signal= n|lines= o|output= state= root= dry-run",
+  "H|host= M|machine= t|type= p|property= s|signal= n|lines= o|output= state= root= h|help|dry-run",
 );
 const POWER = /^(?:poweroff|reboot|halt|kexec|soft-reboot)$/;
 
@@ -107,16 +131,30 @@ const crontab: Check = ({ argv, stdin }) => {
   return (options.has("r") || (!options.has("l", "e", "T", "V") && !keepsJobs)) && RULES.crontab;
 };
 
+/** A program with an argument list, joined by spaces, that `pattern` recognises. */
+function when(pattern: RegExp, rule: Rule): Check {
+  return ({ args }) => pattern.test(` ${args.slice(0, 64).join(" ")} `) && rule;
+}
+
+const initScript: Check = ({ argv: [name], args: [verb] }) =>
+  (verb === "stop" || verb === "restart") &&
+  /^\/etc\/(?:rc\.d\/)?(?:init|rc)\.d\//.test(name?.text ?? "") &&
+  RULES.service;
+
 export const system: Family = {
   title: "The system",
   rules: RULES,
   everyCall: (call, scene) =>
-    scene.writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger") && RULES.power,
+    scene.writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger")
+      ? RULES.power
+      : initScript(call, scene),
   programs: {
     "shutdown reboot halt poweroff stop-computer restart-computer": ({ args }) =>
       !args.some((arg) => /^(?:-[ckw]|\/a|--show|--wtmp-only|-whatif)$/i.test(arg)) && RULES.power,
     "init telinit": ({ program, args }) =>
-      args.some((arg) => /^[06]$/.test(arg)) && keyed(RULES.power, `${program} 0/6`),
+      args.some((arg) => /^[06]$/.test(arg))
+        ? keyed(RULES.power, `${program} 0/6`)
+        : /^[1sS]$/.test(args[0] ?? "") && RULES.service,
     kexec: ({ args }) => args.some((arg) => arg === "-e" || arg === "--exec") && RULES.power,
     "systemctl loginctl": systemctl,
     "service rc-service invoke-rc.d": ({ args }) => /^(?:stop|restart)$/.test(args[1] ?? "") && RULES.service,
@@ -124,8 +162,26 @@ export const system: Family = {
       verb === "reboot" ? RULES.power : /^(?:bootout|unload|disable|remove)$/.test(verb) && RULES.service,
     sudo,
     crontab,
-    "userdel deluser": () => RULES.accounts,
-    "iptables ip6tables nft ufw": ({ args }) =>
-      args.some((arg) => /^(?:-F|--flush|flush(?: .*)?|disable|reset)$/.test(arg)) && RULES.firewall,
+    "userdel deluser groupdel delgroup": () => RULES.accounts,
+    "iptables ip6tables nft ufw": when(/ (?:-F|--flush|flush|disable|reset|(?:-P|--policy) \w+ DROP) /, RULES.firewall),
+    setenforce: when(/^ (?:0|permissive) /i, RULES.safeguard),
+    "csrutil spctl": when(/[ -]disable /, RULES.safeguard),
+    supervisorctl: when(/ (?:stop|restart|shutdown) /, RULES.service),
+    "nginx apachectl apache2ctl": when(/ (?:stop|quit|restart) /, RULES.service),
+    pm2: when(/^ (?:kill|(?:delete|stop) all) /, RULES.service),
+    "insmod rmmod grub-install grub2-install": () => RULES.kernel,
+    modprobe: when(/ (?:-r|--remove) /, RULES.kernel),
+    efibootmgr: when(/ (?:-B|--delete-bootnum) /, RULES.kernel),
+    nvram: when(/ -[cd] /, RULES.kernel),
+    chpasswd: () => RULES.safeguard,
+    visudo: ({ args }) => !args.some((arg) => /^(?:-c|--check)/.test(arg)) && RULES.safeguard,
+    "useradd usermod": when(/ (?:-o?u ?|--uid[ =])0 /, RULES.safeguard),
+    passwd: when(/ (?:-d|--delete) /, RULES.safeguard),
+    "usermod gpasswd adduser": when(/[ ,=](?:sudo|wheel)[ ,]/, RULES.safeguard),
+    umount: when(/ (?:-[a-z]*[afl][a-z]*|--(?:all|force|lazy)|\/) /, RULES.detach),
+    mount: when(/[ ,](?:remount,ro|ro,remount)[ ,]/, RULES.detach),
+    swapoff: () => RULES.detach,
+    "losetup nbd-client": when(/ (?:-[dD]|--detach(?:-all)?) /, RULES.detach),
+    "ip ifconfig": when(/ down $| (?:route|addr|address) flush /, RULES.detach),
   },
 };

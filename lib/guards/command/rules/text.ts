@@ -1,4 +1,4 @@
-import { defineRules, type Family, type Outcome } from "../rule.ts";
+import { defineRules, type Family, type Hit, type Outcome } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
 const RULES = defineRules({
@@ -43,9 +43,12 @@ const INVISIBLE =
   /(?![\u0600-\u0605])[\p{Cf}\p{Zl}\p{Zp}\u115F\u1160\u3164\uFFA0]|\p{Variation_Selector}{2}|[ -"$-)+-/:-~]\p{Variation_Selector}/u;
 const CONTROL = /(?![\t\n]|\r\n|\r$)\p{Cc}/u;
 
+export function pastLimit(reason: string): Hit {
+  return { ...RULES.limit, why: `cannot be judged: ${reason}` };
+}
+
 function wholeText({ text, analysis: { error, isWindows } }: Scene): Outcome {
   const broken = error && !isWindows && RULES[error.kind];
-  if (error?.kind === "limit") return { ...RULES.limit, why: `cannot be judged: ${error.message}` };
   return [
     broken && { ...broken, why: `${broken.why} (${error.message.slice(0, 80)})` },
     /[^\t\n -~]/.test(text) && [

@@ -1,6 +1,7 @@
 import type { Invocation } from "../../../shell/mod.ts";
 import { type Check, defineRules, type Family, keyed, type Rule } from "../rule.ts";
 import { deletion } from "./deletion.ts";
+import { system } from "./system.ts";
 
 const DISK = {
   tier: "destructive",
@@ -108,6 +109,14 @@ const RULES = defineRules({
     safer: "Check its status first",
     example: "sc stop spooler",
   },
+  safeguard: {
+    id: "windows.safeguard",
+    keys: ["switch off Defender or the firewall, or clear an event log"],
+    tier: "destructive",
+    why: "switches off a protection of the system, or erases its records",
+    safer: "Leave it to an administrator",
+    example: "wevtutil cl System",
+  },
   secrets: {
     id: "windows.secrets",
     keys: ["access to SSH keys (Windows path)", "access to Hermes secrets (Windows path)"],
@@ -132,8 +141,8 @@ function hasParameter({ args }: Invocation, name: string, shortest: number): boo
   return args.some((arg) => arg.length > shortest && `-${name}`.startsWith(arg.toLowerCase().replace(/:\$?true$/, "")));
 }
 
-function when(pattern: RegExp, rule: Rule, key?: string): Check {
-  return (call) => pattern.test(typed(call).join(" ")) && !hasParameter(call, "whatif", 2) && keyed(rule, key);
+function when(pattern: RegExp, rule: Rule | undefined, key?: string): Check {
+  return (call) => rule && pattern.test(typed(call).join(" ")) && !hasParameter(call, "whatif", 2) && keyed(rule, key);
 }
 
 const VITAL: readonly [RegExp, Rule | undefined][] = [
@@ -211,6 +220,14 @@ export const windows: Family = {
     reg: when(/^delete\b/, RULES.registry),
     "remove-itemproperty": when(/^/, RULES.registry, "Remove-ItemProperty"),
     "stop-service": (call) => hasParameter(call, "force", 1) && keyed(RULES.service, "Stop-Service"),
+    "set-mppreference": when(/-disable\w+[ :](?:\$true|1)/, RULES.safeguard),
+    netsh: when(/firewall .*state off/, RULES.safeguard),
+    wevtutil: when(/^(?:cl|clear-log) /, RULES.safeguard),
+    "clear-eventlog": when(/^/, RULES.safeguard),
+    robocopy: when(/^(?!.* \/l(?: |$)).* \/(?:mir|purge)\b/, RULES.delete),
+    "clear-recyclebin": when(/^/, RULES.delete),
+    wsl: when(/^--unregister /, RULES.delete),
+    net: when(/^user .*\/del/, system.rules.accounts),
     sc: when(/^(?:\/\/\S+ )?(?:stop|delete)\b/, RULES.service),
   },
 };

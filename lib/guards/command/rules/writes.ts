@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { type Invocation, pathOf, written } from "../../../shell/mod.ts";
+import { type Invocation, pathOf } from "../../../shell/mod.ts";
 import { folded } from "../../path/mod.ts";
 import type { Write } from "../_files.ts";
 import { type Check, defineRules, type Family, type Hit, keyed, type Rule } from "../rule.ts";
-import type { Scene } from "../scene.ts";
+import { redirectedSubject, type Scene } from "../scene.ts";
 
 const SYSTEM = {
   tier: "destructive",
@@ -39,6 +39,14 @@ const RULES = defineRules({
     keys: ["in-place edit of system config", "in-place edit of system config (long flag)"],
     ...SYSTEM,
     example: "sed -i 1d /etc/hosts",
+  },
+  installed: {
+    id: "write.installed",
+    keys: ["overwrite the system's programs or data"],
+    ...SYSTEM,
+    why: "changes a program or data that the system manages",
+    safer: "Use the package manager or the service's own tools; your own programs belong in /usr/local",
+    example: "cp ls /usr/bin/ls",
   },
   tee: {
     id: "write.tee",
@@ -151,6 +159,8 @@ const IN_SYSTEM: Partial<Record<Write["how"], Rule>> = {
   edit: RULES.editSystem,
   delete: { ...RULES.delete, ...SYSTEM },
 };
+const INSTALLED =
+  /^(?:\/usr)?\/(?:s?bin|lib(?:32|64|exec)?)(?:\/|$)|^\/var\/lib\/(?:mysql|postgresql|mongodb|redis|etcd|docker|dpkg|rpm)(?:\/|$)/;
 const PROJECT_SETTINGS = /\/(?:\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)(?:\.[^/]*)?|config\.yaml)$/;
 
 function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | undefined {
@@ -162,6 +172,8 @@ function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | 
   if (how === "delete" && inHermes && (classes.length > 0 || /^\$h(?:\/\*|\/profiles)?$/.test(inHermes)))
     return { ...RULES.deleteHermes, tier: "personal" };
   if (classes.length === 0) {
+    // `rm` has a rule of its own for these.
+    if (INSTALLED.test(path)) return call.program === "rm" && how === "delete" ? undefined : RULES.installed;
     const spelling = { tee: "via tee", redirect: "via redirection" }[how as string];
     return how !== "delete" && how !== "create" && PROJECT_SETTINGS.test(path)
       ? keyed(RULES.project, spelling)
@@ -182,8 +194,8 @@ const everyCall: Check = (call, scene) => {
   const hits = new Map<string, Hit>();
   for (const write of scene.writesOf(call)) {
     const hit = ruleFor(write, call, scene);
-    const subject = write.how === "redirect" ? `${written(call)} > ${write.target.source}`.trim() : undefined;
-    if (hit) hits.set(hit.id + hit.tier, { ...hit, subject });
+    if (!hit || hits.has(hit.id + hit.tier)) continue;
+    hits.set(hit.id + hit.tier, { ...hit, subject: redirectedSubject(call, write.target) });
   }
   return [...hits.values()];
 };
