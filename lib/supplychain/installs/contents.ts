@@ -33,7 +33,12 @@ export interface Contents {
 export function contentsOf(plan: Plan): Contents {
   const { call, project, lists = [] } = plan;
   const cwd = pathOf(plan.folder ?? ".", call.cwd);
-  const piped = lists.flatMap((list) => pipedText(plan, list) ?? []).flatMap(listedIn);
+  // What the same command line has just written to a file is not on the disk yet.
+  const texts = [
+    ...lists.flatMap((list) => pipedText(plan, list) ?? []),
+    ...(lists.length > 0 ? call.writtenInputs : []),
+  ];
+  const piped = texts.flatMap(listedIn);
   if (call.isRemote) return { requests: plan.requests, listed: piped, problems: [] };
 
   const { local = [], fetched = [] } = Object.groupBy(plan.requests, (request) =>

@@ -1,0 +1,202 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { HERMES, Machine } from "../support/machine.ts";
+import { stalled } from "../support/network.ts";
+import { exportOf, osvExport, record } from "../support/osv.ts";
+import { zip } from "../support/registries.ts";
+import { packageLock } from "../support/samples.ts";
+import { testWith, tool } from "../support/tools.ts";
+
+const ONLINE = { env: { HERMES_OFFLINE: "0" } };
+const LATER = { modified: "2026-07-01T00:00:00Z" };
+
+function project(files = {}) {
+  return new Machine({ "package-lock.json": packageLock("demo-a@1.0.0", "demo-b@2.0.0", "demo-c@3.0.0"), ...files });
+}
+
+async function found(machine: Machine) {
+  return (await machine.hermes("doctor . --json")).json().findings.map(({ id, package: { name } }) => `${id} ${name}`);
+}
+
+test("a feed from an archive holds malware only, and the report names it, its age and the range", async () => {
+  const machine = project({
+    "all.zip": exportOf(
+      record("MAL-2026-1", "demo-a"),
+      record("MAL-2026-2", "demo-b@2.0.0", { withdrawn: "2026-06-02T00:00:00Z" }),
+      record("GHSA-aaaa-bbbb-cccc", "demo-b@2.0.0"),
+      record("GHSA-dddd-eeee-ffff", "demo-c@3.0.0", { database_specific: { cwe_ids: ["CWE-506"] } }),
+    ),
+  });
+  expect((await machine.hermes("advisories update --from all.zip")).stdout).toContain("has 2 malware records");
+  expect(await found(machine)).toEqual(["GHSA-dddd-eeee-ffff demo-c", "MAL-2026-1 demo-a"]);
+  const { code, stdout } = await machine.hermes("doctor .");
+  expect(code).toBe(1);
+  expect(stdout).toContain("demo-a@1.0.0 (npm; every version listed by OSV feed)");
+  expect(stdout).toMatch(/OSV feed of 2026-06-01, \d+ days old \(2 records for npm\)/);
+  expect((await machine.hermes("advisories show mal-2026-1")).stdout).toContain("npm  demo-a  every version");
+});
+
+test("later updates fetch only what changed, and withdrawals and corrections take effect", async () => {
+  const records = [
+    record("MAL-2026-1", "demo-a"),
+    record("MAL-2026-2", "demo-b"),
+    record("MAL-2026-4", "PyPI:demo-py"),
+  ];
+  using mirror = osvExport(records);
+  const machine = project({ "~/.hermes/config.yaml": `security: {osv: {export_url: "${mirror.url}"}}` });
+  expect((await machine.hermes("advisories update", ONLINE)).code).toBe(0);
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a", "MAL-2026-2 demo-b"]);
+
+  records[0] = record("MAL-2026-1", "demo-a", { ...LATER, withdrawn: LATER.modified });
+  records[1] = record("MAL-2026-2", "demo-b@2.0.1", LATER);
+  records.push(record("MAL-2026-3", "demo-c", LATER));
+  mirror.paths.length = 0;
+  expect((await machine.hermes("advisories update", ONLINE)).stdout).toContain("3 changes");
+  expect(mirror.paths.filter((path) => /^\/(?:npm|PyPI)\/(?!modified)/.test(path)).sort()).toEqual(
+    [1, 2, 3].map((n) => `/npm/MAL-2026-${n}.json`),
+  );
+  expect(await found(machine)).toEqual(["MAL-2026-3 demo-c"]);
+  expect((await machine.hermes("check package pkg:pypi/Demo_Py@1")).code).toBe(1);
+});
+
+test("an archive replaces its own ecosystem and leaves the others", async () => {
+  const machine = project({
+    "first/a.json": record("MAL-2026-1", "demo-a"),
+    "first/PyPI/all.zip": exportOf(record("MAL-2026-4", "PyPI:demo-py")),
+    "second.zip": exportOf(record("MAL-2026-2", "demo-b")),
+  });
+  await machine.hermes("advisories update --from first");
+  await machine.hermes("advisories update --from second.zip");
+  expect(await found(machine)).toEqual(["MAL-2026-2 demo-b"]);
+  expect((await machine.hermes("check package pkg:pypi/demo-py@1")).code).toBe(1);
+});
+
+test("a cut, damaged or empty archive changes nothing", async () => {
+  const whole = exportOf(record("MAL-2026-2", "demo-b"), record("MAL-2026-3", "demo-c"));
+  const machine = project({
+    "good.zip": exportOf(record("MAL-2026-1", "demo-a")),
+    "cut.zip": whole.subarray(0, whole.indexOf("PK\x03\x04", 4)),
+    "flipped.zip": Buffer.from(whole.toString("latin1").replace("demo-c", "demo-x"), "latin1"),
+    "empty.zip": zip({}),
+    "page.zip": "<html>Sign in</html>",
+  });
+  await machine.hermes("advisories update --from good.zip");
+  for (const name of ["cut", "flipped", "empty", "page"]) {
+    const { code, stderr } = await machine.hermes(`advisories update --from ${name}.zip`);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(new RegExp(`${name}.zip: .*The feed was not changed`))]);
+  }
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+  expect(readdirSync(machine.path("~/.hermes/osv"))).toEqual(["feed.db"]);
+});
+
+test("one unreadable record is named, fails the update, and costs no other", async () => {
+  const machine = project({
+    "all.zip": zip({ "a.json": JSON.stringify(record("MAL-2026-1", "demo-a")), "b.json": "{" }),
+  });
+  const { code, stderr } = await machine.hermes("advisories update --from all.zip");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("b.json: not valid JSON")]);
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+});
+
+test("the old feed works during an update and after it is killed, and the next update succeeds", async () => {
+  const reached = Promise.withResolvers();
+  using mirror = osvExport([record("MAL-2026-2", "demo-b")], (path) => {
+    if (path !== "/PyPI/all.zip") return undefined;
+    reached.resolve();
+    return stalled();
+  });
+  const machine = project({ "good.zip": exportOf(record("MAL-2026-1", "demo-a")) });
+  await machine.hermes("advisories update --from good.zip");
+  const child = machine.spawn([HERMES, "advisories", "update", "--from", mirror.url], ONLINE);
+  await reached.promise;
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+  child.kill("SIGKILL");
+  await child.exited;
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+  expect((await machine.hermes(`advisories update --from ${mirror.url} --ecosystem npm`, ONLINE)).code).toBe(0);
+  expect(await found(machine)).toEqual(["MAL-2026-2 demo-b"]);
+});
+
+test("a damaged feed makes the scan incomplete until it is built anew", async () => {
+  const machine = project({
+    "~/.hermes/osv/feed.db": "not a database ".repeat(100),
+    "all.zip": exportOf(record("MAL-2026-9", "other")),
+  });
+  expect(await machine.hermes("doctor .")).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining("advisories update builds it anew"),
+  });
+  expect((await machine.hermes("check package pkg:npm/demo-a@1.0.0")).code).toBe(3);
+  await machine.hermes("advisories update --from all.zip");
+  expect((await machine.hermes("doctor .")).code).toBe(0);
+});
+
+test("offline, no download is tried", async () => {
+  using mirror = osvExport([]);
+  expect((await project().hermes(`advisories update --from ${mirror.url}`)).stderr).toContain("offline");
+  expect(mirror.paths).toEqual([]);
+});
+
+testWith(["python3"], "a deflated ZIP64 archive from Python's zipfile loads whole", async () => {
+  const machine = project();
+  const script = `
+import zipfile
+with zipfile.ZipFile("all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    for n in range(65536): archive.writestr(f"{n}/", "")
+    archive.writestr("last.json", ${JSON.stringify(JSON.stringify(record("MAL-2026-1", "demo-a")))})`;
+  await machine.must([...tool("python3"), "-c", script]);
+  await machine.hermes("advisories update --from all.zip");
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+});
+
+test("a team's files count at once, from the usual folder and from advisory_paths", async () => {
+  const machine = project({
+    "~/.hermes/advisories/one.json": record("ACME-1", "demo-a@1.0.0"),
+    "~/shared/deep/two.json": [record("ACME-2", "demo-b")],
+    "~/.hermes/config.yaml": "security: {advisory_paths: [~/shared]}",
+  });
+  expect(await found(machine)).toEqual(["ACME-1 demo-a", "ACME-2 demo-b"]);
+  expect((await machine.hermes("advisories list")).stdout).toMatch(/^ACME-1 +2026-06-01 +team/);
+});
+
+test.each([
+  ['{"id": "ACME-1"', "not valid JSON"],
+  [{ id: "ACME-1" }, 'has no "affected" packages'],
+  [record("ACME-1", "Nodejs:demo-a"), "has no ecosystem among"],
+  [record("ACME-1", "demo-a@^1.0.0"), "not one exact version"],
+])("a team's record that could match nothing makes the scan incomplete: %j", async (content, cause) => {
+  const { code, stdout } = await project({ "~/.hermes/advisories/new.json": content }).hermes("doctor .");
+  expect([code, stdout]).toEqual([3, expect.stringMatching(new RegExp(`new.json: .*${cause}`))]);
+});
+
+test("aliases are one finding, and acknowledging any of them works", async () => {
+  const malware = { database_specific: { cwe_ids: ["CWE-506"] } };
+  const machine = project({
+    "all.zip": exportOf(
+      record("MAL-2026-1", "demo-a", { aliases: ["GHSA-aaaa-bbbb-cccc"] }),
+      record("GHSA-aaaa-bbbb-cccc", "demo-a", { ...malware, aliases: ["CVE-2026-1"] }),
+    ),
+  });
+  await machine.hermes("advisories update --from all.zip");
+  expect((await machine.hermes("doctor . --json")).json().findings).toMatchObject([
+    { id: "MAL-2026-1", aliases: ["GHSA-aaaa-bbbb-cccc", "CVE-2026-1"], sources: ["osv-feed"] },
+  ]);
+  for (const id of ["MAL-2026-1", "GHSA-aaaa-bbbb-cccc", "CVE-2026-1"]) {
+    expect((await machine.hermes(`doctor --ack ${id}`)).code).toBe(0);
+    expect((await machine.hermes("doctor .")).code).toBe(0);
+    await machine.hermes(`doctor --unack ${id}`);
+    expect((await machine.hermes("doctor .")).code).toBe(1);
+  }
+  expect((await machine.hermes("doctor --ack MAL-2026-1 --package demo-b@2.0.0")).stderr).toContain("does not list");
+});
+
+test("a record that the catalog has too is one finding, under the incident's id", async () => {
+  const machine = new Machine({
+    "package-lock.json": packageLock("chalk@5.6.1"),
+    "all.zip": exportOf(record("MAL-2025-46969", "chalk@5.6.1")),
+  });
+  await machine.hermes("advisories update --from all.zip");
+  expect((await machine.hermes("doctor . --json")).json().findings).toMatchObject([
+    { id: "chalk-debug-2025-09", sources: ["catalog", "osv-feed"] },
+  ]);
+});

@@ -1,0 +1,167 @@
+// Every package manager here is a stand-in that only says that it ran.
+import { expect, test } from "bun:test";
+import { osvApi, record } from "../support/osv.ts";
+import { packageLock } from "../support/samples.ts";
+import { guarded } from "../support/stand-ins.ts";
+
+const TEAM = {
+  "~/.hermes/advisories/team.json": [
+    record("ACME-1", "demo-bad@1.0.0"),
+    record("ACME-2", "PyPI:demo-bad@1.0"),
+    record("ACME-3", "squat"),
+  ],
+};
+
+async function verdicts(machine, commands: string[]) {
+  const stdin = commands.map((input) => `${JSON.stringify({ kind: "command", input })}\n`).join("");
+  const lines = (await machine.hermes("check --batch", { stdin })).stdout.trim().split("\n");
+  return Object.fromEntries(lines.map((line, index) => [commands[index], JSON.parse(line).verdict]));
+}
+
+async function expectVerdicts(files, expected: Record<string, string>) {
+  expect(await verdicts(guarded().write({ ...TEAM, ...files }), Object.keys(expected))).toEqual(expected);
+}
+
+test("a named package is blocked even under yolo, and only an acknowledgement of that package lifts it", async () => {
+  const machine = guarded().write(TEAM);
+  const install = () => machine.hermes("guard --yolo -- npm install demo-bad@1.0.0");
+  const { code, stdout, stderr } = await install();
+  expect([code, stdout]).toEqual([126, ""]);
+  expect(stderr).toContain("demo-bad@1.0.0 is known to be malicious");
+  expect(stderr).not.toContain("--ack");
+
+  await machine.hermes("doctor --ack ACME-1");
+  await machine.hermes("doctor --ack ACME-1 --package demo-bad@1.0.0 --project");
+  await machine.hermes("doctor --ack ACME-1 --package demo-bad@1.0.0 --until 2020-01-01");
+  expect((await install()).code).toBe(126);
+  await machine.hermes("doctor --ack ACME-1 --package demo-bad@1.0.0");
+  expect((await install()).stdout).toBe("ran npm install demo-bad@1.0.0\n");
+});
+
+test("an unpinned name is blocked only if every version is malicious", () =>
+  expectVerdicts(
+    {},
+    {
+      "npm i demo-bad": "allow",
+      "npm i squat": "block",
+      "ssh box npx squat@2": "block",
+      "pip install mistralai==2.4.6": "block",
+    },
+  ));
+
+test("the lockfile that an install would use counts, and the ways to repair it stay open", () =>
+  expectVerdicts(
+    {
+      "web/package.json": { dependencies: { "demo-bad": "^1" } },
+      "web/package-lock.json": packageLock("demo-bad@1.0.0"),
+      "web/src/a.js": "",
+    },
+    {
+      "npm ci": "allow",
+      "cd web && npm ci": "block",
+      "cd web/src && npm install other": "block",
+      "npm --prefix web install": "block",
+      "cd web; npm install demo-bad@^1": "block",
+      "cd web; npm install demo-bad@1.0.1": "allow",
+      "cd web; npm install demo-bad@^1.0.1": "allow",
+      "cd web; npm update": "allow",
+      "cd web; npm install --package-lock-only": "allow",
+      "cd web; npm install -g other": "allow",
+      "cd web; pnpm install": "allow",
+      "cd web; npm test": "allow",
+      "ssh box 'cd web && npm ci'": "allow",
+    },
+  ));
+
+test("a workspace member uses its root's lockfile, and another nested project does not", () =>
+  expectVerdicts(
+    {
+      "package.json": { workspaces: ["packages/*"] },
+      "package-lock.json": packageLock("demo-bad@1.0.0"),
+      "packages/a/package.json": {},
+      "docs/package.json": {},
+    },
+    { "cd packages/a && npm install": "block", "cd docs && npm install": "allow" },
+  ));
+
+test("requirements count through -r, includes, pipes and a project's own files", () =>
+  expectVerdicts(
+    {
+      deps: "-r base.in\n",
+      "base.in": "Demo_Bad==1.0.0\n",
+      "broken.txt": "this is not a requirement\n",
+      "pinned/pyproject.toml": '[project]\nname = "app"\ndependencies = ["demo-bad==1.0"]\n',
+      "locked/pyproject.toml": '[project]\nname = "app"\n',
+      "locked/uv.lock":
+        'version = 1\n[[package]]\nname = "demo-bad"\nversion = "1.0"\nsource = { registry = "https://registry.example/simple" }\n',
+    },
+    {
+      "pip install -r deps": "block",
+      "python -m pip install --requirement=deps": "block",
+      "uv pip sync deps": "block",
+      "echo demo-bad==1.0 | pip install -r /dev/stdin": "block",
+      "pip install -r <(echo demo-bad==1.0)": "block",
+      "echo demo-bad==1.0 > new.txt && pip install -r new.txt": "block",
+      "pip install -e './pinned[dev]'": "block",
+      "uv sync --project locked": "block",
+      "uv --directory locked run pytest": "block",
+      "cd locked; uv add demo-bad": "block",
+      "cd locked; uv add 'demo-bad>1.0'": "allow",
+      "cd locked; uv run --no-sync pytest": "allow",
+      "pip install -r absent.txt": "allow",
+      "pip install -r broken.txt": "ask",
+    },
+  ));
+
+test("npx runs a local copy in place of the package of that name", () =>
+  expectVerdicts(
+    { "node_modules/.bin/squat": "", "node_modules/demo-bad/package.json": { name: "demo-bad", version: "1.0.0" } },
+    { "npx squat": "allow", "npx squat@1.0.0": "block", "pnpm dlx squat": "block", "npx demo-bad": "block" },
+  ));
+
+test("guard asks live OSV once and remembers; check and other commands never ask", async () => {
+  using osv = osvApi([record("MAL-2026-1", "fresh@1.0.0")]);
+  const machine = guarded();
+  expect((await machine.hermes(["check", "command", "npm i fresh@1.0.0"], osv)).code).toBe(0);
+  expect((await machine.hermes("check package pkg:npm/fresh@1.0.0", osv)).code).toBe(0);
+  expect((await machine.hermes("guard -- npm test", osv)).code).toBe(0);
+  expect(osv.paths).toEqual([]);
+  for (let run = 0; run < 3; run++) {
+    expect((await machine.hermes("guard -- npm i fresh@1.0.0", osv)).code).toBe(126);
+    expect(await machine.hermes("guard -- npm i fresh@1.0.1", osv)).toMatchObject({ code: 0, stderr: "" });
+  }
+  expect(osv.queries.length).toBe(2);
+});
+
+test("an outage warns and is not remembered as clean; with fail_open off it refuses", async () => {
+  let isDown = true;
+  using osv = osvApi([record("MAL-2026-1", "fresh")], () => (isDown ? new Response("", { status: 500 }) : undefined));
+  const machine = guarded();
+  expect(await machine.hermes("guard -- npx fresh", osv)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("warning: OSV gave no"),
+  });
+  const strict = guarded("security: {osv: {fail_open: false}}");
+  expect((await strict.hermes("guard --yolo -- npx fresh", osv)).code).toBe(126);
+  expect((await strict.hermes("guard -- npx fresh")).code).toBe(126);
+  isDown = false;
+  expect((await machine.hermes("guard -- npx fresh", osv)).code).toBe(126);
+  // Nor does an outage clear what was malware when last asked.
+  isDown = true;
+  expect((await machine.hermes("guard -- npx fresh", { env: { ...osv.env, OSV_CHECK_CACHE_TTL: "0" } })).code).toBe(
+    126,
+  );
+});
+
+test.each([
+  ["pkg:npm/chalk@5.6.1", 1],
+  ["pkg:npm/chalk@5.6.2", 0],
+  ["pkg:npm/%40ctrl/tinycolor@4.1.1", 1],
+  ["pkg:npm/@ctrl/tinycolor@4.1.1?arch=x64", 1],
+  ["pkg:pypi/MistralAI@2.4.6", 1],
+  ["pkg:npm/chalk@^5", 2],
+  ["pkg:maven/org.example/demo@1", 2],
+  ["chalk@5.6.1", 2],
+])("check package %s exits %d", async (purl, code) => {
+  expect((await guarded().hermes(["check", "package", purl])).code).toBe(code);
+});

@@ -1,0 +1,157 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { analyze } from "../../lib/shell/mod.ts";
+import { plansOf, spelled } from "../../lib/supplychain/mod.ts";
+
+function named(line: string | string[]) {
+  const { invocations } = analyze(line, { cwd: "/project", env: {}, homeOf: () => "/home/me" });
+  return [...new Set(plansOf(invocations).flatMap(({ requests }) => requests.map(spelled)))].join(" ");
+}
+
+/** A command, then the packages that it names. */
+const CASES = `
+npx -y a@1.2.3 serve b => a@1.2.3
+npx @s/a@latest => @s/a
+npx a@^1.2.3 => a
+npx a@1.2 => a
+npx a@=v1.2.3 => a@1.2.3
+npx --registry https://registry.example a => a
+npx -p a -p b@1.0.0 c => a b@1.0.0
+npx --package=a -c 'b c' => a
+npx a -p b => a
+npx --novel a b c => a b
+npx --api-key hunter2 a => a
+npx -yq a => a
+npx -- a => a
+npx x@npm:@s/b@1.0.0 => @s/b@1.0.0
+npx npm:b@1.0.0 => b@1.0.0
+npx ./a =>
+npx user/repo =>
+npx a.tgz =>
+npx a@$VERSION => a
+'C:\\Program Files\\nodejs\\NPX.CMD' a => a
+cmd /c npx -y a@1.0.0 => a@1.0.0
+cmd.exe /C 'npx -y a@1.0.0' => a@1.0.0
+env -S 'A=1 npx a' => a
+sudo sh -c 'cd /srv && exec npx a' => a
+npm exec -p a b => a
+npm exec b --package a => a
+npm x -- a --package b => a
+npm --prefix web i -D a@1.0.0 b => a@1.0.0 b
+npm --novel value install a => a
+npm isntall --tag next --omit dev a => a
+npm install https://registry.example/a/-/a-1.0.0.tgz => a@1.0.0
+npm install a@github:user/repo ../b =>
+npm install --dry-run a =>
+npm install --dry-run --no-dry-run a => a
+npm install --dry-run=false a => a
+npm create vite@5.0.0 app => create-vite@5.0.0
+npm init @s => @s/create
+npm init -y =>
+npm uninstall a =>
+npm view a =>
+npm run install a =>
+echo npm install a =>
+pnpm add -w a => a
+pnpm -F web add a => a
+pnpm dlx -c a b => a
+pnpm --package=a dlx b => a
+pnpx --allow-build b a => a
+yarn add a => a
+yarn global add a => a
+yarn workspace web add a => a
+yarn dlx -p a b => a
+yarn test a =>
+bun add -d a => a
+bun x --bun a b => a
+bunx -p a b => a
+pip install 'a[x,y]==1.0' 'b>=2' c===3 => a@1.0 b c@3
+pip3.12 install -U -i https://registry.example -t out a => a
+pip install -Ur requirements.txt =>
+pip install --no-binary :all: a => a
+pip install 'a==1.0; python_version > "3"' => a@1.0
+pip install 'a @ git+https://git.example/a' -e . dist/b-1.0-py3-none-any.whl =>
+pip download a==1.0 => a@1.0
+pip install "a==$V" => a
+pip uninstall a =>
+python3 -I -m pip install a==1.0 => a@1.0
+python -mpip install a => a
+py -3 -m pipx run a => a
+python script.py -m pip install a =>
+uvx a@1.2.3 b => a@1.2.3
+uvx 'a[x]@latest' => a
+uvx --python 3.12 a => a
+uvx -p 3.12 a => a
+uvx --from=a==1.0 b => a@1.0
+uvx --with 'b[x,y]>=1,<2,c==3' a => a b c@3
+uvx --from git+https://git.example/a@v1 a =>
+uvx --isolated a check => a
+uvx python@3.12 -c 1 =>
+uv --directory x tool run --from a b => a
+uv tool install a==1.0 --with b => a@1.0 b
+uv add --dev --group lint a => a
+uv pip install --python .venv a==1.0 => a@1.0
+uv run --with a script.py --with b => a
+uv run pip install a => a
+uv remove a =>
+pipx run a b => a
+pipx run --spec a==1.0 b => a@1.0
+pipx run --pip-args '--pre' --python python3 a => a
+pipx inject app a => a
+pipx install a==1.0 => a@1.0
+poetry add a@1.0 b@^2 -G dev => a@1.0 b
+poetry self add a => a
+pdm add -dG test a==1.0 => a@1.0
+pipenv install --dev a==1.0 => a@1.0
+cargo +nightly install a --version 1.0.0 => a@1.0.0
+cargo add a@=1.0.0 b@1 -F c => a@1.0.0 b
+cargo install --git https://git.example/a a =>
+gem install a -v '= 1.0' -- --with-b c => a@1.0
+gem i a:1.0 b:'~>2' => a@1.0 b
+bundle add a --version 1.0 => a@1.0
+`;
+
+test.each(
+  CASES.trim()
+    .split("\n")
+    .map((line) => line.split(/ => ?/)),
+)("%s names %p", (line, packages) => {
+  expect(named(line)).toBe(packages);
+});
+
+test("known options before a runner's package never change which package it is", () => {
+  const options = {
+    npx: [["-y"], ["--registry", "other"], ["--cache=other"], ["--loglevel", "other"], ["--no-audit"], ["-w", "other"]],
+    uvx: [["-q"], ["-p", "other"], ["--index=other"], ["--refresh-package", "other"], ["--no-cache"], ["-Pother"]],
+  };
+  for (const [runner, choices] of Object.entries(options)) {
+    fc.assert(
+      fc.property(
+        fc.array(fc.constantFrom(...choices)),
+        fc.array(fc.constantFrom(...choices, ["more"])),
+        (before, after) => {
+          expect(named([runner, ...before.flat(), "demo@1.2.3", ...after.flat()])).toBe("demo@1.2.3");
+        },
+      ),
+      { seed: 5 },
+    );
+  }
+});
+
+test("no arguments make a reader throw", () => {
+  const programs = fc.constantFrom(
+    ..."npm npx pnpm yarn bun pip python uv uvx pipx poetry pipenv cargo gem bundle".split(" "),
+  );
+  const word = fc.oneof(
+    fc.string(),
+    fc.constantFrom(
+      ..."install add run tool pip dlx exec create -p -r -m -- --with --from a@ a@patch: a== @".split(" "),
+    ),
+  );
+  fc.assert(
+    fc.property(programs, fc.array(word), (program, args) => {
+      expect(named([program, ...args])).toBeString();
+    }),
+    { seed: 5, numRuns: 3000 },
+  );
+});
