@@ -4,12 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildHermes, compile } from "../scripts/release/compile.ts";
 import { benchDoctor } from "./doctor.ts";
+import { benchFeed } from "./feed.ts";
 import { benchGuard } from "./guard.ts";
 import { Bench } from "./harness.ts";
 import { benchRedact } from "./redact.ts";
 
 const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   doctor: benchDoctor,
+  feed: benchFeed,
   guard: benchGuard,
   redact: benchRedact,
 };
