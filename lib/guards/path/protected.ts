@@ -119,7 +119,7 @@ export const PATH_RULES: readonly PathRule[] = [
     key: "write to a shell start-up file",
     access: "write",
     verdict: "ask",
-    reason: "runs in every new shell",
+    reason: "runs in every new shell, or at every login",
     places: [
       ".bashrc",
       ".bash_profile",
@@ -130,6 +130,9 @@ export const PATH_RULES: readonly PathRule[] = [
       ".zprofile",
       ".zlogin",
       ".config/fish/config.fish",
+      ".config/systemd/user",
+      ".config/autostart",
+      "Library/LaunchAgents",
     ].map((name) => `~/${name}`),
   },
   {
