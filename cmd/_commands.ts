@@ -10,6 +10,7 @@ export const HERMES: Group = {
     security: async () => (await import("./security.ts")).security,
     mcp: async () => (await import("./mcp.ts")).mcp,
     guard: async () => (await import("./guard.ts")).guard,
+    hook: async () => (await import("./hook.ts")).hook,
     approvals: async () => (await import("./approvals.ts")).approvals,
     check: async () => (await import("./check.ts")).check,
     fetch: async () => (await import("./fetch.ts")).fetch,

@@ -1,0 +1,11 @@
+import type { Group } from "./_command.ts";
+
+export const hook: Group = {
+  description: "Have git or a coding agent ask hermes before it acts",
+  commands: {
+    install: async () => (await import("./_hook-setup.ts")).install,
+    uninstall: async () => (await import("./_hook-setup.ts")).uninstall,
+    test: async () => (await import("./_hook-setup.ts")).test,
+  },
+  examples: ["hook install git", "hook install claude", "hook test claude"],
+};

@@ -1,0 +1,50 @@
+import type { Home } from "../config/mod.ts";
+import type { Env } from "../platform/mod.ts";
+import { quoted } from "../shell/mod.ts";
+
+/** Where a hook is being set up. */
+export interface Site {
+  readonly home: Home;
+  readonly env: Env;
+  readonly cwd: string;
+  /** The absolute path of this binary. A bare `hermes` could be Hermes Agent's launcher, or the checkout's own. */
+  readonly executable: string;
+  /** Use the project's settings, not the user's. */
+  readonly isProject: boolean;
+}
+
+export interface Change {
+  /** The file that holds the hook, or would have. */
+  readonly path: string;
+  readonly changed: boolean;
+  /** What a person still has to do, or should know. */
+  readonly notes: readonly string[];
+}
+
+/** One input that was fed to an installed hook. */
+export interface Trial {
+  readonly input: string;
+  readonly answer: string;
+  readonly isRight: boolean;
+}
+
+export interface Proof {
+  readonly path: string;
+  readonly trials: readonly Trial[];
+  /** Why the hook will not run, although it is installed. */
+  readonly obstacles: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** Something that can call hermes before it acts: git, or a coding agent. */
+export interface HookTarget {
+  readonly install: (site: Site) => Promise<Change>;
+  readonly uninstall: (site: Site) => Promise<Change>;
+  /** Throws a Failure if the hook is not installed. */
+  readonly test: (site: Site) => Promise<Proof>;
+}
+
+/** Starts hermes, with or without a shell. Either variable could make a Bun-compiled program do something else. */
+export function hookCommand(executable: string, ...args: readonly string[]): string {
+  return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", executable, ...args].map(quoted).join(" ");
+}
