@@ -41,6 +41,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
         `${changed ? "Acknowledged" : "Already acknowledged"} ${described(ack)} in ${displayPath(path, context.cwd)}.`,
       ),
     );
+    if (flags.project && changed) print("The commit hook honours it once it is staged.");
     if (hasExpired(ack, context.now))
       context.messages.warn(`${until} is in the past, so this acknowledgement has expired already`);
   }

@@ -2,18 +2,27 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { userConfigPath } from "../lib/config/mod.ts";
 import { collectAcks, diagnose, REPORT_FORMATS, type Status } from "../lib/doctor/mod.ts";
-import { causeOf, palette, UsageError } from "../lib/platform/mod.ts";
+import { causeOf, palette, repositoryRoot, UsageError } from "../lib/platform/mod.ts";
+import { version } from "../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { print, STDOUT, wantsColour } from "./_output.ts";
+import { STDOUT, wantsColour, writeAll } from "./_output.ts";
 import { liveFor, sourcesFor } from "./_sources.ts";
-import { surveyWithProgress } from "./_survey.ts";
+import { type Extent, surveyWithProgress } from "./_survey.ts";
+
+type Format = keyof typeof REPORT_FORMATS;
+const FORMATS = Object.keys(REPORT_FORMATS) as Format[];
 
 export const REPORT_FLAGS = {
-  format: { options: Object.keys(REPORT_FORMATS) as (keyof typeof REPORT_FORMATS)[], description: "Default: text" },
+  format: { options: FORMATS, description: "Default: text" },
   ...JSON_FLAG,
   output: { alias: "o", valueHint: "FILE", description: "Write the report to a file" },
+  also: { valueHint: "FORMAT=FILE", repeats: true, description: "Write the same report in another format too" },
   online: { description: "Ask OSV's API too; an outage makes the scan incomplete" },
+  "policy-from": {
+    valueHint: "REF",
+    description: "Take .hermes.yaml from this git revision, such as a pull request's base",
+  },
   strict: { description: "Fail on warnings too" },
   verbose: { alias: "v", description: "List every file and location" },
 } as const;
@@ -28,30 +37,54 @@ const EXIT_FOR: Readonly<Record<Status, number>> = {
 export async function scanAndReport(
   { flags, operands }: Call<typeof REPORT_FLAGS>,
   context: Context,
-  onlyMcp = false,
+  extent: Extent,
 ): Promise<number> {
-  if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
+  const outputs = outputsOf(flags);
   const { cwd, now, program, env, home } = context;
   const { settings } = await context.config();
+  const policyFrom = flags["policy-from"];
 
-  const found = await surveyWithProgress(operands, context, onlyMcp);
+  const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
   const packages = found.sources.flatMap(({ entries }) => entries);
   const answers = await (await sourcesFor(context)).lookUp(packages, flags.online && (await liveFor(context, "scan")));
   const acks = collectAcks(settings, userConfigPath(home), found.policies);
-  const report = diagnose(found, answers, { acks, now, strict: flags.strict ?? false });
+  const report = { ...diagnose(found, answers, { acks, now, strict: flags.strict ?? false }), policyFrom };
   for (const note of new Set(answers.notes)) context.messages.warn(note);
 
-  const colours = palette(flags.output === undefined && wantsColour(STDOUT, env));
-  const subject = onlyMcp ? "MCP servers" : "dependency files or installed packages";
-  const render = REPORT_FORMATS[flags.json ? "json" : (flags.format ?? "text")];
-  deliver(render(report, { cwd, now, program, colours, subject, verbose: flags.verbose ?? false }), flags.output, cwd);
+  const verbose = flags.verbose ?? false;
+  const subject = extent.onlyMcp ? "MCP servers" : "dependency files or installed packages";
+  const view = {
+    cwd,
+    now,
+    program,
+    version,
+    subject,
+    verbose,
+    root: repositoryRoot(cwd) ?? cwd,
+    isBrief: !!extent.isStaged && !verbose,
+  };
+  for (const { format, file } of outputs) {
+    const render = await REPORT_FORMATS[format]();
+    deliver(render(report, { ...view, colours: palette(file === undefined && wantsColour(STDOUT, env)) }), file, cwd);
+  }
   return EXIT_FOR[report.status];
+}
+
+function outputsOf(flags: Call<typeof REPORT_FLAGS>["flags"]): { format: Format; file: string | undefined }[] {
+  if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
+  const others = flags.also?.map((text) => {
+    const [, name, file] = /^(\w+)=(.+)$/s.exec(text) ?? [];
+    const format = FORMATS.find((each) => each === name);
+    if (!format) throw new UsageError(`--also takes FORMAT=FILE, where FORMAT is one of ${FORMATS.join(", ")}`);
+    return { format, file };
+  });
+  return [{ format: flags.json ? "json" : (flags.format ?? "text"), file: flags.output }, ...(others ?? [])];
 }
 
 /** A report that cannot be delivered is misuse, since exit 1 would read as a finding. */
 function deliver(text: string, file: string | undefined, cwd: string): void {
   try {
-    if (file === undefined || file === "-") print(text);
+    if (file === undefined || file === "-") writeAll(STDOUT, text && `${text}\n`);
     else {
       mkdirSync(dirname(resolve(cwd, file)), { recursive: true });
       writeFileSync(resolve(cwd, file), `${text}\n`);

@@ -1,4 +1,4 @@
-import { type Survey, survey } from "../lib/doctor/mod.ts";
+import { type Survey, type SurveyOptions, survey } from "../lib/doctor/mod.ts";
 import { counted, displayPath } from "../lib/platform/mod.ts";
 import type { Context } from "./_context.ts";
 import { createProgress } from "./_output.ts";
@@ -7,8 +7,17 @@ export const PATH_OPERAND: Readonly<Record<string, string>> = {
   "[PATH...]": "Files and folders to scan. Default: this folder, the active and Hermes Agent venvs, and MCP configs",
 };
 
+export interface Extent extends Pick<SurveyOptions, "onlyMcp" | "policyFrom"> {
+  /** Read git's index, not the disk. */
+  readonly isStaged?: boolean | undefined;
+}
+
 /** Takes the inventory, with progress on a terminal. */
-export async function surveyWithProgress(paths: readonly string[], context: Context, onlyMcp = false): Promise<Survey> {
+export async function surveyWithProgress(
+  paths: readonly string[],
+  context: Context,
+  extent: Extent = {},
+): Promise<Survey> {
   const { settings } = await context.config();
   const progress = createProgress(context.env);
   let folders = 0;
@@ -16,7 +25,9 @@ export async function surveyWithProgress(paths: readonly string[], context: Cont
     folders++;
     progress.update(() => `Scanned ${counted(folders, "folder")}: ${displayPath(folder, context.cwd)}`);
   };
-  const found = await survey(paths, context, { settings, onlyMcp, onFolder }).finally(progress.clear);
+  const take = extent.isStaged ? (await import("../lib/doctor/staged.ts")).surveyStaged : survey;
+  const options = { ...extent, settings, onFolder };
+  const found = await take(paths, context, options).finally(progress.clear);
   for (const warning of found.policies.flatMap((policy) => policy.warnings)) context.messages.warn(warning);
   return found;
 }

@@ -1,3 +1,4 @@
+import { UsageError } from "../lib/platform/mod.ts";
 import { ACK_FLAGS, changeAcks } from "./_acks.ts";
 import { type Command, defineCommand } from "./_command.ts";
 import { REPORT_FLAGS, scanAndReport } from "./_report.ts";
@@ -6,14 +7,21 @@ import { PATH_OPERAND } from "./_survey.ts";
 export const doctor: Command = defineCommand({
   description: "Find known-malicious packages and dangerous MCP servers",
   operands: PATH_OPERAND,
-  flags: { ...REPORT_FLAGS, ...ACK_FLAGS },
+  flags: {
+    staged: { description: "Scan what the next commit changes, as git's index has it" },
+    ...REPORT_FLAGS,
+    ...ACK_FLAGS,
+  },
   examples: [
     "doctor",
     "doctor web/ api/uv.lock --json",
+    "doctor --online --policy-from origin/main --format sarif -o hermes.sarif",
     "doctor --ack chalk-debug-2025-09 --package chalk@5.6.1 --until 2027-01-31",
   ],
-  run: (call, context) =>
-    Object.keys(ACK_FLAGS).some((name) => name in call.flags)
-      ? changeAcks(call, context)
-      : scanAndReport(call, context),
+  run(call, context) {
+    const { staged: isStaged, online } = call.flags;
+    if (Object.keys(ACK_FLAGS).some((name) => name in call.flags)) return changeAcks(call, context);
+    if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
+    return scanAndReport(call, context, { isStaged });
+  },
 });

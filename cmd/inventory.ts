@@ -1,5 +1,7 @@
+import { renderCycloneDx } from "../lib/doctor/mod.ts";
 import { columns, displayPath, printable, printableJson } from "../lib/platform/mod.ts";
 import { locatorFor } from "../lib/supplychain/mod.ts";
+import { version } from "../package.json";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
 import { print } from "./_output.ts";
 import { PATH_OPERAND, surveyWithProgress } from "./_survey.ts";
@@ -7,8 +9,8 @@ import { PATH_OPERAND, surveyWithProgress } from "./_survey.ts";
 export const inventory: Command = defineCommand({
   description: "List every package that doctor would see",
   operands: PATH_OPERAND,
-  flags: { format: { options: ["text", "json"], description: "Default: text" }, ...JSON_FLAG },
-  examples: ["inventory", "inventory package-lock.json --json"],
+  flags: { format: { options: ["text", "json", "cyclonedx"], description: "Default: text" }, ...JSON_FLAG },
+  examples: ["inventory", "inventory package-lock.json --json", "inventory . --format cyclonedx"],
   async run({ flags, operands }, context) {
     const found = await surveyWithProgress(operands, context);
     const shown = (path: string): string => displayPath(path, context.cwd);
@@ -22,7 +24,9 @@ export const inventory: Command = defineCommand({
     });
     const problems = found.problems.map(({ path, message }) => ({ path: shown(path), message }));
 
-    if (flags.json || flags.format === "json") {
+    if (flags.format === "cyclonedx") {
+      print(renderCycloneDx(packages, problems, version));
+    } else if (flags.json || flags.format === "json") {
       print(printableJson({ schema: 1, packages, problems, ignored: found.ignored.map(shown) }, 2));
     } else {
       const rows = packages.map(({ ecosystem, name, version, origin, path, line }) =>

@@ -6,7 +6,7 @@ const check: Command = defineCommand({
   operands: { "[CONFIG...]": "Config files, or folders to search. Default: every host's, yours and this project's" },
   flags: REPORT_FLAGS,
   examples: ["mcp check", "mcp check .mcp.json --online --json"],
-  run: (call, context) => scanAndReport(call, context, true),
+  run: (call, context) => scanAndReport(call, context, { onlyMcp: true }),
 });
 
 export const mcp: Group = {

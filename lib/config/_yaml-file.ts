@@ -12,8 +12,16 @@ const MAX_BYTES = 4 * MIB;
 
 /** The text of a settings file, whether or not it parses. */
 export function readSettingsText(path: string): string {
+  return settingsTextIfAny(path) ?? "";
+}
+
+/** Undefined if there is no such file. */
+export function settingsTextIfAny(
+  path: string,
+  read: typeof readTextIfPresent = readTextIfPresent,
+): string | undefined {
   try {
-    return readTextIfPresent(path, MAX_BYTES) ?? "";
+    return read(path, MAX_BYTES);
   } catch (error) {
     throw new UsageError(`${path}: ${causeOf(error)}`);
   }

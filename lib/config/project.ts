@@ -1,10 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { causeOf, check, didYouMean, isWithin, pathBelow, UsageError, upwards } from "../platform/mod.ts";
+import {
+  causeOf,
+  check,
+  didYouMean,
+  isWithin,
+  pathBelow,
+  repositoryRoot,
+  UsageError,
+  upwards,
+} from "../platform/mod.ts";
 import { valueAt } from "./_tree.ts";
 import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./_values.ts";
-import { isLink, placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
+import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./_yaml-file.ts";
 import type { Home } from "./home.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
 
@@ -25,19 +34,28 @@ const KEYS: readonly string[] = ["version", "acks", "ignore", "deny", "ask"];
 /** The folders whose policy may apply in `folder`, nearest first: up to the repository's root, or else to `cwd`. */
 function policyFolders(folder: string, cwd: string): string[] {
   const above = [...upwards(folder)];
-  const root = above.findIndex((each) => existsSync(join(each, ".git")));
-  if (root >= 0) return above.slice(0, root + 1);
-  return isWithin(folder, cwd) ? above.slice(0, above.indexOf(cwd) + 1) : [folder];
+  return above.slice(0, above.indexOf(repositoryRoot(folder) ?? (isWithin(folder, cwd) ? cwd : folder)) + 1);
 }
 
 function nearestPolicyFolder(folders: readonly string[]): string | undefined {
   return folders.find((each) => existsSync(join(each, FILE_NAME)));
 }
 
+/** The text of a policy file from somewhere other than the disk; undefined if there is none. */
+export type PolicyReader = (path: string, maxBytes: number) => string | undefined;
+
 /** The nearest policy at or above `folder`. */
-export async function findProjectPolicy(folder: string, cwd: string): Promise<ProjectPolicy | undefined> {
-  const found = nearestPolicyFolder(policyFolders(folder, cwd));
-  return found === undefined ? undefined : readPolicy(await readYamlFile(join(found, FILE_NAME)), found);
+export async function findProjectPolicy(
+  folder: string,
+  cwd: string,
+  read?: PolicyReader,
+): Promise<ProjectPolicy | undefined> {
+  for (const each of policyFolders(folder, cwd)) {
+    const path = join(each, FILE_NAME);
+    const text = settingsTextIfAny(path, read);
+    if (text !== undefined) return readPolicy(await parseYamlFile(path, text), each);
+  }
+  return undefined;
 }
 
 /** Changes the policy that applies in `cwd`, creating it at the repository's root if there is none. */

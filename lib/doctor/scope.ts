@@ -13,6 +13,7 @@ import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
 import {
   isMcpConfig,
   type Located,
+  type McpConfig,
   type McpSurvey,
   type Problem,
   profileConfigs,
@@ -42,20 +43,24 @@ export interface SurveyOptions {
   readonly settings: Settings;
   /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
   readonly onlyMcp?: boolean;
+  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
+  readonly policyFrom?: string | undefined;
   readonly onFolder?: (path: string) => void;
 }
 
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
 export async function survey(paths: readonly string[], where: Surroundings, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const { settings, onlyMcp = false, onFolder } = options;
+  const { settings, onlyMcp = false, policyFrom, onFolder } = options;
   const isDefault = paths.length === 0;
   const policies = new Map<string, ProjectPolicy>();
   const trees: (Scope["trees"][number] & { isFile: boolean })[] = [];
   for (const given of isDefault ? ["."] : paths) {
     const path = resolve(cwd, given);
     const folder = folderOf(path, given);
-    const policy = await findProjectPolicy(folder, cwd);
+    const read =
+      policyFrom === undefined ? undefined : (await import("./snapshot.ts")).policyAt(policyFrom, folder, env);
+    const policy = await findProjectPolicy(folder, cwd, read);
     if (policy) policies.set(policy.path, policy);
     trees.push({ path, isFile: folder !== path, isIgnored: policy && ignoredBy(policy, path) });
   }
@@ -74,26 +79,30 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
   );
   const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
   const configs = [...files.map(({ path }) => path), ...inventory.setAside, ...near, ...hosts];
-  const mcp = await surveyServers(configs, where, settings);
+  const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
-  return {
+  return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
     concerns: mcp.concerns,
-    // A parser's complaint may quote the file.
-    problems: [...unread, ...venvs.problems, ...mcp.problems].map(({ path, message }) => ({
-      path,
-      message: redact(message),
-    })),
+    problems: [...unread, ...venvs.problems, ...mcp.problems],
     ignored: onlyMcp && isDefault ? ignored : inventory.ignored,
     policies: [...policies.values()],
-  };
+  });
+}
+
+/** The survey with its problems redacted, since a parser's complaint may quote the file. */
+export function redacted(found: Survey): Survey {
+  return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
 }
 
 /** The shell parser and the command rules are loaded only if there is a server to judge. */
-async function surveyServers(configs: readonly string[], where: Surroundings, settings: Settings): Promise<McpSurvey> {
-  const read = readMcpConfigs(configs);
+export async function surveyServers(
+  read: readonly McpConfig[],
+  where: Surroundings,
+  settings: Settings,
+): Promise<McpSurvey> {
   if (read.every(({ servers }) => servers.length === 0))
     return { sources: [], concerns: [], problems: read.flatMap(({ problems }) => problems) };
   return (await import("../supplychain/mcp/survey.ts")).surveyMcp(read, { ...where, settings });

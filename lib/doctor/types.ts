@@ -47,4 +47,6 @@ export interface Report {
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly sources: readonly SourceAge[];
+  /** The revision whose `.hermes.yaml` was used, if not the one that was scanned. */
+  readonly policyFrom?: string | undefined;
 }

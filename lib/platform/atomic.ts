@@ -18,7 +18,7 @@ import { landingPath } from "./paths.ts";
  * Replaces a file in one step: a reader, a crash or a full disk sees the old content or the new, never a part.
  * A symbolic link is followed and stays a link.
  */
-export function writeAtomically(path: string, content: string, mode: number): void {
+export function writeAtomically(path: string, content: string | Uint8Array, mode: number): void {
   try {
     replace(landingPath(path), content, mode);
   } catch (error) {
@@ -26,7 +26,7 @@ export function writeAtomically(path: string, content: string, mode: number): vo
   }
 }
 
-function replace(target: string, content: string, mode: number): void {
+function replace(target: string, content: string | Uint8Array, mode: number): void {
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   const draft = draftPath(target);
   const fd = openSync(draft, "wx", mode);

@@ -16,10 +16,11 @@ export {
 export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
 export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";
 export { fnmatch } from "./fnmatch.ts";
+export { Git } from "./git.ts";
 export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
 export { inParallel } from "./parallel.ts";
-export { displayPath, isWithin, landingPath, linkTarget, pathBelow, upwards } from "./paths.ts";
+export { displayPath, isWithin, landingPath, linkTarget, pathBelow, repositoryRoot, upwards } from "./paths.ts";
 export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";
 export { decodeText, MIB, namesIn, readChunks, readLines, readText, readTextIfPresent } from "./read.ts";
 export { appendRecord, readRecords } from "./records.ts";

@@ -1,5 +1,5 @@
-import { lstatSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, parse, sep } from "node:path";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { Failure } from "./errors.ts";
 
 const MAX_LINKS = 40;
@@ -60,4 +60,9 @@ export function* upwards(folder: string): Generator<string> {
     yield current;
     if (dirname(current) === current) return;
   }
+}
+
+/** The nearest folder at or above `folder` that is the top of a git work tree. */
+export function repositoryRoot(folder: string): string | undefined {
+  return upwards(folder).find((each) => existsSync(join(each, ".git")));
 }

@@ -16,5 +16,5 @@ export {
   spelled,
   splitAtVersion,
 } from "./package.ts";
-export { packageFromPurl } from "./purl.ts";
+export { packageFromPurl, purlOf } from "./purl.ts";
 export { AdvisorySources, type Answers, countsAsMalware, SOURCE_TITLES, type SourceAge } from "./sources.ts";

@@ -1,7 +1,7 @@
 // packageurl-js folds npm names to lower case, which would turn JSONStream into another package.
 import { UsageError } from "../platform/mod.ts";
 import { percentDecoded } from "./inventory/mod.ts";
-import type { Ecosystem, Package } from "./package.ts";
+import { canonicalName, type Ecosystem, type Package } from "./package.ts";
 
 const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map([
   ["npm", "npm"],
@@ -35,4 +35,13 @@ export function packageFromPurl(text: string): Package {
     version: version || null,
     origin: "registry",
   };
+}
+
+/** A package's URL, with its name spelled as its type prescribes. */
+export function purlOf({ ecosystem, name, version }: Package): string {
+  const [type] = [...ECOSYSTEM_OF_TYPE].find(([, each]) => each === ecosystem) ?? [];
+  const encoded = (text: string): string => encodeURIComponent(text.toWellFormed());
+  const path =
+    ecosystem === "VSCode" ? name.replace(".", "/") : ecosystem === "crates.io" ? name : canonicalName(ecosystem, name);
+  return `pkg:${type}/${path.split("/").map(encoded).join("/")}${version === null ? "" : `@${encoded(version)}`}`;
 }

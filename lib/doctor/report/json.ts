@@ -33,6 +33,7 @@ export function renderJson(report: Report, { cwd }: View): string {
     problems: report.problems.map(shortened),
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
     sources: report.sources,
+    policy_from: report.policyFrom,
   };
   return printableJson(json, 2);
 }

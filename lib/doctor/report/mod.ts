@@ -5,10 +5,17 @@ import { renderJson } from "./json.ts";
 import { renderText } from "./text.ts";
 import type { View } from "./view.ts";
 
+export { renderCycloneDx } from "./cyclonedx.ts";
 export { sourceLine } from "./sources.ts";
 export type { View };
 
+/** Those for CI are loaded only when they are asked for. */
 export const REPORT_FORMATS = {
-  text: renderText,
-  json: renderJson,
-} as const satisfies Record<string, (report: Report, view: View) => string>;
+  text: () => renderText,
+  json: () => renderJson,
+  sarif: async () => (await import("./sarif.ts")).renderSarif,
+  github: async () => (await import("./github.ts")).renderGithub,
+  markdown: async () => (await import("./markdown.ts")).renderMarkdown,
+} as const satisfies Record<string, () => Render | Promise<Render>>;
+
+type Render = (report: Report, view: View) => string;

@@ -11,6 +11,10 @@ const MAX_VIA = 4;
 /** The report for people: what is wrong and what to do, then what was looked at, then one closing line. */
 export function renderText(report: Report, view: View): string {
   const open = report.findings.filter(({ acknowledged }) => !acknowledged);
+  if (view.isBrief && report.findings.length + report.problems.length + report.ignored.length === 0)
+    return report.scanned.length === 0
+      ? ""
+      : `hermes: no known-malicious packages in ${counted(report.scanned.length, "staged file")}.`;
   const sections = [
     ...[...Map.groupBy(open, ({ id }) => id).values()].map((findings) => incidentSection(findings, view)),
     acknowledgedSection(
@@ -19,7 +23,7 @@ export function renderText(report: Report, view: View): string {
     ),
     problemSection(report, view),
     coverageSection(report, view),
-    [closingLine(report, open, view)],
+    [closingLine(report, view)],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
 }
@@ -123,7 +127,7 @@ function problemSection({ problems }: Report, view: View): string[] {
   return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines];
 }
 
-function coverageSection({ scanned, ignored, sources }: Report, view: View): string[] {
+function coverageSection({ scanned, ignored, sources, policyFrom }: Report, view: View): string[] {
   const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
   // An MCP server that is not pinned has a warning of its own.
   const unpinned = scanned.reduce((sum, file) => sum + (file.servers ? 0 : file.unpinned), 0);
@@ -149,6 +153,7 @@ function coverageSection({ scanned, ignored, sources }: Report, view: View): str
       "  ",
       view,
     ),
+    ...(policyFrom === undefined ? [] : [`Took .hermes.yaml from ${printable(policyFrom)}`]),
     ...sources.map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
     ...(sources.some(({ name }) => name.startsWith("osv"))
       ? []
@@ -156,7 +161,8 @@ function coverageSection({ scanned, ignored, sources }: Report, view: View): str
   ];
 }
 
-function closingLine({ status, findings, problems }: Report, open: readonly Finding[], { colours }: View): string {
+export function closingLine({ status, findings, problems }: Report, { colours }: View): string {
+  const open = findings.filter(({ acknowledged }) => !acknowledged);
   const unread = `${counted(problems.length, "problem")} kept the scan from being complete`;
   const acked = findings.length > open.length ? ` (${findings.length - open.length} acknowledged)` : "";
   const counts = Object.entries({

@@ -15,6 +15,9 @@ const MAX_FILE_BYTES = 128 * MIB;
 /** For a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
 export const NAMED_REQUIREMENTS: Format = { ...requirements, read: readRequirements };
 
+/** Stands in for the disk. It throws if there is no such file. */
+export type FileReader = typeof readText;
+
 /** Gathers what a scan reads, each real file once, and turns every failure into a named problem. */
 export class Collector {
   readonly #sources: Source[] = [];
@@ -24,6 +27,11 @@ export class Collector {
   readonly #setAside: string[] = [];
   readonly #binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
+  readonly #read: FileReader | undefined;
+
+  constructor(read?: FileReader) {
+    this.#read = read;
+  }
 
   /** True the first time that a real path is offered. */
   isNew(realPath: string): boolean {
@@ -58,9 +66,9 @@ export class Collector {
     for (const next of queue) {
       try {
         // By folder and name, since a linked file's includes are relative to the link.
-        const identity = join(realpathSync.native(dirname(next.path)), basename(next.path));
+        const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
         if (!this.isNew(identity)) continue;
-        const source = readSource(next.format, next.path, readText(next.path, MAX_FILE_BYTES));
+        const source = readSource(next.format, next.path, (this.#read ?? readText)(next.path, MAX_FILE_BYTES));
         const saidNothing =
           source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
         // What passed for prose is read again, strictly, if a `-r` names it.

@@ -2,6 +2,7 @@
 
 export { jsonLines, jsonPath } from "./_lines.ts";
 export { hasMember } from "./_reconcile.ts";
+export { inventoryOfFiles, isInstallRecord } from "./files.ts";
 export { FORMATS, formatOf, readSource } from "./formats.ts";
 export { type Locator, locatorFor, type Place } from "./locate.ts";
 export { exactVersion, originOf, percentDecoded, registryTarball, requestedPackage } from "./npm/spec.ts";

@@ -95,8 +95,10 @@ const MAX_SERVERS = 2000;
 const MENTIONS_SERVERS = /mcp|context_servers/i;
 
 /** Reads each real file once, under the first name that it is given by. */
-export function readMcpConfigs(paths: readonly string[]): McpConfig[] {
-  return [...Map.groupBy(paths, realOrSelf).values()].flatMap((same) => same.slice(0, 1)).map(readMcpConfig);
+export function readMcpConfigs(paths: readonly string[], read: typeof readText = readText): McpConfig[] {
+  return [...Map.groupBy(paths, realOrSelf).values()]
+    .flatMap((same) => same.slice(0, 1))
+    .map((path) => readMcpConfig(path, read));
 }
 
 function realOrSelf(path: string): string {
@@ -108,10 +110,10 @@ function realOrSelf(path: string): string {
 }
 
 /** Hosts' files differ only in their language and in the key that holds the servers. */
-function readMcpConfig(path: string): McpConfig {
+function readMcpConfig(path: string, read: typeof readText): McpConfig {
   let text: string | undefined;
   try {
-    text = readText(path, MAX_BYTES).replace(/\r\n?/g, "\n");
+    text = read(path, MAX_BYTES).replace(/\r\n?/g, "\n");
     return { path, ...serversIn(text, path) };
   } catch (error) {
     // An editor's broken settings are none of our business, unless they are about MCP.

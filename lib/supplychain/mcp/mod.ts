@@ -2,7 +2,7 @@
 
 export { MCP_CHECKS, type McpCheck } from "./checks.ts";
 export { type Concern, concernsOf } from "./concerns.ts";
-export { readMcpConfigs, type Server } from "./config.ts";
+export { type McpConfig, readMcpConfigs, type Server } from "./config.ts";
 export { guardFor, type Launch, launchOf } from "./launch.ts";
 export { hermesConfigs, isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "./locations.ts";
 export { environmentFor, findServer } from "./start.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { check, MIB, parseJson, readText, readTextIfPresent } from "../../../platform/mod.ts";
 import type { Origin, Package } from "../../package.ts";
@@ -30,14 +30,20 @@ export function readInstalledModule(folder: string, folderName: string, record: 
   const path = join(folder, "package.json");
   const text = readTextIfPresent(path, 16 * MIB);
   if (text === undefined) return undefined;
-  const { name = folderName, version, _resolved } = check(Manifest, parseJson(text));
+  const found = moduleIn(text, path, folderName);
+  if (found.evidence) return found;
   const noted = record.get(folder);
-  const origin =
-    resolvedOrigin(_resolved) ?? storeOrigin(folder) ?? (noted?.version === version ? noted?.origin : undefined);
+  if (noted && noted.version === found.version) return { ...found, origin: noted.origin, evidence: "recorded" };
   // Bun tags what it did not get by name from a registry.
-  const evidence = origin ? "recorded" : existsSync(join(folder, ".bun-tag")) ? "tagged" : undefined;
+  return existsSync(join(folder, ".bun-tag")) ? { ...found, evidence: "tagged" } : found;
+}
+
+/** An installed package, as far as its package.json and that file's path tell. */
+export function moduleIn(text: string, path: string, folderName: string): Installed {
+  const { name = folderName, version, _resolved } = check(Manifest, parseJson(text));
+  const origin = resolvedOrigin(_resolved) ?? storeOrigin(dirname(path));
   const line = lineCounter(text)(text.indexOf('"version"'));
-  return { ...npmPackage(name, version, origin ?? "registry"), path, line, evidence };
+  return { ...npmPackage(name, version, origin ?? "registry"), path, line, evidence: origin && "recorded" };
 }
 
 /** Any http address may be a registry's. */

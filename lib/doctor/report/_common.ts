@@ -1,0 +1,33 @@
+import { redact } from "../../guards/mod.ts";
+import { displayPath, isWithin, landingPath } from "../../platform/mod.ts";
+import { spelled } from "../../supplychain/mod.ts";
+import type { Finding, Location } from "../types.ts";
+import type { View } from "./view.ts";
+
+/** A path as a code host knows it: from the repository's root, with links resolved. One outside it stays absolute. */
+export function repositoryPath(path: string, { root }: View): string {
+  try {
+    const [real, realRoot] = [landingPath(path), landingPath(root)];
+    if (isWithin(real, realRoot)) return displayPath(real, realRoot);
+  } catch {
+    // A looping link is reported under its own name.
+  }
+  return displayPath(path, root);
+}
+
+/** A finding at one place, in a sentence or two. It holds untrusted text. */
+export function sentenceFor(finding: Finding, { via, server }: Location): string {
+  const { package: subject, detail, title } = finding;
+  if (finding.server !== undefined || subject === null) return `The MCP server ${finding.server} ${detail}.`;
+  const route =
+    server !== undefined
+      ? `, run as the MCP server ${server}`
+      : via.length > 0
+        ? `, via ${[...new Set(via)].slice(0, 4).join(", ")}`
+        : "";
+  return redact(`${spelled(subject)} (${subject.ecosystem}${route}) is known to be malicious: ${title}.`);
+}
+
+export function clipped(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
+}

@@ -1,0 +1,103 @@
+import { counted, palette, printable } from "../../platform/mod.ts";
+import { spelled } from "../../supplychain/mod.ts";
+import type { Finding, Report } from "../types.ts";
+import { clipped, repositoryPath } from "./_common.ts";
+import { sourceLine } from "./sources.ts";
+import { closingLine } from "./text.ts";
+import type { View } from "./view.ts";
+
+/** GitHub drops a job summary of more than 1 MiB. */
+const MAX_BYTES = 900_000;
+const [MAX_ITEMS, MAX_PLACES] = [100, 5];
+
+/** The report as a job summary or a comment. */
+export function renderMarkdown(report: Report, view: View): string {
+  const { open = [], acknowledged = [] } = Object.groupBy(report.findings, (each) =>
+    each.acknowledged ? "acknowledged" : "open",
+  );
+  const path = (absolute: string): string => name(repositoryPath(absolute, view));
+  const packages = report.scanned.reduce((sum, file) => sum + file.packages, 0);
+  const unpinned = report.scanned.reduce((sum, file) => sum + file.unpinned, 0);
+  const blocks = [
+    "## hermes doctor",
+    `**${closingLine(report, { ...view, colours: palette(false) })}**`,
+    ...list(
+      "Could not be checked",
+      report.problems.map((problem) => `${path(problem.path)}: ${prose(problem.message)}`),
+    ),
+    ...[...Map.groupBy(open, ({ id }) => id).values()].flatMap((same) => incident(same, path)),
+    ...list(
+      "Acknowledged, but still present",
+      acknowledged.map((finding) => `${item(finding, path)} (${name(finding.id)})`),
+    ),
+    ...list("Ignored, as .hermes.yaml asks", report.ignored.map(path)),
+    `Scanned ${counted(packages, "package")} in ${counted(report.scanned.length, "place")}` +
+      `${unpinned > 0 ? `; ${counted(unpinned, "version range")} could not be checked` : ""}. ` +
+      `Advisories: ${report.sources.map((source) => sourceLine(source, view.now)).join("; ")}.` +
+      (report.policyFrom === undefined ? "" : ` Policy from ${name(report.policyFrom)}.`),
+  ];
+  let bytes = 0;
+  const kept = blocks.filter((block) => {
+    bytes += Buffer.byteLength(block) + 2;
+    return bytes <= MAX_BYTES;
+  });
+  return [...kept, ...(kept.length < blocks.length ? ["The rest is left out; the JSON report has it."] : [])].join(
+    "\n\n",
+  );
+}
+
+function bullets(items: readonly string[]): string {
+  const rest = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
+  return [...items.slice(0, MAX_ITEMS), ...rest].map((text) => `- ${text}`).join("\n");
+}
+
+function list(title: string, items: readonly string[]): string[] {
+  return items.length > 0 ? [`### ${title}`, bullets(items)] : [];
+}
+
+function incident(findings: readonly Finding[], path: (absolute: string) => string): string[] {
+  return findings
+    .slice(0, 1)
+    .flatMap(({ id, title, summary, severity, level, remediation, references }) => [
+      `### ${level === "warning" ? "WARNING" : severity.toUpperCase()}: ${prose(title)} (${name(id)})`,
+      prose(summary),
+      bullets(findings.map((finding) => item(finding, path))),
+      remediation.map((step, index) => `${index + 1}. ${prose(step)}`).join("\n"),
+      ...references
+        .slice(0, 1)
+        .flatMap((url) => (/^https:\/\/[\w./%?=#+~-]+$/.test(url) ? [`Read more: <${url}>`] : [])),
+    ]);
+}
+
+function item(
+  { package: subject, server, detail = "", locations, ack, acknowledged }: Finding,
+  path: (absolute: string) => string,
+): string {
+  const what =
+    server !== undefined || subject === null
+      ? `${name(server ?? "")} ${prose(detail)}`
+      : `${name(spelled(subject))} (${subject.ecosystem})`;
+  const places = locations.slice(0, MAX_PLACES).map((place) => {
+    const via = [...new Set(place.via)].slice(0, 4).map(name).join(", ");
+    return path(place.path) + (place.line === null ? "" : ` line ${place.line}`) + (via && ` via ${via}`);
+  });
+  const more = locations.length > MAX_PLACES ? ` and ${locations.length - MAX_PLACES} more` : "";
+  const state =
+    ack &&
+    `; ${acknowledged ? "acknowledged" : "the acknowledgement has expired"}${ack.until ? ` (until ${ack.until})` : ""}`;
+  return `${what} in ${places.join(", ")}${more}${state ?? ""}${ack?.reason ? `: ${prose(ack.reason)}` : ""}`;
+}
+
+/** A plain name goes in a code span. Any other is escaped, which holds in every dialect of Markdown. */
+function name(text: string): string {
+  return /^[\w@./+-]{1,300}$/.test(text) ? `\`${text}\`` : prose(text);
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
+
+/** Text that cannot become markup, a link, a mention or a block of its own. */
+function prose(text: string): string {
+  return printable(clipped(text.trim(), 1000))
+    .replace(/[\\`*_[\]()|~!#$@{}]|:(?=\/\/|\w+:)|(?<=\bwww)\.|^[-+=]|(?<=^\d+)\./gi, "\\$&")
+    .replace(/[<>&]/g, (char) => ENTITIES[char] ?? char);
+}

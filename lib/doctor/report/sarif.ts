@@ -1,0 +1,115 @@
+import { isAbsolute } from "node:path";
+import { pathToFileURL } from "node:url";
+import { MIB, printable, printableJson, readText, remembered } from "../../platform/mod.ts";
+import { packageId, type Severity } from "../../supplychain/mod.ts";
+import type { Finding, Report } from "../types.ts";
+import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
+import type { View } from "./view.ts";
+
+/** GitHub reads a score as a string, and calls one above 9 critical. */
+const SCORES: Readonly<Record<Severity, string>> = { critical: "9.8", high: "8.0", moderate: "5.5", low: "2.0" };
+/** GitHub refuses a file with more results, or with longer descriptions. */
+const [MAX_RESULTS, MAX_DESCRIPTION] = [25_000, 1024];
+
+/** SARIF 2.1.0. GitHub has no use for suppressions, so an acknowledged finding is a note of the run and no result. */
+export function renderSarif(report: Report, view: View): string {
+  const open = report.findings.filter(({ acknowledged }) => !acknowledged);
+  const rules = [...Map.groupBy(open, ({ id }) => id).values()].flatMap((same) => same.slice(0, 1));
+  const run = {
+    tool: { driver: { name: "hermes", semanticVersion: view.version, rules: rules.map(ruleOf) } },
+    results: resultsOf(open, rules, view).slice(0, MAX_RESULTS),
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: notificationsOf(report, view) }],
+    columnKind: "utf16CodeUnits",
+    properties: { status: report.status, sources: report.sources },
+  };
+  return printableJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, 2);
+}
+
+/** In a message, `[text](target)` is a link and `{0}` a placeholder. */
+function message(text: string, maxLength = 4000): { text: string } {
+  return {
+    text: clipped(
+      printable(text)
+        .replace(/[\\[\]]/g, "\\$&")
+        .replace(/[{}]/g, "$&$&"),
+      maxLength,
+    ),
+  };
+}
+
+function ruleOf({ id, title, summary, remediation, references, level, severity }: Finding): object {
+  return {
+    id,
+    shortDescription: message(title || id, MAX_DESCRIPTION),
+    fullDescription: message(summary, MAX_DESCRIPTION),
+    help: message([...remediation, ...references.slice(0, 1)].join(" ")),
+    defaultConfiguration: { level },
+    properties: { tags: ["security", "supply-chain"], precision: "very-high", "security-severity": SCORES[severity] },
+  };
+}
+
+function uriOf(path: string, view: View): string {
+  const place = repositoryPath(path, view).toWellFormed();
+  return isAbsolute(place) ? pathToFileURL(place).href : place.split("/").map(encodeURIComponent).join("/");
+}
+
+function resultsOf(findings: readonly Finding[], rules: readonly Finding[], view: View): object[] {
+  const indexOf = new Map(rules.map(({ id }, index) => [id, index]));
+  const widthsIn = remembered(lineWidths);
+  const seen = new Map<string, number>();
+  return findings.flatMap((finding) =>
+    finding.locations.map((location) => {
+      const uri = uriOf(location.path, view);
+      const line = location.line ?? 1;
+      // Without the line or its neighbours, an alert keeps its identity while the lockfile changes around it.
+      const identity = JSON.stringify([
+        finding.id,
+        finding.package && packageId(finding.package),
+        location.server,
+        uri,
+      ]);
+      seen.set(identity, (seen.get(identity) ?? 0) + 1);
+      const region = {
+        startLine: line,
+        startColumn: 1,
+        endLine: line,
+        endColumn: 1 + (widthsIn(location.path)[line - 1] || 1),
+      };
+      return {
+        ruleId: finding.id,
+        ruleIndex: indexOf.get(finding.id),
+        level: finding.level,
+        message: message(sentenceFor(finding, location)),
+        locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+        partialFingerprints: {
+          primaryLocationLineHash: `${Bun.SHA256.hash(identity, "hex").slice(0, 16)}:${seen.get(identity)}`,
+        },
+      };
+    }),
+  );
+}
+
+function lineWidths(path: string): number[] {
+  try {
+    return readText(path, 128 * MIB)
+      .split(/\r?\n/)
+      .map(({ length }) => length);
+  } catch {
+    return [];
+  }
+}
+
+function notificationsOf({ problems, ignored, findings }: Report, view: View): object[] {
+  const notification = (level: string, text: string): object => ({ level, message: message(text) });
+  return [
+    ...problems.map(({ path, message }) =>
+      notification("error", `${repositoryPath(path, view)} could not be checked: ${message}`),
+    ),
+    ...ignored.map((path) => notification("note", `${repositoryPath(path, view)} was ignored, as .hermes.yaml asks.`)),
+    ...findings.flatMap((finding) =>
+      finding.locations
+        .slice(0, Number(finding.acknowledged))
+        .map((place) => notification("note", `Acknowledged: ${sentenceFor(finding, place)}`)),
+    ),
+  ];
+}

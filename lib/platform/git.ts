@@ -1,0 +1,80 @@
+import { delimiter, isAbsolute } from "node:path";
+import { causeOf, Failure, FormatError } from "./errors.ts";
+import type { Env } from "./mod.ts";
+import { decodeText, MIB } from "./read.ts";
+
+const MAX_OUTPUT = 512 * MIB;
+
+/** A repository's fsmonitor setting names a program to run, and a partial clone would fetch what it lacks. */
+const CAUTION: readonly string[] = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "--no-replace-objects"];
+
+/** The user's git, for reading a repository that is not trusted. It starts nothing else and opens no connection. */
+export class Git {
+  readonly #cwd: string;
+  readonly #env: Env;
+  readonly #blobs = new Map<string, Buffer>();
+
+  /** `env` is kept whole: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. */
+  constructor(cwd: string, env: Env) {
+    this.#cwd = cwd;
+    this.#env = { ...env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" };
+  }
+
+  /** What git prints. Throws a Failure in git's own words if it fails. */
+  bytes(args: readonly string[], stdin = ""): Buffer {
+    // A relative entry of PATH would let the checkout supply git.
+    const git = Bun.which("git", {
+      PATH: (this.#env.PATH ?? "/usr/bin:/bin").split(delimiter).filter(isAbsolute).join(delimiter),
+    });
+    if (git === null) throw new Failure("git is not installed, or not on PATH");
+    const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT };
+    const { success, stdout, stderr } = Bun.spawnSync([git, ...CAUTION, ...args], options);
+    if (success) return stdout;
+    throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);
+  }
+
+  line(...args: readonly string[]): string {
+    return this.bytes(args).toString().replace(/\n$/, "");
+  }
+
+  /** Like {@link line}, but undefined if git fails, as it does for a setting or a revision that is not there. */
+  lineIfAny(...args: readonly string[]): string | undefined {
+    try {
+      return this.line(...args);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The records of output that was asked for with `-z`. */
+  records(...args: readonly string[]): string[] {
+    return this.bytes(args).toString().split("\0").slice(0, -1);
+  }
+
+  /** Reads many blobs with one process, for {@link text} to return. Whatever fails here fails again there, by name. */
+  prefetch(ids: readonly string[]): void {
+    if (ids.length < 2) return;
+    try {
+      const output = this.bytes(["cat-file", "--batch"], `${[...new Set(ids)].join("\n")}\n`);
+      for (let at = 0, end = output.indexOf(10); end >= 0; end = output.indexOf(10, at)) {
+        const [id = "", , size] = output.toString("latin1", at, end).split(" ");
+        at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
+        if (size !== undefined) this.#blobs.set(id, output.subarray(end + 1, at - 1));
+      }
+    } catch {
+      this.#blobs.clear();
+    }
+  }
+
+  /** A blob as text, exactly as it is stored: no filter runs. Throws a FormatError if it cannot be read. */
+  text(id: string, maxBytes: number): string {
+    let bytes: Buffer;
+    try {
+      bytes = this.#blobs.get(id) ?? this.bytes(["cat-file", "blob", id]);
+    } catch (error) {
+      throw new FormatError(`git cannot read it (${causeOf(error)})`);
+    }
+    if (bytes.length > maxBytes) throw new FormatError(`larger than the limit of ${maxBytes / MIB} MiB`);
+    return decodeText(bytes);
+  }
+}
