@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { HookTarget, Site } from "../lib/hooks/mod.ts";
+import { GIT_TARGET, type HookTarget, type Site } from "../lib/hooks/mod.ts";
 import { didYouMean, displayPath, Failure, palette, printable, UsageError, wrapped } from "../lib/platform/mod.ts";
 import { type Call, type Command, defineCommand, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 
-const TARGETS: Readonly<Record<string, HookTarget>> = {};
+const TARGETS: Readonly<Record<string, HookTarget>> = { git: GIT_TARGET };
 const NAMES: readonly string[] = Object.keys(TARGETS);
 
 const SETUP = {

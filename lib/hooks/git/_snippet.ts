@@ -1,0 +1,32 @@
+import { quoted } from "../../shell/mod.ts";
+
+const BEGIN = "# hermes: begin. `hermes hook uninstall git` removes these lines.";
+const END = "# hermes: end";
+
+/** The shell lines that stop a commit. In a file that a team shares, the others' copies are found as hermes-guard. */
+export function snippetFor(executable: string): string {
+  return [
+    BEGIN,
+    `hermes_path=${quoted(executable)}`,
+    '[ -x "$hermes_path" ] || hermes_path=$(command -v hermes-guard) || {',
+    '  echo "This hook cannot find hermes. Put it on PATH as hermes-guard, or install the hook again." >&2; exit 1',
+    "}",
+    // Either variable could make a Bun-compiled program do something else.
+    '(unset BUN_BE_BUN BUN_OPTIONS; exec "$hermes_path" doctor --staged </dev/null) || exit $?',
+    END,
+  ].join("\n");
+}
+
+/** The snippet in a text, whichever binary it names. */
+export function snippetIn(text: string): string | undefined {
+  const start = text.indexOf(BEGIN);
+  const end = text.indexOf(END, start);
+  return start < 0 || end < 0 ? undefined : text.slice(start, end + END.length);
+}
+
+/** The binary that a snippet names. Undefined if someone has changed its other lines. */
+export function executableIn(snippet: string): string | undefined {
+  const word = /^hermes_path=(.*)$/m.exec(snippet)?.[1] ?? "";
+  const executable = word.replace(/^'(.*)'$/, "$1").replaceAll("'\\''", "'");
+  return snippetFor(executable) === snippet ? executable : undefined;
+}
