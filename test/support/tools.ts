@@ -12,11 +12,17 @@ const NODE_SCRIPTS: Record<string, string> = {
   pnpm7: "pnpm7/bin/pnpm.cjs",
   yarn: "yarn/bin/yarn.js",
   berry: "berry/bin/yarn.js",
+  ajv: "ajv/dist/ajv.js",
 };
+
+/** A package or a file among those that .ci/install-tools takes from npm. */
+export function nodeTool(path: string) {
+  return join(TOOLS, "node/node_modules", path);
+}
 
 function find(name: string) {
   if (name === "bun") return [process.execPath];
-  const script = NODE_SCRIPTS[name] && join(TOOLS, "node/node_modules", NODE_SCRIPTS[name]);
+  const script = NODE_SCRIPTS[name] && nodeTool(NODE_SCRIPTS[name]);
   if (script) return existsSync(script) ? ["node", script] : undefined;
   const path = Bun.which(name, { PATH: `${TOOLS}/conda/bin:${TOOLS}/node/node_modules/.bin:${process.env.PATH}` });
   const works =

@@ -1,0 +1,3 @@
+version: 1
+ignore:
+  - examples # names malicious versions on purpose

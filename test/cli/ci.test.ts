@@ -1,0 +1,201 @@
+import { expect, test } from "bun:test";
+import { readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { HERMES, ROOT } from "../support/machine.ts";
+import { osvApi, record } from "../support/osv.ts";
+import { BAD_LOCK, Repository } from "../support/repository.ts";
+import { packageLock } from "../support/samples.ts";
+import { nodeTool, testWith, tool } from "../support/tools.ts";
+
+const HOSTILE = "a b,c%0A:\n::error::x ##[group] <img src=x> [l](https:) `*{0}|\x1b[2J";
+
+/** A finding, a warning, an acknowledged finding, a problem and an ignored folder, with markup in every name. */
+function hostileProject() {
+  return Repository.create({
+    [`${HOSTILE}/package-lock.json`]: packageLock("chalk@5.6.1", "debug@4.4.2"),
+    [`${HOSTILE}/uv.lock`]: "[[",
+    "ignored/package-lock.json": BAD_LOCK,
+    "package.json": { dependencies: { [HOSTILE]: "1.0.0", fork: "github:a/b", "@scope/loose": "^1" } },
+    ".mcp.json": { mcpServers: { [HOSTILE]: { command: "npx", args: ["demo"] } } },
+    ".hermes.yaml": { ignore: ["ignored"], acks: [{ id: "chalk-debug-2025-09", package: "debug", reason: HOSTILE }] },
+    "~/.hermes/advisories/a.json": {
+      id: "ACME-1",
+      summary: HOSTILE,
+      details: `# ${HOSTILE} www.evil.example @someone`.replace("# ", "- "),
+      affected: [{ package: { ecosystem: "npm", name: HOSTILE }, versions: ["1.0.0"] }],
+    },
+  });
+}
+
+function errorsOf(document, schema: string, ...referenced: string[]) {
+  const load = (name: string) => JSON.parse(readFileSync(nodeTool(name), "utf8"));
+  const Ajv = require(nodeTool(load(schema).$schema.includes("draft-04") ? "ajv-draft-04" : "ajv"));
+  const ajv = new Ajv({ strict: false, logger: false, unicodeRegExp: false, validateSchema: false });
+  require(nodeTool("ajv-formats"))(ajv);
+  for (const name of referenced) ajv.addSchema(load(name), `http://cyclonedx.org/schema/${name.split("/").at(-1)}`);
+  const validate = ajv.compile(load(schema));
+  validate(document);
+  return validate.errors ?? [];
+}
+
+testWith(["ajv"], "SARIF fits its schema and has what GitHub requires", async () => {
+  const repository = await hostileProject();
+  const { code, json } = await repository.hermes("doctor . --format sarif");
+  const schema = "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json";
+  expect([code, errorsOf(json(), schema)]).toEqual([1, []]);
+  expect(errorsOf({ ...json(), runs: [{}] }, schema)).not.toEqual([]);
+  const [{ tool, results, invocations }] = json().runs;
+  expect(results.map(({ ruleId, ruleIndex, level }) => [ruleId, tool.driver.rules[ruleIndex].id, level])).toEqual([
+    ["ACME-1", "ACME-1", "error"],
+    ["chalk-debug-2025-09", "chalk-debug-2025-09", "error"],
+    ["mcp.unpinned", "mcp.unpinned", "warning"],
+  ]);
+  for (const rule of tool.driver.rules)
+    expect([rule.fullDescription.text, rule.help.text, rule.properties["security-severity"]]).toEqual(
+      Array(3).fill(expect.stringMatching(/./)),
+    );
+  const { artifactLocation, region } = results[1].locations[0].physicalLocation;
+  expect(repository.read(decodeURIComponent(artifactLocation.uri)).split("\n")[region.startLine - 1]).toContain(
+    "node_modules/chalk",
+  );
+  for (const { message } of results) expect(message.text).not.toMatch(/(?<!\\)\[|\n/);
+  expect(invocations[0].toolExecutionNotifications.map(({ level }) => level)).toEqual(["error", "note", "note"]);
+});
+
+test("a SARIF result keeps its path and fingerprint when its line moves, or the scan starts elsewhere", async () => {
+  const repository = await Repository.create({ "web/package-lock.json": BAD_LOCK });
+  symlinkSync("web", repository.path("link"));
+  const result = async (path, cwd = ".") => {
+    const [{ locations, partialFingerprints }] = (
+      await repository.hermes(`doctor ${path} --format sarif`, { cwd })
+    ).json().runs[0].results;
+    return { uri: locations[0].physicalLocation.artifactLocation.uri, ...partialFingerprints };
+  };
+  const first = await result(".");
+  expect(first.uri).toBe("web/package-lock.json");
+  repository.write({ "web/package-lock.json": packageLock("a@1.0.0", "chalk@5.6.1") });
+  expect([await result(".", "web"), await result("link")]).toEqual([first, first]);
+});
+
+testWith(["ajv"], "CycloneDX fits its schema, and only registry packages have a purl", async () => {
+  const { code, json } = await (await hostileProject()).hermes("inventory . --format cyclonedx");
+  const [schema, ...referenced] = ["bom-1.6", "spdx", "jsf-0.82"].map(
+    (name) => `@cyclonedx/cyclonedx-library/res/schema/${name}.SNAPSHOT.schema.json`,
+  );
+  expect([code, errorsOf(json(), schema, ...referenced), json().compositions]).toEqual([
+    3,
+    [],
+    [{ aggregate: "incomplete" }],
+  ]);
+  const purls = Object.fromEntries(json().components.map(({ name, purl }) => [name, purl]));
+  expect(purls).toMatchObject({
+    chalk: "pkg:npm/chalk@5.6.1",
+    "@scope/loose": "pkg:npm/%40scope/loose",
+    fork: undefined,
+  });
+});
+
+test("the only workflow commands are hermes' own annotations", async () => {
+  const { stdout } = await (await hostileProject()).hermes("doctor . --format github");
+  const commands = stdout.split(/[\r\n]/).filter((line) => /^\s*::/.test(line));
+  const parsed = commands.map((line) => /^::(error|warning) file=([^,:]+)(?:,line=(\d+))?,title=[^,:]+::./.exec(line));
+  expect(parsed.map((match) => match?.[1])).toEqual(["error", "error", "warning", "error"]);
+  expect(decodeURIComponent(parsed[1][2])).toStartWith("a b,c%0A:\n::error::x");
+  expect(stdout).not.toContain("##[");
+  expect(stdout).not.toContain("\x1b");
+});
+
+test("rendered, the Markdown has no element that a name could have made", async () => {
+  const { stdout } = await (await hostileProject()).hermes("doctor . --format markdown");
+  const html = Bun.markdown.html(stdout, { autolinks: true });
+  expect([...new Set(html.match(/(?<=<)\w+/g))].sort()).toEqual([
+    "a",
+    "code",
+    "h2",
+    "h3",
+    "li",
+    "ol",
+    "p",
+    "strong",
+    "ul",
+  ]);
+  expect(html.match(/<a /g).length).toBe(1);
+  for (const part of [
+    "&lt;img src=x&gt; [l](https:)",
+    "Acknowledged, but still present",
+    "Ignored",
+    "Could not be checked",
+  ])
+    expect(html).toContain(part);
+});
+
+/** Runs the action's one step as a runner would, with `${{ inputs.… }}` filled in. */
+async function runAction(repository: Repository, inputs: object, options) {
+  const action = Bun.YAML.parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
+  const [step] = action.runs.steps;
+  const given = { binary: HERMES, "policy-from": "", ...inputs };
+  const env = Object.entries(step.env).map(([name, text]) => [
+    name,
+    text.replace(/\$\{\{ inputs\.(\S+) \}\}/, (_, key) => given[key] ?? action.inputs[key].default),
+  ]);
+  repository.write({ "~/summary": "", "~/output": "" });
+  const runner = {
+    GITHUB_ACTION_PATH: ROOT,
+    RUNNER_TEMP: repository.home,
+    GITHUB_STEP_SUMMARY: repository.path("~/summary"),
+    GITHUB_OUTPUT: repository.path("~/output"),
+  };
+  return repository.run(["bash", "-e", "-c", step.run], {
+    ...options,
+    env: { ...Object.fromEntries(env), ...runner, ...options.env },
+  });
+}
+
+test("on a shallow checkout of a pull request, the action asks OSV and takes the base's policy", async () => {
+  using osv = osvApi([record("MAL-2026-1", "fresh")]);
+  const repository = await Repository.create();
+  await repository.commit();
+  const base = (await repository.git("rev-parse HEAD")).trim();
+  await repository.git("checkout -qb change");
+  await repository.commit({ "web/package-lock.json": packageLock("fresh@1.0.0"), ".hermes.yaml": "ignore: [web]\n" });
+  await repository.git(`clone -q --depth=1 file://${repository.project} ../checkout`);
+  const options = { cwd: "../checkout", env: osv.env };
+
+  const { code, stdout } = await runAction(repository, { "policy-from": base, "sarif-file": "out.sarif" }, options);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/^::error file=web\/package-lock.json,line=9,/)]);
+  expect([repository.read("~/summary"), repository.read("../checkout/out.sarif")]).toEqual(
+    Array(2).fill(expect.stringContaining("MAL-2026-1")),
+  );
+  expect((await runAction(repository, { "policy-from": base, "report-only": "true" }, options)).code).toBe(0);
+  expect(repository.read("~/output")).toBe("exit-code=1\n");
+  expect((await runAction(repository, {}, options)).code).toBe(0);
+  for (const inputs of [{ online: "ture" }, { "policy-from": "absent" }, { paths: "$(touch x)" }])
+    expect((await runAction(repository, inputs, options)).code).toBe(2);
+});
+
+testWith(
+  ["actionlint", "shellcheck"],
+  "the workflows, the recipe, the action and the shell scripts pass their linters",
+  async () => {
+    const [github, gitlab] = [...readFileSync(join(ROOT, "docs/ci.md"), "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(
+      ([, text]) => text,
+    );
+    const repository = await Repository.create({
+      "action.yml": readFileSync(join(ROOT, "action.yml")),
+      ".github/workflows/recipe.yml": github,
+      // As a local action, its inputs are checked too.
+      ".github/workflows/local.yml": github.replace("OWNER/hermes@COMMIT", "./"),
+      "gitlab.sh": `#!/bin/sh\n${Bun.YAML.parse(gitlab).hermes.script.join("\n")}\n`,
+    });
+    const env = { PATH: `${dirname(tool("shellcheck")[0])}:${process.env.PATH}` };
+    for (const cwd of [".", ROOT])
+      expect(await repository.run(tool("actionlint"), { cwd, env })).toMatchObject({ code: 0, stdout: "" });
+    const scripts = ["scripts/run-hermes", "scripts/action-scan", ".ci/run", ".ci/install-tools"].map((name) =>
+      join(ROOT, name),
+    );
+    expect(await repository.run([...tool("shellcheck"), "gitlab.sh", ...scripts])).toMatchObject({
+      code: 0,
+      stdout: "",
+    });
+  },
+);
