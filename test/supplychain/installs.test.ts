@@ -109,6 +109,26 @@ cargo install --git https://git.example/a a =>
 gem install a -v '= 1.0' -- --with-b c => a@1.0
 gem i a:1.0 b:'~>2' => a@1.0 b
 bundle add a --version 1.0 => a@1.0
+gem install -r a => a
+cargo install --registry crates-io a => a
+cargo install --registry ours a =>
+npm upd a => a
+npm installTest a => a
+npm install --dry-run false a => a
+npm install --dry-run true a =>
+npx ' a@1.0.0 ' => a@1.0.0
+npx -k Qm4tV8xLp2Zr7Kd9 a => a
+npx --novel a 0123456789abcdef0123456789abcdef => a
+pnpm add --workspace a =>
+pnpm recursive add a => a
+corepack pnpm@9 add a => a
+corepack enable =>
+deno run -A npm:@s/a@1.0.0/cli npm:b => @s/a@1.0.0
+deno add npm:a jsr:@s/b => a
+deno run main.ts npm:a =>
+uv tool upgrade a => a
+pipx upgrade --install a => a
+poetry add a=1.0 b:2.0 'c 3.0' => a@1.0 b@2.0 c@3.0
 `;
 
 test.each(
@@ -117,6 +137,10 @@ test.each(
     .map((line) => line.split(/ => ?/)),
 )("%s names %p", (line, packages) => {
   expect(named(line)).toBe(packages);
+});
+
+test("padding does not hide a package", () => {
+  expect(named(["npm", "install", `a@${"1.0.0 || ".repeat(1000)}2`])).toBe("a");
 });
 
 test("known options before a runner's package never change which package it is", () => {

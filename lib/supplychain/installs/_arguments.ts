@@ -25,13 +25,15 @@ export class Arguments {
   constructor(args: readonly string[], { values, switches }: Grammar, order: "any" | "stop" = "any") {
     let isOver = false;
     let doubt: string | undefined;
+    let hasDoubted = false;
     for (let index = 0; index < args.length; index++) {
       const arg = args[index] ?? "";
       const unknownOption = doubt;
       doubt = undefined;
       if (isOver || !/^-./.test(arg)) {
-        // What may be a password must not be sent to OSV as a package's name.
-        if (unknownOption !== undefined && (secretKindOf(unknownOption) || redact(arg) !== arg)) continue;
+        hasDoubted ||= unknownOption !== undefined;
+        // What may be a password must not be printed, or sent to OSV, as a package's name.
+        if (hasDoubted && mayBeSecret(arg, unknownOption)) continue;
         const next = index + 1;
         this.operands.push({ text: arg, isDoubtful: unknownOption !== undefined });
         this.#rests.push(() => args.slice(next));
@@ -40,7 +42,9 @@ export class Arguments {
       else {
         const options = optionsIn(arg, values, switches);
         const [name = "", attached] = options.pop() ?? [];
-        const takesNext = values.test(name) && attached === undefined;
+        // npm takes `--dry-run false` for `--dry-run=false`.
+        const isBoolean = switches.test(name) && /^(?:true|false)$/.test(args[index + 1] ?? "");
+        const takesNext = (values.test(name) || isBoolean) && attached === undefined;
         this.#options.push(...options, [name, takesNext ? args[++index] : attached]);
         if (!switches.test(name) && !takesNext && attached === undefined) doubt = name;
       }
@@ -76,6 +80,13 @@ export class Arguments {
   }
 }
 
+/** Mixed-case letters with digits, or a long run of hex digits. Packages are not named like that. */
+const RANDOM = /^(?:(?=.*\d)(?=.*[a-z])(?=.*[A-Z])\w{16,}|[\da-f-]{32,})$/;
+
+function mayBeSecret(word: string, option = ""): boolean {
+  return secretKindOf(option) !== undefined || RANDOM.test(word) || redact(word) !== word;
+}
+
 /** The options in `--name=value`, in npm's `-name`, or in a cluster such as `-Urfile`. */
 function optionsIn(arg: string, values: RegExp, switches: RegExp): [string, string | undefined][] {
   const [, name = "", value] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
@@ -92,6 +103,15 @@ function optionsIn(arg: string, values: RegExp, switches: RegExp): [string, stri
     letter,
     (index === at && arg.slice(at + 2)) || undefined,
   ]);
+}
+
+/** Matches a subcommand that may be cut short. Each is written with a bar after its shortest form, as in `upd|ate`. */
+export function abbreviated(names: string): RegExp {
+  const forms = names.split(/\s+/).flatMap((name) => {
+    const [stem = "", tail = ""] = name.split("|");
+    return Array.from({ length: tail.length + 1 }, (_, length) => stem + tail.slice(0, length));
+  });
+  return new RegExp(`^(?:${forms.join("|")})$`);
 }
 
 export function specsOf(texts: readonly string[]): Spec[] {

@@ -9,9 +9,11 @@ const PATH_FROM_VARIABLE = new RegExp(
   String.raw`^(?:${UNKNOWN}|\$\{[^}]*\}|\$\w+|%\w+%)[\\/]|^(?:[.~/\\]|\w+(?:\+\w+)?://)`,
 );
 
+const FOLDER_VARIABLE = /^\$\{[\w:]*(?:folder|root|dir|home|path|[cp]wd)\}(?:\[[\w,-]*\])?$/i;
+
 /** Whether a variable hides which package or version a specifier means. */
 export function isUnresolved(spec: string): boolean {
-  return VARIABLE.test(spec) && !PATH_FROM_VARIABLE.test(spec);
+  return VARIABLE.test(spec) && !PATH_FROM_VARIABLE.test(spec) && !FOLDER_VARIABLE.test(spec);
 }
 
 const NPM_NAME = /^(?:@[\w.~-]+\/)?[\w~-][\w.~-]*$/;
@@ -39,7 +41,7 @@ export function pythonRequest(spec: string): Request | undefined {
   );
   // A malformed range still names the package.
   if (!found) return name === undefined ? undefined : unpinned("PyPI", name);
-  const range = found.version === null ? clauses.replace(/;.*/s, "") : "";
+  const range = found.version === null ? clauses.replace(/;.*/s, "") || (tag ?? "") : "";
   return found.origin === "registry" ? { ...found, range } : undefined;
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { satisfies } from "@renovatebot/pep440";
 import { upwards } from "../../platform/mod.ts";
-import { pathOf, UNKNOWN } from "../../shell/mod.ts";
+import { type Invocation, pathOf, UNKNOWN } from "../../shell/mod.ts";
 import {
   type Entry,
   hasMember,
@@ -35,7 +35,7 @@ export function contentsOf(plan: Plan): Contents {
   const cwd = pathOf(plan.folder ?? ".", call.cwd);
   // What the same command line has just written to a file is not on the disk yet.
   const texts = [
-    ...lists.flatMap((list) => pipedText(plan, list) ?? []),
+    ...lists.flatMap((list) => streamOf(plan, list)?.text ?? []),
     ...(lists.length > 0 ? call.writtenInputs : []),
   ];
   const piped = texts.flatMap(listedIn);
@@ -50,6 +50,7 @@ export function contentsOf(plan: Plan): Contents {
   ];
   // A file that is not there yet may be made earlier in the same command line. If not, the install fails by itself.
   const named = lists
+    .flatMap((list) => [list, ...filesBehind(streamOf(plan, list))])
     .map((list) => pathOf(list, cwd))
     .filter((path) => !/^\/(?:dev|proc)\//.test(path) && exists(path));
   const { sources, problems } = takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: named });
@@ -62,25 +63,40 @@ export function contentsOf(plan: Plan): Contents {
       source.role !== "list" &&
       fetched.some((request) => replaces(request, entry)) &&
       (entry.ecosystem !== "npm" || locator.via(entry).length === 0);
+    const isRenewed = (entry: Entry): boolean =>
+      project?.lockfiles.includes(basename(source.path)) === true &&
+      plan.renewals.some((request) => isSamePackage(request, entry));
     return source.entries.flatMap((entry): Arrival[] =>
-      isReplaced(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
+      isReplaced(entry) || isRenewed(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
     );
   });
   return { requests: fetched, listed: [...listed, ...piped], problems };
 }
 
-function replaces({ name, version, range }: Request, locked: Package): boolean {
-  if (canonicalName(locked.ecosystem, name) !== canonicalName(locked.ecosystem, locked.name) || locked.version === null)
-    return false;
-  if (version !== null || range === "latest") return true;
-  if (!/^[\d<>=^~!]/.test(range)) return false;
-  return locked.ecosystem === "PyPI" ? !satisfies(locked.version, range) : !Bun.semver.satisfies(locked.version, range);
+function isSamePackage({ name }: Request, locked: Package): boolean {
+  return canonicalName(locked.ecosystem, name) === canonicalName(locked.ecosystem, locked.name);
 }
 
-/** The text behind `-r /dev/stdin` or `-r <(…)`, if the command line gives it. */
-function pipedText({ call }: Plan, list: string): string | undefined {
-  if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(list)) return call.stdin?.text;
-  return call.argv.find(({ text, pipe }) => pipe && text === list)?.pipe?.text;
+function replaces(request: Request, locked: Package): boolean {
+  const { version, range } = request;
+  if (!isSamePackage(request, locked) || locked.version === null) return false;
+  if (version !== null || range === "latest") return true;
+  if (!/^[\d<>=^~!]/.test(range)) return false;
+  // Poetry borrows npm's ^ and ~.
+  const isPep440 = locked.ecosystem === "PyPI" && !/^(?:\^|~(?!=))/.test(range);
+  return isPep440 ? !satisfies(locked.version, range) : !Bun.semver.satisfies(locked.version, range);
+}
+
+/** What `-r /dev/stdin` or `-r <(…)` reads. */
+function streamOf({ call }: Plan, list: string): Invocation["stdin"] {
+  if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(list)) return call.stdin;
+  return call.argv.find(({ text, pipe }) => pipe && text === list)?.pipe;
+}
+
+/** The files that a stream passes on whole, through `<` or `cat`. A filter such as grep may leave the bad line out. */
+function filesBehind(stream: Invocation["stdin"]): readonly string[] {
+  if (stream?.file) return [stream.file.text];
+  return stream?.feeds.every(({ program }) => program === "cat") ? stream.feeds.flatMap(({ args }) => args) : [];
 }
 
 function exists(path: string): boolean {

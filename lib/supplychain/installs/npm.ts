@@ -1,5 +1,5 @@
 import { splitAtVersion } from "../package.ts";
-import { Arguments, type Grammar, grammar, specsOf } from "./_arguments.ts";
+import { Arguments, abbreviated, type Grammar, grammar, specsOf } from "./_arguments.ts";
 import { npmRequest } from "./_specs.ts";
 import type { Install, Manager, Spec } from "./types.ts";
 
@@ -25,12 +25,16 @@ function registryOptions(args: Arguments): string[] {
   return [...args.repeated("reg", "registry"), ...args.repeated("userconfig"), ...args.repeated("before")];
 }
 
+/** The operands up to the first that is surely one. */
+function candidatesAmong(operands: readonly Spec[]): Spec[] {
+  return operands.slice(0, operands.findIndex(({ isDoubtful }) => !isDoubtful) + 1 || undefined);
+}
+
 /** The first operand is the package, unless an option names the packages and leaves it only a command. */
 function runs(args: Arguments, operands: readonly Spec[], prefersLocal: boolean): Install {
   const named = specsOf(args.values("p", "package"));
-  const candidates = operands.slice(0, operands.findIndex(({ isDoubtful }) => !isDoubtful) + 1 || undefined);
   return {
-    specs: named.length > 0 || args.values("c", "call").length > 0 ? named : candidates,
+    specs: named.length > 0 || args.values("c", "call").length > 0 ? named : candidatesAmong(operands),
     isRunner: true,
     prefersLocal: prefersLocal && named.length === 0,
     registryOptions: registryOptions(args),
@@ -58,34 +62,39 @@ function creates(args: Arguments, operands: readonly Spec[]): Install {
   return runs(args, operands.map(initializer), false);
 }
 
-/** An update chooses versions anew, so it leaves the lockfile's behind. That is how a bad one is got rid of. */
+/** An update chooses versions anew, for the packages that it names or else for all. That is how a bad one is got rid of. */
 function installs(
   args: Arguments,
   specs: readonly Spec[],
   lockfiles: readonly string[],
-  isUpdate: boolean,
+  verb: string,
 ): Install | undefined {
   if (args.has("dry-run", "h", "help")) return undefined;
   const isGlobal = args.has("g", "global") || args.value("location") === "global";
   const onlyLocks = args.has("package-lock-only", "lockfile-only") || args.value("mode") === "update-lockfile";
-  const ignoresLock =
-    isUpdate || onlyLocks || args.has("no-package-lock", "no-lockfile") || args.value("package-lock") === "false";
+  const renewed = UPDATE.test(verb) ? specs : [];
+  const renewsAll = UPDATE.test(verb) && (specs.length === 0 || specs.some(({ text }) => text.includes("*")));
+  const isUnlocked = args.has("no-package-lock", "no-lockfile") || args.value("package-lock") === "false";
+  const ignoresLock = !CLEAN_INSTALL.test(verb) && (renewsAll || onlyLocks || isUnlocked);
   const folder = args.value("C", "prefix", "cwd", "dir");
-  const project = { manifests: ["package.json"], lockfiles: ignoresLock ? [] : lockfiles, folder };
-  return { specs, project: isGlobal ? undefined : project };
+  const project = { manifests: ["package.json"], lockfiles: ignoresLock ? [] : lockfiles, renewed, folder };
+  // pnpm's --workspace links the workspace's own packages.
+  const isLinked = args.has("workspace") && args.value("workspace") === undefined;
+  return { specs: isLinked ? [] : specs, project: isGlobal ? undefined : project };
 }
 
-const UPDATE = /^(?:up|update|upgrade|udpate)$/;
-const CREATE = /^(?:create|init|innit)$/;
-const NPM_INSTALL =
-  /^(?:add|i|in|ins|inst|insta|instal|install|isnt|isnta|isntal|isntall|it|install-test|ci|clean-install|ic|install-clean|isntall-clean|cit|sit|install-ci-test|clean-install-test)$/;
+const UPDATE = abbreviated("up|date upg|rade ud|pate");
+const CREATE = abbreviated("cr|eate ini|t inn|it");
+const NPM_INSTALL = abbreviated("add i|nstall isnt|all it install-t|est installTest");
+const CLEAN_INSTALL = abbreviated(`ci ic cit sit clean-install|-test install-cl|ean isntall-|clean install-ci|-test
+  cleanInstall|Test installClean installCiTest`);
 const OTHER_INSTALL = /^(?:add|a|i|install|ci|it|install-test|fetch)$/;
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"));
 }
 
-const NPM_COMMANDS = anyOf(NPM_INSTALL, UPDATE, CREATE, /^(?:exec|exe|x)$/);
+const NPM_COMMANDS = anyOf(NPM_INSTALL, CLEAN_INSTALL, UPDATE, CREATE, /^(?:exec|exe|x)$/);
 
 function npm(words: readonly string[]): Install | undefined {
   const args = new Arguments(words, GRAMMARS.npm);
@@ -93,10 +102,10 @@ function npm(words: readonly string[]): Install | undefined {
   if (name === undefined) return undefined;
   if (CREATE.test(name)) return creates(args, operands);
   if (/^(?:exec|exe|x)$/.test(name)) return runs(args, operands, true);
-  return installs(args, operands, ["npm-shrinkwrap.json", "package-lock.json", "yarn.lock"], UPDATE.test(name));
+  return installs(args, operands, ["npm-shrinkwrap.json", "package-lock.json", "yarn.lock"], name);
 }
 
-const OTHER_COMMANDS = anyOf(OTHER_INSTALL, UPDATE, /^(?:create|dlx|x|global|workspace|workspaces)$/);
+const OTHER_COMMANDS = anyOf(OTHER_INSTALL, UPDATE, /^(?:create|dlx|x|global|recursive|workspace|workspaces)$/);
 
 /** pnpm, Yarn and Bun, which share most of their subcommands. */
 function relative(program: "pnpm" | "yarn" | "bun", lockfiles: readonly string[]): Manager["read"] {
@@ -110,16 +119,42 @@ function relative(program: "pnpm" | "yarn" | "bun", lockfiles: readonly string[]
     const args = new Arguments(words, options);
     // Yarn alone installs.
     if (program === "yarn" && args.operands.every(({ isDoubtful }) => isDoubtful) && !args.has("v", "version"))
-      return installs(args, [], lockfiles, false);
+      return installs(args, [], lockfiles, "install");
     const { name = "", operands = [] } = args.subcommand(OTHER_COMMANDS) ?? {};
     if (name === "create") return creates(args, operands);
-    if (name === "workspaces") return operands[0]?.text === "focus" ? installs(args, [], lockfiles, false) : undefined;
-    const skipped = name === "global" ? 0 : name === "workspace" ? 1 : -1;
+    if (name === "workspaces")
+      return operands[0]?.text === "focus" ? installs(args, [], lockfiles, "install") : undefined;
+    const skipped = name === "global" || name === "recursive" ? 0 : name === "workspace" ? 1 : -1;
     const verb = operands[skipped]?.text ?? name;
     if (!OTHER_INSTALL.test(verb) && !UPDATE.test(verb)) return undefined;
-    const install = installs(args, operands.slice(skipped + 1), lockfiles, UPDATE.test(verb));
+    const install = installs(args, operands.slice(skipped + 1), lockfiles, verb);
     return install && name === "global" ? { specs: install.specs } : install;
   };
+}
+
+const DENO = grammar(
+  "c config import-map lock cert root n name",
+  "A y r q g f allow-* deny-* no-* unstable* quiet global",
+);
+
+/** Deno reads npm's packages under the `npm:` prefix. */
+function deno(words: readonly string[]): Install | undefined {
+  const { name, operands = [] } = new Arguments(words, DENO).subcommand(/^(?:run|serve|x|add|i|install|npm:.*)$/) ?? {};
+  if (name === undefined) return undefined;
+  const isRunner = !/^(?:add|i|install)$/.test(name);
+  const named = name.startsWith("npm:") ? specsOf([name]) : isRunner ? candidatesAmong(operands) : operands;
+  // A path inside the package may follow its version.
+  const specs = named.flatMap((spec) => {
+    const text = /^npm:((?:@[^/]+\/)?[^/]+)/.exec(spec.text)?.[1];
+    return text === undefined ? [] : [{ ...spec, text }];
+  });
+  return { specs, isRunner };
+}
+
+/** `corepack pnpm@9 add x` is `pnpm add x`. */
+function corepack([tool = "", ...words]: readonly string[]): Install | undefined {
+  const [name] = splitAtVersion(tool);
+  return /^(?:np[mx]|pnp[mx]|yarn(?:pkg)?)$/.test(name) ? NPM_MANAGERS[name]?.read(words) : undefined;
 }
 
 const manager = (read: Manager["read"]): Manager => ({ read, request: npmRequest });
@@ -135,5 +170,7 @@ export const NPM_MANAGERS: Readonly<Record<string, Manager>> = {
   yarn,
   yarnpkg: yarn,
   bun: manager(relative("bun", ["bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"])),
+  deno: manager(deno),
+  corepack: manager(corepack),
   bunx: manager(runner(GRAMMARS.other, true)),
 };

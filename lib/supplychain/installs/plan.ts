@@ -5,7 +5,7 @@ import { NPM_MANAGERS } from "./npm.ts";
 import { managerNameOf } from "./programs.ts";
 import { PYTHON_MANAGERS } from "./python.ts";
 import { RUBY_MANAGERS } from "./ruby.ts";
-import type { Install, Manager, Request } from "./types.ts";
+import type { Install, Manager, Request, Spec } from "./types.ts";
 
 const MANAGERS: Readonly<Record<string, Manager>> = {
   ...NPM_MANAGERS,
@@ -18,6 +18,8 @@ const MANAGERS: Readonly<Record<string, Manager>> = {
 export interface Plan extends Install {
   readonly call: Invocation;
   readonly requests: readonly Request[];
+  /** What `project.renewed` names. */
+  readonly renewals: readonly Request[];
   /** A variable hides a package or its version. */
   readonly isUnresolved: boolean;
 }
@@ -28,11 +30,26 @@ export function plansOf(calls: readonly Invocation[]): Plan[] {
     const manager = MANAGERS[managerNameOf(call) ?? ""];
     const install = manager?.read(call.args);
     if (!manager || !install) return [];
-    const requests = install.specs.flatMap(({ text, isDoubtful }) => {
-      const request = text.length <= 2000 ? manager.request(text) : undefined;
-      return request ? [{ ...request, isDoubtful }] : [];
-    });
+    const named = requestsFor(install.specs, manager);
+    const requests = install.isRunner ? withLikeliest(named) : named;
+    const renewals = requestsFor(install.project?.renewed ?? [], manager);
     const isHidden = install.specs.some(({ text, isDoubtful }) => !isDoubtful && isUnresolved(text));
-    return [{ ...install, call, requests, isUnresolved: isHidden }];
+    return [{ ...install, call, requests, renewals, isUnresolved: isHidden }];
   });
+}
+
+/** The start of a longer one still names its package. */
+const MAX_SPEC_LENGTH = 2000;
+
+function requestsFor(specs: readonly Spec[], manager: Manager): Request[] {
+  return specs.flatMap(({ text, isDoubtful }) => {
+    const request = manager.request(text.trim().slice(0, MAX_SPEC_LENGTH));
+    return request ? [{ ...request, isDoubtful }] : [];
+  });
+}
+
+/** In `npx --novel a@1.0.0 serve`, what has a version is hardly the option's value, so it is `serve` that is in doubt. */
+function withLikeliest(requests: readonly Request[]): readonly Request[] {
+  const pinned = requests.find(({ isDoubtful, version }) => isDoubtful && version !== null);
+  return pinned ? requests.map((request) => ({ ...request, isDoubtful: request !== pinned })) : requests;
 }

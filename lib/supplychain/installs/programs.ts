@@ -1,7 +1,7 @@
 import type { Invocation } from "../../shell/mod.ts";
 
 const MANAGER =
-  /^(npm|npx|pnpm|pnpx|pnx|yarn|yarnpkg|bun|bunx|pip|pipx|pipenv|uv|uvx|poetry|pdm|python|py|pypy|cargo|gem|bundler?)(?:-?[\d.]+)?(?:\.ps1)?$/;
+  /^(npm|npx|pnpm|pnpx|pnx|yarn|yarnpkg|bun|bunx|deno|corepack|pip|pipx|pipenv|uv|uvx|poetry|pdm|python|py|pypy|cargo|gem|bundler?)(?:-?[\d.]+)?(?:\.ps1)?$/;
 
 /** The package manager that a call starts, without a version such as pip3.12's. No other command loads the rest of this folder. */
 export function managerNameOf({ program }: Invocation): string | undefined {

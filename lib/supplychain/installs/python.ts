@@ -50,8 +50,8 @@ function pip(words: readonly string[]): Install | undefined {
 
 /** `pip install .` installs what that folder's pyproject.toml pins. */
 function localProjects(args: Arguments, operands: readonly Spec[]): string[] {
-  const targets = [...operands.map(({ text }) => text), ...args.values("e", "editable")];
-  return targets.flatMap((text) => (/^[./]/.test(text) ? [`${text.replace(/\[.*\]$/, "")}/pyproject.toml`] : []));
+  const paths = operands.map(({ text }) => text).filter((text) => /^\.|\//.test(text));
+  return [...paths, ...args.values("e", "editable")].map((path) => `${path.replace(/\[[^[]*\]$/, "")}/pyproject.toml`);
 }
 
 function abbreviations(option: string): string[] {
@@ -61,7 +61,7 @@ function abbreviations(option: string): string[] {
 /** `--with a,b` is two packages, but `--with 'a[x,y]>=1,<2'` is one. */
 function extras(args: Arguments): Spec[] {
   const lists = args.values("w", "with", "with-executables-from", "preinstall");
-  return specsOf(lists.flatMap((list) => list.split(/,(?=\s*[A-Za-z\d])(?![^[]*\])/)));
+  return specsOf(lists.flatMap((list) => list.split(/,(?=\s*[A-Za-z\d])(?![^[]{0,200}\])/)));
 }
 
 function uvLists(args: Arguments): string[] {
@@ -118,7 +118,7 @@ function uv(words: readonly string[]): Install | undefined {
   const outer = new Arguments(words, UV, "stop");
   const { name, rest = [] } = outer.subcommand(/^(?:add|sync|run|tool|pip)$/) ?? {};
   if (name === undefined) return undefined;
-  const inner = new Arguments(rest, UV, "stop").subcommand(/^(?:run|uvx|install|sync)$/);
+  const inner = new Arguments(rest, UV, "stop").subcommand(/^(?:run|uvx|install|sync|upgrade|update)$/);
   const before = words.slice(0, words.length - rest.length - 1);
   if (name === "tool" && (inner?.name === "run" || inner?.name === "uvx")) return uvx([...before, ...inner.rest]);
 
@@ -135,20 +135,22 @@ function uv(words: readonly string[]): Install | undefined {
   if (name === "pip")
     return { ...common, specs: args.operands, lists: [...common.lists, ...localProjects(args, args.operands)] };
 
-  const lockfiles = args.has("U", "upgrade") || args.value("P", "upgrade-package") ? [] : ["uv.lock"];
+  const lockfiles = args.has("U", "upgrade") && !args.has("frozen", "locked") ? [] : ["uv.lock"];
+  const renewed = specsOf(args.values("P", "upgrade-package"));
   const skipsProject = args.has("no-sync", "no-project", "script", "s") || (name === "add" && args.has("frozen"));
-  const project = skipsProject ? undefined : pyproject(lockfiles, args.value("project"));
+  const project = skipsProject ? undefined : pyproject(lockfiles, renewed, args.value("project"));
   if (name === "run")
     return { ...common, project, specs: extras(args), isRunner: true, registryOptions: indexOptions(args) };
   return { ...common, project, specs: args.operands };
 }
 
-function pyproject(lockfiles: readonly string[], folder: string | undefined): ProjectFiles {
-  return { manifests: ["pyproject.toml"], lockfiles, folder };
+function pyproject(lockfiles: readonly string[], renewed: readonly Spec[], folder: string | undefined): ProjectFiles {
+  return { manifests: ["pyproject.toml"], lockfiles, renewed, folder };
 }
 
 function pipx(words: readonly string[]): Install | undefined {
-  const { name, rest = [] } = new Arguments(words, PIPX, "stop").subcommand(/^(?:run|install|inject|runpip)$/) ?? {};
+  const { name, rest = [] } =
+    new Arguments(words, PIPX, "stop").subcommand(/^(?:run|install|upgrade|reinstall|inject|runpip)$/) ?? {};
   if (name === undefined) return undefined;
   if (name === "run") return runs(new Arguments(rest, PIPX, "stop"), "spec");
   if (name === "runpip") return pip(rest.slice(1));
@@ -166,8 +168,12 @@ function projectManager(lockfile: string): Manager["read"] {
     const { name, operands = [] } = args.subcommand(/^(?:add|install|sync|update|self)$/) ?? {};
     if (name === undefined || args.has("dry-run", "h", "help")) return undefined;
     if (name === "self") return operands[0]?.text === "add" ? { specs: operands.slice(1) } : undefined;
-    const lockfiles = name === "update" || args.has("lock", "no-sync") ? [] : [lockfile];
-    return { specs: operands, project: pyproject(lockfiles, args.value("C", "directory", "P", "project", "p")) };
+    const renewsAll = name === "update" && operands.length === 0;
+    const lockfiles = renewsAll || args.has("lock", "no-sync") ? [] : [lockfile];
+    const folder = args.value("C", "directory", "P", "project", "p");
+    // Poetry also takes `name=1.0`, `name:1.0` and `name 1.0`.
+    const specs = operands.map((spec) => ({ ...spec, text: spec.text.replace(/^([\w.-]+)[=: ](?=[\d^])/, "$1@") }));
+    return { specs, project: pyproject(lockfiles, name === "update" ? specs : [], folder) };
   };
 }
 
@@ -175,7 +181,8 @@ function pipenv(words: readonly string[]): Install | undefined {
   const args = new Arguments(words, PIPENV);
   const command = args.subcommand(/^(?:install|sync|update)$/);
   if (!command || args.has("dry-run", "h", "help")) return undefined;
-  const project = { manifests: ["Pipfile"], lockfiles: command.name === "update" ? [] : ["Pipfile.lock"] };
+  const renewed = command.name === "update" ? command.operands : undefined;
+  const project = { manifests: ["Pipfile"], lockfiles: renewed?.length === 0 ? [] : ["Pipfile.lock"], renewed };
   return { specs: command.operands, lists: args.values("r", "requirements"), project };
 }
 

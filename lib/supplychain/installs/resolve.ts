@@ -25,8 +25,9 @@ export async function resolvedVersion(request: Request, plan: Plan, env: Env): P
   if (request.ecosystem !== "PyPI") return undefined;
   // Tools ignore a project's settings, and `python -m` would import from its folder.
   const ask = asker(plan, env, parse(process.execPath).root);
+  const wanted = /^[<>=!~(]/.test(request.range) ? request : { ...request, range: "" };
   const [first, second] = plan.call.program.startsWith("uv") ? [fromUv, fromPip] : [fromPip, fromUv];
-  return (await first(request, options, ask)) ?? second(request, options, ask);
+  return (await first(wanted, options, ask)) ?? second(wanted, options, ask);
 }
 
 function asker({ call }: Plan, outer: Env, cwd: string): Ask {

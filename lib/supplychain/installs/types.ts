@@ -16,6 +16,8 @@ export interface ProjectFiles {
   readonly manifests: readonly string[];
   /** The first that exists, there or in a workspace above, is used. */
   readonly lockfiles: readonly string[];
+  /** The packages that an update names. Only these leave their locked versions. */
+  readonly renewed?: readonly Spec[];
   /** Where the search starts, if an option says. */
   readonly folder?: string | undefined;
 }
