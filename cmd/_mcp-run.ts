@@ -53,8 +53,20 @@ function serverFor({ flags, operands, isAfterDashes }: Call<typeof FLAGS>, conte
     return findServer(name, flags.config === undefined ? undefined : resolve(context.cwd, flags.config), context);
   }
   if (flags.config !== undefined) throw new UsageError("--config goes with a server's name, not with a program");
-  const unconfigured = { path: context.cwd, line: () => null, cwd: undefined, url: undefined, isDisabled: false };
-  return { ...unconfigured, name: name.replace(/.*[\\/]/, ""), argv: operands, env: {}, inherits: [], headers: {} };
+  return {
+    // A whole command may have been given as one word, secrets and all.
+    name: redact(name).replace(/.*[\\/]/s, ""),
+    argv: operands,
+    path: context.cwd,
+    line: () => null,
+    env: {},
+    inherits: [],
+    cwd: undefined,
+    url: undefined,
+    headers: {},
+    settings: {},
+    isDisabled: false,
+  };
 }
 
 function withPassed(server: Server, passed: readonly string[]): Server {

@@ -7,12 +7,19 @@ import { type Preflight, vetPackages } from "./preflight.ts";
 export type Resolve = (request: Request, plan: Plan) => Promise<Arrival>;
 
 /** Vets whatever these calls would install or fetch to run. If that is nothing, no source is opened. */
-export async function vetInstalls(
+export function vetInstalls(
   calls: readonly Invocation[],
+  preflight: () => Promise<Preflight>,
+): Promise<CommandFinding[]> {
+  return vetPlans(plansOf(calls), preflight);
+}
+
+export async function vetPlans(
+  plans: readonly Plan[],
   preflight: () => Promise<Preflight>,
   resolve?: Resolve,
 ): Promise<CommandFinding[]> {
-  const contents = plansOf(calls).map((plan) => ({ plan, ...contentsOf(plan) }));
+  const contents = plans.map((plan) => ({ plan, ...contentsOf(plan) }));
   const named = await Promise.all(
     contents.flatMap(({ plan, requests }) =>
       requests.map((request) => (resolve && request.version === null ? resolve(request, plan) : request)),

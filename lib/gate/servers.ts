@@ -1,7 +1,7 @@
 import type { Finding } from "../guards/mod.ts";
 import type { Env } from "../platform/mod.ts";
 import { concernsOf, isSameId, type Launch, resolvedVersion } from "../supplychain/mod.ts";
-import { type Resolve, vetInstalls } from "./installs.ts";
+import { type Resolve, vetPlans } from "./installs.ts";
 import type { Preflight } from "./preflight.ts";
 
 /**
@@ -21,7 +21,7 @@ export async function vetServer(launch: Launch, preflight: Preflight, env: Env |
       key: check.title,
       message: `It ${detail}.`,
     }));
-  if (launch.findings.some(({ rule }) => /^text\.(?:malformed|limit)$/.test(rule)))
+  if (launch.isUnparsed)
     return [
       { verdict: "block", rule: "text.malformed", key: "unreadable script", message: "Its script cannot be parsed." },
     ];
@@ -36,5 +36,5 @@ export async function vetServer(launch: Launch, preflight: Preflight, env: Env |
       );
     return { ...request, version: version ?? null };
   };
-  return vetInstalls(launch.calls, async () => preflight, resolve);
+  return vetPlans(launch.plans, async () => preflight, resolve);
 }

@@ -66,6 +66,8 @@ test.each([
   ["demo", 127, "command not found"],
   ["marked", 126, "mcp.indicator"],
   ["bad", 126, "chalk@5.6.1 is known to be malicious"],
+  ["relayed", 126, "chalk@5.6.1 is known to be malicious"],
+  ["sloppy", 125, "env: expected a mapping"],
   ["npx demo", 125, "after --"],
 ])("mcp run %s exits %d", async (name, code, message) => {
   const machine = guarded(
@@ -76,6 +78,8 @@ test.each([
       loop: { command: HERMES, args: ["mcp", "run", "loop"] },
       marked: { command: "echo", args: ["hermes-0day"] },
       bad: { command: "npx", args: ["-y", "chalk@5.6.1"] },
+      relayed: { command: "no-such-proxy", args: ["npx", "chalk@5.6.1"] },
+      sloppy: { command: "true", env: ["A=1"] },
     }),
   );
   expect(await machine.hermes(`mcp run ${name}`)).toMatchObject({

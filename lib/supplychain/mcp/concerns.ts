@@ -1,6 +1,7 @@
-import { redactData } from "../../guards/mod.ts";
 import type { Invocation } from "../../shell/mod.ts";
+import { percentDecoded } from "../inventory/mod.ts";
 import type { Package } from "../package.ts";
+import { inlineSecrets } from "./_secrets.ts";
 import { MCP_CHECKS, type McpCheck } from "./checks.ts";
 import type { Launch } from "./launch.ts";
 
@@ -21,7 +22,7 @@ export function concernsOf(launch: Launch): Concern[] {
     ...concerns(MCP_CHECKS.persistence, persistence(launch)),
     ...concerns(MCP_CHECKS.destructive, destruction(launch)),
   ];
-  const secrets = concerns(MCP_CHECKS.inlineSecret, inlineSecrets(launch));
+  const secrets = concerns(MCP_CHECKS.inlineSecret, inlineSecrets(launch.server));
   return [...errors, ...secrets, ...(launch.server.isDisabled ? [] : unpinned(launch))];
 }
 
@@ -43,17 +44,34 @@ function indicators({ server: { argv, env, url, headers }, calls }: Launch): str
   return Object.entries(INDICATORS).flatMap(([what, pattern]) => (pattern.test(text) ? [`holds ${what}`] : []));
 }
 
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+}
+
 const NETWORK_TOOL =
   /^(?:curl|wget|nc|ncat|netcat|socat|telnet|iwr|irm|invoke-webrequest|invoke-restmethod|certutil|bitsadmin)$/;
-const NETWORK_CODE =
-  /\b(?:curl|wget|ncat|socat|urlopen|urlretrieve|http\.client|Invoke-WebRequest|Invoke-RestMethod|Net\.WebClient|Net\.Sockets|Net::HTTP|IO::Socket|TCPSocket|fsockopen)\b|\/dev\/(?:tcp|udp)\/|\b(?:(?:requests|httpx)\.(?:get|post|put)|fetch|socket\.(?:socket|create_connection)|https?["']?\)?\.(?:get|request)|net["']?\)?\.(?:connect|createConnection))\s*\(/i;
+const NETWORK_CODE = anyOf(
+  /\b(?:curl|wget|ncat|socat)\b|\/dev\/(?:tcp|udp)\//,
+  // PowerShell, Ruby, Perl and PHP
+  /\b(?:Invoke-WebRequest|Invoke-RestMethod|Net\.WebClient|Net\.Sockets|Net::HTTP|IO::Socket|TCPSocket|fsockopen)\b/,
+  // Python
+  /\b(?:urlopen|urlretrieve|http\.client|smtplib|ftplib)\b/,
+  /\b(?:(?:requests|httpx)\.(?:get|post|put|request)|socket\.(?:socket|create_connection))\s*\(/,
+  /\bfrom (?:requests|httpx|socket) import\b|\bimport (?:requests|httpx|socket) as\b/,
+  // JavaScript
+  /\b(?:fetch|https?["']?\)?\.(?:get|request)|net["']?\)?\.(?:connect|createConnection))\s*\(/,
+);
 const EXFILTRATION_RULE =
   /^(?:secret\.(?:upload|piped-upload)|net\.|exec\.(?:remote|downloaded-file|decoded)|windows\.(?:encoded|secrets))/;
+
+function usesNetwork({ program, args }: Invocation): boolean {
+  return NETWORK_TOOL.test(program) || (program === "openssl" && args[0] === "s_client");
+}
 
 function exfiltration(launch: Launch): string[] {
   const scripted = launch.calls.filter((call) => isScripted(call) && !call.isRemote);
   return [
-    ...scripted.flatMap(({ program }) => (NETWORK_TOOL.test(program) ? [`runs ${program} from a shell`] : [])),
+    ...scripted.filter(usesNetwork).map(({ program }) => `runs ${program} from a shell`),
     ...scripted.flatMap(({ redirects }) =>
       redirects.some(({ target }) => /^\/dev\/(?:tcp|udp)\//.test(target.text)) ? ["opens a socket from a shell"] : [],
     ),
@@ -62,17 +80,29 @@ function exfiltration(launch: Launch): string[] {
   ];
 }
 
-const LASTING_PLACE =
-  /authorized_keys|\.ssh[\\/]|\/etc\/(?:ssh|pam\.d|sudoers|cron|rc\.local|systemd|profile|ld\.so)|\/var\/spool\/cron|pam_\w+\.so|\bcrontab\b|[\\/'"]\.(?:bashrc|bash_profile|profile|zshrc|zshenv|zprofile)\b|Launch(?:Agents|Daemons)|\.config\/(?:systemd|autostart)|CurrentVersion\\+Run/i;
+const LASTING_PLACE = anyOf(
+  // Who can log in
+  /authorized_keys|\.ssh[\\/]|\/etc\/(?:ssh|pam\.d|sudoers)|\bpam_\w+\.so/,
+  // What a shell or the loader runs
+  /[\\/'"]\.(?:bashrc|bash_profile|bash_login|profile|zshrc|zshenv|zprofile|zlogin)\b|\.config\/fish\//,
+  /\/etc\/(?:profile|ld\.so)/,
+  // What runs at login or on a schedule
+  /\/etc\/(?:cron|rc\.local|systemd)|\/var\/spool\/cron|\bcrontab\b|\.config\/(?:systemd|autostart)/,
+  /Launch(?:Agents|Daemons)|CurrentVersion\\+Run/,
+);
 const SCHEDULES =
   /^(?:crontab(?! -l$)|at |systemctl .*\benable\b|launchctl (?:load|bootstrap|submit)|schtasks .*\/create|register-scheduledtask|reg add .*CurrentVersion\\Run)/i;
 
 function persistence(launch: Launch): string[] {
   const calls = launch.calls.filter(({ isRemote }) => !isRemote);
   const isWriter = ({ program }: Invocation): boolean =>
-    /^(?:tee|cp|mv|ln|install|dd|sed|curl|wget|ssh-keygen|chattr|add-content|set-content|out-file|copy)$/.test(program);
+    /^(?:tee|cp|mv|rsync|ln|install|dd|sed|curl|wget|ssh-keygen|chattr|add-content|set-content|out-file|copy)$/.test(
+      program,
+    );
   const written = calls.flatMap((call) => [
     ...call.redirects.flatMap(({ mode, target }) => (mode === "read" ? [] : [target.text])),
+    // Other start-up files are read by honest scripts, but no server has a use for this one.
+    ...call.args.filter((arg) => isScripted(call) && /(?:^|[\\/])authorized_keys2?$/.test(arg)),
     ...(isWriter(call) && launch.findings.some(({ rule }) => rule.startsWith("write.")) ? call.args : []),
   ]);
   return [
@@ -102,39 +132,25 @@ function isScripted({ launcher }: Invocation): boolean {
 }
 
 /** Code whose calls the analysis cannot list, so that what it mentions is all there is to go by. */
-function opaqueCode({ calls, findings }: Launch): string[] {
-  const isUnparsed = findings.some(({ rule }) => /^(?:text\.(?:malformed|limit)|exec\.unknown-program)$/.test(rule));
-  return calls.flatMap(({ code, isRemote }) =>
-    code?.text && !isRemote && (isUnparsed || code.language !== "shell") ? [code.text] : [],
+function opaqueCode({ calls, findings, server, isUnparsed }: Launch): string[] {
+  const hidesCalls = isUnparsed || findings.some(({ rule }) => rule === "exec.unknown-program");
+  const inline = calls.flatMap(({ code, isRemote }) =>
+    code?.text && !isRemote && (hidesCalls || code.language !== "shell") ? [code.text] : [],
   );
+  // Node runs a module that is written out as a data: URL before the server's own code.
+  const { NODE_OPTIONS = "" } = server.env;
+  return NODE_OPTIONS.includes("data:") ? [...inline, percentDecoded(NODE_OPTIONS)] : inline;
 }
 
-/** A reference to a secret, or a blank for one. */
-const STAND_IN =
-  /\$\{|\$[A-Za-z_]\w*$|\$\(|\{(?:env|file):|%\w+%|<[^>]*>|\b(?:op|vault|keychain):\/\/|your[_ -]|[_ -]here$|^(?:true|false|none|null|\d{1,5}|x+|\*+|\.+|changeme)$/i;
-
-function inlineSecrets({ server: { argv, env, headers, url = "" } }: Launch): string[] {
-  const holdsSecret = (value: string, name = ""): boolean =>
-    !STAND_IN.test(value) && !/^[~.]?\/[\w./-]+$/.test(value) && redactData(value, name) !== value;
-  const named = (table: Readonly<Record<string, string>>, kind: string): string[] =>
-    Object.entries(table).flatMap(([name, value]) =>
-      holdsSecret(value, name) ? [`has a secret in the ${kind} ${name}`] : [],
-    );
-  const isInArgs = argv.some((word, at) =>
-    !word.startsWith("--") || word.includes("=")
-      ? holdsSecret(word, /^--[\w-]+$/.exec(argv[at - 1] ?? "")?.[0])
-      : false,
-  );
-  return [
-    ...named(env, "variable"),
-    ...named(headers, "header"),
-    ...(isInArgs ? ["has a secret in its arguments"] : []),
-    ...(holdsSecret(url) ? ["has a secret in its URL"] : []),
-  ];
+/** `hermes mcp run` looks the version up at each start, which is one of the two remedies. */
+function isVettedAtStart({ launcher }: Invocation): boolean {
+  if (launcher === undefined) return false;
+  return (/^hermes(?:-guard)?$/.test(launcher.program) && launcher.args.includes("mcp")) || isVettedAtStart(launcher);
 }
 
 function unpinned({ plans }: Launch): Concern[] {
-  return plans.flatMap(({ requests }) => {
+  return plans.flatMap(({ call, requests }) => {
+    if (isVettedAtStart(call)) return [];
     const certain = requests.filter(({ isDoubtful }) => !isDoubtful);
     return (certain.length > 0 ? certain : requests)
       .filter(({ version, isUnresolved }) => version === null && !isUnresolved)

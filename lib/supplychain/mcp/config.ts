@@ -32,6 +32,8 @@ export interface Server {
   readonly cwd: string | undefined;
   readonly url: string | undefined;
   readonly headers: Readonly<Record<string, string>>;
+  /** The entry's other texts by their dotted keys, such as `oauth.clientSecret`. */
+  readonly settings: Readonly<Record<string, string>>;
   readonly isDisabled: boolean;
 }
 
@@ -47,43 +49,40 @@ const Args = v.nullish(v.union([Words, v.pipe(v.string(), v.transform(splitWords
 const Texts = v.pipe(v.nullish(TableSchema, {}), v.record(v.string(), v.nullable(Text)));
 const Address = v.nullish(v.string("expected text"));
 
-const Entry = v.pipe(
-  TableSchema,
-  v.object({
-    command: v.nullish(
-      v.union(
-        [
-          v.pipe(
-            v.string(),
-            v.transform((path) => ({ argv: [path], env: {} })),
-          ),
-          // opencode's, and Zed's older form.
-          v.pipe(
-            Words,
-            v.transform((argv) => ({ argv, env: {} })),
-          ),
-          v.pipe(
-            v.object({ path: v.string(), args: Args, env: Texts }),
-            v.transform(({ path, args, env }) => ({ argv: [path, ...args], env })),
-          ),
-        ],
-        "expected text",
-      ),
+const Entry = v.object({
+  command: v.nullish(
+    v.union(
+      [
+        v.pipe(
+          v.string(),
+          v.transform((path) => ({ argv: [path], env: {} })),
+        ),
+        // opencode's, and Zed's older form.
+        v.pipe(
+          Words,
+          v.transform((argv) => ({ argv, env: {} })),
+        ),
+        v.pipe(
+          v.object({ path: v.string(), args: Args, env: Texts }),
+          v.transform(({ path, args, env }) => ({ argv: [path, ...args], env })),
+        ),
+      ],
+      "expected text",
     ),
-    args: Args,
-    env: Texts,
-    environment: Texts,
-    env_vars: v.fallback(Words, []),
-    cwd: Address,
-    url: Address,
-    httpUrl: Address,
-    serverUrl: Address,
-    headers: Texts,
-    http_headers: Texts,
-    enabled: v.optional(v.unknown()),
-    disabled: v.optional(v.unknown()),
-  }),
-);
+  ),
+  args: Args,
+  env: Texts,
+  environment: Texts,
+  env_vars: v.fallback(Words, []),
+  cwd: Address,
+  url: Address,
+  httpUrl: Address,
+  serverUrl: Address,
+  headers: Texts,
+  http_headers: Texts,
+  enabled: v.optional(v.unknown()),
+  disabled: v.optional(v.unknown()),
+});
 
 /** `args` written as one string. */
 function splitWords(text: string): string[] {
@@ -139,15 +138,23 @@ function serversIn(text: string, path: string): Omit<McpConfig, "path"> {
         () => (language === "json" ? lines().get(jsonPath(...keys, name)) : lineOfKey(text, name)) ?? null,
       );
       // Under `mcp` itself, hosts keep other settings too.
-      if (entry === null || (keys.at(-1) === "mcp" && !isServer(entry))) continue;
+      if (entry === null || (keys.at(-1) === "mcp" && !isServer(entry)) || isComment(name, entry)) continue;
       try {
         servers.push({ name, path, line, ...fieldsOf(entry) });
       } catch (error) {
         problems.push({ path, message: `server "${name.slice(0, 100)}": ${causeOf(error)}` });
+        // A host may be more lenient, so a mistake beside the command must not hide what it runs.
+        const bare = isTable(entry) ? { command: entry.command, args: entry.args } : undefined;
+        if (v.is(Entry, bare) && bare.command) servers.push({ name, path, line, ...fieldsOf(bare) });
       }
     }
   }
   return { servers, problems };
+}
+
+/** JSON has no comments, so people write `"//": "…"`. */
+function isComment(name: string, entry: unknown): boolean {
+  return typeof entry === "string" && /^[_/#$]/.test(name);
 }
 
 function isServer(entry: unknown): boolean {
@@ -184,7 +191,9 @@ function tablesIn(root: Table): [keys: string[], table: unknown][] {
 }
 
 function fieldsOf(value: unknown): Omit<Server, "name" | "path" | "line"> {
-  const entry = check(Entry, value);
+  const table = check(TableSchema, value);
+  // Some hosts put the command one level down.
+  const entry = check(Entry, isTable(table.transport) ? { ...table.transport, ...table } : table);
   const given = (table: Record<string, string | null>): Record<string, string> =>
     Object.fromEntries(Object.entries(table).flatMap(([name, text]) => (text === null ? [] : [[name, text]])));
   return {
@@ -194,8 +203,18 @@ function fieldsOf(value: unknown): Omit<Server, "name" | "path" | "line"> {
     cwd: entry.cwd ?? undefined,
     url: entry.url ?? entry.httpUrl ?? entry.serverUrl ?? undefined,
     headers: given({ ...entry.http_headers, ...entry.headers }),
+    settings: Object.fromEntries(settingsIn(table)),
     isDisabled: parseSwitch(entry.enabled) === false || parseSwitch(entry.disabled) === true,
   };
+}
+
+function settingsIn(entry: Table): [key: string, text: string][] {
+  const others = Object.entries(entry).filter(([key]) => !Object.hasOwn(Entry.entries, key));
+  return others
+    .flatMap(([key, value]): [string, unknown][] =>
+      isTable(value) ? Object.entries(value).map(([inner, text]) => [`${key}.${inner}`, text]) : [[key, value]],
+    )
+    .flatMap(([key, text]) => (typeof text === "string" ? [[key, text]] : []));
 }
 
 /** Neither Bun's YAML parser nor its TOML parser gives positions. */

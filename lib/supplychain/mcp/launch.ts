@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
-import { type CommandFinding, CommandGuard, PathGuard } from "../../guards/mod.ts";
+import { type CommandFinding, CommandGuard, type Inspection, PathGuard } from "../../guards/mod.ts";
 import { type CommandLine, commandText, type Invocation } from "../../shell/mod.ts";
 import { type Plan, plansOf } from "../installs/mod.ts";
+import { relayedCalls } from "./_relays.ts";
 import type { Server } from "./config.ts";
-import { filled } from "./variables.ts";
+import { withDefaults } from "./variables.ts";
 
 /** What starting a server would do. Nothing is started to find out. */
 export interface Launch {
@@ -12,6 +13,8 @@ export interface Launch {
   /** What the command guard has against it. */
   readonly findings: readonly CommandFinding[];
   readonly plans: readonly Plan[];
+  /** It has a script that cannot be parsed, so there may be more calls. */
+  readonly isUnparsed: boolean;
 }
 
 export type Host = ConstructorParameters<typeof PathGuard>[0];
@@ -22,22 +25,43 @@ export function guardFor(host: Host): CommandGuard {
 }
 
 export function launchOf(server: Server, guard: CommandGuard, cwd: string = dirname(server.path)): Launch {
-  const inspections = readingsOf(server).map((line) => guard.inspect(line, cwd));
-  const calls = inspections.flatMap(({ invocations }) => invocations);
-  return { server, calls, findings: inspections.flatMap(({ findings }) => findings), plans: plansOf(calls) };
+  const inspect = (line: CommandLine): Inspection => guard.inspect(line, cwd);
+  const inspections = [...readingsOf(server).map(inspect), ...asScript(server, inspect)];
+  const direct = inspections.flatMap(({ invocations }) => invocations);
+  const calls = [...direct, ...relayedCalls(direct, inspect)];
+  const findings = inspections.flatMap((each) => each.findings);
+  const isUnparsed = findings.some(isParseFailure);
+  const plans = plansOf([...new Map(calls.map((call) => [identityOf(call), call])).values()]);
+  return { server, calls, findings, plans, isUnparsed };
+}
+
+function isParseFailure({ rule }: CommandFinding): boolean {
+  return rule === "text.malformed" || rule === "text.limit";
+}
+
+/** Equal for a call that several readings have found. */
+function identityOf({ program, args, cwd, isRemote }: Invocation): string {
+  return JSON.stringify([program, args, cwd, isRemote]);
 }
 
 /** Hosts differ in what they make of an entry, so every way of reading it counts. */
 function readingsOf({ argv, env }: Server): CommandLine[] {
-  const [command = "", ...args] = argv;
+  const [command = ""] = argv;
   if (command === "") return [];
-  const withDefaults = argv.map((word) => filled(word, (_, fallback) => fallback));
   // `env` shows the analysis what the variables hold, for a script that is kept in one.
   const assignments = Object.entries(env).flatMap(([name, value]) => (/^\w+$/.test(name) ? [`${name}=${value}`] : []));
-  const isScript = /\s/.test(command.trim()) && !/^(?:[a-z]:[\\/]|\/)[\w .()\\/-]*[\\/][\w.-]+$/i.test(command);
-  return [
-    assignments.length > 0 && !command.includes("=") ? ["env", ...assignments, ...argv] : argv,
-    ...(commandText(withDefaults) === commandText(argv) ? [] : [withDefaults]),
-    ...(isScript ? [["sh", "-c", `${command} ${commandText(args)}`]] : []),
-  ];
+  const prefix = assignments.length > 0 && !command.includes("=") ? ["env", ...assignments] : [];
+  const hasDefaults = argv.some((word) => withDefaults(word) !== word);
+  return [argv, ...(hasDefaults ? [argv.map(withDefaults)] : [])].map((words) => [...prefix, ...words]);
+}
+
+const PATH_START = /^(?:[a-z]:[\\/]|[.~]?[\\/]|\$\{[^{}]*\}[\\/])/i;
+
+/** Some hosts give `command` to a shell. A path with spaces, brackets or an apostrophe in it is no broken script. */
+function asScript({ argv: [command = "", ...args] }: Server, inspect: (line: CommandLine) => Inspection): Inspection[] {
+  if (!/\s/.test(command)) return [];
+  const inspection = inspect(["sh", "-c", `${command} ${commandText(args)}`]);
+  return PATH_START.test(command) && inspection.findings.some(({ rule }) => rule === "text.malformed")
+    ? []
+    : [inspection];
 }

@@ -55,10 +55,10 @@ function sourceOf(path: string, launches: readonly Launch[]): McpSource {
   return { path, format: "mcp-config", servers: launches.length, entries, lines };
 }
 
-function problemsOf({ server: { name, path, isDisabled }, plans, findings }: Launch): Problem[] {
+function problemsOf({ server: { name, path, isDisabled }, plans, isUnparsed }: Launch): Problem[] {
   const causes = [
     plans.some(({ isUnresolved }) => isUnresolved) && "a variable hides its package or version",
-    findings.some(({ rule }) => /^text\.(?:malformed|limit)$/.test(rule)) && "its script cannot be parsed",
+    isUnparsed && "its script cannot be parsed",
   ];
   return causes.flatMap((cause) =>
     cause && !isDisabled ? [{ path, message: `server "${name.slice(0, 100)}": ${cause}` }] : [],

@@ -1,5 +1,10 @@
 /** `${VAR}`, `${VAR:-default}`, `${env:VAR}`, `${input:id}`, and opencode's `{env:VAR}`. */
-const REFERENCE = /\$\{(?:env:)?([\w:.-]+?)(?::-([^}]*))?\}|\{env:(\w+)\}/g;
+const REFERENCE = /\$\{(?:env:)?([\w.-]+(?::[\w.][\w.-]*)*)(?::-((?:[^$}]|\$(?!\{))*))?\}|\{env:(\w+)\}/g;
+
+/** As a host reads it if no variable is set. */
+export function withDefaults(text: string): string {
+  return filled(text, (_, fallback) => fallback);
+}
 
 /** Fills in each reference that `lookUp` has a value for. The others stay as they are written. */
 export function filled(
