@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findVenvs, type Settings } from "../config/mod.ts";
-import { namesIn } from "../platform/mod.ts";
+import { causeOf, namesIn } from "../platform/mod.ts";
 import {
   type Answers,
   countsAsMalware,
@@ -61,7 +61,13 @@ const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.t
 
 export function pluginComponents({ home }: Surroundings): Components {
   const folder = join(home.profile, "plugins");
-  const inventories = namesIn(folder).map((name) => {
+  let names: string[];
+  try {
+    names = namesIn(folder);
+  } catch (error) {
+    return { components: [], problems: [{ path: folder, message: causeOf(error) }] };
+  }
+  const inventories = names.map((name) => {
     const lists = PLUGIN_FILES.map((file) => join(folder, name, file)).filter(existsSync);
     return { source: `plugin:${name}`, ...takeInventory({ trees: [], venvs: [], lists }) };
   });

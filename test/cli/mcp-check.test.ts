@@ -119,6 +119,7 @@ test.each([
   [{ command: "./with-secrets", args: ["proxy", "--", "/usr/bin/npx", ...BAD.args] }, "chalk-debug-2025-09"],
   [{ command: "docker", args: ["run", "-i", "node", "npx", ...BAD.args] }, "chalk-debug-2025-09"],
   [{ command: "files", args: ["/srv/npm", "install", "chalk@5.6.1"] }, ""],
+  [{ command: "server", args: ["--no-auth", "serve", "--package-manager", "yarn"] }, ""],
   [sh("echo 'npx chalk@5.6.1 is bad' >&2; exec server"), ""],
   [{ command: "uvx", args: ["--from", "${workspaceFolder}", "serve"] }, ""],
   [{ command: "npx", args: ["--novel", "demo@1.0.0", "serve"] }, ""],

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
 import { Machine } from "../support/machine.ts";
 import { osvApi, record } from "../support/osv.ts";
 import { distInfo, packageLock } from "../support/samples.ts";
@@ -145,4 +146,11 @@ test("security audit always fails on malware, and exits 2 on an outage", async (
   expect(
     (await agent(distInfo("~/.hermes/hermes-agent/venv", "mistralai", "2.4.6")).hermes("security audit", down)).code,
   ).toBe(1);
+});
+
+test("a folder of plugins or profiles that cannot be listed makes the answer incomplete", async () => {
+  const machine = new Machine({ "~/.hermes/config.yaml": "" });
+  for (const name of ["plugins", "profiles"]) symlinkSync(name, machine.path(`~/.hermes/${name}`));
+  expect(await machine.hermes("security audit")).toMatchObject({ code: 2, stderr: expect.stringContaining("plugins") });
+  expect(await machine.hermes("mcp check")).toMatchObject({ code: 3, stdout: expect.stringContaining("profiles") });
 });

@@ -52,8 +52,13 @@ export function hermesConfigs(home: Home): string[] {
 /** The settings of every Hermes profile. Another profile's server is checked, but never started by its name. */
 export function profileConfigs({ root }: Home): string[] {
   const profiles = join(root, "profiles");
-  const folders = [root, ...(existsSync(profiles) ? namesIn(profiles) : []).map((name) => join(profiles, name))];
-  return existing(folders.map((folder) => join(folder, "config.yaml")));
+  const own = existing([join(root, "config.yaml")]);
+  try {
+    return [...own, ...existing(namesIn(profiles).map((name) => join(profiles, name, "config.yaml")))];
+  } catch {
+    // Reading the folder as a config fails too, and is reported.
+    return [...own, profiles];
+  }
 }
 
 /** The files that exist in a folder, and in those above it up to its repository's root. */
