@@ -4,8 +4,13 @@ import { type Affected, entriesByName, nameKey, type OsvRecord, type Range } fro
 
 export type Release = Omit<Package, "origin">;
 
+/** One record may list a whole campaign, and is then asked about each of its packages. */
+const INDEXES = new WeakMap<OsvRecord, ReadonlyMap<string, readonly Affected[]>>();
+
 function entriesFor(record: OsvRecord, release: Release): readonly Affected[] {
-  return entriesByName(record).get(nameKey(release)) ?? [];
+  const index = INDEXES.get(record) ?? entriesByName(record);
+  INDEXES.set(record, index);
+  return index.get(nameKey(release)) ?? [];
 }
 
 /** GIT ranges hold commits, which say nothing about a release. */

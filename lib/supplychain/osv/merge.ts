@@ -17,15 +17,25 @@ export function groupsOf(sightings: readonly Sighting[]): Group[] {
   const rank = ({ record: { id } }: Sighting): string =>
     `${hasMalwareId(id) ? 0 : !isPublicId(id) ? 1 : id.startsWith("GHSA-") ? 2 : 3} ${id}`;
   const byRank = (a: Sighting, b: Sighting): number => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b));
-  const groupWith = new Map<string, Sighting[]>();
-  for (const sighting of sightings) {
-    const linked = new Set(linksOf(sighting).map((id) => groupWith.get(id)));
-    const group = [...[...linked].flatMap((each) => each ?? []), sighting];
-    for (const id of group.flatMap(linksOf)) groupWith.set(id, group);
+  const unfollowed = Map.groupBy(
+    sightings.flatMap((sighting) => linksOf(sighting).map((id) => ({ id, sighting }))),
+    ({ id }) => id,
+  );
+  const ungrouped = new Set(sightings.toSorted(byRank));
+  const groups: Group[] = [];
+  for (const lead of ungrouped) {
+    // A set's iterator also visits what is added on the way.
+    const members = new Set([lead]);
+    for (const member of members) {
+      ungrouped.delete(member);
+      for (const id of linksOf(member)) {
+        for (const { sighting } of unfollowed.get(id) ?? []) members.add(sighting);
+        unfollowed.delete(id);
+      }
+    }
+    groups.push([lead, ...[...members].slice(1).sort(byRank)]);
   }
-  return [...new Set(groupWith.values())]
-    .map((group) => group.sort(byRank) as [Sighting, ...Sighting[]])
-    .sort(([a], [b]) => byRank(a, b));
+  return groups;
 }
 
 function linksOf({ record }: Sighting): string[] {
@@ -34,10 +44,10 @@ function linksOf({ record }: Sighting): string[] {
 
 /** A group's ids, but not those of other packages' malware records, which OSV links through a shared alias. */
 export function idsOfGroup(group: Group): string[] {
-  const own = group.map(({ record }) => record.id);
+  const own = new Set(group.map(({ record }) => record.id));
   const all = [...new Set([...own, ...group.flatMap(linksOf)])];
   const isShared = all.filter(hasMalwareId).length > 1;
-  return all.filter((id) => own.includes(id) || !isShared || !hasMalwareId(id));
+  return all.filter((id) => own.has(id) || !isShared || !hasMalwareId(id));
 }
 
 /**
