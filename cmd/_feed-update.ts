@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expandTilde } from "../lib/config/mod.ts";
 import { columns, counted, displayPath, Failure, printableJson, UsageError } from "../lib/platform/mod.ts";
@@ -29,12 +29,15 @@ export const update: Command = defineCommand({
     const configured = (await context.config()).settings["security.osv.export_url"];
     const from =
       flags.from === undefined ? located(configured, home.profile, context) : located(flags.from, cwd, context);
+    const ecosystems = flags.ecosystem?.map(requireEcosystem);
+    if (ecosystems && (isAbsolute(from) || /\.zip$/i.test(from)))
+      messages.warn("--ecosystem only chooses what a mirror is asked for; an archive or a folder is read whole");
     const progress = createProgress(context.env);
     const updated = await updateFeed({
       home,
       now,
       from,
-      ecosystems: flags.ecosystem?.map(requireEcosystem) ?? ECOSYSTEMS,
+      ecosystems: ecosystems ?? ECOSYSTEMS,
       isFull: flags.full ?? false,
       client: () => httpClientFor(context),
       onProgress: progress.update,
@@ -55,9 +58,17 @@ function located(source: string, base: string, { home, offline }: Context): stri
       throw new Failure("hermes is offline, so it cannot download the feed; --from reads a file or a folder");
     return source;
   }
-  const path = source.startsWith("file:///") ? fileURLToPath(source) : resolve(base, expandTilde(source, home.user));
+  const path = source.startsWith("file:///") ? pathInUrl(source) : resolve(base, expandTilde(source, home.user));
   if (source === "" || !existsSync(path)) throw new UsageError(`${source}: no such file or folder`);
   return path;
+}
+
+function pathInUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    throw new UsageError(`${url}: not the URL of a file`);
+  }
 }
 
 function requireEcosystem(name: string): Ecosystem {

@@ -149,6 +149,23 @@ with zipfile.ZipFile("all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
   expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
 });
 
+test("a single JSON file adds to the feed or withdraws from it, and leaves the rest", async () => {
+  const machine = project({
+    "all.zip": exportOf(record("MAL-2026-1", "demo-a"), record("MAL-2026-2", "demo-b")),
+    "news.json": [
+      record("MAL-2026-2", "demo-b", { ...LATER, withdrawn: LATER.modified }),
+      record("MAL-2026-3", "demo-c"),
+    ],
+  });
+  await machine.hermes("advisories update --from all.zip");
+  expect((await machine.hermes("advisories update --from news.json")).stdout).toContain("2 changes");
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a", "MAL-2026-3 demo-c"]);
+});
+
+test("a file URL that names no path is misuse", async () => {
+  expect((await project().hermes("advisories update --from file:///a%2Fb")).code).toBe(2);
+});
+
 test("a team's files count at once, from the usual folder and from advisory_paths", async () => {
   const machine = project({
     "~/.hermes/advisories/one.json": record("ACME-1", "demo-a@1.0.0"),
@@ -159,11 +176,23 @@ test("a team's files count at once, from the usual folder and from advisory_path
   expect((await machine.hermes("advisories list")).stdout).toMatch(/^ACME-1 +2026-06-01 +team/);
 });
 
+const ranged = (...events: object[]) => ({
+  id: "ACME-1",
+  affected: [{ package: { ecosystem: "npm", name: "demo-a" }, ranges: [{ type: "SEMVER", events }] }],
+});
+
 test.each([
   ['{"id": "ACME-1"', "not valid JSON"],
   [{ id: "ACME-1" }, 'has no "affected" packages'],
   [record("ACME-1", "Nodejs:demo-a"), "has no ecosystem among"],
   [record("ACME-1", "demo-a@^1.0.0"), "not one exact version"],
+  [record("ACME-1", "demo-a@1.0"), "not one exact version"],
+  [record("ACME-1", "PyPI:demo-a@==1.0"), "not one exact version"],
+  [record("ACME-1", "demo-a @1.0.0"), "not one package's name"],
+  [record("ACME-1", "demo-*"), "not one package's name"],
+  [record("ACME-1", "demo-a", { withdrawn: "no" }), "takes a time"],
+  [ranged({ introduced: "1.0.0" }, { fixed: "1.0.0" }), "ends before any version"],
+  [ranged({ introduced: "7.0.0" }, { fix: "8.0.0" }), "an event that is none of"],
 ])("a team's record that could match nothing makes the scan incomplete: %j", async (content, cause) => {
   const { code, stdout } = await project({ "~/.hermes/advisories/new.json": content }).hermes("doctor .");
   expect([code, stdout]).toEqual([3, expect.stringMatching(new RegExp(`new.json: .*${cause}`))]);

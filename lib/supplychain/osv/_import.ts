@@ -13,7 +13,7 @@ export function importZip(draft: Draft, fd: number, name: string, onProgress: On
     let done = 0;
     for (const entry of entries) {
       done++;
-      onProgress(() => `Reading ${name}: ${Math.floor((100 * done) / count)}% of ${counted(count, "record")}`);
+      onProgress(() => `Read ${Math.floor((100 * done) / count)}% of ${counted(count, "record")} in ${name}`);
       if (!/\.json$/i.test(entry.name) || /(?:^|\/)\.[^/]/.test(entry.name)) continue;
       const bytes = entry.size > MAX_RECORD_BYTES ? undefined : entry.read();
       draft.addFile(`${name}: ${entry.name}`, () => {

@@ -2,12 +2,20 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
 import { causeOf, FormatError, readText } from "../../platform/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
-import { ECOSYSTEMS } from "../package.ts";
+import { exactVersion, type Problem } from "../inventory/mod.ts";
+import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { versionRanges } from "./affects.ts";
 import { orderFor } from "./order.ts";
-import { type Affected, ecosystemNamed, isPublicId, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
+import {
+  type Affected,
+  ecosystemNamed,
+  isPublicId,
+  modifiedAt,
+  type OsvRecord,
+  type Range,
+  recordFrom,
+} from "./record.ts";
 
 /** The advisories that a team keeps as OSV JSON files. */
 export interface TeamAdvisories {
@@ -18,7 +26,7 @@ export interface TeamAdvisories {
   readonly problems: readonly Problem[];
 }
 
-/** They are read on every run. More belong in the feed. */
+/** They are read on every run. */
 const MAX_FILES = 10_000;
 
 export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
@@ -34,7 +42,7 @@ export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisori
       .take(MAX_FILES + 1)
       .toArray();
     if (files.length > MAX_FILES) {
-      problems.push({ path: start, message: `more than ${MAX_FILES} files; load them with advisories update --from` });
+      problems.push({ path: start, message: `more than ${MAX_FILES} files; join them into lists of records` });
       continue;
     }
     for (const path of files) {
@@ -73,6 +81,8 @@ function recordsOfFile(path: string, fail: (error: unknown) => void): OsvRecord[
 
 /** A record that was typed in a hurry must not silently match nothing. */
 function requireSense({ id, affected, withdrawn }: OsvRecord): void {
+  if (withdrawn && Number.isNaN(Date.parse(withdrawn)))
+    throw new FormatError(`${id}: "withdrawn" takes a time; leave it out for a record that counts`);
   if (withdrawn || (isPublicId(id) && !id.startsWith("MAL-"))) return;
   if (affected.length === 0) throw new FormatError(`${id} has no "affected" packages`);
   for (const [index, entry] of affected.entries()) {
@@ -92,6 +102,8 @@ function flawOf(entry: Affected): string | undefined {
     return OTHER_ECOSYSTEM.test(entry.package.ecosystem)
       ? undefined
       : `has no ecosystem among ${ECOSYSTEMS.join(", ")}`;
+  if (!/^@?[\w.~-]+(?:\/[\w.~-]+)*$/.test(entry.package.name))
+    return `has "${entry.package.name.slice(0, 80)}", which is not one package's name`;
   const ranges = versionRanges(entry);
   if (ranges.some(({ events }) => !events.some(({ introduced }) => introduced)))
     return 'has a range with no "introduced"';
@@ -101,6 +113,26 @@ function flawOf(entry: Affected): string | undefined {
       .flatMap(({ introduced, fixed, last_affected }) => introduced ?? fixed ?? last_affected ?? [])
       .filter((bound) => orderFor(ecosystem, type).read(bound) === undefined),
   );
-  const [odd] = [...bounds, ...entry.versions.filter((version) => /^[\^~<>]|[\s,*]|\.x$/.test(version))];
-  return odd === undefined ? undefined : `has "${odd.slice(0, 40)}", which is not one exact version`;
+  const [odd] = [...bounds, ...entry.versions.filter((version) => !isRelease(ecosystem, version))];
+  if (odd !== undefined) return `has "${odd.slice(0, 40)}", which is not one exact version`;
+  if (ranges.some(({ events }) => events.some((event) => Object.keys(event).length === 0)))
+    return 'has an event that is none of "introduced", "fixed", "last_affected" and "limit"';
+  return ranges.some((range) => isEmpty(ecosystem, range))
+    ? 'has a range that ends before any version; "fixed" is the first good one'
+    : undefined;
+}
+
+function isRelease(ecosystem: Ecosystem, version: string): boolean {
+  if (/^[\^~<>]|[\s,*]|\.x$/.test(version)) return false;
+  if (ecosystem === "npm" || ecosystem === "crates.io") return exactVersion(version) !== null;
+  // The others also have branches, tags or commits.
+  return (ecosystem !== "PyPI" && ecosystem !== "RubyGems") || /^v?\d/.test(version);
+}
+
+/** It is fixed at or before the only version at which it is introduced. */
+function isEmpty(ecosystem: Ecosystem, { type, events }: Range): boolean {
+  const { read, compare } = orderFor(ecosystem, type);
+  const [start, end] = [read(events[0]?.introduced ?? ""), read(events[1]?.fixed ?? "")];
+  if (events.length !== 2 || start === undefined || end === undefined) return false;
+  return events[0]?.introduced !== "0" && compare(end, start) <= 0;
 }

@@ -41,7 +41,7 @@ export function updateFeed(request: UpdateRequest): Promise<Updated> {
       return await update(request, path);
     } catch (error) {
       const cause = error instanceof ExpectedError ? error.message : `could not write ${path}: ${causeOf(error)}`;
-      throw new Failure(`${cause}. The feed was not changed.`);
+      throw new Failure(`${cause.replace(/\.$/, "")}. The feed was not changed.`);
     }
   });
 }
@@ -54,14 +54,17 @@ async function update(request: UpdateRequest, path: string): Promise<Updated> {
   const changes: Changes = new Map();
   const origin = Bun.SHA256.hash(from, "hex").slice(0, 16);
 
-  if (!/^https?:\/\//i.test(from)) importPath(draft, from, onProgress);
+  const isUrl = /^https?:\/\//i.test(from);
+  if (!isUrl) importPath(draft, from, onProgress);
   else {
     const job = { client: await request.client(), draft, scratch: `${path}.download`, onProgress };
     await fetchInto(changes, job, request, (part) => part.origin === origin && !request.isFull, old);
   }
   old?.close();
   const isExport = changes.size > 0;
-  if (!isExport) for (const ecosystem of draft.newest.keys()) changes.set(ecosystem, "all");
+  // A single JSON file is some more records, not a whole export.
+  const isAddition = !isUrl && /\.json$/i.test(from);
+  if (!isExport) for (const ecosystem of draft.newest.keys()) changes.set(ecosystem, isAddition ? draft.count : "all");
   const [flaw] = draft.problems;
   if (changes.size === 0 || (draft.count === 0 && flaw))
     throw new Failure(
@@ -76,6 +79,8 @@ async function update(request: UpdateRequest, path: string): Promise<Updated> {
   if (old) draft.carryOver(replaced);
   const updated = [...changes.keys()].map((ecosystem) => {
     const kept = replaced.includes(ecosystem) ? undefined : before.find((part) => part.ecosystem === ecosystem);
+    // The rest of the feed is as old as it was, and the mirror's changes since then are still to be fetched.
+    if (isAddition && kept) return kept;
     const newest = Math.min(now.getTime(), Math.max(kept?.newest ?? 0, draft.newest.get(ecosystem) ?? 0));
     return { ecosystem, origin: isExport && !flaw ? origin : null, newest, fetched: now.getTime() };
   });
