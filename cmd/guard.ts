@@ -10,9 +10,13 @@ import {
   type Question,
   recordDecision,
   Session,
+  tirithFor,
 } from "../lib/gate/mod.ts";
+import type { HttpClient } from "../lib/guards/mod.ts";
 import {
   causeOf,
+  type Env,
+  findProgram,
   inheritedDescriptors,
   type Palette,
   palette,
@@ -50,9 +54,12 @@ export const guard: Command = defineCommand({
     const colours = palette(wantsColour(STDERR, env));
     if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
 
-    const ruling = await policy.withInstalls(policy.judge(await commandGuardFor(context), line, cwd), async () =>
+    const vetted = await policy.withInstalls(policy.judge(await commandGuardFor(context), line, cwd), async () =>
       (await import("./_sources.ts")).preflightFor(context, "live"),
     );
+    const client = context.offline ? undefined : clientFor(context);
+    const tirith = tirithFor({ ...context, config: await context.config(), client, warn: messages.warn });
+    const ruling = await policy.withScanner(vetted, tirith, cwd);
     const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),
@@ -61,7 +68,7 @@ export const guard: Command = defineCommand({
       writeAll(STDERR, refusal(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
-    return become(typeof line === "string" ? [shellFor(env.PATH), "-c", "--", line] : line, env, descriptors, messages);
+    return become(typeof line === "string" ? [shellFor(env), "-c", "--", line] : line, env, descriptors, messages);
   },
 });
 
@@ -73,17 +80,20 @@ function commandLine(text: string | undefined, operands: readonly string[]): Com
   return text ?? operands;
 }
 
-/** A relative entry of PATH would let the checkout supply the shell. */
-function shellFor(path = ""): string {
-  const PATH = [...path.split(":").filter((entry) => entry.startsWith("/")), "/bin"].join(":");
-  return Bun.which("bash", { PATH }) ?? Bun.which("sh", { PATH }) ?? "sh";
+function shellFor({ PATH = "" }: Env): string {
+  const env = { PATH: `${PATH}:/bin` };
+  return findProgram("bash", env) ?? findProgram("sh", env) ?? "sh";
+}
+
+/** The HTTP client is loaded only if something asks for it. */
+function clientFor(context: Context): () => Promise<HttpClient> {
+  return async () => (await import("./_network.ts")).httpClientFor(context);
 }
 
 function approversFor(context: Context, settings: Settings, unattended: UnattendedContext | undefined): Approvers {
   const { home, env, messages } = context;
   const { warn } = messages;
-  const client: Parameters<typeof modelFor>[0]["client"] = async () =>
-    (await import("./_network.ts")).httpClientFor(context);
+  const client = clientFor(context);
   return {
     session: Session.current(home, env, warn),
     model: settings["approvals.mode"] === "smart" ? modelFor({ settings, home, env, client, warn }) : undefined,

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { type Table, TableSchema } from "../platform/mod.ts";
 import { AckSchema, FormatVersion, oneOf, Seconds, StringList, Switch, type Value, WebAddress } from "./_values.ts";
 
 /** One known key of config.yaml. */
@@ -45,6 +46,13 @@ export const SETTINGS = {
   "security.osv.fail_open": setting(Switch, true),
   "security.osv.private_packages": setting(StringList, []),
   "security.allow_lazy_installs": setting(Switch, true),
+  // Each tool is checked when it is used, so that a mistake in one stops nothing else.
+  "security.tools": setting(TableSchema as Value<Table>, {}),
+  "security.require_tool_signatures": setting(Switch, false),
+  "security.tirith_enabled": { ...setting(Switch, true), variable: "TIRITH_ENABLED" },
+  "security.tirith_path": { ...setting(v.string("expected a path"), "tirith"), variable: "TIRITH_BIN" },
+  "security.tirith_timeout": { ...setting(Seconds, 5), variable: "TIRITH_TIMEOUT" },
+  "security.tirith_fail_open": { ...setting(Switch, true), variable: "TIRITH_FAIL_OPEN" },
   "security.redact_secrets": { ...setting(Switch, true), variable: "HERMES_REDACT_SECRETS" },
   "security.deny_read_paths": setting(StringList, []),
   "security.deny_write_paths": setting(StringList, []),

@@ -5,6 +5,7 @@ import { managerNameOf } from "../supplychain/mod.ts";
 import { Allowlist } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";
 import type { Preflight } from "./preflight.ts";
+import type { Scanner } from "./tirith.ts";
 
 /** What can be said of a command without a model or a person. */
 export interface Ruling extends Verdict {
@@ -41,7 +42,19 @@ export class Policy {
   async withInstalls(ruling: Ruling, preflight: () => Promise<Preflight>): Promise<Ruling> {
     const { inspection } = ruling;
     if (ruling.verdict === "block" || !inspection.invocations.some(managerNameOf)) return ruling;
-    const found = await (await import("./installs.ts")).vetInstalls(inspection.invocations, preflight);
+    return this.#with(ruling, await (await import("./installs.ts")).vetInstalls(inspection.invocations, preflight));
+  }
+
+  /** The ruling again, with a scanner's findings beside the rules'. It is not asked once an earlier gate has decided. */
+  async withScanner(ruling: Ruling, scanner: Scanner | undefined, cwd: string): Promise<Ruling> {
+    const { inspection } = ruling;
+    if (!scanner || ruling.verdict === "block" || this.isOff || this.#allowlist.coversCommand(inspection))
+      return ruling;
+    return this.#with(ruling, await scanner(inspection.text, cwd));
+  }
+
+  #with(ruling: Ruling, found: readonly CommandFinding[]): Ruling {
+    const { inspection } = ruling;
     return found.length > 0 ? this.#rule({ ...inspection, findings: [...inspection.findings, ...found] }) : ruling;
   }
 

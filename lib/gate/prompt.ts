@@ -38,5 +38,7 @@ export async function askPerson(terminal: Terminal, question: Question, timeoutS
     .trim()
     .toLowerCase()
     .replace(/^y(?:es)?$/, "once");
-  return offered.find(({ word }) => typed === word || typed === word[0])?.answer ?? "denied";
+  const choice = choices.find(({ word }) => typed === word || typed === word[0]);
+  // A yes for longer than is offered is still a yes for now.
+  return choice ? (choice.isOffered ? choice.answer : "once") : "denied";
 }

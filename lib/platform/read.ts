@@ -70,7 +70,7 @@ export function* readLines(fd: number, maxBytes: number): Generator<(string | un
   if (length > 0) yield [take()];
 }
 
-function readBytes(path: string, maxBytes: number): Buffer {
+export function readBytes(path: string, maxBytes: number): Buffer {
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(fd);

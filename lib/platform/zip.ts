@@ -8,6 +8,8 @@ export interface ZipEntry {
   readonly name: string;
   /** The size that it claims to unpack to; `read` holds it to that. */
   readonly size: number;
+  /** False if its Unix mode makes it a link, a folder or a device. */
+  readonly isRegular: boolean;
   readonly read: () => Buffer;
 }
 
@@ -17,12 +19,14 @@ const [STORED, DEFLATED] = [0, 8];
 const TOO_LARGE = 0xffffffff;
 const MAX_DIRECTORY_BYTES = 256 * MIB;
 
-/** The entries of the ZIP or ZIP64 archive that is open as `fd`. Throws a FormatError if it is damaged. */
-export function openZip(fd: number): { count: number; entries: Iterable<ZipEntry> } {
-  const length = fstatSync(fd).size;
+/** The entries of a ZIP or ZIP64 archive, in memory or open as a descriptor. Throws a FormatError if it is damaged. */
+export function openZip(source: Buffer | number): { count: number; entries: Iterable<ZipEntry> } {
+  const length = typeof source === "number" ? fstatSync(source).size : source.length;
   const bytesAt = (offset: number, size: number): Buffer => {
-    const bytes = offset + size <= length ? Buffer.allocUnsafe(size) : undefined;
-    if (!bytes || readSync(fd, bytes, 0, size, offset) < size) throw damaged("it is cut short");
+    if (offset + size > length) throw damaged("it is cut short");
+    if (typeof source !== "number") return source.subarray(offset, offset + size);
+    const bytes = Buffer.allocUnsafe(size);
+    if (readSync(source, bytes, 0, size, offset) < size) throw damaged("it is cut short");
     return bytes;
   };
   const { count, offset, size } = findDirectory(bytesAt, length);
@@ -93,7 +97,7 @@ function entryOf(name: string, head: Buffer, extra: Buffer, bytesAt: Reader): Zi
       throw damaged(`${name} fails its checksum`);
     return bytes;
   };
-  return { name, size, read };
+  return { name, size, read, isRegular: [0, 0o10].includes(head.readUInt32LE(38) >>> 28) };
 }
 
 function inflated(packed: Buffer, size: number): Buffer | undefined {

@@ -17,4 +17,6 @@ export {
   splitAtVersion,
 } from "./package.ts";
 export { packageFromPurl, purlOf } from "./purl.ts";
+export * from "./sigstore/mod.ts";
 export { AdvisorySources, type Answers, countsAsMalware, SOURCE_TITLES, type SourceAge } from "./sources.ts";
+export * from "./tools/mod.ts";

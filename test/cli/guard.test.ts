@@ -190,8 +190,9 @@ describe("the prompt", () => {
   });
 
   test("always is not offered if it would store a secret", async () => {
-    const { code, screen } = await answer(guarded(), "a\n", "git push -f https://me:hunter22@example.com/r");
-    expect([code, screen.includes("Choice [o/s/D]")]).toEqual([126, true]);
+    const machine = guarded();
+    const { code, screen } = await answer(machine, "a\n", "git push -f https://me:hunter22@example.com/r");
+    expect([code, screen.includes("Choice [o/s/D]"), machine.read("~/.hermes/config.yaml")]).toEqual([0, true, ""]);
   });
 });
 

@@ -13,6 +13,7 @@ const NODE_SCRIPTS: Record<string, string> = {
   yarn: "yarn/bin/yarn.js",
   berry: "berry/bin/yarn.js",
   ajv: "ajv/dist/ajv.js",
+  "sigstore-mock": "@sigstore/mock/dist/index.js",
 };
 
 /** A package or a file among those that .ci/install-tools takes from npm. */

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isWithin, upwards } from "../../platform/mod.ts";
+import { findProgram, isWithin, upwards } from "../../platform/mod.ts";
 import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
 import type { Scene } from "./scene.ts";
 
@@ -35,15 +35,11 @@ function kindOf(path: string): "folder" | "other" | undefined {
 
 /** `check-ignore` says no if any file in the folder is tracked. */
 function isIgnoredAndUntracked(folder: string, { host: { env } }: Scene): boolean {
-  // The checkout is untrusted: its fsmonitor setting names a program, and so could a relative entry of PATH.
-  const PATH =
-    env.PATH?.split(":")
-      .filter((entry) => entry.startsWith("/"))
-      .join(":") ?? "";
-  const git = Bun.which("git", { PATH });
+  const git = findProgram("git", env);
+  // The checkout is untrusted, and its fsmonitor setting names a program.
   const argv = ["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", basename(folder)];
   return (
-    git !== null &&
+    git !== undefined &&
     Bun.spawnSync([git, ...argv], { cwd: dirname(folder), env: { HOME: env.HOME }, timeout: 2000 }).success
   );
 }

@@ -13,6 +13,8 @@ export interface CommandFinding extends Finding {
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
   readonly isHarmless: () => boolean;
+  /** No answer to it outlasts the session. */
+  readonly isFleeting?: boolean;
 }
 
 export interface Inspection {

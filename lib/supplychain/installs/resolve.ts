@@ -1,21 +1,16 @@
 // The user's own package manager knows their registry, mirror and credentials. It is asked for metadata only.
-import { delimiter, dirname, isAbsolute, parse } from "node:path";
+import { dirname, parse } from "node:path";
 import { maxSatisfying, valid as validPep440 } from "@renovatebot/pep440";
 import * as v from "valibot";
-import { type Env, MIB } from "../../platform/mod.ts";
+import { type Env, findProgram, type Ran, runProgram } from "../../platform/mod.ts";
 import { exactVersion } from "../inventory/mod.ts";
 import type { Plan } from "./plan.ts";
 import type { Request } from "./types.ts";
 
 const TIMEOUT_MS = 8000;
 
-interface Reply {
-  readonly stdout: string;
-  readonly stderr: string;
-}
-
 /** Undefined if there is no such program, or time is up. */
-type Ask = (argv: readonly string[], stdin?: string) => Promise<Reply | undefined>;
+type Ask = (argv: readonly string[], stdin?: string) => Promise<Ran | undefined>;
 
 /** The version that a runner would fetch now, with the environment that it will have. Undefined if nothing can say. */
 export async function resolvedVersion(request: Request, plan: Plan, env: Env): Promise<string | undefined> {
@@ -32,25 +27,13 @@ export async function resolvedVersion(request: Request, plan: Plan, env: Env): P
 
 function asker({ call }: Plan, outer: Env, cwd: string): Ask {
   const env = { ...outer, ...Object.fromEntries([...call.env].map(([name, { text }]) => [name, text])) };
-  const folders = [dirname(call.argv[0]?.text ?? ""), ...(env.PATH ?? "").split(delimiter)];
-  const PATH = folders.filter(isAbsolute).join(delimiter);
   const deadline = performance.now() + TIMEOUT_MS;
-  return async ([program = "", ...args], stdin = "") => {
-    const path = Bun.which(program, { PATH });
-    const timeout = Math.ceil(deadline - performance.now());
-    if (path === null || timeout <= 0) return undefined;
-    try {
-      const limits = { timeout, killSignal: "SIGKILL", maxBuffer: 4 * MIB } as const;
-      const child = Bun.spawn([path, ...args], { cwd, env, stdio: [Buffer.from(stdin), "pipe", "pipe"], ...limits });
-      const texts = Promise.all([child.stdout.text(), child.stderr.text()]);
-      await child.exited;
-      if (child.signalCode) return undefined;
-      // A helper that it left behind may hold the pipes open.
-      const [stdout, stderr] = await Promise.race([texts, Bun.sleep(500).then(() => ["", ""] as const)]);
-      return { stdout, stderr };
-    } catch {
-      return undefined;
-    }
+  return async ([program = "", ...args], stdin) => {
+    const path = findProgram(program, env, [dirname(call.argv[0]?.text ?? "")]);
+    const timeoutMs = deadline - performance.now();
+    if (path === undefined || timeoutMs <= 0) return undefined;
+    const ran = await runProgram([path, ...args], { cwd, env, stdin, timeoutMs }).catch(() => undefined);
+    return ran?.code === null ? undefined : ran;
   };
 }
 
@@ -82,7 +65,7 @@ function versionsIn(json: string): string[] {
 
 async function fromUv({ name, range }: Request, options: readonly string[], ask: Ask): Promise<string | undefined> {
   const flags = "--no-deps --no-build --no-header --no-annotate --no-python-downloads --quiet".split(" ");
-  const compile = (clauses: readonly string[]): Promise<Reply | undefined> =>
+  const compile = (clauses: readonly string[]): Promise<Ran | undefined> =>
     ask(["uv", "pip", "compile", "-", ...flags, ...options], name + clauses.filter(Boolean).join(","));
   const first = await compile([range]);
   const wheel = validOnly(/^[\w.-]+==(\S+)/m.exec(first?.stdout ?? "")?.[1]);

@@ -4,6 +4,7 @@ export { affects, extentOf, fixedVersions, type Release } from "./affects.ts";
 export { Feed, feedPath, type Part } from "./feed.ts";
 export type { LiveAnswers, LiveSetting } from "./live.ts";
 export { type Group, groupsOf, idsOfGroup, mergedAdvisories, pageOf, type Sighting } from "./merge.ts";
+export { orderFor } from "./order.ts";
 export {
   ecosystemNamed,
   entriesByName,

@@ -83,7 +83,7 @@ function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host
 /** Settings that bear on no guard, no credential and no endpoint. */
 const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
 
-const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= yolo");
+const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= mirror= yolo");
 
 function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): Outcome {
   const options = hermesOptions(words);
@@ -98,6 +98,9 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene):
   if (both === "gateway run") return call.isBackground && RULES.detached;
   if (/^config (?:set|unset|edit)$/.test(both))
     return (action === "edit" || !COSMETIC_SETTING.test(setting)) && keyed(RULES.policy, "config set");
+  // These forget that a tool was signed, or take it from somewhere else.
+  if (both === "tools remove" || (both === "tools install" && options.has("mirror", "allow-downgrade", "force")))
+    return RULES.policy;
   // Another source decides what counts as malware from then on.
   if (both === "advisories update" && options.has("from")) return RULES.policy;
   const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));

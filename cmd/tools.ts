@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import {
+  columns,
+  didYouMean,
+  displayPath,
+  Failure,
+  printable,
+  printableJson,
+  UsageError,
+} from "../lib/platform/mod.ts";
+import {
+  declaredNames,
+  forgetFailedInstall,
+  type Installed,
+  inspectTool,
+  installedNames,
+  installTool,
+  isToolName,
+  removeTool,
+  splitAtVersion,
+  toolFor,
+  toolPath,
+} from "../lib/supplychain/mod.ts";
+import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { httpClientFor } from "./_network.ts";
+import { createProgress, print } from "./_output.ts";
+
+const install: Command = defineCommand({
+  description: "Download a tool, check its SHA-256 and its signature, and put it in the home's bin/",
+  operands: { "NAME...": "tirith, or a tool under security.tools. NAME@VERSION takes another version" },
+  flags: {
+    "require-signature": { description: "Fail unless a signature is verified" },
+    "allow-downgrade": { description: "Replace a newer version" },
+    mirror: { valueHint: "URL", description: "Download from here in place of the release's host" },
+    force: { description: "Download it again, even over a file that hermes did not install" },
+  },
+  examples: ["tools install tirith --require-signature", "tools install demo@1.3.0"],
+  async run({ flags, operands }, context) {
+    const { home, env, now, cwd } = context;
+    const { settings } = await context.config();
+    const tools = operands
+      .map(splitAtVersion)
+      .map(([name, version]) => toolFor({ name, version, mirror: flags.mirror }, settings, home));
+    for (const tool of tools) {
+      const progress = createProgress(env);
+      const outcome = await installTool({
+        ...{ tool, home, env, now },
+        client: () => httpClientFor(context),
+        onProgress: progress.update,
+        requiresSignature: flags["require-signature"] ?? settings["security.require_tool_signatures"],
+        allowsDowngrade: flags["allow-downgrade"],
+        isForced: flags.force,
+      }).finally(progress.clear);
+      forgetFailedInstall(home, tool.name);
+      const what = `${tool.name} ${tool.version} at ${displayPath(outcome.path, cwd)}`;
+      print(printable(`${outcome.isNew ? "Installed" : "Already installed:"} ${what}; ${provenanceText(outcome)}.`));
+      for (const warning of outcome.warnings) context.messages.warn(warning);
+    }
+    return EXIT.ok;
+  },
+});
+
+function provenanceText({ receipt: { signature, signer } }: Installed): string {
+  if (signature === "verified") return `signature verified (${signer})`;
+  return signature === "unsigned" ? "SHA-256 only, since no signer is declared" : "SHA-256 only, signature NOT checked";
+}
+
+const STATE_TEXT = { intact: "intact", changed: "CHANGED since it was installed", missing: "MISSING" } as const;
+
+function report(names: readonly string[], { home }: Context, asJson: boolean): (Installed | undefined)[] {
+  const tools = names.map((name) => inspectTool(home, name));
+  const stateOf = (name: string): string =>
+    isToolName(name) && existsSync(toolPath(home, name)) ? "not installed by hermes" : "not installed";
+  if (asJson) {
+    const rows = names.map((name, at) => {
+      const {
+        path,
+        state = stateOf(name),
+        receipt: { declaration: _, ...receipt } = { declaration: "" },
+      } = tools[at] ?? {};
+      return { name, state, path, ...receipt };
+    });
+    print(printableJson({ schema: 1, tools: rows }, 2));
+  } else if (names.length === 0) print("No tools are installed.");
+  else {
+    const rows = names.map((name, at) => {
+      const tool = tools[at];
+      return (
+        tool ? [name, tool.receipt.version, STATE_TEXT[tool.state], provenanceText(tool)] : [name, "-", stateOf(name)]
+      ).map(printable);
+    });
+    print(columns(rows).join("\n"));
+  }
+  return tools;
+}
+
+const list: Command = defineCommand({
+  description: "List the tools that are installed or declared",
+  flags: JSON_FLAG,
+  examples: ["tools list"],
+  async run({ flags }, context) {
+    const declared = declaredNames((await context.config()).settings).filter(isToolName);
+    report([...new Set([...installedNames(context.home), ...declared])].sort(), context, flags.json ?? false);
+    return EXIT.ok;
+  },
+});
+
+function requireNames(names: readonly string[]): readonly string[] {
+  const odd = names.find((name) => !isToolName(name));
+  if (odd !== undefined) throw new UsageError(`"${odd}" is not a tool's name`);
+  return names;
+}
+
+const verify: Command = defineCommand({
+  description: "Check that the installed tools are still the files that were verified",
+  operands: { "[NAME...]": "Default: all" },
+  flags: JSON_FLAG,
+  examples: ["tools verify"],
+  run({ flags, operands }, context) {
+    const tools = report(
+      operands.length > 0 ? requireNames(operands) : installedNames(context.home),
+      context,
+      flags.json ?? false,
+    );
+    return tools.every((tool) => tool?.state === "intact") ? EXIT.ok : EXIT.failed;
+  },
+});
+
+const remove: Command = defineCommand({
+  description: "Remove a tool that hermes installed, and its receipt",
+  operands: { "NAME...": "The tool" },
+  flags: {},
+  examples: ["tools remove tirith"],
+  async run({ operands }, { home }) {
+    for (const name of requireNames(operands)) {
+      if (!(await removeTool(home, name)))
+        throw new Failure(`hermes has not installed ${name}.${didYouMean(name, installedNames(home))}`);
+      print(`Removed ${name}.`);
+    }
+    return EXIT.ok;
+  },
+});
+
+export const tools: Group = {
+  description: "Install binaries whose checksum and signature are verified first",
+  commands: { install: () => install, list: () => list, verify: () => verify, remove: () => remove },
+  examples: ["tools install tirith", "tools verify"],
+};

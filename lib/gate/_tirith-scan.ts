@@ -1,0 +1,143 @@
+import * as v from "valibot";
+import { parseSwitch } from "../config/mod.ts";
+import type { CommandFinding } from "../guards/mod.ts";
+import { accountOf, causeOf, errorCode, Failure, type Ran, runProgram } from "../platform/mod.ts";
+import { failedLately, HAS_TIRITH_BUILD, inspectTool, noteFailedInstall, toolPath } from "../supplychain/mod.ts";
+import { Breaker } from "./_breaker.ts";
+import type { TirithSetting } from "./tirith.ts";
+
+interface Located extends TirithSetting {
+  readonly path: string | undefined;
+  /** What `tirith_path` says. */
+  readonly named: string;
+}
+
+/** What tirith has against a command. If it has no answer, `tirith_fail_open` chooses between a warning and a question. */
+export async function scan(setting: Located, text: string, cwd: string): Promise<CommandFinding[]> {
+  const failsOpen = setting.config.settings["security.tirith_fail_open"];
+  if (setting.path === undefined && setting.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
+  try {
+    return findingsOf(await verdictOf(setting.path ?? (await installed(setting)), text, cwd, setting));
+  } catch (error) {
+    const message = `tirith did not check this command: ${causeOf(error)}`;
+    if (!failsOpen) return [{ ...finding("unavailable", `${message}.`), tier: "personal" }];
+    setting.warn(message);
+    return [];
+  }
+}
+
+/** Downloads tirith on first use, if the settings spell out that it is wanted. Throws a Failure if it stays missing. */
+async function installed({
+  config: { settings, origins },
+  home,
+  env,
+  now,
+  named,
+  client,
+  warn,
+}: Located): Promise<string> {
+  if (named !== "tirith") throw new Failure(`${named} was not found`);
+  const mayInstall =
+    settings["security.allow_lazy_installs"] &&
+    !(env.HERMES_DISABLE_LAZY_INSTALLS && parseSwitch(env.HERMES_DISABLE_LAZY_INSTALLS) !== false);
+  if (!client || !mayInstall || origins["security.tirith_enabled"] === undefined)
+    throw new Failure("it is not installed");
+  if (failedLately(home, "tirith", now))
+    throw new Failure("it is not installed; the last try failed less than a day ago");
+  try {
+    const { installTool } = await import("../supplychain/tools/install.ts");
+    const { toolFor } = await import("../supplychain/tools/declaration.ts");
+    const tool = toolFor({ name: "tirith" }, settings, home);
+    const requiresSignature = settings["security.require_tool_signatures"];
+    const { path, isNew, warnings } = await installTool({
+      tool,
+      home,
+      env,
+      now,
+      client,
+      requiresSignature,
+      onProgress: () => {},
+    });
+    for (const warning of [...(isNew ? [`installed tirith ${tool.version}, as tirith_enabled asks`] : []), ...warnings])
+      warn(warning);
+    return path;
+  } catch (error) {
+    noteFailedInstall(home, "tirith", causeOf(error));
+    throw error;
+  }
+}
+
+/** Returns only if tirith gave a verdict: 0 allows, 1 blocks and 2 warns. */
+async function verdictOf(
+  path: string,
+  text: string,
+  cwd: string,
+  { config, home, env, now, maxMs }: Located,
+): Promise<Ran> {
+  if (path === toolPath(home, "tirith") && inspectTool(home, "tirith")?.state === "changed")
+    throw new Failure(`${path} has changed since it was installed`);
+  if (text.includes("\0")) throw new Failure("it cannot be given a NUL");
+  const breaker = new Breaker(home, path, now);
+  if (breaker.isOpen) throw new Failure("it is paused after failing three times in a row");
+  const timeoutMs = Math.min(config.settings["security.tirith_timeout"] * 1000, maxMs ?? Number.POSITIVE_INFINITY);
+  const argv = [path, "check", "--json", "--non-interactive", "--shell", "posix", "--", text];
+  const ran = await runProgram(argv, { env, cwd, timeoutMs }).catch((error: unknown): never => {
+    // That is the command's doing, and must not pause tirith for the commands after it.
+    if (errorCode(error) === "E2BIG") throw new Failure("the command is too long to pass to it");
+    breaker.noteFailure();
+    throw new Failure(`${path} could not be started: ${causeOf(error)}`);
+  });
+  if (ran.code === null || ran.code > 2) {
+    breaker.noteFailure();
+    throw new Failure(`it ${accountOf(ran)}`);
+  }
+  breaker.noteSuccess();
+  return ran;
+}
+
+const Detail = v.fallback(v.optional(v.string()), undefined);
+const Report = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    findings: v.array(
+      v.object({ rule_id: Detail, severity: Detail, title: Detail, description: Detail, remediation: Detail }),
+    ),
+  }),
+);
+const MAX_FINDINGS = 20;
+
+/** The exit code is the verdict. The JSON only adds detail, so it can neither raise a finding nor clear one. */
+function findingsOf({ code, stdout }: Ran): CommandFinding[] {
+  if (code === 0) return [];
+  const report = v.safeParse(Report, stdout);
+  const details = report.success ? report.output.findings.slice(0, MAX_FINDINGS) : [];
+  if (details.length === 0)
+    return [{ ...finding("unexplained", "tirith objects to this command, and gave no details."), tier: "personal" }];
+  return details.map(({ rule_id = "", severity, title, description, remediation }) => {
+    const isNamed = /^[\w.-]{1,80}$/.test(rule_id);
+    const message = [
+      severity && `[${severity}]`,
+      [title, description].filter(Boolean).join(": ") || "tirith objects to this command.",
+    ];
+    return {
+      ...finding(isNamed ? rule_id : "unexplained", message.filter(Boolean).join(" ").slice(0, 1000)),
+      advice: remediation?.slice(0, 500),
+      ...(!isNamed && { tier: "personal" as const }),
+    };
+  });
+}
+
+function finding(id: string, message: string): CommandFinding {
+  const rule = `tirith:${id}`;
+  return {
+    verdict: "ask",
+    tier: "ordinary",
+    isFleeting: true,
+    rule,
+    key: rule,
+    message,
+    coveredBy: [],
+    isHarmless: () => false,
+  };
+}

@@ -1,0 +1,55 @@
+import { delimiter, isAbsolute } from "node:path";
+import type { Env } from "./mod.ts";
+import { MIB } from "./read.ts";
+
+/** A program in these folders or on PATH. A relative entry is passed over, since it would let a checkout supply it. */
+export function findProgram(name: string, env: Env, first: readonly string[] = []): string | undefined {
+  const folders = [...first, ...(env.PATH ?? "").split(delimiter)].filter(isAbsolute);
+  return (folders.length > 0 && Bun.which(name, { PATH: folders.join(delimiter) })) || undefined;
+}
+
+export interface RunOptions {
+  readonly env: Env;
+  readonly timeoutMs: number;
+  readonly cwd?: string | undefined;
+  readonly stdin?: string | undefined;
+}
+
+export interface Ran {
+  /** Null if it did not exit by itself. */
+  readonly code: number | null;
+  /** Completes "it …", as in "exited with 3". */
+  readonly ending: string;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** Runs a program to its end or its deadline, and keeps what it printed. Throws if it cannot be started. */
+export async function runProgram(argv: readonly string[], { env, cwd, timeoutMs, stdin }: RunOptions): Promise<Ran> {
+  const started = performance.now();
+  const limits = { timeout: Math.max(1, Math.ceil(timeoutMs)), killSignal: "SIGKILL", maxBuffer: 16 * MIB } as const;
+  const child = Bun.spawn([...argv], {
+    cwd,
+    env,
+    stdio: [stdin ? Buffer.from(stdin) : "ignore", "pipe", "pipe"],
+    ...limits,
+  });
+  const texts = Promise.all([child.stdout.text(), child.stderr.text()]);
+  await child.exited;
+  // Something that it left behind may hold the pipes open.
+  const [stdout, stderr] = await Promise.race([texts, Bun.sleep(300).then(() => ["", ""] as const)]);
+  const { exitCode: code, signalCode } = child;
+  const isLate = signalCode === "SIGKILL" && performance.now() - started >= timeoutMs;
+  const ending = isLate
+    ? `did not end within ${timeoutMs / 1000} s`
+    : code === null
+      ? `was killed by ${signalCode}`
+      : `exited with ${code}`;
+  return { code, ending, stdout, stderr };
+}
+
+/** How a program ended, with the last thing that it said. */
+export function accountOf({ ending, stdout, stderr }: Ran): string {
+  const last = (stderr.trim() || stdout.trim()).split("\n").at(-1)?.slice(0, 300);
+  return last ? `${ending}: ${last}` : ending;
+}

@@ -1,0 +1,115 @@
+import { type KeyObject, verify as verifyRaw } from "node:crypto";
+import { type Bundle, bundleFromJSON } from "@sigstore/bundle";
+import { HashAlgorithm } from "@sigstore/protobuf-specs";
+import { type Signer, type TrustMaterial, toSignedEntity, Verifier } from "@sigstore/verify";
+import * as v from "valibot";
+import { causeOf, check, Failure, isTable, parseJson } from "../../platform/mod.ts";
+import { fingerprintOf } from "./trust.ts";
+
+/** A signature that is wrong, or not the expected signer's. It never means that checking was impossible. */
+export class Rejection extends Failure {}
+
+/** Who must have signed: the holder of a key, or an identity that an OIDC issuer vouched for. A string matches exactly. */
+export type Expected =
+  { readonly key: KeyObject } | { readonly identity: string | RegExp; readonly issuer: string | RegExp };
+
+export interface Claim {
+  readonly artifact: Buffer;
+  /** The bundle's JSON. */
+  readonly bundle: string;
+  readonly expected: Expected;
+  readonly trust: TrustMaterial;
+  /** Whether the signature has to be in a transparency log. With `if-present`, an entry that is there must still hold. */
+  readonly log: "required" | "if-present" | "ignored";
+}
+
+export interface Verified {
+  /** An identity, or a key's fingerprint. */
+  readonly signer: string;
+  readonly issuer?: string | undefined;
+}
+
+/** Checks a Sigstore bundle without any network. Throws a Rejection unless every step passes. */
+export function verifyBundle(claim: Claim): Verified {
+  try {
+    const bundle = parsed(claim.bundle);
+    requireAbout(bundle, claim.artifact);
+    return requireExpected(signerOf(bundle, claim), claim.expected);
+  } catch (error) {
+    throw error instanceof Rejection ? error : new Rejection(causeOf(error));
+  }
+}
+
+/** Checks a bare signature, in base64 as `cosign sign-blob` writes it. Throws a Rejection if it is not this key's. */
+export function verifySignature(artifact: Buffer, signature: string, key: KeyObject): Verified {
+  const algorithm = key.asymmetricKeyType === "ed25519" ? null : "sha256";
+  if (!verifyRaw(algorithm, artifact, key, Buffer.from(signature, "base64")))
+    throw new Rejection("it was not made with this key, or not for this file");
+  return { signer: fingerprintOf(key) };
+}
+
+function parsed(json: string): Bundle {
+  try {
+    const data = parseJson(json);
+    if (isTable(data) && "base64Signature" in data) throw new Rejection("it is in cosign's old format, not Sigstore's");
+    return bundleFromJSON(data);
+  } catch (error) {
+    throw new Rejection(`not a Sigstore bundle: ${causeOf(error)}`);
+  }
+}
+
+const Statement = v.object({
+  subject: v.array(v.object({ digest: v.object({ sha256: v.optional(v.string()), sha512: v.optional(v.string()) }) })),
+});
+
+/** The library checks an envelope's signature, but not that the envelope speaks of this file. */
+function requireAbout({ content }: Bundle, artifact: Buffer): void {
+  const sha256 = Bun.SHA256.hash(artifact, "hex");
+  if (content.$case === "messageSignature") {
+    const { algorithm, digest } = content.messageSignature.messageDigest;
+    if (algorithm === HashAlgorithm.SHA2_256 && digest.toString("hex") !== sha256)
+      throw new Rejection("it was made for another file");
+    return;
+  }
+  const { payload, payloadType } = content.dsseEnvelope;
+  if (payloadType !== "application/vnd.in-toto+json") throw new Rejection("its envelope holds no in-toto statement");
+  const isThisFile = ({ digest }: v.InferOutput<typeof Statement>["subject"][number]): boolean =>
+    digest.sha256 === undefined
+      ? digest.sha512?.toLowerCase() === Bun.SHA512.hash(artifact, "hex")
+      : digest.sha256.toLowerCase() === sha256;
+  if (!check(Statement, parseJson(payload.toString())).subject.some(isThisFile))
+    throw new Rejection("this file is not among its subjects");
+}
+
+function signerOf(bundle: Bundle, { artifact, expected, trust, log }: Claim): Signer {
+  const entity = toSignedEntity(bundle, artifact);
+  const threshold = log === "required" ? 1 : 0;
+  if (entity.tlogEntries.length < threshold) throw new Rejection("it is in no transparency log");
+  if (!("key" in expected)) {
+    if (entity.key.$case !== "certificate")
+      throw new Rejection("it was made with a key, not with an identity's certificate");
+    // A certificate lives for minutes, so something must attest the time of signing even without a log.
+    return new Verifier(trust, { tlogThreshold: threshold }).verify(entity);
+  }
+  // Left to itself, the library would trust a certificate in the bundle and never look at our key.
+  const keyed = {
+    ...entity,
+    key: { $case: "public-key", hint: "" } as const,
+    ...(log === "ignored" && { tlogEntries: [], timestamps: [] }),
+  };
+  const material = { ...trust, publicKey: () => ({ publicKey: expected.key, validFor: () => true }) };
+  return new Verifier(material, { tlogThreshold: threshold, timestampThreshold: threshold }).verify(keyed);
+}
+
+/** Here and not in the library, which reads even a plain identity as an unanchored pattern. */
+function requireExpected({ key, identity: actual }: Signer, expected: Expected): Verified {
+  if ("key" in expected) return { signer: fingerprintOf(key) };
+  const matched = (what: string, wanted: string | RegExp, found: string | undefined): string => {
+    if (found !== undefined && (typeof wanted === "string" ? found === wanted : wanted.test(found))) return found;
+    throw new Rejection(`its ${what} is ${found ?? "missing"}, not ${wanted}`);
+  };
+  return {
+    signer: matched("signer", expected.identity, actual?.subjectAlternativeName),
+    issuer: matched("issuer", expected.issuer, actual?.extensions?.issuer),
+  };
+}

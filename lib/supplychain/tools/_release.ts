@@ -1,0 +1,77 @@
+import { download, type HttpClient, redact } from "../../guards/mod.ts";
+import { byteSize, causeOf, decodeText, Failure, MIB } from "../../platform/mod.ts";
+import type { Tool } from "./declaration.ts";
+import { spellingsOf } from "./platforms.ts";
+
+const MAX_ARCHIVE_BYTES = 512 * MIB;
+const MAX_SMALL_BYTES = 4 * MIB;
+
+/** The server says that there is no such file. */
+export class Absent extends Failure {}
+
+export interface Fetched {
+  readonly url: string;
+  readonly bytes: Buffer;
+  readonly sha256: string;
+}
+
+/** A release's files. They are held in memory, so what is verified is what is used, and a kill leaves nothing behind. */
+export class Release {
+  readonly #client: HttpClient;
+  readonly #onProgress: (status: () => string) => void;
+
+  constructor(client: HttpClient, onProgress: (status: () => string) => void) {
+    this.#client = client;
+    this.#onProgress = onProgress;
+  }
+
+  /** Checksums, a signature or a certificate. */
+  small(url: string): Promise<Fetched> {
+    return this.#first(spellingsOf(url), MAX_SMALL_BYTES, 30_000);
+  }
+
+  /** The archive, once it has every digest that the declaration and the checksums give it. */
+  async archive({ url, sha256 }: Tool, checksums: Fetched | undefined): Promise<Fetched> {
+    const listed = checksums && listedIn(checksums, spellingsOf(url));
+    const archive = await this.#first(listed ? [listed.url] : spellingsOf(url), MAX_ARCHIVE_BYTES, 1_800_000);
+    const wrong = [sha256, listed?.sha256].find((digest) => digest !== undefined && digest !== archive.sha256);
+    if (wrong)
+      throw new Failure(`SHA-256 mismatch: ${fileNameOf(archive.url)} should have ${wrong}, but has ${archive.sha256}`);
+    return archive;
+  }
+
+  async #first([url = "", ...others]: readonly string[], maxBytes: number, timeoutMs: number): Promise<Fetched> {
+    const chunks: Uint8Array[] = [];
+    const onProgress = (bytes: number, total: number | undefined): void =>
+      this.#onProgress(() => `${byteSize(bytes)}${total ? ` of ${byteSize(total)}` : ""}: ${fileNameOf(url)}`);
+    try {
+      const request = { url, maxBytes, timeoutMs, onProgress, isConfigured: true };
+      const { sha256 } = await download(this.#client, request, (chunk) => chunks.push(Buffer.from(chunk)));
+      return { url, sha256, bytes: Buffer.concat(chunks) };
+    } catch (error) {
+      const isAbsent = /HTTP status (?:403|404|410)$/.test(causeOf(error));
+      if (isAbsent && others.length > 0) return this.#first(others, maxBytes, timeoutMs);
+      throw new (isAbsent ? Absent : Failure)(`${redact(url)}: ${causeOf(error)}`);
+    }
+  }
+}
+
+function fileNameOf(url: string): string {
+  return url.replace(/[?#].*/s, "").replace(/.*\//s, "");
+}
+
+/** `sha256sum`'s lines, BSD's, or a digest alone. */
+function listedIn({ bytes, url: source }: Fetched, urls: readonly string[]): { url: string; sha256: string } {
+  const text = decodeText(bytes).trim();
+  if (/^[\da-f]{64}$/i.test(text) && urls.length === 1) return { url: urls[0] ?? "", sha256: text.toLowerCase() };
+  const lines = [...text.matchAll(/^(?:([\da-f]{64})[ \t]+\*?(.*\S)|SHA256 \((.*)\) = ([\da-f]{64}))\s*?$/gim)];
+  for (const url of urls) {
+    const named = lines.filter(([, , name, bsdName]) => (name ?? bsdName)?.replace(/.*\//, "") === fileNameOf(url));
+    const [sha256, other] = new Set(
+      named.map(([, digest, , , bsdDigest]) => (digest ?? bsdDigest ?? "").toLowerCase()),
+    );
+    if (other) throw new Failure(`${fileNameOf(source)} gives ${fileNameOf(url)} more than one digest`);
+    if (sha256) return { url, sha256 };
+  }
+  throw new Failure(`${fileNameOf(source)} has no SHA-256 for ${fileNameOf(urls[0] ?? "")}`);
+}

@@ -1,0 +1,116 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Home } from "../../config/mod.ts";
+import { accountOf, causeOf, type Env, Failure, findProgram, runProgram } from "../../platform/mod.ts";
+import { loadPublicKey, loadTrust, Rejection, type Verified, verifyBundle, verifySignature } from "../sigstore/mod.ts";
+import { Absent, type Release } from "./_release.ts";
+import type { Signing } from "./declaration.ts";
+import { inspectTool, type Receipt } from "./receipts.ts";
+
+/** A rejection is not among these: it is thrown, so that no caller can carry on past it. */
+export type Provenance = Pick<Receipt, "signature" | "signer" | "issuer">;
+
+interface Host {
+  readonly home: Home;
+  readonly env: Env;
+}
+
+/** Checks the signature over `signed`. Throws a Failure if it is rejected, or if its files cannot be had. */
+export async function provenanceOf(
+  signed: Buffer,
+  signing: Signing | undefined,
+  release: Release,
+  host: Host,
+): Promise<Provenance> {
+  if (!signing) return { signature: "unsigned" };
+  try {
+    const verified = await verifiedBy(signing, signed, release, host);
+    return verified ? { signature: "verified", ...verified } : { signature: "no-verifier" };
+  } catch (error) {
+    // Whoever can swap an archive can also delete its signature.
+    if (error instanceof Absent) throw new Failure(`the signature was rejected: it is missing (${error.message})`);
+    throw error instanceof Rejection ? new Failure(`the signature was rejected: ${error.message}`) : error;
+  }
+}
+
+/** Undefined only if it takes cosign, and there is none. */
+async function verifiedBy(
+  signing: Signing,
+  artifact: Buffer,
+  release: Release,
+  host: Host,
+): Promise<Verified | undefined> {
+  const textAt = async (url: string): Promise<string> => {
+    const text = (await release.small(url)).bytes.toString();
+    if (text.trim() === "") throw new Rejection("it is empty");
+    return text;
+  };
+  switch (signing.kind) {
+    case "bundle": {
+      const expected = "key" in signing.signer ? { key: loadPublicKey(signing.signer.key) } : signing.signer;
+      // A pinned key needs no third party to vouch for it, and teams that hold one often keep out of the public log.
+      const log = "key" in expected ? "if-present" : "required";
+      return verifyBundle({
+        artifact,
+        expected,
+        log,
+        trust: loadTrust(signing.trustedRoot),
+        bundle: await textAt(signing.bundle),
+      });
+    }
+    case "signature":
+      return verifySignature(artifact, await textAt(signing.signature), loadPublicKey(signing.key));
+    case "pair":
+      return byCosign(
+        { artifact, signature: await textAt(signing.signature), certificate: await textAt(signing.certificate) },
+        signing,
+        host,
+      );
+  }
+}
+
+const COSIGN_MS = 60_000;
+const UNREACHABLE = /dial tcp|i\/o timeout|TUF remote mirror|proxyconnect/;
+
+/** A bare certificate lives ten minutes, and only the transparency log can say when it was used. cosign asks that log. */
+async function byCosign(
+  files: Readonly<Record<"artifact" | "signature" | "certificate", string | Buffer>>,
+  { signer: { identity, issuer } }: Signing & { kind: "pair" },
+  { home, env }: Host,
+): Promise<Verified | undefined> {
+  const own = inspectTool(home, "cosign");
+  if (own?.state === "changed") throw new Failure(`${own.path} has changed since it was installed, so it was not run`);
+  const cosign = own?.state === "intact" ? own.path : findProgram("cosign", env);
+  if (cosign === undefined) return undefined;
+  const folder = mkdtempSync(join(tmpdir(), "hermes-cosign-"));
+  try {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    const options = {
+      signature: join(folder, "signature"),
+      certificate: join(folder, "certificate"),
+      "certificate-identity": identity,
+      "certificate-oidc-issuer": issuer,
+    };
+    const argv = [
+      cosign,
+      "verify-blob",
+      ...Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]),
+      join(folder, "artifact"),
+    ];
+    // cosign reads any of its flags from a variable, --insecure-ignore-tlog too.
+    const plain = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("COSIGN_")));
+    const ran = await runProgram(argv, { env: plain, cwd: folder, timeoutMs: COSIGN_MS }).catch(
+      (error: unknown): never => {
+        throw new Failure(`${cosign} could not be started: ${causeOf(error)}`);
+      },
+    );
+    // A cosign that cannot finish is not "no verifier": blocking its way to the log would switch the check off.
+    if (ran.code === null || (ran.code !== 0 && UNREACHABLE.test(ran.stderr)))
+      throw new Failure(`the signature could not be checked: cosign ${accountOf(ran)}`);
+    if (ran.code !== 0) throw new Rejection(`cosign ${accountOf(ran)}`);
+    return { signer: identity, issuer };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

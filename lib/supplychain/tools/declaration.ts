@@ -1,0 +1,185 @@
+import { resolve } from "node:path";
+import * as v from "valibot";
+import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
+import { causeOf, check, didYouMean, FormatError, isTable, type Table, UsageError } from "../../platform/mod.ts";
+import { forPlatform, TIRITH_TARGETS } from "./platforms.ts";
+
+const text = (pattern: RegExp, expected: string): v.GenericSchema<string> =>
+  v.pipe(v.string(expected), v.regex(pattern, expected));
+const byPlatform = (schema: v.GenericSchema<string>): v.GenericSchema<string | Record<string, string>> =>
+  v.lazy((value) => (isTable(value) ? v.record(v.string(), schema) : schema));
+
+const Url = text(/^https?:\/\/\S+$/i, "expected an http or https URL");
+const Text = v.optional(text(/\S/, "expected text"));
+
+// Strict, because a misspelt `bundle` or `identity` would switch a check off.
+const Written = v.strictObject({
+  version: text(/^\w[\w.+-]{0,63}$/, 'expected a version in quotes, such as "1.2.0"'),
+  url: byPlatform(Url),
+  mirror: v.optional(Url),
+  file: Text,
+  probe: v.optional(v.array(v.string()), ["--version"]),
+  checksums: v.optional(byPlatform(Url)),
+  sha256: v.optional(byPlatform(text(/^[\da-f]{64}$/i, "expected 64 hexadecimal digits, in quotes"))),
+  bundle: v.optional(byPlatform(Url)),
+  signature: v.optional(byPlatform(Url)),
+  certificate: v.optional(byPlatform(Url)),
+  identity: Text,
+  issuer: Text,
+  key: Text,
+  trusted_root: Text,
+});
+
+/** Who signs a tool's releases, and where the signature is. */
+export type Signing =
+  | {
+      readonly kind: "bundle";
+      readonly bundle: string;
+      readonly signer: { key: string } | Keyless;
+      readonly trustedRoot: string | undefined;
+    }
+  | { readonly kind: "signature"; readonly signature: string; readonly key: string }
+  | { readonly kind: "pair"; readonly signature: string; readonly certificate: string; readonly signer: Keyless };
+
+export interface Keyless {
+  readonly identity: string;
+  readonly issuer: string;
+}
+
+/** One release of a tool for this platform. Its URLs may still hold `{os}` and `{arch}`. */
+export interface Tool {
+  readonly name: string;
+  readonly version: string;
+  readonly url: string;
+  /** Its path in the archive, if its name alone does not say. */
+  readonly file: string | undefined;
+  readonly probe: readonly string[];
+  /** At least one of these two is there. */
+  readonly checksums: string | undefined;
+  readonly sha256: string | undefined;
+  readonly signing: Signing | undefined;
+}
+
+export interface Wish {
+  readonly name: string;
+  readonly version?: string | undefined;
+  readonly mirror?: string | undefined;
+}
+
+/** A name becomes a file's name. */
+export function isToolName(name: string): boolean {
+  return /^[A-Za-z\d][\w.+-]{0,63}$/.test(name);
+}
+
+export function declaredNames(settings: Settings): string[] {
+  return [...new Set(["tirith", ...Object.keys(settings["security.tools"])])];
+}
+
+/** Throws a UsageError if there is no such tool, or its declaration is unsound or lacks this platform. */
+export function toolFor({ name, version, mirror }: Wish, settings: Settings, home: Home): Tool {
+  const names = declaredNames(settings);
+  if (!names.includes(name))
+    throw new UsageError(
+      `no tool is called "${name}".${didYouMean(name, names) || " Declare it under security.tools."}`,
+    );
+  try {
+    const own = settings["security.tools"][name] ?? {};
+    if (!isToolName(name)) throw new FormatError("a tool's name is letters, digits and . _ + -");
+    if (!isTable(own)) throw new FormatError("expected a mapping");
+    const written = {
+      ...(name === "tirith" ? withTirith(own) : own),
+      ...(version && { version }),
+      ...(mirror && { mirror }),
+    };
+    return resolved(name, check(Written, written), home);
+  } catch (error) {
+    throw new UsageError(`security.tools.${name}: ${causeOf(error)}`);
+  }
+}
+
+const TIRITH = "https://github.com/sheeki03/tirith";
+
+/** A team may move tirith's files. Its signer stays, unless they name another or pin the digest themselves. */
+function withTirith(own: Table): Table {
+  const release = `${TIRITH}/releases/download/v{version}`;
+  const urls = Object.entries(TIRITH_TARGETS).map(([platform, target]) => [
+    platform,
+    `${release}/tirith-${target}.tar.gz`,
+  ]);
+  const base = { version: "0.3.3", url: Object.fromEntries(urls) };
+  if (own.sha256 !== undefined && own.checksums === undefined) return { ...base, ...own };
+  const checksums =
+    own.checksums ??
+    (typeof own.url === "string" ? own.url.replace(/[^/]*$/, "checksums.txt") : `${release}/checksums.txt`);
+  const pair = own.bundle === undefined && {
+    signature: `${checksums}.sig`,
+    ...(own.key === undefined && { certificate: `${checksums}.pem` }),
+  };
+  // The tag is part of the identity, so an older release cannot be passed off as this one.
+  const signer = own.key === undefined && {
+    identity: `${TIRITH}/.github/workflows/release.yml@refs/tags/v{version}`,
+    issuer: "https://token.actions.githubusercontent.com",
+  };
+  return { ...base, checksums, ...pair, ...signer, ...own };
+}
+
+function resolved(name: string, written: v.InferOutput<typeof Written>, home: Home): Tool {
+  const { version, mirror } = written;
+  const filled = (value: string): string => value.replaceAll("{version}", version).replaceAll("{name}", name);
+  const address = (field: "url" | "checksums" | "bundle" | "signature" | "certificate"): string | undefined => {
+    const url = forPlatform(written[field], field);
+    const [unknown] = /\{(?!(?:os|arch|version|name)\})[^}]*\}/.exec(url ?? "") ?? [];
+    if (unknown) throw new FormatError(`${field}: ${unknown} is none of {version}, {name}, {os} and {arch}`);
+    return url && filled(mirror === undefined ? url : url.replace(/^\w+:\/\/[^/]*/, () => mirror.replace(/\/+$/, "")));
+  };
+  const path = (value: string | undefined): string | undefined =>
+    value && resolve(home.profile, expandTilde(value, home.user));
+  const [checksums, sha256] = [address("checksums"), forPlatform(written.sha256, "sha256")?.toLowerCase()];
+  if (checksums === undefined && sha256 === undefined) throw new FormatError("it needs checksums or sha256");
+  const signing = signingOf({
+    bundle: address("bundle"),
+    signature: address("signature"),
+    certificate: address("certificate"),
+    identity: written.identity && filled(written.identity),
+    issuer: written.issuer,
+    key: path(written.key),
+    trustedRoot: path(written.trusted_root),
+  });
+  return {
+    name,
+    version,
+    url: address("url") ?? "",
+    file: written.file && filled(written.file),
+    probe: written.probe,
+    checksums,
+    sha256,
+    signing,
+  };
+}
+
+type SigningFields = Record<
+  "bundle" | "signature" | "certificate" | "identity" | "issuer" | "key" | "trustedRoot",
+  string | undefined
+>;
+
+/** Half a declaration must not read as "this tool is unsigned". */
+function signingOf({
+  bundle,
+  signature,
+  certificate,
+  identity,
+  issuer,
+  key,
+  trustedRoot,
+}: SigningFields): Signing | undefined {
+  if (!(bundle || signature || certificate || identity || issuer || key || trustedRoot)) return undefined;
+  if (key ? identity || issuer : !identity || !issuer)
+    throw new FormatError("name the signer with either key, or identity and issuer");
+  const keyless = { identity: identity ?? "", issuer: issuer ?? "" };
+  if (bundle && !signature && !certificate)
+    return { kind: "bundle", bundle, signer: key ? { key } : keyless, trustedRoot };
+  if (trustedRoot) throw new FormatError("trusted_root goes with bundle");
+  if (signature && !bundle && key && !certificate) return { kind: "signature", signature, key };
+  if (signature && !bundle && !key && certificate) return { kind: "pair", signature, certificate, signer: keyless };
+  throw new FormatError("a signer needs either bundle, or signature (with certificate, unless it is a key)");
+}

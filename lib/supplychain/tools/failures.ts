@@ -1,0 +1,29 @@
+// The marker is Hermes Agent's own, a reason in a file whose age counts, so that the two do not both keep trying.
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Home } from "../../config/mod.ts";
+import { writeAtomically } from "../../platform/mod.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+function markerOf({ profile }: Home, name: string): string {
+  return join(profile, `.${name}-install-failed`);
+}
+
+export function failedLately(home: Home, name: string, now: Date): boolean {
+  const stats = statSync(markerOf(home, name), { throwIfNoEntry: false });
+  return stats !== undefined && Math.abs(now.getTime() - stats.mtimeMs) < DAY_MS;
+}
+
+export function noteFailedInstall(home: Home, name: string, message: string): void {
+  const reason = /signature/.test(message)
+    ? "cosign_verification_failed"
+    : /SHA-256/.test(message)
+      ? "checksum_failed"
+      : "download_failed";
+  writeAtomically(markerOf(home, name), reason, 0o600);
+}
+
+export function forgetFailedInstall(home: Home, name: string): void {
+  rmSync(markerOf(home, name), { force: true });
+}

@@ -1,0 +1,113 @@
+import { closeSync, constants, fstatSync, openSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import type { Home } from "../../config/mod.ts";
+import {
+  causeOf,
+  check,
+  Failure,
+  isMissing,
+  MIB,
+  namesIn,
+  parseJson,
+  readChunks,
+  readTextIfPresent,
+  writeAtomically,
+} from "../../platform/mod.ts";
+
+const Receipt = v.object({
+  version: v.string(),
+  /** Of the installed file, and of the download that it came from. */
+  sha256: v.string(),
+  archive_sha256: v.string(),
+  url: v.string(),
+  /** `no-verifier`: it has a signature that nothing here could check. `unsigned`: no signer is declared. */
+  signature: v.picklist(["verified", "no-verifier", "unsigned"]),
+  signer: v.optional(v.string()),
+  issuer: v.optional(v.string()),
+  /** A digest of the declaration, to tell when that has changed. */
+  declaration: v.string(),
+  installed: v.string(),
+});
+
+export type Receipt = v.InferOutput<typeof Receipt>;
+
+const Stored = v.object({
+  v: v.literal(1, "a newer hermes wrote it; upgrade hermes"),
+  ...Receipt.entries,
+  /** There while a binary is being replaced, so that whichever of the two a crash leaves has its receipt. */
+  previous: v.optional(Receipt),
+});
+
+export interface Installed {
+  readonly name: string;
+  readonly path: string;
+  readonly receipt: Receipt;
+  readonly state: "intact" | "changed" | "missing";
+}
+
+export function toolPath({ profile }: Home, name: string): string {
+  return join(profile, "bin", process.platform === "win32" ? `${name}.exe` : name);
+}
+
+export function receiptPath({ profile }: Home, name: string): string {
+  return join(profile, "tool-receipts", `${name}.json`);
+}
+
+export function installedNames({ profile }: Home): string[] {
+  const folder = join(profile, "tool-receipts");
+  try {
+    return namesIn(folder).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
+  } catch (error) {
+    throw new Failure(`${folder}: ${causeOf(error)}`);
+  }
+}
+
+/** A tool beside its receipt; undefined if it has none. Throws a Failure if either cannot be read. */
+export function inspectTool(home: Home, name: string): Installed | undefined {
+  const path = toolPath(home, name);
+  let reading = receiptPath(home, name);
+  try {
+    const text = readTextIfPresent(reading, MIB);
+    if (text === undefined) return undefined;
+    const { v: _, previous, ...latest } = check(Stored, parseJson(text));
+    reading = path;
+    const digest = digestOf(path);
+    const receipt = [latest, previous].find((each) => each && each.sha256 === digest);
+    return {
+      name,
+      path,
+      receipt: receipt ?? latest,
+      state: receipt ? "intact" : digest === undefined ? "missing" : "changed",
+    };
+  } catch (error) {
+    throw new Failure(`${reading}: ${causeOf(error)}`);
+  }
+}
+
+/** Undefined if there is no such file. */
+export function digestOf(path: string): string | undefined {
+  let fd: number;
+  try {
+    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+  try {
+    if (!fstatSync(fd).isFile()) return "not a file";
+    const hasher = new Bun.SHA256();
+    for (const chunk of readChunks(fd)) hasher.update(chunk);
+    return hasher.digest("hex");
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function writeReceipt(home: Home, name: string, receipt: Receipt, previous?: Receipt): void {
+  writeAtomically(receiptPath(home, name), `${JSON.stringify({ v: 1, ...receipt, previous }, null, 2)}\n`, 0o600);
+}
+
+export function removeReceipt(home: Home, name: string): void {
+  rmSync(receiptPath(home, name), { force: true });
+}
