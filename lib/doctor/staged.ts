@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { findProjectPolicy, ignoredBy, type Settings } from "../config/mod.ts";
-import { isWithin, upwards } from "../platform/mod.ts";
+import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy, type Settings } from "../config/mod.ts";
+import { isWithin, landingPath, UsageError, upwards } from "../platform/mod.ts";
 import {
   formatOf,
   inventoryOfFiles,
@@ -17,6 +18,12 @@ interface StagedOptions {
   readonly policyFrom?: string | undefined;
 }
 
+interface Tree {
+  readonly path: string;
+  readonly policy: ProjectPolicy | undefined;
+  readonly isExcluded: (path: string) => boolean;
+}
+
 /**
  * Lists the packages of the dependency files that the next commit changes, under `paths` if any are given.
  * Unchanged files are read only for what they say about those, so an old finding does not stop an unrelated commit.
@@ -28,52 +35,82 @@ export async function surveyStaged(
 ): Promise<Survey> {
   const { cwd, env } = where;
   const index = new Index(cwd, env);
-  const readPolicy = options.policyFrom === undefined ? index.readPolicy : policyAt(options.policyFrom, cwd, env);
-  const policy = await findProjectPolicy(cwd, cwd, readPolicy);
-  const isExcluded = policy ? ignoredBy(policy, index.root) : () => false;
-  const isIgnored = (path: string): boolean => upwards(path).some(isExcluded);
-  const trees = paths.map((path) => resolve(cwd, path));
-  const isTouched = (path: string): boolean =>
-    (index.changed.has(path) || index.changed.has(landingOrSelf(index, path))) &&
-    (trees.length === 0 || trees.some((tree) => isWithin(path, tree)));
+  const readPolicy = options.policyFrom === undefined ? index.readPolicy : policyAt(options.policyFrom, cwd, env, cwd);
+  const trees = await treesOf(paths, index, cwd, readPolicy);
+  const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
+  const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
+  const isIgnored = (path: string): boolean => {
+    const around = treesAround(path);
+    return around.length > 0 && around.every(({ isExcluded }) => upwards(path).some(isExcluded));
+  };
 
-  const known = index.changed.size === 0 ? [] : index.paths.filter(isReadable);
+  const { known, isComplete } = knownFiles(index, isIgnored);
   const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
   const { configs = [], listings = [] } = Object.groupBy(files, (path) =>
     isMcpConfig(path, basename(path)) ? "configs" : "listings",
   );
   const touched = new Set(listings.filter(isTouched));
-  const read = listings.filter(neededFor(touched));
+  const read = listings.filter(neededFor(touched, index.root));
   index.prefetch(read);
-  const { sources, problems } = inventoryOfFiles(read, index.read);
+  const { sources, problems } = inventoryOfFiles(read, index.read, index.root);
   const counted = withRelatives(touched, sources, isTouched, read);
-  const mcp = await surveyServers(readMcpConfigs(configs.filter(isTouched), index.read), where, options.settings);
+  // One at a time, or two that are linked on the disk would be taken for the same.
+  const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
+  const mcp = await surveyServers(servers, where, options.settings);
+  const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   return redacted({
     sources: [...sources.filter(({ path, role }) => counted.has(path) || role === "installed"), ...mcp.sources],
     concerns: mcp.concerns,
-    problems: [...problems.filter(({ path }) => counted.has(path)), ...mcp.problems],
+    problems: [...problems.filter(({ path }) => counted.has(path)), ...mcp.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
-    policies: policy ? [policy] : [],
+    policies: [...new Map(trees.flatMap(({ policy }) => (policy ? [[policy.path, policy] as const] : []))).values()],
   });
 }
 
-function landingOrSelf(index: Index, path: string): string {
-  try {
-    return index.landing(path);
-  } catch {
-    return path;
-  }
+/** The paths that were named, or else the whole repository, each with the policy that speaks for it. */
+function treesOf(paths: readonly string[], index: Index, cwd: string, read: PolicyReader): Promise<Tree[]> {
+  const treeAt = async (path: string, folder: string): Promise<Tree> => {
+    const policy = await findProjectPolicy(folder, cwd, read);
+    return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
+  };
+  if (paths.length === 0) return Promise.all([treeAt(index.root, cwd)]);
+  const named = paths.map((given) => stagedPath(given, index, cwd));
+  return Promise.all(named.map((path) => treeAt(path, isWithin(path, index.root) ? path : index.root)));
 }
 
-/** What an installed package merely ships is not installed. */
-function isReadable(path: string): boolean {
-  if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path)) return isInstallRecord(path);
+/** A PATH as the index spells it. One that names nothing is misuse, since a typing slip would pass every commit. */
+function stagedPath(given: string, index: Index, cwd: string): string {
+  if (given === "") throw new UsageError("an empty PATH names nothing to scan");
+  const spelled = resolve(cwd, given);
+  const path = isWithin(spelled, index.root) ? spelled : landingPath(spelled);
+  if (!isWithin(path, index.root) && !isWithin(index.root, path))
+    throw new UsageError(`${given}: not in this repository`);
+  const landing = index.landingOrSelf(path);
+  if (index.has(landing)) return path;
+  if (existsSync(path) || index.paths.some((each) => isWithin(each, landing))) return landing;
+  throw new UsageError(`${given}: no such file or folder`);
+}
+
+/** The files in the index that hermes can read. A second name counts only where the first would not be scanned. */
+function knownFiles(index: Index, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
+  if (index.changed.size === 0) return { known: [], isComplete: true };
+  const own = index.paths.filter((path) => isReadable(path, index.root));
+  const scanned = new Set(own.filter((path) => !isIgnored(path)));
+  const { names, isComplete } = index.aliases();
+  const others = names.filter((path) => isReadable(path, index.root) && !scanned.has(index.landingOrSelf(path)));
+  return { known: [...own, ...others], isComplete };
+}
+
+/** What an installed package merely ships is not installed. The folders above the repository have no say. */
+function isReadable(path: string, root: string): boolean {
+  if (isInstallRecord(path, root)) return true;
+  if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path.slice(root.length))) return false;
   const name = basename(path);
   return formatOf(path, name) !== undefined || name === "bun.lockb" || isMcpConfig(path, name);
 }
 
 /** A manifest is read in the light of the lockfiles above it and the workspace's other members, and a list may include any file. */
-function neededFor(touched: ReadonlySet<string>): (path: string) => boolean {
+function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
   const ecosystems = new Set(
     [...touched]
       .map((path) => formatOf(path))
@@ -82,7 +119,7 @@ function neededFor(touched: ReadonlySet<string>): (path: string) => boolean {
   const above = new Set([...touched].flatMap((path) => [...upwards(dirname(path))]));
   const hasBinaryLock = [...touched].some((path) => basename(path) === "bun.lockb");
   return (path) => {
-    const format = isInstallRecord(path) ? undefined : formatOf(path);
+    const format = isInstallRecord(path, root) ? undefined : formatOf(path);
     if (touched.has(path) || format?.name === "requirements") return true;
     if (format?.role === "lock") return above.has(dirname(path)) && (hasBinaryLock || ecosystems.has(format.ecosystem));
     return format?.role === "manifest" && ecosystems.has(format.ecosystem);

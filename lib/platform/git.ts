@@ -5,14 +5,29 @@ import { decodeText, MIB } from "./read.ts";
 
 const MAX_OUTPUT = 512 * MIB;
 
-/** A repository's fsmonitor setting names a program to run, and a partial clone would fetch what it lacks. */
-const CAUTION: readonly string[] = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "--no-replace-objects"];
+const CAUTION: readonly string[] = [
+  // It names a program to run.
+  "core.fsmonitor=false",
+  // A partial clone would fetch what it lacks.
+  "protocol.allow=never",
+  // A commit can hold a folder that is laid out as a repository, with its own settings and history.
+  "safe.bareRepository=explicit",
+].flatMap((setting) => ["-c", setting]);
+
+/** Decodes part of a name. Bytes that are not UTF-8 are spelled out, or two files could end up as one. */
+function decoded(latin1: string): string {
+  const text = Buffer.from(latin1, "latin1").toString();
+  if (!text.includes("\uFFFD")) return text;
+  return latin1.replace(/[\x80-\xff]/g, (byte) => `\uFFFD${byte.charCodeAt(0).toString(16)}`);
+}
 
 /** The user's git, for reading a repository that is not trusted. It starts nothing else and opens no connection. */
 export class Git {
   readonly #cwd: string;
   readonly #env: Env;
   readonly #blobs = new Map<string, Buffer>();
+  /** Objects that a partial clone has left on the server. */
+  readonly #absent = new Set<string>();
 
   /** `env` is kept whole: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. */
   constructor(cwd: string, env: Env) {
@@ -28,7 +43,7 @@ export class Git {
     });
     if (git === null) throw new Failure("git is not installed, or not on PATH");
     const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT };
-    const { success, stdout, stderr } = Bun.spawnSync([git, ...CAUTION, ...args], options);
+    const { success, stdout, stderr } = Bun.spawnSync([git, ...CAUTION, "--no-replace-objects", ...args], options);
     if (success) return stdout;
     throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);
   }
@@ -48,26 +63,44 @@ export class Git {
 
   /** The records of output that was asked for with `-z`. */
   records(...args: readonly string[]): string[] {
-    return this.bytes(args).toString().split("\0").slice(0, -1);
+    const records = this.bytes(args)
+      .toString("latin1")
+      .replace(/[\x80-\xff]+/g, decoded)
+      .split("\0");
+    return records.slice(0, -1);
   }
 
   /** Reads many blobs with one process, for {@link text} to return. Whatever fails here fails again there, by name. */
   prefetch(ids: readonly string[]): void {
-    if (ids.length < 2) return;
+    if (ids.length < 2 || this.#readBatch(ids)) return;
+    // One absent object ends the whole batch, and a process for each blob would take minutes in a large repository.
+    const objects = this.lineIfAny("rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", "HEAD", "--");
+    for (const [id] of objects?.matchAll(/(?<=^\?)\w+$/gm) ?? []) this.#absent.add(id);
+    this.#readBatch(ids);
+  }
+
+  #readBatch(ids: readonly string[]): boolean {
+    const wanted = [...new Set(ids).difference(this.#absent)];
+    let output: Buffer;
     try {
-      const output = this.bytes(["cat-file", "--batch"], `${[...new Set(ids)].join("\n")}\n`);
-      for (let at = 0, end = output.indexOf(10); end >= 0; end = output.indexOf(10, at)) {
-        const [id = "", , size] = output.toString("latin1", at, end).split(" ");
-        at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
-        if (size !== undefined) this.#blobs.set(id, output.subarray(end + 1, at - 1));
-      }
+      output = this.bytes(["cat-file", "--batch"], wanted.map((id) => `${id}\n`).join(""));
     } catch {
-      this.#blobs.clear();
+      return false;
     }
+    // Each answer is "ID blob SIZE\nCONTENT\n", or "ID missing\n".
+    for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
+      const [id = "", , size] = output.toString("latin1", at, end).split(" ");
+      at = end + 1 + (size === undefined ? 0 : Number(size) + 1);
+      if (size === undefined) this.#absent.add(id);
+      else this.#blobs.set(id, output.subarray(end + 1, at - 1));
+    }
+    return true;
   }
 
   /** A blob as text, exactly as it is stored: no filter runs. Throws a FormatError if it cannot be read. */
   text(id: string, maxBytes: number): string {
+    if (this.#absent.has(id))
+      throw new FormatError("git does not have its content; a partial clone leaves that on the server");
     let bytes: Buffer;
     try {
       bytes = this.#blobs.get(id) ?? this.bytes(["cat-file", "blob", id]);

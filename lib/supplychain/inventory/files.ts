@@ -3,35 +3,55 @@ import { MIB } from "../../platform/mod.ts";
 import { Collector, type FileReader } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
 import { moduleIn } from "./npm/installed.ts";
-import { namedInRecord } from "./python/installed.ts";
+import { namedInRecord, SITE_FOLDER } from "./python/installed.ts";
 import { pythonPackage } from "./python/requirement.ts";
-import type { Inventory } from "./types.ts";
+import type { Installed, Inventory } from "./types.ts";
 
 const MODULE_MANIFEST = /^(.*?\/node_modules)\/(?:.*\/node_modules\/)?((?:@[^/]+\/)?[^@./][^/]*)\/package\.json$/s;
-const DISTRIBUTION_RECORD = /\.(?:dist-info\/METADATA|egg-info\/PKG-INFO)$/;
+const DISTRIBUTION_RECORD =
+  /^(.*\.dist-info(?=\/METADATA$)|.*\.egg-info(?=(?:\/PKG-INFO)?$)|.*\.egg(?=\/EGG-INFO\/PKG-INFO$))/s;
+const MAX_RECORD_BYTES = 16 * MIB;
 
-/** Whether a file states the name and version of an installed package. */
-export function isInstallRecord(path: string): boolean {
-  const slashed = path.replaceAll(sep, "/");
-  return MODULE_MANIFEST.test(slashed) || DISTRIBUTION_RECORD.test(slashed);
+function slashedBelow(path: string, root: string): string {
+  return path.slice(root.length).replaceAll(sep, "/");
 }
 
-/** Lists the packages in files that are not on the disk, such as git's. Each is read as its name says. */
-export function inventoryOfFiles(paths: readonly string[], read: FileReader): Inventory {
+/** Whether a file states the name and version of a package that is installed below `root`. */
+export function isInstallRecord(path: string, root = ""): boolean {
+  const below = slashedBelow(path, root);
+  return MODULE_MANIFEST.test(below) || DISTRIBUTION_RECORD.test(below);
+}
+
+/** Lists the packages in files below `root` that are not on the disk, such as git's. Each is read as its name says. */
+export function inventoryOfFiles(paths: readonly string[], read: FileReader, root = ""): Inventory {
   const collector = new Collector(read);
   for (const path of paths) {
-    const [, tree, name = ""] = MODULE_MANIFEST.exec(path.replaceAll(sep, "/")) ?? [];
+    const below = slashedBelow(path, root);
+    const [, tree, name = ""] = MODULE_MANIFEST.exec(below) ?? [];
+    const [record] = DISTRIBUTION_RECORD.exec(below) ?? [];
     const format = formatOf(path);
-    if (tree !== undefined)
-      collector.attempt(path, () => collector.installed(tree, moduleIn(read(path, 16 * MIB), path, name)));
-    else if (isInstallRecord(path))
-      collector.installed(dirname(dirname(path)), {
-        ...pythonPackage(...namedInRecord(dirname(path)), "registry"),
-        path,
-        line: 1,
-      });
+    const addInstalled = (folder: string, packageIn: (text: string) => Installed): void =>
+      collector.attempt(path, () => collector.installed(folder, packageIn(read(path, MAX_RECORD_BYTES))));
+    if (tree !== undefined) addInstalled(root + tree, (text) => moduleIn(text, path, name));
+    else if (record !== undefined) addInstalled(dirname(root + record), (text) => distributionIn(text, path, record));
     else if (format) collector.file(path, format);
     else if (basename(path) === "bun.lockb") collector.binaryLockfile(path);
   }
   return collector.finish();
+}
+
+/** As on the disk, what the metadata says wins over the name of its record. */
+function distributionIn(text: string, path: string, record: string): Installed {
+  const headers = text.split(/\n\r?\n/, 1).flatMap((block) => block.split("\n"));
+  const indexOf = (field: RegExp): number => headers.findIndex((line) => field.test(line));
+  const valueAt = (index: number): string | undefined => headers[index]?.match(/:\s*(\S+)/)?.[1];
+  const [name, version] = namedInRecord(record);
+  const versionAt = indexOf(/^Version:/i);
+  // setuptools leaves an unversioned egg-info in the source tree that it builds.
+  const isOwn = record.endsWith(".egg-info") && version === undefined && !SITE_FOLDER.test(basename(dirname(record)));
+  return {
+    ...pythonPackage(valueAt(indexOf(/^Name:/i)) ?? name, valueAt(versionAt) ?? version, isOwn ? "local" : "registry"),
+    path,
+    line: Math.max(versionAt, 0) + 1,
+  };
 }
