@@ -84,6 +84,35 @@ test.each([
     },
     "ran pre-commit.\n",
   ],
+  ["no hooks folder", (r) => rmSync(r.path(".git/hooks"), { recursive: true }), ""],
+  [
+    "a Node hook in a package of modules",
+    (r) =>
+      r.write({ "package.json": { type: "module" } }).writeProgram(HOOK, '#!/usr/bin/env node\nconsole.log("ran")\n'),
+    "ran",
+  ],
+  [
+    "an interpreter whose path only mentions a shell",
+    (r) => {
+      symlinkSync(dirname(Bun.which("node")), r.path("~/ash"));
+      r.writeProgram(HOOK, `#!${r.path("~/ash/node")}\nconsole.log("ran")\n`);
+    },
+    "ran",
+  ],
+  [
+    "a shell script that is also another program",
+    (r) => r.writeProgram(HOOK, '#!/bin/sh\n":" //; exec node "$0" "$@"\nconsole.log("ran")\n'),
+    "ran",
+  ],
+  [
+    "a linked script that needs its name, its neighbours and its depth",
+    (r) => {
+      r.writeProgram("scripts/hooks", '#!/bin/sh\ncd "$(dirname "$0")" && cat "$(basename "$0").txt" ../../top.txt\n');
+      r.write({ [`${HOOK}.txt`]: "beside ", "top.txt": "above" });
+      symlinkSync("../../scripts/hooks", r.path(HOOK));
+    },
+    "beside above",
+  ],
   [
     "core.hooksPath",
     async (r) => {
@@ -246,3 +275,102 @@ testWith(
     }
   },
 );
+
+async function expectOff(repository: Repository, reason: string, env = {}) {
+  const { code, stdout } = await repository.hermes("hook test git", { env });
+  expect([code, stdout.replace(/\s+/g, " ")]).toEqual([1, expect.stringContaining(reason)]);
+}
+
+test("a hook that has come to exit before hermes' lines is not called on, and installing mends it", async () => {
+  const repository = await Repository.create();
+  repository.writeProgram(HOOK, "#!/bin/sh\necho ran\n");
+  await repository.hermes("hook install git");
+  repository.write({ [HOOK]: repository.read(HOOK).replace("\n", "\nexec true\n") });
+  await expectOff(repository, "Lines above");
+  await repository.hermes("hook install git");
+  expect((await repository.commit({ "package-lock.json": BAD_LOCK })).code).toBe(1);
+  await repository.hermes("hook uninstall git");
+  expect(repository.read(HOOK)).toBe("#!/bin/sh\nexec true\necho ran\n");
+});
+
+test("where hooks are switched off, installing says so and uninstalling has nothing to do", async () => {
+  const repository = await Repository.create();
+  await repository.git("config core.hooksPath /dev/null");
+  expect(await repository.hermes("hook install git")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("core.hooksPath"),
+  });
+  expect((await repository.hermes("hook uninstall git")).code).toBe(0);
+});
+
+test("in husky 8's layout, which starts a hook twice, hermes runs once", async () => {
+  const repository = await Repository.create({
+    "web/.husky/_/husky.sh": '[ "$HUSKY" != 0 ] || exit 0\n[ -n "$again" ] || again=1 exec sh -e "$0"\n',
+  });
+  repository.writeProgram(
+    "web/.husky/pre-commit",
+    '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\necho ran\n',
+  );
+  await repository.git("config core.hooksPath web/.husky");
+  const { before, after } = await expectGuarded(repository, "ran", async () => {
+    expect((await repository.commit({ "package.json": {} })).said).toMatch(/^hermes: .*\nran\n$/);
+    await expectOff(repository, "HUSKY=0", { HUSKY: "0" });
+  });
+  expect(after).toEqual(before);
+});
+
+testWith(["husky"], "with husky in a subfolder, and whatever switches husky off", async () => {
+  const repository = await Repository.create();
+  await repository.commit({ "web/.husky/pre-commit": "echo ran\n" });
+  expect((await repository.hermes("hook install git")).stdout).toContain("web/.husky");
+  await repository.hermes("hook uninstall git");
+  await repository.must([...tool("husky"), "web/.husky"]);
+  await expectRestored(repository, "ran");
+
+  await repository.hermes("hook install git", { cwd: "web" });
+  await expectOff(repository.write({ "~/.config/husky/init.sh": "export HUSKY=0\n" }), "init.sh");
+  await expectOff(repository.write({ "web/.husky/_/pre-commit": "#!/bin/sh\n" }), "does not start husky");
+});
+
+async function withLefthook(files: object) {
+  const repository = await Repository.create(files);
+  repository.env.PATH = `${dirname(tool("lefthook")[0])}:${process.env.PATH}`;
+  await repository.must(["lefthook", "install"]);
+  return repository;
+}
+
+testWith(["lefthook"], "whatever keeps lefthook from running hermes is named", async () => {
+  const repository = await withLefthook({ "lefthook.yml": "pre-commit:\n  jobs:\n    - run: echo greeted\n" });
+  await repository.hermes("hook install git");
+  await expectOff(repository, "LEFTHOOK_EXCLUDE", { LEFTHOOK_EXCLUDE: "lint,hermes" });
+  await expectOff(repository, "LEFTHOOK_CONFIG", { LEFTHOOK_CONFIG: "other.yml" });
+  const commands = (hermes: object) => ({ commands: { hermes } });
+  for (const hook of [
+    { skip: true },
+    { exclude_tags: ["hermes"] },
+    commands({ skip: true }),
+    commands({ run: "true" }),
+  ]) {
+    await expectOff(repository.write({ "lefthook-local.json": { "pre-commit": hook } }), "lefthook-local.json");
+    expect((await repository.commit({ [`${crypto.randomUUID()}/package-lock.json`]: BAD_LOCK })).code).toBe(0);
+  }
+  repository.write({ "lefthook-local.json": { "pre-commit": { skip: ["merge"] } } });
+  expect(await repository.hermes("hook test git")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("conditions"),
+  });
+  repository.write({ [HOOK]: repository.read(HOOK).replaceAll("/bin/lefthook", "/bin/gone") });
+  await expectOff(repository, "not on PATH", { PATH: "/usr/bin:/bin" });
+});
+
+testWith(["lefthook"], "a person's own lefthook config is never hidden by a new one", async () => {
+  const team = { "lefthook.toml": '[pre-commit.commands.team]\nrun = "true"\n' };
+  const own = { "pre-commit": { commands: { own: { run: "echo greeted" } } } };
+  await expectRestored(
+    await withLefthook({ ...team, "lefthook-local.yaml": "pre-commit:\n  jobs:\n    - run: echo greeted\n" }),
+    "greeted",
+  );
+  const repository = await withLefthook({ ...team, "lefthook-local.json": own });
+  expect((await repository.hermes("hook install git")).stderr).toContain("only YAML");
+  expect((await repository.commit()).said).toContain("greeted");
+});

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, Failure, Git, isWithin, landingPath } from "../../platform/mod.ts";
+import { causeOf, type Env, Failure, Git, isWithin, landingPath } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import { lefthookConfig } from "./_lefthook.ts";
 import { scriptAt } from "./_script.ts";
@@ -20,6 +20,8 @@ export interface Layout {
   /** Their files, whether or not they have the hook yet. They take it over at the next install of dependencies. */
   readonly husky: string | undefined;
   readonly lefthook: string | undefined;
+  /** `.husky` folders further down, of which any may take the hook over. */
+  readonly otherHuskies: readonly string[];
   /** The hooks folder is outside this repository, so others may use it. */
   readonly isShared: boolean;
   /** Whether a file comes with the checkout, as opposed to being this clone's own. */
@@ -44,8 +46,8 @@ export function layoutOf({ cwd, env }: Site): Layout {
   // husky 9 points git at .husky/_ and makes that folder anew each time. husky 8 points it at .husky itself.
   const isHusky = basename(hooks) === "_" && (basename(dirname(hooks)) === ".husky" || existsSync(join(hooks, "h")));
   const huskyFolder = isHusky ? dirname(hooks) : join(root, ".husky");
-  const husky =
-    isHusky || (huskyFolder !== hooks && existsSync(huskyFolder)) ? join(huskyFolder, "pre-commit") : undefined;
+  const hasHusky = isHusky || basename(hooks) === ".husky";
+  const husky = isHusky || (!hasHusky && existsSync(huskyFolder)) ? join(huskyFolder, "pre-commit") : undefined;
   const lefthook = lefthookConfig(root);
   const isLefthook = lefthook !== undefined && text.includes("call_lefthook");
   // The pre-commit framework overwrites its own hook, but runs and keeps this one.
@@ -59,9 +61,21 @@ export function layoutOf({ cwd, env }: Site): Layout {
     script: isHusky || isLefthook ? undefined : script,
     husky,
     lefthook,
+    otherHuskies: husky || hasHusky ? [] : huskyFoldersIn(root, env),
     isShared: !isWithin(hooks, root) && !isWithin(hooks, common),
     isCommittable: (path) => isWithin(path, root) && !isWithin(path, common),
   };
+}
+
+function huskyFoldersIn(root: string, env: Env): string[] {
+  const files = new Git(root, env).records(
+    "ls-files",
+    "-z",
+    "--",
+    ":(glob)**/.husky/*",
+    ":(glob,exclude)**/node_modules/**",
+  );
+  return [...new Set(files.map((name) => join(root, dirname(name))))].slice(0, 3);
 }
 
 /** Throws unless a file of the checkout's is really where its name says. */

@@ -1,31 +1,78 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import * as v from "valibot";
 import { type Home, updateYamlFile } from "../../config/mod.ts";
-import { isTable, MIB, parseYaml, readTextIfPresent, writeAtomically } from "../../platform/mod.ts";
+import {
+  Failure,
+  isTable,
+  MIB,
+  parseJsonc,
+  parseToml,
+  parseYaml,
+  readTextIfPresent,
+  writeAtomically,
+} from "../../platform/mod.ts";
 import { snippetIn } from "./_snippet.ts";
 
 const KEY = ["pre-commit", "commands", "hermes"] as const;
 
-/** The YAML file that the command goes in. lefthook merges its local file into a config of any other language. */
+const STEMS: readonly string[] = ["lefthook", ".lefthook", ".config/lefthook"];
+const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
+  ".yml": parseYaml,
+  ".yaml": parseYaml,
+  ".json": parseJsonc,
+  ".jsonc": parseJsonc,
+  ".toml": parseToml,
+};
+
+/** lefthook reads the first that it finds, and ignores the others. */
+function firstConfig(root: string, suffix: "" | "-local"): string | undefined {
+  return Object.keys(PARSERS)
+    .flatMap((extension) => STEMS.map((stem) => join(root, stem + suffix + extension)))
+    .find(existsSync);
+}
+
+function isYaml(path: string): boolean {
+  return PARSERS[extname(path)] === parseYaml;
+}
+
+/** The team's config, and the person's own that lefthook merges into it. */
+export function lefthookConfigs(root: string): string[] {
+  return [firstConfig(root, ""), firstConfig(root, "-local")].flatMap((path) => path ?? []);
+}
+
+/** The file that the command is in, or goes in. That is YAML if it can be, since only YAML is edited. */
 export function lefthookConfig(root: string): string | undefined {
-  for (const stem of ["lefthook", ".lefthook", ".config/lefthook"]) {
-    const has = (extension: string): boolean => existsSync(join(root, stem + extension));
-    const yaml = [".yml", ".yaml"].find(has);
-    if (yaml || [".toml", ".json", ".jsonc"].some(has)) return join(root, stem + (yaml ?? "-local.yml"));
-  }
-  return undefined;
+  const configs = lefthookConfigs(root);
+  const chosen = configs.find((path) => installedInLefthook(path) !== undefined) ?? configs.find(isYaml);
+  return chosen ?? firstConfig(root, "-local") ?? configs[0]?.replace(/\.\w+$/, "-local.yml");
 }
 
 function valueIn(path: string, keys: readonly string[]): unknown {
   try {
-    return keys.reduce(
-      (table, key) => (isTable(table) ? table[key] : undefined),
-      parseYaml(readTextIfPresent(path, MIB) ?? ""),
-    );
+    const config = PARSERS[extname(path)]?.(readTextIfPresent(path, MIB) ?? "");
+    return keys.reduce((table, key) => (isTable(table) ? table[key] : undefined), config);
   } catch {
     return undefined;
   }
+}
+
+/** Whether a config keeps hermes' command from running: always, or for some commits. */
+export function settingsIn(path: string): { isOff: boolean; isConditional: boolean } {
+  const [hook = {}, command = {}] = [KEY.slice(0, 1), KEY].map((keys) => [valueIn(path, keys)].find(isTable));
+  const isReplaced = command.run !== undefined && installedInLefthook(path) === undefined;
+  const tags: unknown[] = ["hermes", command.tags ?? []].flat();
+  const isExcluded = [hook.exclude_tags].flat().some((tag) => tags.includes(tag));
+  const isOff = isReplaced || isExcluded || [hook, command].some(({ skip, only }) => skip === true || only === false);
+  const conditions = [hook, command].flatMap(({ skip, only, glob, exclude, files, root }) => [
+    skip,
+    only,
+    glob,
+    exclude,
+    files,
+    root,
+  ]);
+  return { isOff, isConditional: !isOff && conditions.some(Boolean) };
 }
 
 export function installedInLefthook(path: string): string | undefined {
@@ -54,6 +101,9 @@ export class Lefthook {
   async add(snippet: string): Promise<boolean> {
     const installed = installedInLefthook(this.#path);
     if (installed === snippet) return false;
+    // A new lefthook-local.yml would hide this one, and its commands with it.
+    if (!isYaml(this.#path))
+      throw new Failure(`hermes edits only YAML; convert ${this.#path} to it, and install again`);
     if (installed === undefined && valueIn(this.#path, KEY) !== undefined)
       throw new Error("it has another command called hermes");
     await this.remove();

@@ -1,11 +1,13 @@
 /** The pre-commit hook, in a plain hook file or through husky, lefthook or the pre-commit framework. */
 
 import { statSync } from "node:fs";
+import { dirname } from "node:path";
 import { lockFolder } from "../../config/mod.ts";
 import { causeOf, displayPath, ExpectedError, Failure, withLock } from "../../platform/mod.ts";
 import type { Change, HookTarget, Proof, Site } from "../target.ts";
 import { type Layout, layoutOf, requireUnlinked } from "./_layout.ts";
 import { installedInLefthook, Lefthook } from "./_lefthook.ts";
+import { caveatsIn, obstaclesIn } from "./_obstacles.ts";
 import { addToScript, installedIn, removeFromScript } from "./_script.ts";
 import { executableIn, snippetFor } from "./_snippet.ts";
 import { trialsOf } from "./_trial.ts";
@@ -30,6 +32,8 @@ function applied(edits: readonly Edit[], { live }: Layout, { home }: Site): Prom
 async function install(site: Site): Promise<Change> {
   const layout = layoutOf(site);
   const { script, husky, lefthook, gitFolder, live } = layout;
+  if (statSync(dirname(live), { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new Failure(`git runs no hooks here: ${dirname(live)} is not a folder. See git config core.hooksPath`);
   const snippet = snippetFor(site.executable);
   const edits: Edit[] = [];
   for (const path of [husky, lefthook]) if (path) requireUnlinked(path, layout);
@@ -49,6 +53,7 @@ async function install(site: Site): Promise<Change> {
       ? ["core.hooksPath is outside this repository, so the hook runs in every repository that uses it."]
       : []),
     ...obstaclesIn(layout, site),
+    ...caveatsIn(layout, site),
   ];
   return { path: paths[0] ?? live, changed: changed.length > 0, notes };
 }
@@ -82,19 +87,8 @@ async function test(site: Site): Promise<Proof> {
   const isOther = executable !== site.executable;
   if (isOther && layout.isCommittable(path))
     throw new Failure(`${path} calls ${executable}, which is not this binary; install the hook again`);
-  const notes = isOther ? [`It calls ${executable}, which is not this binary.`] : [];
+  const notes = [...(isOther ? [`It calls ${executable}, which is not this binary.`] : []), ...caveatsIn(layout, site)];
   return { path, trials: trialsOf(snippet, site), obstacles: obstaclesIn(layout, site), notes };
-}
-
-function obstaclesIn({ live, script, husky, lefthook }: Layout, { env }: Site): string[] {
-  const isExecutable = (path: string): boolean =>
-    ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
-  const idle = [live, script ?? live].find((path) => !isExecutable(path));
-  return [
-    ...(idle ? [`git cannot run ${idle}: it is missing or not executable.`] : []),
-    ...(!script && husky && env.HUSKY === "0" ? ["HUSKY=0 switches husky's hooks off."] : []),
-    ...(!script && lefthook && /^(?:0|false)$/.test(env.LEFTHOOK ?? "") ? ["LEFTHOOK=0 switches lefthook off."] : []),
-  ];
 }
 
 export const GIT_TARGET: HookTarget = { install, uninstall, test };

@@ -1,0 +1,53 @@
+// A hook that cannot take shell lines is moved aside, and hermes' own hook runs it next.
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { landingPath, linkTarget, namesIn } from "../../platform/mod.ts";
+import { quoted } from "../../shell/mod.ts";
+
+/** In the same folder, which the hook's own paths may count from. It has no extension, since Node goes by those. */
+const MOVED = "pre-commit-before-hermes";
+/** A program that serves several hooks tells them apart by the name that it is called by. */
+const READS_OWN_NAME = /basename|\$\{0[#%/:]|case "?\$0|__file__|argv\[[01]\]|\$PROGRAM_NAME|\0|^$/i;
+
+/** The lines that {@link moveAside} returns. */
+export const HANDOVER: RegExp = /^earlier=.*\n.*\n$/;
+
+function exists(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** A folder of links beside the hooks folder. There the moved hook has its old name, neighbours and depth. */
+function mirrorOf(folder: string): string {
+  return `${landingPath(folder)}-before-hermes`;
+}
+
+/** Moves the hook at `path`, whose text is given, and returns the shell lines that run it. */
+export function moveAside(path: string, text: string): string {
+  const folder = landingPath(dirname(path));
+  const mirror = mirrorOf(folder);
+  const obstruction = [join(folder, MOVED), mirror].find(exists);
+  if (obstruction) throw new Error(`${obstruction} is in the way`);
+  const needsName = READS_OWN_NAME.test(text);
+  if (needsName) {
+    mkdirSync(mirror);
+    for (const name of new Set([...readdirSync(folder), "pre-commit"]))
+      symlinkSync(join("..", basename(folder), name === "pre-commit" ? MOVED : name), join(mirror, name));
+  }
+  renameSync(path, join(folder, MOVED));
+  const next = needsName ? `../${basename(mirror)}/pre-commit` : MOVED;
+  return `earlier="$(dirname "$0")"/${quoted(next)}\n[ ! -x "$earlier" ] || exec "$earlier" "$@"\n`;
+}
+
+/** Puts the moved hook at `path` again. Returns whether there was one. */
+export function moveBack(path: string): boolean {
+  const moved = join(dirname(path), MOVED);
+  if (!exists(moved)) return false;
+  renameSync(moved, path);
+  const mirror = mirrorOf(dirname(path));
+  if (!lstatSync(mirror, { throwIfNoEntry: false })?.isDirectory()) return true;
+  const entries = namesIn(mirror).map((name) => join(mirror, name));
+  const links = entries.filter((entry) => linkTarget(entry) !== undefined);
+  for (const link of links) rmSync(link);
+  if (links.length === entries.length) rmdirSync(mirror);
+  return true;
+}
