@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { userConfigPath } from "../lib/config/mod.ts";
 import { collectAcks, diagnose, REPORT_FORMATS, type Status } from "../lib/doctor/mod.ts";
-import { causeOf, palette, repositoryRoot, UsageError } from "../lib/platform/mod.ts";
+import { causeOf, isWithin, linkTarget, palette, repositoryRoot, UsageError, upwards } from "../lib/platform/mod.ts";
 import { version } from "../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
@@ -41,6 +41,9 @@ export async function scanAndReport(
 ): Promise<number> {
   const outputs = outputsOf(flags);
   const { cwd, now, program, env, home } = context;
+  // A job may check the repository out into a folder below its own.
+  const repository = repositoryRoot(cwd) ?? repositoryRoot(resolve(cwd, operands[0] ?? "."));
+  for (const { file } of outputs) if (file && repository) requireUnlinked(resolve(cwd, file), repository);
   const { settings } = await context.config();
   const policyFrom = flags["policy-from"];
 
@@ -60,7 +63,7 @@ export async function scanAndReport(
     version,
     subject,
     verbose,
-    root: repositoryRoot(cwd) ?? cwd,
+    root: repository ?? cwd,
     isBrief: !!extent.isStaged && !verbose,
   };
   for (const { format, file } of outputs) {
@@ -79,6 +82,12 @@ function outputsOf(flags: Call<typeof REPORT_FLAGS>["flags"]): { format: Format;
     return { format, file };
   });
   return [{ format: flags.json ? "json" : (flags.format ?? "text"), file: flags.output }, ...(others ?? [])];
+}
+
+/** A pull request could commit hermes.sarif as a link to any file of the runner's. */
+function requireUnlinked(file: string, repository: string): void {
+  const link = upwards(file).find((step) => step !== repository && isWithin(step, repository) && linkTarget(step));
+  if (link) throw new UsageError(`${link} is a symbolic link; a checkout may not redirect a write`);
 }
 
 /** A report that cannot be delivered is misuse, since exit 1 would read as a finding. */

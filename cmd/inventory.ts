@@ -1,5 +1,5 @@
 import { renderCycloneDx } from "../lib/doctor/mod.ts";
-import { columns, displayPath, printable, printableJson } from "../lib/platform/mod.ts";
+import { columns, displayPath, printable, printableJson, UsageError } from "../lib/platform/mod.ts";
 import { locatorFor } from "../lib/supplychain/mod.ts";
 import { version } from "../package.json";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
@@ -12,6 +12,7 @@ export const inventory: Command = defineCommand({
   flags: { format: { options: ["text", "json", "cyclonedx"], description: "Default: text" }, ...JSON_FLAG },
   examples: ["inventory", "inventory package-lock.json --json", "inventory . --format cyclonedx"],
   async run({ flags, operands }, context) {
+    if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
     const found = await surveyWithProgress(operands, context);
     const shown = (path: string): string => displayPath(path, context.cwd);
     const packages = found.sources.flatMap((source) => {
@@ -23,18 +24,19 @@ export const inventory: Command = defineCommand({
       });
     });
     const problems = found.problems.map(({ path, message }) => ({ path: shown(path), message }));
+    const ignored = found.ignored.map(shown);
 
     if (flags.format === "cyclonedx") {
-      print(renderCycloneDx(packages, problems, version));
+      print(renderCycloneDx(packages, problems, version, ignored));
     } else if (flags.json || flags.format === "json") {
-      print(printableJson({ schema: 1, packages, problems, ignored: found.ignored.map(shown) }, 2));
+      print(printableJson({ schema: 1, packages, problems, ignored }, 2));
     } else {
       const rows = packages.map(({ ecosystem, name, version, origin, path, line }) =>
         [ecosystem, name, version ?? "-", origin, line === null ? path : `${path}:${line}`].map(printable),
       );
       if (rows.length > 0) print(columns(rows).join("\n"));
       else context.messages.info("Found no packages.");
-      for (const path of found.ignored) context.messages.info(`Ignored, as .hermes.yaml asks: ${shown(path)}`);
+      for (const path of ignored) context.messages.info(`Ignored, as .hermes.yaml asks: ${path}`);
     }
     for (const { path, message } of problems) context.messages.warn(`${path}: ${message}`);
     return problems.length > 0 ? EXIT.incomplete : EXIT.ok;

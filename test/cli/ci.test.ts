@@ -59,7 +59,12 @@ testWith(["ajv"], "SARIF fits its schema and has what GitHub requires", async ()
     "node_modules/chalk",
   );
   for (const { message } of results) expect(message.text).not.toMatch(/(?<!\\)\[|\n/);
-  expect(invocations[0].toolExecutionNotifications.map(({ level }) => level)).toEqual(["error", "note", "note"]);
+  expect(invocations[0].toolExecutionNotifications.map(({ level }) => level)).toEqual([
+    "error",
+    "error",
+    "note",
+    "note",
+  ]);
 });
 
 test("a SARIF result keeps its path and fingerprint when its line moves, or the scan starts elsewhere", async () => {
@@ -87,6 +92,7 @@ testWith(["ajv"], "CycloneDX fits its schema, and only registry packages have a 
     [],
     [{ aggregate: "incomplete" }],
   ]);
+  expect(json().metadata.properties).toContainEqual({ name: "hermes:ignored", value: "ignored" });
   const purls = Object.fromEntries(json().components.map(({ name, purl }) => [name, purl]));
   expect(purls).toMatchObject({
     chalk: "pkg:npm/chalk@5.6.1",
@@ -120,6 +126,7 @@ test("rendered, the Markdown has no element that a name could have made", async 
     "ul",
   ]);
   expect(html.match(/<a /g).length).toBe(1);
+  expect(html).not.toContain("@someone");
   for (const part of [
     "&lt;img src=x&gt; [l](https:)",
     "Acknowledged, but still present",
@@ -171,6 +178,38 @@ test("on a shallow checkout of a pull request, the action asks OSV and takes the
   expect((await runAction(repository, {}, options)).code).toBe(0);
   for (const inputs of [{ online: "ture" }, { "policy-from": "absent" }, { paths: "$(touch x)" }])
     expect((await runAction(repository, inputs, options)).code).toBe(2);
+});
+
+test("the action finds the base's policy for a partial clone in a subfolder, and leaves its history whole", async () => {
+  const repository = await Repository.create({ "~/workspace/keep": "" });
+  await repository.commit();
+  await repository.commit({ ".hermes.yaml": "ignore: [fixtures]\n", "fixtures/package-lock.json": BAD_LOCK });
+  await repository.git("checkout -qb change");
+  await repository.commit({ "web/package-lock.json": BAD_LOCK, ".hermes.yaml": "ignore: [web]\n" });
+  await repository.git("config uploadpack.allowFilter true");
+  await repository.git(`clone -q --single-branch --filter=blob:none file://${repository.project} ../workspace/app`);
+  await repository.git("tag main change");
+
+  const inputs = { "policy-from": "origin/main", paths: " app \n", online: "false" };
+  const { code, stdout } = await runAction(repository, inputs, { cwd: "../workspace" });
+  expect([code, stdout.match(/^::error file=[^,]*/gm)]).toEqual([1, ["::error file=web/package-lock.json"]]);
+  expect(await repository.git("rev-list --count HEAD", { cwd: "../workspace/app" })).toBe("3\n");
+});
+
+test("a link in the checkout cannot turn a report onto another file", async () => {
+  const repository = await Repository.create({ "~/.profile": "mine\n" });
+  symlinkSync("../.profile", repository.path("hermes.sarif"));
+  symlinkSync("..", repository.path("reports"));
+  for (const flags of ["--also sarif=hermes.sarif", "-o reports/.profile"])
+    expect(await repository.hermes(`doctor . ${flags}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("symbolic link"),
+    });
+  expect(repository.read("~/.profile")).toBe("mine\n");
+});
+
+test("inventory refuses two formats at once", async () => {
+  expect((await (await Repository.create()).hermes("inventory . --json --format cyclonedx")).code).toBe(2);
 });
 
 testWith(

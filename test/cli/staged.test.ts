@@ -89,8 +89,10 @@ test(".hermes.yaml counts once it is staged, and the report says what it did", a
   await repository.git("add -A");
   expect(await repository.hermes("doctor --staged")).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("Ignored"),
+    stdout: expect.stringMatching(/^hermes: .* Ignored.*fixtures.*\n$/),
   });
+  await repository.stage({ ".hermes.yaml": "acks: [chalk-debug-2025-09]\n" });
+  expect((await repository.hermes("doctor --staged")).stdout).toMatch(/^hermes: .* Acknowledged: chalk@5.6.1 .*\n$/);
 });
 
 test("nothing that the repository configures is run", async () => {

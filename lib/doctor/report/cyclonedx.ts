@@ -6,6 +6,7 @@ export function renderCycloneDx(
   packages: readonly (Package & Place)[],
   problems: readonly Problem[],
   version: string,
+  ignored: readonly string[] = [],
 ): string {
   // A purl says that a package is the registry's, so a fork or a local package has none.
   const referenceOf = (each: Package): string =>
@@ -31,7 +32,10 @@ export function renderCycloneDx(
     version: 1,
     metadata: {
       tools: { components: [{ type: "application", name: "hermes", version }] },
-      properties: problems.map(({ path, message }) => ({ name: "hermes:problem", value: `${path}: ${message}` })),
+      properties: [
+        ...problems.map(({ path, message }) => ({ name: "hermes:problem", value: `${path}: ${message}` })),
+        ...ignored.map((path) => ({ name: "hermes:ignored", value: path })),
+      ],
     },
     components,
     compositions: problems.length > 0 ? [{ aggregate: "incomplete" }] : undefined,

@@ -95,9 +95,13 @@ function name(text: string): string {
 
 const ENTITIES: Readonly<Record<string, string>> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
+/** GitHub finds mentions and mail addresses after it has undone escapes, so an invisible joiner breaks them. Scopes stay whole. */
+const ADDRESSEE = /@(?=[a-z][\w-]*(?![\w/-]))/gi;
+
 /** Text that cannot become markup, a link, a mention or a block of its own. */
 function prose(text: string): string {
   return printable(clipped(text.trim(), 1000))
     .replace(/[\\`*_[\]()|~!#$@{}]|:(?=\/\/|\w+:)|(?<=\bwww)\.|^[-+=]|(?<=^\d+)\./gi, "\\$&")
-    .replace(/[<>&]/g, (char) => ENTITIES[char] ?? char);
+    .replace(/[<>&]/g, (char) => ENTITIES[char] ?? char)
+    .replace(ADDRESSEE, "@&#8288;");
 }

@@ -13,7 +13,8 @@ const [MAX_RESULTS, MAX_DESCRIPTION] = [25_000, 1024];
 
 /** SARIF 2.1.0. GitHub has no use for suppressions, so an acknowledged finding is a note of the run and no result. */
 export function renderSarif(report: Report, view: View): string {
-  const open = report.findings.filter(({ acknowledged }) => !acknowledged);
+  // Each finding may bring a rule, and GitHub takes no more of those than of results.
+  const open = report.findings.filter(({ acknowledged }) => !acknowledged).slice(0, MAX_RESULTS);
   const rules = [...Map.groupBy(open, ({ id }) => id).values()].flatMap((same) => same.slice(0, 1));
   const run = {
     tool: { driver: { name: "hermes", semanticVersion: view.version, rules: rules.map(ruleOf) } },

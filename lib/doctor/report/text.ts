@@ -7,25 +7,41 @@ import type { View } from "./view.ts";
 
 const MAX_LISTED = 10;
 const MAX_VIA = 4;
+const MAX_BRIEF = 3;
 
 /** The report for people: what is wrong and what to do, then what was looked at, then one closing line. */
 export function renderText(report: Report, view: View): string {
   const open = report.findings.filter(({ acknowledged }) => !acknowledged);
-  if (view.isBrief && report.findings.length + report.problems.length + report.ignored.length === 0)
-    return report.scanned.length === 0
-      ? ""
-      : `hermes: no known-malicious packages in ${counted(report.scanned.length, "staged file")}.`;
+  const acknowledged = report.findings.filter((finding) => finding.acknowledged);
+  if (view.isBrief && open.length + report.problems.length === 0) return briefLine(report, view);
   const sections = [
     ...[...Map.groupBy(open, ({ id }) => id).values()].map((findings) => incidentSection(findings, view)),
-    acknowledgedSection(
-      report.findings.filter(({ acknowledged }) => acknowledged),
-      view,
-    ),
+    acknowledgedSection(acknowledged, view),
     problemSection(report, view),
     coverageSection(report, view),
     [closingLine(report, view)],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
+}
+
+/** What a commit hook says if all is well. It still names what was let through, and why. */
+function briefLine({ scanned, findings, ignored }: Report, view: View): string {
+  if (scanned.length + findings.length + ignored.length === 0) return "";
+  const listed = (label: string, names: readonly string[]): string => {
+    const others = names.length > MAX_BRIEF ? ` and ${names.length - MAX_BRIEF} more` : "";
+    return names.length > 0 ? ` ${label}: ${printable(names.slice(0, MAX_BRIEF).join(", "))}${others}.` : "";
+  };
+  const subjects = findings.map(
+    ({ id, server, package: subject }) => `${server ?? (subject && spelled(subject))} [${id}]`,
+  );
+  return (
+    `hermes: no ${findings.length > 0 ? "other " : ""}known-malicious packages in ${counted(scanned.length, "staged file")}.` +
+    listed("Acknowledged", subjects) +
+    listed(
+      "Ignored, as .hermes.yaml asks",
+      ignored.map((path) => displayPath(path, view.cwd)),
+    )
+  );
 }
 
 function shown(path: string, view: View): string {
@@ -49,7 +65,7 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
     return [
       heading,
       ...findings.flatMap((finding) => packageLines(finding, view)),
-      ...wrapped(first.remediation.join(" "), "  "),
+      ...wrapped(printable(first.remediation.join(" ")), "  "),
     ];
   return [
     heading,
