@@ -1,67 +1,10 @@
 // Real git commits, through each of the programs that people run their hooks with.
 import { expect, test } from "bun:test";
-import {
-  copyFileSync,
-  cpSync,
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import { copyFileSync, cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { HERMES, ROOT } from "../support/machine.ts";
-import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
+import { BAD_LOCK, expectGuarded, expectRestored, GOOD_LOCK, Repository } from "../support/repository.ts";
 import { testWith, tool } from "../support/tools.ts";
-
-/** Every hook and hook setting, to the byte. */
-function snapshot(repository: Repository) {
-  const names = readdirSync(repository.project, { recursive: true }).filter(
-    (name) => /hook|husky/.test(name) && !name.includes("info/"),
-  );
-  return names.sort().map((name) => {
-    const stats = lstatSync(repository.path(name));
-    const content = stats.isSymbolicLink()
-      ? readlinkSync(repository.path(name))
-      : stats.isFile() && readFileSync(repository.path(name), "hex");
-    return [name, stats.mode, content];
-  });
-}
-
-/** Installs twice, commits, and uninstalls. `others` is what the hook that was there must go on printing. */
-async function expectGuarded(repository: Repository, others = "", meanwhile = async () => {}) {
-  const before = snapshot(repository);
-  expect((await repository.hermes("hook install git")).stdout).toStartWith("Installed");
-  const installed = snapshot(repository);
-  expect((await repository.hermes("hook install git")).stdout).toStartWith("Already installed");
-  expect(snapshot(repository)).toEqual(installed);
-  await meanwhile();
-  expect(await repository.hermes("hook test git")).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("The hook works."),
-  });
-
-  const env = { BUN_BE_BUN: "1" };
-  expect(await repository.commit({ "package-lock.json": BAD_LOCK }, { env })).toMatchObject({
-    code: 1,
-    said: expect.stringContaining("chalk@5.6.1"),
-  });
-  expect(await repository.commit({ "package-lock.json": GOOD_LOCK }, { env })).toMatchObject({
-    code: 0,
-    said: expect.stringContaining(others),
-  });
-  expect((await repository.hermes("hook uninstall git")).stdout).toStartWith("Removed");
-  expect((await repository.hermes("hook test git")).code).toBe(1);
-  expect((await repository.commit({ "package-lock.json": BAD_LOCK })).code).toBe(0);
-  return { before, after: snapshot(repository) };
-}
-
-async function expectRestored(repository: Repository, others = "") {
-  const { before, after } = await expectGuarded(repository, others);
-  expect(after).toEqual(before);
-}
 
 const HOOK = ".git/hooks/pre-commit";
 

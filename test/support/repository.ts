@@ -1,4 +1,5 @@
-import { chmodSync } from "node:fs";
+import { expect } from "bun:test";
+import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { Machine } from "./machine.ts";
 import { packageLock } from "./samples.ts";
 
@@ -32,4 +33,51 @@ export class Repository extends Machine {
   writeProgram(name: string, text: string | Uint8Array) {
     chmodSync(this.write({ [name]: text }).path(name), 0o755);
   }
+}
+
+/** Every hook and hook setting, to the byte. */
+function snapshot(repository: Repository) {
+  const names = readdirSync(repository.project, { recursive: true }).filter(
+    (name) => /hook|husky/.test(name) && !name.includes("info/"),
+  );
+  return names.sort().map((name) => {
+    const stats = lstatSync(repository.path(name));
+    const content = stats.isSymbolicLink()
+      ? readlinkSync(repository.path(name))
+      : stats.isFile() && readFileSync(repository.path(name), "hex");
+    return [name, stats.mode, content];
+  });
+}
+
+/** Installs twice, commits, and uninstalls. `others` is what the hook that was there must go on printing. */
+export async function expectGuarded(repository: Repository, others = "", meanwhile = async () => {}) {
+  const before = snapshot(repository);
+  expect((await repository.hermes("hook install git")).stdout).toStartWith("Installed");
+  const installed = snapshot(repository);
+  expect((await repository.hermes("hook install git")).stdout).toStartWith("Already installed");
+  expect(snapshot(repository)).toEqual(installed);
+  await meanwhile();
+  expect(await repository.hermes("hook test git")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("The hook works."),
+  });
+
+  const env = { BUN_BE_BUN: "1" };
+  expect(await repository.commit({ "package-lock.json": BAD_LOCK }, { env })).toMatchObject({
+    code: 1,
+    said: expect.stringContaining("chalk@5.6.1"),
+  });
+  expect(await repository.commit({ "package-lock.json": GOOD_LOCK }, { env })).toMatchObject({
+    code: 0,
+    said: expect.stringContaining(others),
+  });
+  expect((await repository.hermes("hook uninstall git")).stdout).toStartWith("Removed");
+  expect((await repository.hermes("hook test git")).code).toBe(1);
+  expect((await repository.commit({ "package-lock.json": BAD_LOCK })).code).toBe(0);
+  return { before, after: snapshot(repository) };
+}
+
+export async function expectRestored(repository: Repository, others = "") {
+  const { before, after } = await expectGuarded(repository, others);
+  expect(after).toEqual(before);
 }
