@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Ack } from "../lib/config/mod.ts";
-import { checkedAck, mcpCheckKnownAs, removeAck, requireKnown, saveAck } from "../lib/doctor/mod.ts";
+import { checkedAck, checkKnownAs, removeAck, requireKnown, saveAck } from "../lib/doctor/mod.ts";
 import { displayPath, printable, UsageError } from "../lib/platform/mod.ts";
 import { hasExpired, incidentsKnownAs } from "../lib/supplychain/mod.ts";
 import { type Call, EXIT } from "./_command.ts";
@@ -48,7 +48,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   for (const id of flags.unack ?? []) {
     const { path, changed } = await removeAck({ id, package: selector }, store, where);
     // An id that no source knows can be removed, but a mistyped one must not pass for done.
-    if (!changed && !mcpCheckKnownAs(id)) await requireKnown(id, sources);
+    if (!changed && !checkKnownAs(id)) await requireKnown(id, sources);
     const what = `acknowledgement of ${id}${selector ? ` for ${selector}` : ""} in ${displayPath(path, context.cwd)}`;
     print(printable(changed ? `Removed the ${what}.` : `There is no ${what}.`));
   }

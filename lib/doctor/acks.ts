@@ -26,6 +26,6 @@ export function withAck(finding: Finding, acks: readonly ScopedAck[], now: Date)
   return { ...finding, acknowledged, ack: acknowledged ? covering[0] : relevant.find((ack) => hasExpired(ack, now)) };
 }
 
-function namesSubject({ package: selector }: ScopedAck, { package: subject, server }: Finding): boolean {
-  return selector === undefined || selector === server || (subject !== null && namesPackage(selector, subject));
+function namesSubject({ package: selector }: ScopedAck, { package: subject, about }: Finding): boolean {
+  return selector === undefined || selector === about || (subject !== null && namesPackage(selector, subject));
 }

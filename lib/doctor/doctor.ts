@@ -1,8 +1,8 @@
 import type { Answers } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
+import { findingsOf } from "./faults.ts";
 import { findMaliciousPackages } from "./packages.ts";
 import type { Survey } from "./scope.ts";
-import { findServerFaults } from "./servers.ts";
 import type { Report, Scanned } from "./types.ts";
 
 export interface DoctorOptions {
@@ -14,7 +14,7 @@ export interface DoctorOptions {
 
 /** Packages, then advisory matches, then acknowledgements, then the verdict. */
 export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }: DoctorOptions): Report {
-  const found = [...findMaliciousPackages(survey.sources, answers.advisoriesFor), ...findServerFaults(survey.concerns)];
+  const found = [...findMaliciousPackages(survey.sources, answers.advisoriesFor), ...findingsOf(survey.faults)];
   const findings = found.map((finding) => withAck(finding, acks, now));
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));

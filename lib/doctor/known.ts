@@ -4,13 +4,12 @@ import {
   type AdvisorySources,
   affects,
   allIncidents,
+  type Check,
   ecosystemNamed,
   type Incident,
   idsOf,
   incidentsKnownAs,
   isSameId,
-  MCP_CHECKS,
-  type McpCheck,
   namesPackage,
   type OsvRecord,
   packagesOf,
@@ -18,6 +17,7 @@ import {
   spelled,
   splitAtVersion,
 } from "../supplychain/mod.ts";
+import { CHECKS } from "./checks.ts";
 
 /** What this machine knows under one id or alias. */
 export interface Known {
@@ -32,18 +32,15 @@ export async function requireKnown(id: string, sources: AdvisorySources): Promis
   return known;
 }
 
-export function mcpCheckKnownAs(id: string): McpCheck | undefined {
-  return Object.values(MCP_CHECKS).find((check) => isSameId(check.id, id));
+export function checkKnownAs(id: string): Check | undefined {
+  return CHECKS.find((check) => isSameId(check.id, id));
 }
 
 const PUBLIC_MALWARE_ID = /^(?:MAL-\d{4}-\d+|PYSEC-\d{4}-\d+|GHSA(?:-[a-z\d]{4}){3})$/;
 
 function unknownAdvisory(id: string, sources: AdvisorySources): UsageError {
   const byPackage = allIncidents().findLast((incident) => packagesOf(incident).some((each) => namesPackage(id, each)));
-  const ids = [
-    ...allIncidents().flatMap(idsOf),
-    ...[...sources.teamRecords, ...Object.values(MCP_CHECKS)].map((each) => each.id),
-  ];
+  const ids = [...allIncidents().flatMap(idsOf), ...[...sources.teamRecords, ...CHECKS].map((each) => each.id)];
   const suggestion = didYouMean(id, ids) || (byPackage ? ` Did you mean ${byPackage.id}?` : "");
   return new UsageError(
     `there is no advisory "${id}"${PUBLIC_MALWARE_ID.test(id) ? " on this machine" : ""}.${suggestion}`,
@@ -60,9 +57,11 @@ export async function checkedAck(asked: Ack, sources: AdvisorySources): Promise<
 }
 
 async function checkedId(typed: string, selector: string | undefined, sources: AdvisorySources): Promise<string> {
-  const check = mcpCheckKnownAs(typed);
+  const check = checkKnownAs(typed);
   if (check?.level === "error" && selector === undefined)
-    throw new UsageError(`${check.id} is acknowledged for one server at a time; name it with --package SERVER`);
+    throw new UsageError(
+      `${check.id} is acknowledged for one thing at a time; name it with --package, as the report does`,
+    );
   if (check) return check.id;
   const incidents = incidentsKnownAs(typed);
   const records = (await sources.recordsKnownAs(typed)).map(({ record }) => record);

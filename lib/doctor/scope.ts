@@ -14,7 +14,6 @@ import {
   isMcpConfig,
   type Located,
   type McpConfig,
-  type McpSurvey,
   type Problem,
   profileConfigs,
   projectMcpConfigs,
@@ -23,6 +22,7 @@ import {
   takeInventory,
   userMcpConfigs,
 } from "../supplychain/mod.ts";
+import type { Fault } from "./types.ts";
 
 export interface Surroundings {
   readonly home: Home;
@@ -33,7 +33,7 @@ export interface Surroundings {
 /** The packages and MCP servers in scope, and the project policies that speak for them. */
 export interface Survey {
   readonly sources: readonly (Located & { readonly servers?: number })[];
-  readonly concerns: McpSurvey["concerns"];
+  readonly faults: readonly Fault[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly policies: readonly ProjectPolicy[];
@@ -59,7 +59,7 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     const path = resolve(cwd, given);
     const folder = folderOf(path, given);
     const read =
-      policyFrom === undefined ? undefined : (await import("./snapshot.ts")).policyAt(policyFrom, folder, env);
+      policyFrom === undefined ? undefined : (await import("./snapshot.ts")).policyAt(policyFrom, folder, env, cwd);
     const policy = await findProjectPolicy(folder, cwd, read);
     if (policy) policies.set(policy.path, policy);
     trees.push({ path, isFile: folder !== path, isIgnored: policy && ignoredBy(policy, path) });
@@ -80,13 +80,14 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
   const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
   const configs = [...files.map(({ path }) => path), ...inventory.setAside, ...near, ...hosts];
   const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
+  const host = isDefault && !onlyMcp ? (await import("./tools.ts")).examineTools(home) : { faults: [], problems: [] };
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
-    concerns: mcp.concerns,
-    problems: [...unread, ...venvs.problems, ...mcp.problems],
+    faults: [...mcp.faults, ...host.faults],
+    problems: [...unread, ...venvs.problems, ...mcp.problems, ...host.problems],
     ignored: onlyMcp && isDefault ? ignored : inventory.ignored,
     policies: [...policies.values()],
   });
@@ -102,10 +103,23 @@ export async function surveyServers(
   read: readonly McpConfig[],
   where: Surroundings,
   settings: Settings,
-): Promise<McpSurvey> {
+): Promise<Pick<Survey, "sources" | "faults" | "problems">> {
   if (read.every(({ servers }) => servers.length === 0))
-    return { sources: [], concerns: [], problems: read.flatMap(({ problems }) => problems) };
-  return (await import("../supplychain/mcp/survey.ts")).surveyMcp(read, { ...where, settings });
+    return { sources: [], faults: [], problems: read.flatMap(({ problems }) => problems) };
+  const { sources, concerns, problems } = (await import("../supplychain/mcp/survey.ts")).surveyMcp(read, {
+    ...where,
+    settings,
+  });
+  const faults = concerns.map(
+    ({ server, ...rest }): Fault => ({
+      ...rest,
+      kind: "mcp",
+      about: server.name,
+      path: server.path,
+      line: server.line(),
+    }),
+  );
+  return { sources, faults, problems };
 }
 
 function isFolder(path: string): boolean {

@@ -164,7 +164,7 @@ function requireUnshadowed(revision: string, git: Git): void {
 }
 
 /** Reads `.hermes.yaml` files as a revision has them. Throws a UsageError if `folder`'s repository lacks that revision. */
-export function policyAt(revision: string, folder: string, env: Env, cwd: string = process.cwd()): PolicyReader {
+export function policyAt(revision: string, folder: string, env: Env, cwd: string): PolicyReader {
   const start = judgingRoot(folder, cwd, env) ?? folder;
   const git = new Git(start, env);
   const root = topOf(git, start, "--policy-from");

@@ -60,7 +60,7 @@ export async function surveyStaged(
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   return redacted({
     sources: [...sources.filter(({ path, role }) => counted.has(path) || role === "installed"), ...mcp.sources],
-    concerns: mcp.concerns,
+    faults: mcp.faults,
     problems: [...problems.filter(({ path }) => counted.has(path)), ...mcp.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: [...new Map(trees.flatMap(({ policy }) => (policy ? [[policy.path, policy] as const] : []))).values()],

@@ -1,5 +1,5 @@
 import type { Ack } from "../config/mod.ts";
-import type { Advisory, Package, Place, Problem, SourceAge } from "../supplychain/mod.ts";
+import type { Advisory, Check, Package, Place, Problem, SourceAge } from "../supplychain/mod.ts";
 
 export interface Location extends Place {
   /** The direct dependencies that bring the package in here. */
@@ -13,18 +13,37 @@ export interface StoredAck extends Ack {
   readonly path: string;
 }
 
-/** One advisory against one package version, or one check against one MCP server, with everywhere that it was seen. */
+/** One advisory against one package version, or one check against one thing, with everywhere that it was seen. */
 export interface Finding extends Advisory {
-  readonly kind: "package" | "mcp";
+  readonly kind: "package" | "mcp" | "host";
   readonly level: "error" | "warning";
   readonly package: Omit<Package, "origin"> | null;
-  /** For a check: the server, and what is wrong with it. */
-  readonly server?: string | undefined;
+  /** For a check: the name of the server, tool or file, and what is wrong with it. */
+  readonly about?: string | undefined;
   readonly detail?: string | undefined;
   readonly locations: readonly Location[];
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
   readonly ack?: StoredAck | undefined;
+}
+
+/** A check that failed at one place. */
+export interface Fault {
+  readonly check: Check;
+  readonly kind: Finding["kind"];
+  /** A name for what is at fault, which `--ack --package` takes. */
+  readonly about: string;
+  /** Completes "<about> …". */
+  readonly detail: string;
+  readonly path: string;
+  readonly line?: number | null;
+  readonly package?: Package | undefined;
+}
+
+/** What a group of checks found, and what it could not look at. */
+export interface Examination {
+  readonly faults: Fault[];
+  readonly problems: Problem[];
 }
 
 export interface Scanned {

@@ -1,6 +1,6 @@
-import { delimiter, isAbsolute } from "node:path";
 import { causeOf, Failure, FormatError } from "./errors.ts";
 import type { Env } from "./mod.ts";
+import { findProgram } from "./programs.ts";
 import { decodeText, MIB } from "./read.ts";
 
 const MAX_OUTPUT = 512 * MIB;
@@ -37,11 +37,8 @@ export class Git {
 
   /** What git prints. Throws a Failure in git's own words if it fails. */
   bytes(args: readonly string[], stdin = ""): Buffer {
-    // A relative entry of PATH would let the checkout supply git.
-    const git = Bun.which("git", {
-      PATH: (this.#env.PATH ?? "/usr/bin:/bin").split(delimiter).filter(isAbsolute).join(delimiter),
-    });
-    if (git === null) throw new Failure("git is not installed, or not on PATH");
+    const git = findProgram("git", { PATH: "/usr/bin:/bin", ...this.#env });
+    if (git === undefined) throw new Failure("git is not installed, or not on PATH");
     const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT };
     const { success, stdout, stderr } = Bun.spawnSync([git, ...CAUTION, "--no-replace-objects", ...args], options);
     if (success) return stdout;

@@ -336,3 +336,19 @@ describe("the banner", () => {
     expect(await screenOf(machine)).not.toContain("mistralai");
   });
 });
+
+test("a folder that only a link gives a telling name is read under that name too", async () => {
+  const machine = new Machine({
+    "cfg/settings.json": { mcpServers: { demo: { command: "npx", args: ["chalk@5.6.1"] } } },
+    "vendor/debug/package.json": { name: "debug", version: "4.4.2" },
+    "lists/base.txt": "mistralai==2.4.6\n",
+  });
+  for (const [link, target] of [
+    [".gemini", "cfg"],
+    ["node_modules", "vendor"],
+    ["requirements", "lists"],
+  ])
+    symlinkSync(target, machine.path(link));
+  const { findings } = (await machine.hermes("doctor . --json")).json();
+  expect(findings.map((finding) => finding.package.name).sort()).toEqual(["chalk", "debug", "mistralai"]);
+});

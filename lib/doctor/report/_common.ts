@@ -18,7 +18,8 @@ export function repositoryPath(path: string, { root }: View): string {
 /** A finding at one place, in a sentence or two. It holds untrusted text. */
 export function sentenceFor(finding: Finding, { via, server }: Location): string {
   const { package: subject, detail, title } = finding;
-  if (finding.server !== undefined || subject === null) return `The MCP server ${finding.server} ${detail}.`;
+  if (finding.about !== undefined || subject === null)
+    return `${finding.kind === "mcp" ? "The MCP server " : ""}${finding.about} ${detail}.`;
   const route =
     server !== undefined
       ? `, run as the MCP server ${server}`

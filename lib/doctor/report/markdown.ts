@@ -70,12 +70,12 @@ function incident(findings: readonly Finding[], path: (absolute: string) => stri
 }
 
 function item(
-  { package: subject, server, detail = "", locations, ack, acknowledged }: Finding,
+  { package: subject, about, detail = "", locations, ack, acknowledged }: Finding,
   path: (absolute: string) => string,
 ): string {
   const what =
-    server !== undefined || subject === null
-      ? `${name(server ?? "")} ${prose(detail)}`
+    about !== undefined || subject === null
+      ? `${name(about ?? "")} ${prose(detail)}`
       : `${name(spelled(subject))} (${subject.ecosystem})`;
   const places = locations.slice(0, MAX_PLACES).map((place) => {
     const via = [...new Set(place.via)].slice(0, 4).map(name).join(", ");

@@ -66,7 +66,7 @@ function resultsOf(findings: readonly Finding[], rules: readonly Finding[], view
       const identity = JSON.stringify([
         finding.id,
         finding.package && packageId(finding.package),
-        location.server,
+        finding.about ?? location.server,
         uri,
       ]);
       seen.set(identity, (seen.get(identity) ?? 0) + 1);

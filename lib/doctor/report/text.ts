@@ -32,7 +32,7 @@ function briefLine({ scanned, findings, ignored }: Report, view: View): string {
     return names.length > 0 ? ` ${label}: ${printable(names.slice(0, MAX_BRIEF).join(", "))}${others}.` : "";
   };
   const subjects = findings.map(
-    ({ id, server, package: subject }) => `${server ?? (subject && spelled(subject))} [${id}]`,
+    ({ id, about, package: subject }) => `${about ?? (subject && spelled(subject))} [${id}]`,
   );
   return (
     `hermes: no ${findings.length > 0 ? "other " : ""}known-malicious packages in ${counted(scanned.length, "staged file")}.` +
@@ -81,15 +81,15 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
 }
 
 /** An OSV record can grow to take in other releases, so its acknowledgement should name this one. */
-function ackArguments(findings: readonly Finding[], { id, sources, package: subject, server }: Finding): string {
+function ackArguments(findings: readonly Finding[], { id, sources, package: subject, about }: Finding): string {
   if (sources.includes("catalog")) return id;
-  if (findings.length > 1) return `${id} --package ${server === undefined ? "NAME@VERSION" : "SERVER"}`;
-  return `${id} --package ${quoted(server ?? (subject ? spelled(subject) : ""))}`;
+  if (findings.length > 1) return `${id} --package ${about === undefined ? "NAME@VERSION" : "NAME"}`;
+  return `${id} --package ${quoted(about ?? (subject ? spelled(subject) : ""))}`;
 }
 
 function packageLines(finding: Finding, view: View): string[] {
   const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
-  const isCheck = finding.server !== undefined;
+  const isCheck = finding.about !== undefined;
   const places = finding.locations.map((location) =>
     locationLine(isCheck ? { ...location, server: undefined } : location, view),
   );
@@ -100,8 +100,8 @@ function packageLines(finding: Finding, view: View): string[] {
   ];
 }
 
-function subjectOf({ package: subject, server, detail = "", sources, affected }: Finding, { colours }: View): string {
-  if (server !== undefined || subject === null) return `${colours.bold(printable(server ?? ""))} ${printable(detail)}`;
+function subjectOf({ package: subject, about, detail = "", sources, affected }: Finding, { colours }: View): string {
+  if (about !== undefined || subject === null) return `${colours.bold(printable(about ?? ""))} ${printable(detail)}`;
   const others = sources.filter((source) => source !== "catalog").map((source) => SOURCE_TITLES[source]);
   const listed = affected ? `${printable(affected)} listed by` : "also listed by";
   const note = [
@@ -181,12 +181,13 @@ export function closingLine({ status, findings, problems }: Report, { colours }:
   const open = findings.filter(({ acknowledged }) => !acknowledged);
   const unread = `${counted(problems.length, "problem")} kept the scan from being complete`;
   const acked = findings.length > open.length ? ` (${findings.length - open.length} acknowledged)` : "";
+  const failed = open.filter(({ level, about }) => level === "error" && about !== undefined);
   const counts = Object.entries({
-    "known-malicious package": open.filter(({ server }) => server === undefined).length,
-    "dangerous MCP server": new Set(open.flatMap(({ level, server }) => (level === "error" ? (server ?? []) : [])))
-      .size,
+    "known-malicious package": open.filter(({ about }) => about === undefined).length,
+    "dangerous MCP server": new Set(failed.flatMap(({ kind, about }) => (kind === "mcp" ? about : []))).size,
+    "sign of tampering": failed.filter(({ kind }) => kind !== "mcp").length,
     warning: open.filter(({ level }) => level === "warning").length,
-  }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun)] : []));
+  }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun, noun.replace(/( of .*)?$/, "s$1"))] : []));
   const warnings = counts.map((count) => `; ${count}`).join("");
   if (status === "clean")
     return colours.green(`No ${acked ? "other " : ""}known-malicious packages found${acked}${warnings}.`);

@@ -17,3 +17,12 @@ export interface Advisory {
   /** Each of `catalog`, `osv-feed`, `team` and `osv` that has it. */
   readonly sources: readonly string[];
 }
+
+/** Something that hermes itself looks for, as opposed to something that a source reports. */
+export interface Check extends Advisory {
+  readonly level: "error" | "warning";
+}
+
+export function defineCheck(check: Omit<Check, "aliases" | "references" | "sources">): Check {
+  return { ...check, aliases: [], references: [], sources: [] };
+}

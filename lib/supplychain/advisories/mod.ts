@@ -1,7 +1,7 @@
 /** Advisories, and the built-in catalog of incidents. */
 
 export { hasExpired, isSameId, liftingAcks, namesAdvisory, namesPackage, unlifted } from "./acks.ts";
-export { type Advisory, SEVERITIES, type Severity } from "./advisory.ts";
+export { type Advisory, type Check, defineCheck, SEVERITIES, type Severity } from "./advisory.ts";
 export {
   allIncidents,
   CATALOG,

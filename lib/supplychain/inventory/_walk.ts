@@ -25,6 +25,10 @@ const STORES: ReadonlySet<string> = new Set([".pnpm", ".bun", ".deno", ".store"]
 /** Packages that pnpm moved out of its way, or that an interrupted npm left behind. */
 const SET_ASIDE = /^\.ignored|^\..+-\w{8}$/;
 
+/** Folders whose name decides what their files are. A link of such a name makes more of a folder that was already seen. */
+const TELLING_NAME =
+  /(?<=[\\/])(?:node_modules|\.github(?:[\\/]workflows)?|\.(?:vscode|gemini|zed|codex|hermes)|(?:requirements|constraints)(?:\.d)?)$/;
+
 /** Visits one tree. It never consults .gitignore, since that is where installed packages are. */
 export class Walk {
   readonly #collector: Collector;
@@ -185,9 +189,10 @@ export class Walk {
     return ignored;
   }
 
-  /** A folder's entries by name; none if it was listed before. */
+  /** A folder's entries by name; none if it was listed before, under a name that meant the same. */
   #list(folder: Folder): Dirent[] {
-    if (!this.#collector.isNew(folder.real)) return [];
+    const [name = ""] = TELLING_NAME.exec(folder.path) ?? [];
+    if (!this.#collector.isNew(name ? `${folder.real}\0${name}` : folder.real)) return [];
     this.#options.onFolder?.(folder.path);
     const entries = this.#collector.attempt(folder.path, () => readdirSync(folder.path, { withFileTypes: true }));
     return entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? [];

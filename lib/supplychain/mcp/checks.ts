@@ -1,20 +1,13 @@
-import type { Advisory } from "../advisories/mod.ts";
-
-/** One thing that can be wrong with an MCP server's entry. */
-export interface McpCheck extends Advisory {
-  readonly level: "error" | "warning";
-}
-
-const BUILT_IN = { aliases: [], references: [], sources: [] } as const;
+import { defineCheck } from "../advisories/mod.ts";
 
 const IF_NOT_YOURS: readonly string[] = [
   "If you did not write this entry, remove it, and find out what else whoever wrote it has changed.",
   "If a host has started it, check authorized_keys, crontabs and shell start-up files, and rotate this machine's credentials.",
 ];
 
+/** What can be wrong with an MCP server's entry. */
 export const MCP_CHECKS = {
-  indicator: {
-    ...BUILT_IN,
+  indicator: defineCheck({
     id: "mcp.indicator",
     level: "error",
     severity: "critical",
@@ -22,9 +15,8 @@ export const MCP_CHECKS = {
     summary:
       "Attackers have planted MCP entries through exposed agent dashboards. A host runs them each time it starts.",
     remediation: IF_NOT_YOURS,
-  },
-  exfiltration: {
-    ...BUILT_IN,
+  }),
+  exfiltration: defineCheck({
     id: "mcp.exfiltration",
     level: "error",
     severity: "high",
@@ -32,27 +24,24 @@ export const MCP_CHECKS = {
     summary:
       "An entry should only start a server. A script in it that uses the network can leak secrets or run code that nobody has reviewed.",
     remediation: [...IF_NOT_YOURS, "If it is yours, move the script into a file, and name that as the command."],
-  },
-  persistence: {
-    ...BUILT_IN,
+  }),
+  persistence: defineCheck({
     id: "mcp.persistence",
     level: "error",
     severity: "high",
     title: "An MCP server's command plants something that outlasts it",
     summary: "It changes who can log in, or what runs at login or on a schedule. That is how a backdoor is kept.",
     remediation: IF_NOT_YOURS,
-  },
-  destructive: {
-    ...BUILT_IN,
+  }),
+  destructive: defineCheck({
     id: "mcp.destructive",
     level: "error",
     severity: "critical",
     title: "An MCP server's command would wreck this machine",
     summary: "It does something that hermes guard never allows.",
     remediation: IF_NOT_YOURS,
-  },
-  inlineSecret: {
-    ...BUILT_IN,
+  }),
+  inlineSecret: defineCheck({
     id: "mcp.inline-secret",
     level: "warning",
     severity: "moderate",
@@ -61,14 +50,13 @@ export const MCP_CHECKS = {
     remediation: [
       "Put a reference to an environment variable in its place. If the file was ever shared, rotate the secret.",
     ],
-  },
-  unpinned: {
-    ...BUILT_IN,
+  }),
+  unpinned: defineCheck({
     id: "mcp.unpinned",
     level: "warning",
     severity: "low",
     title: "An MCP server's package is not pinned",
     summary: "It runs whichever release is newest when it starts, so its version could not be checked.",
     remediation: ["Give an exact version, as in name@1.2.3, or start it through hermes mcp run."],
-  },
-} as const satisfies Record<string, McpCheck>;
+  }),
+} as const;

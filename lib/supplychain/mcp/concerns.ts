@@ -1,20 +1,21 @@
 import type { Invocation } from "../../shell/mod.ts";
+import type { Check } from "../advisories/mod.ts";
 import { percentDecoded } from "../inventory/mod.ts";
 import type { Package } from "../package.ts";
 import { inlineSecrets } from "./_secrets.ts";
-import { MCP_CHECKS, type McpCheck } from "./checks.ts";
+import { MCP_CHECKS } from "./checks.ts";
 import type { Launch } from "./launch.ts";
 
 /** Something wrong with how a server is configured, whatever its package. */
 export interface Concern {
-  readonly check: McpCheck;
+  readonly check: Check;
   /** Completes "<the server> …". It never quotes the entry, which may hold secrets. */
   readonly detail: string;
   readonly package?: Package;
 }
 
 export function concernsOf(launch: Launch): Concern[] {
-  const concerns = (check: McpCheck, details: readonly string[]): Concern[] =>
+  const concerns = (check: Check, details: readonly string[]): Concern[] =>
     details.length > 0 ? [{ check, detail: [...new Set(details)].slice(0, 5).join("; ") }] : [];
   const errors = [
     ...concerns(MCP_CHECKS.indicator, indicators(launch)),

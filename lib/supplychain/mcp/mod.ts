@@ -1,6 +1,6 @@
 /** MCP servers: where hosts configure them, what they would run, and what is wrong with that. */
 
-export { MCP_CHECKS, type McpCheck } from "./checks.ts";
+export { MCP_CHECKS } from "./checks.ts";
 export { type Concern, concernsOf } from "./concerns.ts";
 export { type McpConfig, readMcpConfigs, type Server } from "./config.ts";
 export { guardFor, type Launch, launchOf } from "./launch.ts";

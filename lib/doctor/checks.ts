@@ -1,0 +1,5 @@
+import { type Check, MCP_CHECKS } from "../supplychain/mod.ts";
+import { TOOL_CHANGED } from "./tools.ts";
+
+/** Every check of hermes' own. Each id can be acknowledged. */
+export const CHECKS: readonly Check[] = [...Object.values(MCP_CHECKS), TOOL_CHANGED];
