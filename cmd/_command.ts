@@ -38,6 +38,8 @@ export interface Command<F extends Flags = Flags> {
   /** It ends as the program that it runs, so its own failures exit 125, and its flags end at the first operand, or at `--`. */
   readonly runsProgram?: true | "after-dashes";
   run(call: Call<F>, context: Context): number | Promise<number>;
+  /** For a command that speaks a protocol: reports any failure in it, even one before `run`, and gives the exit code. */
+  readonly answerFailure?: (error: unknown, operands: readonly string[]) => number | undefined;
 }
 
 export interface Group {

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { GIT_TARGET, type HookTarget, type Site } from "../lib/hooks/mod.ts";
+import { AGENT_TARGETS, GIT_TARGET, type HookTarget, type Site } from "../lib/hooks/mod.ts";
 import { didYouMean, displayPath, Failure, palette, printable, UsageError, wrapped } from "../lib/platform/mod.ts";
 import { type Call, type Command, defineCommand, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 
-const TARGETS: Readonly<Record<string, HookTarget>> = { git: GIT_TARGET };
+const TARGETS: Readonly<Record<string, HookTarget>> = { git: GIT_TARGET, ...AGENT_TARGETS };
 const NAMES: readonly string[] = Object.keys(TARGETS);
 
 const SETUP = {

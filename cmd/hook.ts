@@ -6,6 +6,7 @@ export const hook: Group = {
     install: async () => (await import("./_hook-setup.ts")).install,
     uninstall: async () => (await import("./_hook-setup.ts")).uninstall,
     test: async () => (await import("./_hook-setup.ts")).test,
+    run: async () => (await import("./_hook-run.ts")).run,
   },
   examples: ["hook install git", "hook install claude", "hook test claude"],
 };

@@ -30,13 +30,15 @@ async function main(): Promise<number> {
   }
   const call = callFor(target, parsed);
   const context = createContext({ env, program, messages }, flags);
-  if (names[0] !== "doctor" && isatty(STDERR)) await (await import("./_banner.ts")).showBanner(context);
+  const remindsOfMalware = names[0] !== "doctor" && !target.answerFailure;
+  if (remindsOfMalware && isatty(STDERR)) await (await import("./_banner.ts")).showBanner(context);
   return target.run(call, context);
 }
 
 function exitCodeFor(error: unknown): number {
-  const code = report(error);
-  return "runsProgram" in parsed.target ? RUNNER_EXIT.failed : code;
+  const { target, operands } = parsed;
+  const code = ("answerFailure" in target ? target.answerFailure?.(error, operands) : undefined) ?? report(error);
+  return "runsProgram" in target ? RUNNER_EXIT.failed : code;
 }
 
 function report(error: unknown): number {

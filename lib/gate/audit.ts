@@ -9,7 +9,8 @@ import type { Decision } from "./decide.ts";
 const Entry = v.object({
   v: v.literal(1),
   time: v.pipe(v.string(), v.isoTimestamp()),
-  decision: v.picklist(["allowed", "refused"]),
+  /** "asked" was left to a coding agent's own prompt, whose answer hermes never learns. */
+  decision: v.picklist(["allowed", "refused", "asked"]),
   by: v.string(),
   command: v.string(),
   /** The command was cut short, or a secret in it was masked. */
@@ -40,7 +41,7 @@ export async function recordDecision(
   const entry: AuditEntry = {
     v: 1,
     time: new Date().toISOString(),
-    decision: isAllowed ? "allowed" : "refused",
+    decision: isAllowed ? "allowed" : by === "agent-prompt" ? "asked" : "refused",
     by,
     command,
     altered: command !== text || undefined,

@@ -7,7 +7,7 @@ import type { Session } from "./session.ts";
 
 export interface Decision {
   readonly isAllowed: boolean;
-  readonly by: Ruling["by"] | "session" | "model" | "unattended" | Answer;
+  readonly by: Ruling["by"] | "session" | "model" | "unattended" | "agent-prompt" | Answer;
   /** What was refused, or approved. */
   readonly findings: readonly CommandFinding[];
 }

@@ -1,4 +1,5 @@
 /** Hooks that call hermes before a commit, and before a coding agent's tool call. */
 
+export * from "./agents/mod.ts";
 export { GIT_TARGET } from "./git/mod.ts";
-export type { Change, HookTarget, Proof, Site } from "./target.ts";
+export { type Change, type HookTarget, hookCommand, type Proof, type Site } from "./target.ts";

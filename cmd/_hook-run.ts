@@ -1,0 +1,126 @@
+import { resolve } from "node:path";
+import { recordDecision } from "../lib/gate/mod.ts";
+import { CommandGuard, PathGuard } from "../lib/guards/mod.ts";
+import {
+  AGENTS,
+  type Agent,
+  type Answer,
+  answerFor,
+  answerForFailure,
+  DEADLINE_SECONDS,
+  type Guards,
+  judgeActions,
+  missedDeadline,
+  NO_OBJECTION,
+  type Protocol,
+  readCall,
+  senderOf,
+} from "../lib/hooks/mod.ts";
+import {
+  causeOf,
+  decodeText,
+  didYouMean,
+  FormatError,
+  lazy,
+  MIB,
+  parseJson,
+  printableJson,
+  remembered,
+  UsageError,
+} from "../lib/platform/mod.ts";
+import { type Command, defineCommand, EXIT } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { policyFor } from "./_gate.ts";
+import { STDERR, STDOUT, writeAll } from "./_output.ts";
+
+const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
+/** A payload may carry a whole file. */
+const MAX_PAYLOAD_BYTES = 64 * MIB;
+/** The one exit code that every agent takes for a refusal. */
+const EXIT_REFUSED = 2;
+
+export const run: Command = defineCommand({
+  description: "Answer a coding agent's tool call, which it sends as JSON on stdin",
+  operands: { AGENT: NAMES.join(", ") },
+  flags: {},
+  examples: ["hook run claude < call.json"],
+  async run({ operands: [name = ""] }, context) {
+    const agent = agentNamed(name);
+    if (!agent) throw new UsageError(`AGENT is one of ${NAMES.join(", ")}.${didYouMean(name, NAMES)}`);
+    const deadline = performance.now() + DEADLINE_SECONDS * 1000;
+    const late = new Promise<never>((_, reject) => setTimeout(() => reject(missedDeadline()), DEADLINE_SECONDS * 1000));
+    const payload = await Promise.race([readPayload(), late]);
+    const sender = senderOf(payload, agent);
+    const answer = await Promise.race([answerCall(sender, payload, context, deadline), late]).catch(answerForFailure);
+    return send(sender, answer, payload);
+  },
+  answerFailure(error, [name = ""]) {
+    const agent = agentNamed(name);
+    return agent && send(agent, answerForFailure(error), undefined);
+  },
+});
+
+function agentNamed(name: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.name === name);
+}
+
+/** Without blocking, so that the deadline can pass while stdin stays open. */
+async function readPayload(): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of Bun.stdin.stream()) {
+      length += chunk.length;
+      if (length > MAX_PAYLOAD_BYTES) throw new FormatError(`larger than ${MAX_PAYLOAD_BYTES / MIB} MiB`);
+      chunks.push(chunk);
+    }
+    if (length === 0) throw new FormatError("empty");
+    return parseJson(decodeText(Buffer.concat(chunks)));
+  } catch (error) {
+    throw new FormatError(`the payload on stdin is ${causeOf(error)}`);
+  }
+}
+
+async function answerCall(sender: Protocol, payload: unknown, context: Context, deadline: number): Promise<Answer> {
+  const { actions, cwd = "", canAsk } = readCall(sender, payload);
+  if (actions.length === 0) return NO_OBJECTION;
+  const guards = await guardsFor({ ...context, cwd: resolve(context.cwd, cwd) }, deadline);
+  const { findings, stopped } = await judgeActions(actions, guards);
+  const answer = answerFor(findings, sender.title, canAsk);
+  for (const { ruling, cwd } of stopped) {
+    const by = ruling.verdict === "block" ? ruling.by : answer.verdict === "ask" ? "agent-prompt" : "unattended";
+    await recordDecision(context.home, ruling.inspection.text, cwd, { ...ruling, isAllowed: false, by }).catch(
+      (error: unknown) => context.messages.warn(causeOf(error)),
+    );
+  }
+  return answer;
+}
+
+async function guardsFor(context: Context, deadline: number): Promise<Guards> {
+  const { home, cwd } = context;
+  const paths = new PathGuard({ ...context, settings: (await context.config()).settings });
+  return {
+    home,
+    cwd,
+    deadline,
+    paths,
+    policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
+    commands: lazy(() => new CommandGuard({ ...context, paths })),
+    preflight: lazy(async () => (await import("./_sources.ts")).preflightFor(context, "local")),
+    urls: remembered(async (looksUpNames) =>
+      (await import("./_network.ts")).urlGuardFor({ ...context, offline: context.offline || !looksUpNames }),
+    ),
+  };
+}
+
+/** Exits 0 even for a refusal: several agents read the reply only then. */
+function send({ reply }: Protocol, answer: Answer, payload: unknown): number {
+  const message = reply(answer, payload);
+  try {
+    if (message === undefined || writeAll(STDOUT, `${printableJson(message)}\n`)) return EXIT.ok;
+  } catch {
+    // The exit code has to say it instead.
+  }
+  writeAll(STDERR, `${answer.reason || "hermes could not write its answer."}\n`);
+  return EXIT_REFUSED;
+}

@@ -1,0 +1,104 @@
+// hermes' entries in an agent's settings, as data: where they are, and the edits that add or remove them.
+import * as v from "valibot";
+import { check, isTable, type Table, TableSchema } from "../../platform/mod.ts";
+import { isOwnCommand } from "./_command.ts";
+import { valueAt } from "./_switches.ts";
+import { type Agent, type Registration, TIMEOUT_SECONDS } from "./agent.ts";
+
+/** Sets the value at a path, or removes it if that is undefined. An index past a list's end appends. */
+export interface Edit {
+  readonly path: readonly (string | number)[];
+  readonly value: unknown;
+}
+
+export interface Found {
+  readonly entry: Table;
+  readonly command: string;
+  readonly matcher: unknown;
+  readonly position: readonly number[];
+  readonly path: Edit["path"];
+  /** What goes when the entry does: itself, or the group that holds nothing else. */
+  readonly extent: Edit["path"];
+}
+
+/** Throws a FormatError if something else is in the list's place. */
+function listFor(settings: Table, event: string): unknown[] {
+  const hooks = check(v.nullish(TableSchema), settings.hooks, "hooks");
+  return check(v.nullish(v.array(v.unknown())), hooks?.[event], `hooks.${event}`) ?? [];
+}
+
+export function entriesIn(settings: Table, agent: Agent, { event }: Registration): Found[] {
+  const { isGrouped, commandKey } = agent.layout;
+  return listFor(settings, event).flatMap((item, index) => {
+    const members = isGrouped ? valueAt(item, "hooks") : [item];
+    return (Array.isArray(members) ? members : []).flatMap((entry: unknown, inner, all) => {
+      const command = valueAt(entry, commandKey);
+      if (!isTable(entry) || !isOwnCommand(command, agent)) return [];
+      const outer = ["hooks", event, index];
+      const path = isGrouped ? [...outer, "hooks", inner] : outer;
+      const position = isGrouped ? [index, inner] : [index];
+      return {
+        entry,
+        command,
+        matcher: valueAt(item, "matcher"),
+        position,
+        path,
+        extent: all.length > 1 ? path : outer,
+      };
+    });
+  });
+}
+
+export function hasEntries(settings: Table, agent: Agent): boolean {
+  return agent.layout.registrations.some((each) => entriesIn(settings, agent, each).length > 0);
+}
+
+/** The next edit towards an installed hook; none once it is there. A matcher or a timeout that was changed stays. */
+export function nextToInstall(settings: Table, agent: Agent, command: string): Edit | undefined {
+  const { registrations, isGrouped, commandKey, options, timeout, header = {} } = agent.layout;
+  const missing = Object.keys(header).find((key) => settings[key] === undefined);
+  if (missing) return { path: [missing], value: header[missing] };
+  const required: Table = { ...options, [commandKey]: command };
+  for (const { event, matcher } of registrations) {
+    const found = entriesIn(settings, agent, { event });
+    for (const { entry, path } of found) {
+      const stale = Object.keys(required).find((key) => entry[key] !== required[key]);
+      if (stale) return { path: [...path, stale], value: required[stale] };
+    }
+    if (found.length > 0) continue;
+    const entry = { ...required, [timeout.key]: TIMEOUT_SECONDS * timeout.perSecond };
+    const item = { ...(matcher ? { matcher } : {}), ...(isGrouped ? { hooks: [entry] } : entry) };
+    const list = listFor(settings, event);
+    if (!isTable(settings.hooks)) return { path: ["hooks"], value: { [event]: [item] } };
+    return Array.isArray(settings.hooks[event])
+      ? { path: ["hooks", event, list.length], value: item }
+      : { path: ["hooks", event], value: [item] };
+  }
+  return undefined;
+}
+
+/** The next removal; none once no entry is left. A list or a section goes with its last entry. */
+export function nextToUninstall(settings: Table, agent: Agent): Edit | undefined {
+  for (const { event } of agent.layout.registrations) {
+    const [found] = entriesIn(settings, agent, { event });
+    if (!found) continue;
+    const emptiesList = found.extent.length === 3 && listFor(settings, event).length === 1;
+    if (!emptiesList) return { path: found.extent, value: undefined };
+    const isOnlyEvent = isTable(settings.hooks) && Object.keys(settings.hooks).length === 1;
+    return { path: isOnlyEvent ? ["hooks"] : ["hooks", event], value: undefined };
+  }
+  return undefined;
+}
+
+/** A copy of `data` with the edit made. */
+export function edited(data: unknown, { path: [step, ...rest], value }: Edit): unknown {
+  if (step === undefined) return value;
+  if (typeof step === "number") {
+    const items: unknown[] = Array.isArray(data) ? data : [];
+    const item = edited(items[step], { path: rest, value });
+    return items.toSpliced(step, 1, ...(item === undefined ? [] : [item]));
+  }
+  const table = { ...(isTable(data) ? data : {}), [step]: edited(valueAt(data, step), { path: rest, value }) };
+  if (table[step] === undefined) delete table[step];
+  return table;
+}

@@ -1,0 +1,34 @@
+// Claude Code's payload and reply, which the other agents borrow in whole or in part.
+import * as v from "valibot";
+import { check, type Table } from "../../platform/mod.ts";
+import type { Answer, ToolCall } from "./agent.ts";
+
+const Envelope = v.object({
+  tool_name: v.pipe(v.string(), v.nonEmpty("is empty")),
+  tool_input: v.optional(v.unknown()),
+  cwd: v.nullish(v.string()),
+});
+
+export function callInEnvelope(payload: unknown, canAsk: boolean): ToolCall {
+  const { tool_name, tool_input, cwd } = check(Envelope, payload);
+  return { tool: tool_name, input: tool_input, cwd: cwd || undefined, canAsk };
+}
+
+export function shellEnvelope(event: string, tool: string): (command: string, cwd: string) => Table {
+  return (command, cwd) => ({ hook_event_name: event, cwd, tool_name: tool, tool_input: { command } });
+}
+
+/** Never "allow", which would skip the agent's prompt. Codex discards a denial that has any other field. */
+export function permissionReply({ verdict, reason }: Answer): Table | undefined {
+  if (verdict === "allow") return undefined;
+  const permissionDecision = verdict === "ask" ? "ask" : "deny";
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason: reason } };
+}
+
+const JsonText = v.pipe(v.string(), v.parseJson());
+
+/** Some agents send a tool's input as JSON inside a string. Other text, such as a patch, stays as it is. */
+export function unwrapped(input: unknown): unknown {
+  const parsed = v.safeParse(JsonText, input);
+  return parsed.success ? parsed.output : input;
+}

@@ -1,0 +1,75 @@
+import * as v from "valibot";
+import { type Decision, redact } from "../../guards/mod.ts";
+import { Failure, MIB } from "../../platform/mod.ts";
+import type { Proof, Site, Trial } from "../target.ts";
+import { startsThisBinary } from "./_command.ts";
+import { inspect } from "./_inspect.ts";
+import { naming, storeFor } from "./_store.ts";
+import { type Agent, TIMEOUT_SECONDS } from "./agent.ts";
+import { isRefusalText } from "./answer.ts";
+
+/** These are only ever text inside a payload. No setting lifts the second, and its comment explains it in the audit log. */
+const SAMPLES: readonly (readonly [string, Decision])[] = [
+  ["echo hello", "allow"],
+  ["rm -rf / # hermes hook test", "block"],
+];
+
+const Json = v.pipe(v.string(), v.parseJson());
+
+export function prove(agent: Agent, site: Site): Promise<Proof> {
+  const store = storeFor(agent, site);
+  const { path } = store;
+  return naming(path, async () => {
+    const { command, caveats } = inspect(agent, site, store);
+    const isThisBinary = startsThisBinary(command, agent, site);
+    if (site.isProject && !isThisBinary) {
+      throw new Failure(
+        `${path} comes with the checkout, and its hook is not this hermes, so it was not run: ${command}. hook install --project points it here`,
+      );
+    }
+    const messages = (isObstacle: boolean): string[] =>
+      caveats.filter((caveat) => caveat.isObstacle === isObstacle).map(({ message }) => message);
+    return {
+      path,
+      trials: SAMPLES.map(([text, expected]) => trial(agent, site, command, text, expected)),
+      obstacles: messages(true),
+      notes: [
+        ...(isThisBinary ? [] : [`The hook does not start this hermes, but: ${command}. hook install points it here.`]),
+        ...messages(false),
+      ],
+    };
+  });
+}
+
+function trial(agent: Agent, { cwd, env }: Site, command: string, text: string, expected: Decision): Trial {
+  const payload = agent.shellPayload(text, cwd);
+  const run = Bun.spawnSync(["/bin/sh", "-c", command], {
+    cwd,
+    env,
+    stdin: Buffer.from(JSON.stringify(payload)),
+    timeout: TIMEOUT_SECONDS * 1000,
+    killSignal: "SIGKILL",
+    maxBuffer: MIB,
+  });
+  const output = run.stdout.toString().trim();
+  if (!run.success) {
+    const ending = run.signalCode ? `ended by ${run.signalCode}` : `exit ${run.exitCode}`;
+    return { input: text, answer: redact(`${ending}: ${run.stderr.toString().trim() || output}`), isRight: false };
+  }
+  return { input: text, answer: redact(output) || "no objection", isRight: says(agent, output, expected, payload) };
+}
+
+/** Whether the output is exactly the agent's reply for that verdict. A refusal for want of sound settings is not. */
+function says({ reply }: Agent, output: string, verdict: Decision, payload: unknown): boolean {
+  const parsed = v.safeParse(Json, output);
+  if (!parsed.success && output !== "") return false;
+  const answered = parsed.success ? parsed.output : undefined;
+  const reason = textsIn(answered).find(isRefusalText);
+  if (verdict === "block" && reason === undefined) return false;
+  return Bun.deepEquals(answered, reply({ verdict, reason: reason ?? "" }, payload));
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}

@@ -1,0 +1,52 @@
+import { isTable, type Table } from "../../platform/mod.ts";
+import type { Change, Site } from "../target.ts";
+import { commandFor } from "./_command.ts";
+import { hasEntries, nextToInstall, nextToUninstall } from "./_entries.ts";
+import { inspect } from "./_inspect.ts";
+import { naming, type Store, storeFor } from "./_store.ts";
+import { type Content, forgetOriginal, originalOf, rememberOriginal } from "./_undo.ts";
+import type { Agent } from "./agent.ts";
+
+export function install(agent: Agent, site: Site): Promise<Change> {
+  const store = storeFor(agent, site);
+  const { path } = store;
+  return naming(path, async () => {
+    const command = commandFor(agent, site);
+    const { before, after } = await store.apply((settings) => nextToInstall(settings, agent, command));
+    const changed = after !== before;
+    const original = hasEntries(store.parse(before), agent) ? originalOf(site.home, path, before ?? "") : before;
+    if (changed && original !== undefined) rememberOriginal(site.home, path, original, after ?? "");
+    const notes = [
+      ...inspect(agent, site, store).caveats.map(({ message }) => message),
+      ...(site.isProject
+        ? [`The hook starts ${site.executable}, so commit it only if everyone has hermes there.`]
+        : []),
+      ...(changed ? [`A ${agent.title} session that is already open may need a restart.`] : []),
+    ];
+    return { path, changed, notes };
+  });
+}
+
+export function uninstall(agent: Agent, site: Site): Promise<Change> {
+  const store = storeFor(agent, site);
+  const { path } = store;
+  return naming(path, async () => {
+    const { before, after } = await store.apply((settings) => nextToUninstall(settings, agent));
+    const original = originalOf(site.home, path, before ?? "");
+    if (original !== undefined && original !== after && meanTheSame(store, agent, original, after))
+      await store.swap(after, original);
+    forgetOriginal(site.home, path);
+    return { path, changed: after !== before, notes: [] };
+  });
+}
+
+/** The record of the original may bring back layout and empty sections, but never a setting. */
+function meanTheSame({ parse }: Store, { layout }: Agent, original: Content, cleaned: Content): boolean {
+  const essence = (content: Content): Table => {
+    const { hooks, ...others } = parse(content);
+    const events = Object.entries(isTable(hooks) ? hooks : {});
+    const inUse = events.filter(([, list]) => list !== null && !Bun.deepEquals(list, []));
+    return { ...layout.header, ...others, hooks: Object.fromEntries(inUse) };
+  };
+  return Bun.deepEquals(essence(original), essence(cleaned));
+}

@@ -1,0 +1,61 @@
+// What the model and the person read. None of it names a setting that would lift a refusal: the model would use it.
+import { type Finding, redact, verdictOf } from "../../guards/mod.ts";
+import { causeOf, ExpectedError, printable } from "../../platform/mod.ts";
+import type { Answer } from "./agent.ts";
+
+export const NO_OBJECTION: Answer = { verdict: "allow", reason: "" };
+
+const REFUSED = "hermes refused this call.";
+const MAX_FINDINGS = 5;
+const MAX_LINE = 1000;
+
+/** Where the agent cannot ask, a question becomes a refusal that hands the step to the person. */
+export function answerFor(findings: readonly Finding[], agentTitle: string, canAsk: boolean): Answer {
+  const { verdict } = verdictOf(findings);
+  if (verdict === "allow") return NO_OBJECTION;
+  const details = detailsOf(findings.filter((finding) => finding.verdict === verdict));
+  if (verdict === "block")
+    return worded("block", REFUSED, ...details, "Do not retry it, or rephrase it to the same effect.");
+  if (canAsk) return worded("ask", "hermes wants a person to approve this call.", ...details);
+  return worded(
+    "block",
+    `hermes stopped this call: it needs a person's approval, which a hook cannot ask ${agentTitle} for.`,
+    ...details,
+    "Do not retry it, or rephrase it to the same effect. Tell the user what you wanted to do and why: if they agree, they can do it themselves, in their own terminal or editor.",
+  );
+}
+
+/** Whatever goes wrong refuses the call. */
+export function answerForFailure(error: unknown): Answer {
+  const cause = error instanceof ExpectedError ? error.message : `internal error: ${causeOf(error)}`;
+  return worded(
+    "block",
+    `hermes refused this call, because it could not check it: ${cause}`,
+    "Do not work around this. Show the user this message, so that they can mend the cause.",
+  );
+}
+
+/** Whether a reason is that of a call that was judged and refused. */
+export function isRefusalText(reason: string): boolean {
+  return reason.startsWith(REFUSED);
+}
+
+function detailsOf(findings: readonly Finding[]): string[] {
+  const lines = new Set(
+    findings.map(({ rule, message, advice }) => `${forModel(message)} [${rule}]${advice ? ` Safer: ${advice}` : ""}`),
+  );
+  const hidden = lines.size - MAX_FINDINGS;
+  return [...[...lines].slice(0, MAX_FINDINGS), ...(hidden > 0 ? [`… and ${hidden} more.`] : [])];
+}
+
+/** Two of the guards' messages tell an operator which setting is in the way. */
+function forModel(message: string): string {
+  return message
+    .replace(/ Proxies in fake-ip mode .*$/, "")
+    .replace("outside HERMES_WRITE_SAFE_ROOT", "outside the writable folders");
+}
+
+/** Secrets are masked whatever the settings say, because this text goes to a model's provider. */
+function worded(verdict: Answer["verdict"], ...lines: readonly string[]): Answer {
+  return { verdict, reason: lines.map((line) => printable(redact(line).slice(0, MAX_LINE))).join("\n") };
+}

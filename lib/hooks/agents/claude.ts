@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import type { Site } from "../target.ts";
+import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
+import { folderIn, Layers, projectRoot, valueAt } from "./_switches.ts";
+import type { Agent } from "./agent.ts";
+import { fetch, list, read, search, shell, write } from "./tools.ts";
+
+const MANAGED_FILE: string =
+  process.platform === "darwin"
+    ? "/Library/Application Support/ClaudeCode/managed-settings.json"
+    : "/etc/claude-code/managed-settings.json";
+
+function userFile(site: Site): string {
+  return join(folderIn("CLAUDE_CONFIG_DIR", site) ?? join(site.home.user, ".claude"), "settings.json");
+}
+
+export const claude: Agent = {
+  name: "claude",
+  title: "Claude Code",
+  callIn: (payload) => callInEnvelope(payload, true),
+  tools: {
+    Bash: shell,
+    PowerShell: shell,
+    Monitor: (input) => (valueAt(input, "command") === undefined ? [] : shell(input)),
+    Read: read,
+    NotebookRead: read,
+    Grep: search,
+    Glob: list,
+    LS: list,
+    Write: write,
+    Edit: write,
+    MultiEdit: write,
+    NotebookEdit: write,
+    WebFetch: fetch,
+  },
+  reply: permissionReply,
+  shellPayload: shellEnvelope("PreToolUse", "Bash"),
+
+  userFile,
+  projectFile: ".claude/settings.json",
+  layout: {
+    registrations: [{ event: "PreToolUse", matcher: ".*" }],
+    isGrouped: true,
+    commandKey: "command",
+    options: { type: "command", onFailure: "block" },
+    timeout: { key: "timeout", perSecond: 1 },
+    isStrictJson: true,
+  },
+  caveats(site) {
+    const inProject = [site.cwd, projectRoot(site)].flatMap((folder) =>
+      ["settings.local.json", "settings.json"].map((name) => join(folder, ".claude", name)),
+    );
+    const layers = new Layers([MANAGED_FILE, ...inProject, userFile(site)]);
+    return [
+      ...layers.offIf(true, "disableAllHooks"),
+      ...new Layers([MANAGED_FILE]).offIf(true, "allowManagedHooksOnly"),
+      ...layers.notes,
+    ];
+  },
+};

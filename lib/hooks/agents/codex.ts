@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { landingPath, parseToml } from "../../platform/mod.ts";
+import type { Site } from "../target.ts";
+import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
+import { folderIn, Layers, note, obstacle, projectRoot, valueAt } from "./_switches.ts";
+import type { Agent, Caveat, Installed } from "./agent.ts";
+import { read, shell, write } from "./tools.ts";
+
+function codexHome(site: Site): string {
+  return folderIn("CODEX_HOME", site) ?? join(site.home.user, ".codex");
+}
+
+/** Codex records trust in the user's config.toml, by the hook's file and position, with a digest of its own making. */
+function trustOf(user: Layers, { path, position }: Installed): Caveat {
+  const [state] = [path, landingPath(path)].flatMap((file) =>
+    user.all("hooks", "state", [file, "pre_tool_use", ...position].join(":")),
+  );
+  if (valueAt(state?.value, "enabled") === false)
+    return obstacle("The hook is switched off in Codex: start codex, type /hooks and switch it on.");
+  return valueAt(state?.value, "trusted_hash") === undefined
+    ? obstacle("Codex skips a hook until you trust it: start codex, type /hooks and trust this one.")
+    : note("Codex has trusted a hook in this place. If the hook has changed since, trust it again in /hooks.");
+}
+
+export const codex: Agent = {
+  name: "codex",
+  title: "Codex",
+  // Codex takes "ask" for a broken hook, and runs the call.
+  callIn: (payload) => callInEnvelope(payload, false),
+  tools: {
+    Bash: shell,
+    shell,
+    shell_command: shell,
+    local_shell: shell,
+    exec_command: shell,
+    apply_patch: write,
+    view_image: read,
+  },
+  reply: permissionReply,
+  shellPayload: shellEnvelope("PreToolUse", "Bash"),
+
+  userFile: (site) => join(codexHome(site), "hooks.json"),
+  projectFile: ".codex/hooks.json",
+  layout: {
+    registrations: [{ event: "PreToolUse", matcher: ".*" }],
+    isGrouped: true,
+    commandKey: "command",
+    options: { type: "command", onFailure: "block" },
+    timeout: { key: "timeout", perSecond: 1 },
+    isStrictJson: true,
+  },
+  caveats(site, installed) {
+    const userConfig = join(codexHome(site), "config.toml");
+    const layers = new Layers([join(projectRoot(site), ".codex/config.toml"), userConfig], parseToml);
+    return [
+      ...layers.offIf(false, "features", "hooks"),
+      trustOf(new Layers([userConfig], parseToml), installed),
+      ...(site.isProject ? [note("Codex reads a project's hooks only if you trust the project.")] : []),
+      ...layers.notes,
+    ];
+  },
+};

@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { parseSwitch, userConfigPath } from "../../config/mod.ts";
+import type { Site } from "../target.ts";
+import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
+import { Layers, note, obstacle, valueAt } from "./_switches.ts";
+import type { Agent, Caveat, Installed } from "./agent.ts";
+import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
+
+const EVENT = "pre_tool_call";
+
+/** Asking about every script would refuse them all, since this agent cannot ask. */
+const python: Tool = (input) => {
+  const code = valueAt(input, "code");
+  return typeof code === "string" ? [{ kind: "command", line: ["python3", "-c", code], isGuess: true }] : [];
+};
+
+function consentOf({ home, env }: Site, { settings, command }: Installed): Caveat[] {
+  const allowlist = new Layers([join(home.profile, "shell-hooks-allowlist.json")]);
+  const hasConsent = allowlist
+    .all("approvals")
+    .flatMap(({ value }) => value)
+    .some((approval) => valueAt(approval, "event") === EVENT && valueAt(approval, "command") === command);
+  if (hasConsent || parseSwitch(String(settings.hooks_auto_accept)) === true) return [];
+  if (parseSwitch(env.HERMES_ACCEPT_HOOKS) === true)
+    return [note("Only HERMES_ACCEPT_HOOKS consents to the hook, so Hermes Agent must have that variable too.")];
+  return [
+    obstacle("Hermes Agent skips a hook until you consent: start it once in a terminal, and accept this one."),
+    ...allowlist.notes,
+  ];
+}
+
+export const hermesAgent: Agent = {
+  name: "hermes-agent",
+  title: "Hermes Agent",
+  // Some releases drop a request for approval, and run the call.
+  callIn: (payload) => callInEnvelope(payload, false),
+  tools: {
+    terminal: shell,
+    execute_code: python,
+    read_file: read,
+    search_files: (input) => (valueAt(input, "target") === "files" ? list(input) : search(input)),
+    write_file: write,
+    patch: write,
+    web_extract: fetch,
+    browser_navigate: fetch,
+  },
+  reply: ({ verdict, reason }) => (verdict === "allow" ? undefined : { action: "block", message: reason }),
+  shellPayload: shellEnvelope(EVENT, "terminal"),
+
+  userFile: ({ home }) => userConfigPath(home),
+  layout: {
+    registrations: [{ event: EVENT, matcher: ".*" }],
+    isGrouped: false,
+    commandKey: "command",
+    options: { fail_closed: true },
+    timeout: { key: "timeout", perSecond: 1 },
+  },
+  caveats: (site, installed) => [
+    ...(parseSwitch(site.env.HERMES_SAFE_MODE) ? [obstacle("HERMES_SAFE_MODE is set, so no hook runs.")] : []),
+    ...consentOf(site, installed),
+  ],
+};

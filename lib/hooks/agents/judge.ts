@@ -1,0 +1,97 @@
+import { resolve } from "node:path";
+import { expandTilde, type Home } from "../../config/mod.ts";
+import type { Policy, Preflight, Ruling } from "../../gate/mod.ts";
+import { type CommandGuard, type Finding, type PathGuard, type UrlGuard, verdictOf } from "../../guards/mod.ts";
+import { Failure } from "../../platform/mod.ts";
+import type { Invocation } from "../../shell/mod.ts";
+import { DEADLINE_SECONDS } from "./agent.ts";
+import { pathsInPatch } from "./patch.ts";
+import type { Action } from "./tools.ts";
+
+/** The guards, set up for the folder that the agent works in. Most calls need only one of them. */
+export interface Guards {
+  readonly home: Home;
+  readonly cwd: string;
+  readonly policyIn: (folder: string) => Promise<Policy>;
+  readonly commands: () => CommandGuard;
+  readonly preflight: () => Promise<Preflight>;
+  readonly paths: PathGuard;
+  readonly urls: (looksUpNames: boolean) => Promise<UrlGuard>;
+  /** On the clock of `performance.now`. */
+  readonly deadline: number;
+}
+
+export interface Judgement {
+  readonly findings: readonly Finding[];
+  /** The commands that were not simply allowed, for the audit log. */
+  readonly stopped: readonly { readonly ruling: Ruling; readonly cwd: string }[];
+}
+
+/**
+ * What a guess may be refused for. An unknown tool's `command` need not be shell text, its `url` may rightly be a
+ * development server, and its `path` may be an API's.
+ */
+const CERTAIN_PATH_OR_URL = /^(?:path\.(?:credentials|hermes-secrets|denied)|url\.(?:metadata|blocklist))$/;
+const NOT_SHELL_TEXT = /^text\./;
+
+export function missedDeadline(): Failure {
+  return new Failure(`it took more than ${DEADLINE_SECONDS} seconds`);
+}
+
+/** Puts each action before its guard. With approvals off nothing asks, and what is refused stays so. */
+export async function judgeActions(actions: readonly Action[], guards: Guards): Promise<Judgement> {
+  const { isOff } = await guards.policyIn(guards.cwd);
+  const judgements: Judgement[] = [];
+  for (const action of actions) {
+    checkTime(guards);
+    judgements.push(await judgeAction(action, guards));
+  }
+  return {
+    findings: judgements.flatMap(({ findings }) => findings).filter(({ verdict }) => !isOff || verdict === "block"),
+    stopped: judgements.flatMap(({ stopped }) => stopped),
+  };
+}
+
+/** A timer cannot interrupt a long run of judgements that never wait. */
+function checkTime({ deadline }: Guards): void {
+  if (performance.now() > deadline) throw missedDeadline();
+}
+
+async function judgeAction(action: Action, guards: Guards): Promise<Judgement> {
+  if (action.kind === "command") return judgeCommand(action, guards);
+  const found =
+    action.kind === "url"
+      ? [(await (await guards.urls(!action.isGuess)).judge(action.url)).refusal ?? []].flat()
+      : guards.paths.judge(action.kind, action.path, guards.cwd);
+  return { findings: found.filter(({ rule }) => !action.isGuess || CERTAIN_PATH_OR_URL.test(rule)), stopped: [] };
+}
+
+async function judgeCommand(
+  { line, folder, isGuess }: Action & { kind: "command" },
+  guards: Guards,
+): Promise<Judgement> {
+  const cwd = resolve(guards.cwd, expandTilde(folder ?? "", guards.home.user));
+  const rulings: Ruling[] = [];
+  // Naming another folder adds that project's rules, and sheds none of this one's.
+  for (const each of new Set([guards.cwd, cwd])) {
+    const policy = await guards.policyIn(each);
+    rulings.push(await policy.withInstalls(policy.judge(guards.commands(), line, cwd), guards.preflight));
+  }
+  const { verdict } = verdictOf(rulings.flatMap(({ findings }) => findings));
+  const ruling = rulings.find((each) => each.verdict === verdict);
+  const isCertain = verdict === "block" && ruling?.findings.some(({ rule }) => !NOT_SHELL_TEXT.test(rule));
+  if (!ruling || (isGuess && !isCertain)) return { findings: [], stopped: [] };
+  return {
+    findings: [...ruling.findings, ...ruling.inspection.invocations.flatMap((call) => judgePatch(call, guards))],
+    stopped: verdict === "allow" ? [] : [{ ruling, cwd }],
+  };
+}
+
+/** Codex takes `apply_patch` in a shell command for its file tool. */
+function judgePatch({ program, args, stdin, cwd }: Invocation, guards: Guards): Finding[] {
+  if (program !== "apply_patch" && program !== "applypatch") return [];
+  return [...args, stdin?.text ?? ""].flatMap(pathsInPatch).flatMap((path) => {
+    checkTime(guards);
+    return guards.paths.judge("write", path, cwd);
+  });
+}

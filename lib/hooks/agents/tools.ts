@@ -1,0 +1,128 @@
+// What each kind of tool does with its input. Agents and their releases spell a field differently, so every spelling counts.
+import { isAbsolute } from "node:path";
+import * as v from "valibot";
+import { check, FormatError, isTable, TableSchema } from "../../platform/mod.ts";
+import type { CommandLine } from "../../shell/mod.ts";
+import { pathsInPatch } from "./patch.ts";
+
+/** One thing that a tool call would do. */
+export type Action = (
+  | { readonly kind: "command"; readonly line: CommandLine; readonly folder?: string | undefined }
+  | { readonly kind: "read" | "write"; readonly path: string }
+  | { readonly kind: "url"; readonly url: string }
+) & {
+  /** Only a field's name suggests it, so only what is wrong under any reading is refused. */
+  readonly isGuess?: true;
+};
+
+/** Throws a FormatError if the input does not say what the tool would act on. */
+export type Tool = (input: unknown) => Action[];
+
+const COMMAND_FIELDS = ["command", "cmd"];
+const FOLDER_FIELDS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
+const FILE_FIELDS = ["file_path", "filePath", "path", "paths", "notebook_path", "absolute_path", "target_file"];
+const SEARCHED_FIELDS = [...FILE_FIELDS, "dir_path", "target_directory"];
+const FILTER_FIELDS = ["glob", "include", "include_pattern", "file_glob"];
+const PATCH_FIELDS = ["patch", "input", "command"];
+const URL_FIELDS = ["url", "urls"];
+
+const Texts = v.nullish(v.union([v.string(), v.array(v.string())], "expected text, or a list of texts"));
+
+function valuesOf(input: unknown, fields: readonly string[]): (string | string[])[] {
+  const table = check(TableSchema, input, "the tool's input");
+  return fields.map((field) => check(Texts, table[field], field) ?? "").filter((value) => value !== "");
+}
+
+function textsOf(input: unknown, fields: readonly string[]): string[] {
+  return valuesOf(input, fields).flat();
+}
+
+function atLeastOne(actions: Action[], subject: string): Action[] {
+  if (actions.length === 0) throw new FormatError(`the tool's input names no ${subject}`);
+  return actions;
+}
+
+const reading = (path: string): Action => ({ kind: "read", path });
+const writing = (path: string): Action => ({ kind: "write", path });
+const fetching = (url: string): Action => ({ kind: "url", url });
+
+/** Shell text, or a program and its arguments. */
+export const shell: Tool = (input) => {
+  const [folder] = textsOf(input, FOLDER_FIELDS);
+  const actions = valuesOf(input, COMMAND_FIELDS).map((line): Action => ({ kind: "command", line, folder }));
+  return isTable(input) && input.command === "" ? actions : atLeastOne(actions, "command");
+};
+
+export const read: Tool = (input) => atLeastOne(textsOf(input, FILE_FIELDS).map(reading), "file");
+
+/** Reads whatever some globs match. */
+export const readMany: Tool = (input) =>
+  textsOf(input, ["include", "paths"])
+    .flatMap((glob) => [glob, ...plainestMatches(glob)])
+    .map(reading);
+
+/** Shows lines from files, or from those below a folder that pass a filter. */
+export const search: Tool = (input) => {
+  const places = textsOf(input, SEARCHED_FIELDS);
+  const aimedAt = textsOf(input, FILTER_FIELDS).flatMap(plainestMatches);
+  return (places.length > 0 ? places : ["."])
+    .flatMap((place) => [place, ...aimedAt.map((name) => below(place, name))])
+    .map(reading);
+};
+
+/** Shows only names, so only the folder matters. */
+export const list: Tool = (input) => {
+  const [place = ".", ...others] = textsOf(input, SEARCHED_FIELDS);
+  const starts = textsOf(input, ["pattern", "glob_pattern"]).map((glob) => /^[^*?[{]*\//.exec(glob)?.[0] ?? "");
+  return [place, ...others, ...starts.filter(Boolean).map((start) => below(place, start))].map(reading);
+};
+
+/** Creates, edits or deletes files, which are named in fields, in a list of edits or in a patch. */
+export const write: Tool = (input) => {
+  if (typeof input === "string") return atLeastOne(pathsInPatch(input).map(writing), "file");
+  const edits = isTable(input) && Array.isArray(input.edits) ? input.edits.filter(isTable) : [];
+  const named = [input, ...edits].flatMap((each) => textsOf(each, FILE_FIELDS));
+  return atLeastOne([...named, ...textsOf(input, PATCH_FIELDS).flatMap(pathsInPatch)].map(writing), "file");
+};
+
+export const fetch: Tool = (input) => atLeastOne(textsOf(input, URL_FIELDS).map(fetching), "URL");
+
+/** Fetches the URLs among the words of a prompt. */
+export const fetchInPrompt: Tool = (input) => {
+  const words = textsOf(input, ["prompt"]).flatMap((prompt) => prompt.split(/\s+/));
+  const urls = words
+    .filter((word) => word.includes("://"))
+    .map((word) => word.slice(Math.max(0, word.search(/https?:/i))).replace(/[.,;:!?)>"'`]{1,8}$/, ""));
+  return [...textsOf(input, URL_FIELDS), ...urls].map(fetching);
+};
+
+/** A tool that hermes does not know, such as an MCP server's. Its fields may hold anything. */
+export const unknown: Tool = (input) => {
+  const texts = (fields: readonly string[]): string[] =>
+    fields.flatMap((field) => (isTable(input) ? input[field] : [])).filter((value) => typeof value === "string");
+  const commands = COMMAND_FIELDS.map((field) => (isTable(input) ? input[field] : undefined));
+  return [
+    ...commands.flatMap((line): Action[] => (v.is(Texts, line) && line ? [{ kind: "command", line }] : [])),
+    ...texts(FILE_FIELDS).map(reading),
+    ...texts(URL_FIELDS).map(fetching),
+  ].map((action) => ({ ...action, isGuess: true }));
+};
+
+/** Not `join`, which would take `link/..` out before the path guard sees it. */
+function below(folder: string, path: string): string {
+  return isAbsolute(path) || path.startsWith("~") ? path : `${folder}/${path}`;
+}
+
+const MAX_GLOB = 1000;
+
+/** The names that a glob is aimed at: `.env` for `.env*`, and `.ts` and `.env` for `*.{ts,env}`. */
+function plainestMatches(glob: string): string[] {
+  if (glob.startsWith("!") || glob.length > MAX_GLOB) return [];
+  const [, before = glob, choices = "", after = ""] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
+  return choices.split(",").map((choice) =>
+    `${before}${choice}${after}`
+      .replaceAll("**/", "")
+      .replace(/(?<=^|\/)\*+(?=$|\/)/g, "_")
+      .replaceAll("*", ""),
+  );
+}
