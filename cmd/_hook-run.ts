@@ -66,16 +66,11 @@ function agentNamed(name: string): Agent | undefined {
 
 /** Without blocking, so that the deadline can pass while stdin stays open. */
 async function readPayload(): Promise<unknown> {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
+  const bytes = Buffer.from(await Bun.stdin.slice(0, MAX_PAYLOAD_BYTES + 1).arrayBuffer());
   try {
-    for await (const chunk of Bun.stdin.stream()) {
-      length += chunk.length;
-      if (length > MAX_PAYLOAD_BYTES) throw new FormatError(`larger than ${MAX_PAYLOAD_BYTES / MIB} MiB`);
-      chunks.push(chunk);
-    }
-    if (length === 0) throw new FormatError("empty");
-    return parseJson(decodeText(Buffer.concat(chunks)));
+    if (bytes.length === 0) throw new FormatError("empty");
+    if (bytes.length > MAX_PAYLOAD_BYTES) throw new FormatError(`larger than ${MAX_PAYLOAD_BYTES / MIB} MiB`);
+    return parseJson(decodeText(bytes));
   } catch (error) {
     throw new FormatError(`the payload on stdin is ${causeOf(error)}`);
   }

@@ -5,22 +5,27 @@ import type { Site } from "../target.ts";
 import { entriesIn, type Found } from "./_entries.ts";
 import { contentOf, type Store } from "./_store.ts";
 import { note, obstacle } from "./_switches.ts";
-import { type Agent, type Caveat, DEADLINE_SECONDS, type Registration } from "./agent.ts";
+import { type Agent, type Caveat, DEADLINE_SECONDS, type Laxity, type Registration } from "./agent.ts";
 
 const StrictJson = v.pipe(v.string(), v.parseJson());
+const HAS_LAXITY: Readonly<Record<Laxity, (text: string) => boolean>> = {
+  "comments or trailing commas": (text) => !v.safeParse(StrictJson, text.replace(/^\uFEFF/, "")).success,
+  "a byte-order mark": (text) => text.startsWith("\uFEFF"),
+};
 
 /** The command that guards the agent's shell, and its caveats. Throws a Failure if there is none. */
 export function inspect(agent: Agent, site: Site, { path, parse }: Store): { command: string; caveats: Caveat[] } {
-  const { registrations, isStrictJson } = agent.layout;
+  const { registrations, cannotRead = [] } = agent.layout;
   const content = contentOf(path);
   const settings = parse(content);
   const [main] = entriesIn(settings, agent, registrations[0]);
   if (!main) throw new Failure(`there is no ${agent.name} hook of hermes' in ${path}; hook install adds it`);
-  const isUnread = isStrictJson && !v.safeParse(StrictJson, content).success;
   const caveats = [
-    ...(isUnread
-      ? [obstacle(`${agent.title} skips ${path}: it takes no comments, trailing commas or byte-order mark there.`)]
-      : []),
+    ...cannotRead
+      .filter((laxity) => HAS_LAXITY[laxity](content ?? ""))
+      .map((laxity) =>
+        obstacle(`${agent.title} cannot read a file with ${laxity}, so it ignores the hook in ${path}.`),
+      ),
     ...registrations.flatMap((registration) => {
       const [found] = entriesIn(settings, agent, registration);
       return found?.command === main.command

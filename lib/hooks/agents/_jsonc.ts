@@ -19,7 +19,12 @@ function unmarked(text: string): string {
 /** Undefined if there is nothing but space and comments. */
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
-  const tree = parseTree(unmarked(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  let tree: Node | undefined;
+  try {
+    tree = parseTree(unmarked(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    throw error instanceof RangeError ? new FormatError("JSON nested too deeply") : error;
+  }
   const [first] = errors;
   if (!first) return tree;
   const cause = printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, " $&");

@@ -41,6 +41,8 @@ export interface Registration {
   readonly matcher?: string;
 }
 
+export type Laxity = "comments or trailing commas" | "a byte-order mark";
+
 /** Where an agent's hooks are written down, and in what shape. */
 export interface Layout {
   /** The first is the one that sees shell commands. */
@@ -53,8 +55,8 @@ export interface Layout {
   readonly timeout: { readonly key: string; readonly perSecond: number };
   /** Top-level keys that the file must have. */
   readonly header?: Table;
-  /** The agent skips a file that has comments or trailing commas. */
-  readonly isStrictJson?: true;
+  /** What makes the agent pass over the whole file, hooks and all. */
+  readonly cannotRead?: readonly Laxity[];
 }
 
 /** hermes' entry, as it is in a settings file. */

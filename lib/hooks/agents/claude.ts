@@ -3,7 +3,7 @@ import type { Site } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
 import { folderIn, Layers, projectRoot, valueAt } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
-import { fetch, list, read, search, shell, write } from "./tools.ts";
+import { fetch, list, powerShell, read, search, shell, write } from "./tools.ts";
 
 const MANAGED_FILE: string =
   process.platform === "darwin"
@@ -20,7 +20,7 @@ export const claude: Agent = {
   callIn: (payload) => callInEnvelope(payload, true),
   tools: {
     Bash: shell,
-    PowerShell: shell,
+    PowerShell: powerShell,
     Monitor: (input) => (valueAt(input, "command") === undefined ? [] : shell(input)),
     Read: read,
     NotebookRead: read,
@@ -44,7 +44,7 @@ export const claude: Agent = {
     commandKey: "command",
     options: { type: "command", onFailure: "block" },
     timeout: { key: "timeout", perSecond: 1 },
-    isStrictJson: true,
+    cannotRead: ["comments or trailing commas"],
   },
   caveats(site) {
     const inProject = [site.cwd, projectRoot(site)].flatMap((folder) =>

@@ -47,7 +47,7 @@ export const codex: Agent = {
     commandKey: "command",
     options: { type: "command", onFailure: "block" },
     timeout: { key: "timeout", perSecond: 1 },
-    isStrictJson: true,
+    cannotRead: ["comments or trailing commas", "a byte-order mark"],
   },
   caveats(site, installed) {
     const userConfig = join(codexHome(site), "config.toml");

@@ -6,7 +6,7 @@ import { callInEnvelope, permissionReply, unwrapped } from "./_envelope.ts";
 import { folderIn, Layers, note, projectRoot, valueAt } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { claude } from "./claude.ts";
-import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
+import { fetch, list, powerShell, read, search, shell, type Tool, write } from "./tools.ts";
 
 const Native = v.object({ toolName: v.string(), toolArgs: v.optional(v.unknown()), cwd: v.nullish(v.string()) });
 
@@ -44,7 +44,7 @@ export const copilot: Agent = {
     ...claude.tools,
     Edit: editor,
     bash: shell,
-    powershell: shell,
+    powershell: powerShell,
     view: read,
     grep: search,
     rg: search,
@@ -75,7 +75,7 @@ export const copilot: Agent = {
     options: { type: "command" },
     timeout: { key: "timeoutSec", perSecond: 1 },
     header: { version: 1 },
-    isStrictJson: true,
+    cannotRead: ["comments or trailing commas", "a byte-order mark"],
   },
   caveats(site, { path }) {
     const layers = new Layers([

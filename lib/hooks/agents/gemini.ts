@@ -44,6 +44,7 @@ export const gemini: Agent = {
     commandKey: "command",
     options: { name: "hermes", type: "command" },
     timeout: { key: "timeout", perSecond: 1000 },
+    cannotRead: ["a byte-order mark"],
   },
   caveats(site, { entry, command }) {
     const layers = new Layers([

@@ -4,9 +4,9 @@ const HEADER = /^\s*\*\*\*\s*(?:(?:add|update|delete|(move))\s+file|move\s+to):(
 /** The files that a `*** Begin Patch` text would create, change, delete or move. */
 export function pathsInPatch(patch: string): string[] {
   return patch.split("\n").flatMap((line) => {
-    const [, isMove, named] = HEADER.exec(line) ?? [];
+    // Rust and Python count a few control characters as space that JavaScript does not.
+    const [, isMove, named] = HEADER.exec(line.replace(/\p{Cc}/gu, " ")) ?? [];
     if (named === undefined) return [];
-    // Rust and Python trim a few control characters that JavaScript does not.
-    return (isMove ? named.split("->") : [named]).map((path) => path.replace(/\p{Cc}/gu, " ").trim());
+    return (isMove ? named.split("->") : [named]).map((path) => path.trim());
   });
 }

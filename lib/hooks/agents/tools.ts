@@ -26,6 +26,10 @@ const FILTER_FIELDS = ["glob", "include", "include_pattern", "file_glob"];
 const PATCH_FIELDS = ["patch", "input", "command"];
 const URL_FIELDS = ["url", "urls"];
 
+/** A search is judged for every filter in every place. */
+const MAX_SEARCHED = 10_000;
+const MAX_GLOB = 256;
+
 const Texts = v.nullish(v.union([v.string(), v.array(v.string())], "expected text, or a list of texts"));
 
 function valuesOf(input: unknown, fields: readonly string[]): (string | string[])[] {
@@ -53,18 +57,27 @@ export const shell: Tool = (input) => {
   return isTable(input) && input.command === "" ? actions : atLeastOne(actions, "command");
 };
 
+/** Text for PowerShell, much of which bash would reject. */
+export const powerShell: Tool = (input) =>
+  shell(input).map((action) =>
+    action.kind === "command" && typeof action.line === "string"
+      ? { ...action, line: ["powershell", "-Command", action.line] }
+      : action,
+  );
+
 export const read: Tool = (input) => atLeastOne(textsOf(input, FILE_FIELDS).map(reading), "file");
 
 /** Reads whatever some globs match. */
-export const readMany: Tool = (input) =>
-  textsOf(input, ["include", "paths"])
-    .flatMap((glob) => [glob, ...plainestMatches(glob)])
-    .map(reading);
+export const readMany: Tool = (input) => {
+  const globs = textsOf(input, ["include", "paths"]);
+  return [...globs, ...plainestMatchesOf(globs)].map(reading);
+};
 
 /** Shows lines from files, or from those below a folder that pass a filter. */
 export const search: Tool = (input) => {
   const places = textsOf(input, SEARCHED_FIELDS);
-  const aimedAt = textsOf(input, FILTER_FIELDS).flatMap(plainestMatches);
+  const aimedAt = plainestMatchesOf(textsOf(input, FILTER_FIELDS));
+  if (places.length * aimedAt.length > MAX_SEARCHED) throw new FormatError("it has too many places and filters");
   return (places.length > 0 ? places : ["."])
     .flatMap((place) => [place, ...aimedAt.map((name) => below(place, name))])
     .map(reading);
@@ -113,7 +126,10 @@ function below(folder: string, path: string): string {
   return isAbsolute(path) || path.startsWith("~") ? path : `${folder}/${path}`;
 }
 
-const MAX_GLOB = 1000;
+function plainestMatchesOf(globs: readonly string[]): string[] {
+  if (globs.length > MAX_SEARCHED) throw new FormatError("it has too many globs");
+  return globs.flatMap(plainestMatches);
+}
 
 /** The names that a glob is aimed at: `.env` for `.env*`, and `.ts` and `.env` for `*.{ts,env}`. */
 function plainestMatches(glob: string): string[] {
