@@ -14,28 +14,16 @@ import {
   NO_OBJECTION,
   type Protocol,
   readCall,
+  readPayload,
   senderOf,
 } from "../lib/hooks/mod.ts";
-import {
-  causeOf,
-  decodeText,
-  didYouMean,
-  FormatError,
-  lazy,
-  MIB,
-  parseJson,
-  printableJson,
-  remembered,
-  UsageError,
-} from "../lib/platform/mod.ts";
+import { causeOf, didYouMean, lazy, printableJson, remembered, UsageError } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { policyFor } from "./_gate.ts";
 import { STDERR, STDOUT, writeAll } from "./_output.ts";
 
 const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
-/** A payload may carry a whole file. */
-const MAX_PAYLOAD_BYTES = 64 * MIB;
 /** The one exit code that every agent takes for a refusal. */
 const EXIT_REFUSED = 2;
 
@@ -62,18 +50,6 @@ export const run: Command = defineCommand({
 
 function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
-}
-
-/** Without blocking, so that the deadline can pass while stdin stays open. */
-async function readPayload(): Promise<unknown> {
-  const bytes = Buffer.from(await Bun.stdin.slice(0, MAX_PAYLOAD_BYTES + 1).arrayBuffer());
-  try {
-    if (bytes.length === 0) throw new FormatError("empty");
-    if (bytes.length > MAX_PAYLOAD_BYTES) throw new FormatError(`larger than ${MAX_PAYLOAD_BYTES / MIB} MiB`);
-    return parseJson(decodeText(bytes));
-  } catch (error) {
-    throw new FormatError(`the payload on stdin is ${causeOf(error)}`);
-  }
 }
 
 async function answerCall(sender: Protocol, payload: unknown, context: Context, deadline: number): Promise<Answer> {

@@ -201,9 +201,17 @@ test("stdin that never ends is refused, whether it flows or not", async () => {
   const machine = new Machine();
   const flood = await machine.run(["sh", "-c", 'yes | "$0" hook run gemini', HERMES]);
   expect(heard("gemini", flood).reason).toContain("larger than 64 MiB");
-  const child = Bun.spawn([HERMES, "hook", "run", "claude"], { env: machine.env, stdin: "pipe" });
-  const stdout = await child.stdout.text();
-  expect(heard("claude", { code: await child.exited, stdout }).reason).toContain("more than 8 seconds");
+  // Bun gives a child a socket, and the shell a pipe; the two are read differently.
+  const silent = [
+    [HERMES, "hook", "run", "claude"],
+    ["bash", "-c", 'exec "$0" hook run claude < <(cat 2>&-)', HERMES],
+  ].map(async (argv) => {
+    const child = Bun.spawn(argv, { env: machine.env, stdin: "pipe" });
+    const run = { stdout: await child.stdout.text(), code: await child.exited };
+    await child.stdin.end();
+    return heard("claude", run).reason;
+  });
+  expect(await Promise.all(silent)).toEqual(Array(2).fill(expect.stringContaining("more than 8 seconds")));
 });
 
 test("with no protocol to answer in, or nowhere to write, it exits 2, which every agent takes for a refusal", async () => {

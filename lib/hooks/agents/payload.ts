@@ -1,0 +1,46 @@
+// Reads a payload from stdin without ever blocking, so that the deadline can pass while stdin stays open.
+import { closeSync, constants, openSync, readSync } from "node:fs";
+import { causeOf, decodeText, errorCode, FormatError, MIB, parseJson } from "../../platform/mod.ts";
+
+/** A payload may carry a whole file. */
+const MAX_BYTES = 64 * MIB;
+
+/** Throws a FormatError if stdin does not hold one JSON value. */
+export async function readPayload(): Promise<unknown> {
+  const fd = reopenedStdin();
+  const bytes = fd === undefined ? Buffer.from(await Bun.stdin.slice(0, MAX_BYTES + 1).arrayBuffer()) : await drain(fd);
+  try {
+    if (bytes.length === 0) throw new FormatError("empty");
+    if (bytes.length > MAX_BYTES) throw new FormatError(`larger than ${MAX_BYTES / MIB} MiB`);
+    return parseJson(decodeText(bytes));
+  } catch (error) {
+    throw new FormatError(`the payload on stdin is ${causeOf(error)}`);
+  }
+}
+
+/** Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start. */
+function reopenedStdin(): number | undefined {
+  try {
+    return openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stops at the end, or just past the limit. */
+async function drain(fd: number): Promise<Buffer> {
+  const buffer = Buffer.allocUnsafe(MIB / 16);
+  const chunks: Buffer[] = [];
+  for (let length = 0, count = -1; count !== 0 && length <= MAX_BYTES; ) {
+    try {
+      count = readSync(fd, buffer);
+      length += count;
+      chunks.push(Buffer.from(buffer.subarray(0, count)));
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") throw new FormatError(`stdin cannot be read: ${causeOf(error)}`);
+      await Bun.sleep(1);
+    }
+  }
+  closeSync(fd);
+  return Buffer.concat(chunks);
+}
