@@ -7,12 +7,14 @@ import { benchDoctor } from "./doctor.ts";
 import { benchFeed } from "./feed.ts";
 import { benchGuard } from "./guard.ts";
 import { Bench } from "./harness.ts";
+import { benchHook } from "./hook.ts";
 import { benchRedact } from "./redact.ts";
 
 const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   doctor: benchDoctor,
   feed: benchFeed,
   guard: benchGuard,
+  hook: benchHook,
   redact: benchRedact,
 };
 

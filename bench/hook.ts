@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { hookCommand } from "../lib/hooks/mod.ts";
+import type { Bench } from "./harness.ts";
+
+/** Each is only text in a payload; nothing runs it. */
+const CALLS: readonly (readonly [string, string, Readonly<Record<string, string>>])[] = [
+  ["a command that passes", "Bash", { command: "git status --short && npm test 2>&1 | tail -20" }],
+  ["a refused command", "Bash", { command: "git push --force origin main" }],
+  ["a read", "Read", { file_path: "src/index.ts" }],
+  ["a write", "Write", { file_path: "src/index.ts", content: "export {};\n" }],
+];
+
+export async function benchHook(bench: Bench): Promise<void> {
+  bench.write("home/.hermes/config.yaml", "approvals:\n  mode: smart\n  deny: ['git push --force*']\n");
+  bench.write("project/src/index.ts", "export {};\n");
+  const cwd = join(bench.folder, "project");
+  const payload = (tool_name: string, tool_input: Readonly<Record<string, string>>): string =>
+    bench.write(
+      "call.json",
+      JSON.stringify({ hook_event_name: "PreToolUse", session_id: "bench", cwd, tool_name, tool_input }),
+    );
+  const argv = [bench.hermes, "hook", "run", "claude"];
+  const rival = Bun.which("cc-safety-net");
+
+  for (const [name, tool, input] of CALLS) {
+    const stdin = payload(tool, input);
+    const timing = await bench.time({ argv, cwd, stdin });
+    bench.report(`hook run, ${name}`, timing, { text: "3x", met: timing.ratio <= 3 });
+    if (rival)
+      bench.report(
+        "  cc-safety-net",
+        await bench.time({ argv: [rival, "hook", "--coding-cli"], cwd, stdin, runs: 11 }),
+      );
+  }
+  const install = payload("Bash", { command: "npm install left-pad@1.3.0" });
+  bench.report("hook run, an install", await bench.time({ argv, cwd, stdin: install }));
+  const installed = ["/bin/sh", "-c", hookCommand(bench.hermes, ...argv.slice(1))];
+  bench.report(
+    "hook run, through sh and env",
+    await bench.time({ argv: installed, cwd, stdin: payload("Bash", { command: "git status" }) }),
+  );
+}
