@@ -1,5 +1,5 @@
 import { findProjectPolicy, parseSwitch } from "../lib/config/mod.ts";
-import { Policy } from "../lib/gate/mod.ts";
+import { Policy, type Scanner, type TirithSetting, tirithFor } from "../lib/gate/mod.ts";
 import { CommandGuard, PathGuard } from "../lib/guards/mod.ts";
 import type { Context } from "./_context.ts";
 
@@ -17,4 +17,12 @@ export async function policyFor({ config, cwd, env, messages }: Context, yoloFla
 export async function commandGuardFor(context: Context): Promise<CommandGuard> {
   const { settings } = await context.config();
   return new CommandGuard({ ...context, paths: new PathGuard({ ...context, settings }) });
+}
+
+/** tirith, if it is installed or asked for. */
+export async function scannerFor(
+  context: Context,
+  extra: Pick<TirithSetting, "client" | "maxMs"> = {},
+): Promise<Scanner | undefined> {
+  return tirithFor({ ...context, ...extra, config: await context.config(), warn: context.messages.warn });
 }

@@ -20,7 +20,7 @@ import {
 import { causeOf, didYouMean, lazy, printableJson, remembered, UsageError } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { policyFor } from "./_gate.ts";
+import { policyFor, scannerFor } from "./_gate.ts";
 import { STDERR, STDOUT, writeAll } from "./_output.ts";
 
 const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
@@ -77,6 +77,7 @@ async function guardsFor(context: Context, deadline: number): Promise<Guards> {
     paths,
     policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
     commands: lazy(() => new CommandGuard({ ...context, paths })),
+    scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
     preflight: lazy(async () => (await import("./_sources.ts")).preflightFor(context, "local")),
     urls: remembered(async (looksUpNames) =>
       (await import("./_network.ts")).urlGuardFor({ ...context, offline: context.offline || !looksUpNames }),

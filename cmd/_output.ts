@@ -1,6 +1,5 @@
 // Results go to stdout, and everything else to stderr. process.stdout is never touched: loading it takes longer than a scan.
-import { writeSync } from "node:fs";
-import { isatty } from "node:tty";
+import { fstatSync, statSync, writeSync } from "node:fs";
 import { createConsola, type LogObject } from "consola/core";
 import { redact } from "../lib/guards/mod.ts";
 import { causeOf, type Env, errorCode, Failure, lazy, type Palette, palette, printable } from "../lib/platform/mod.ts";
@@ -8,9 +7,22 @@ import { causeOf, type Env, errorCode, Failure, lazy, type Palette, palette, pri
 export const STDOUT = 1;
 export const STDERR = 2;
 
+/** Pipes, files and /dev/null are told apart first, since loading node:tty takes longer than that. */
+export function isTerminal(fd: number): boolean {
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isCharacterDevice() || stats.rdev === statSync("/dev/null", { throwIfNoEntry: false })?.rdev)
+      return false;
+  } catch {
+    return false;
+  }
+  const tty: typeof import("node:tty") = require("node:tty");
+  return tty.isatty(fd);
+}
+
 /** Whether to colour what goes to a descriptor. */
 export function wantsColour(fd: number, env: Env): boolean {
-  return !env.NO_COLOR && env.TERM !== "dumb" && isatty(fd);
+  return !env.NO_COLOR && env.TERM !== "dumb" && isTerminal(fd);
 }
 
 /** Writes all of `data`. Returns false if the reader has left, as `head` does; a full disk is an error. */
@@ -62,7 +74,7 @@ export interface Progress {
 }
 
 export function createProgress(env: Env): Progress {
-  const enabled = env.TERM !== "dumb" && isatty(STDERR);
+  const enabled = env.TERM !== "dumb" && isTerminal(STDERR);
   let due = performance.now() + 300;
   let shown = false;
   return {

@@ -14,7 +14,7 @@ import {
 import type { CommandLine } from "../lib/shell/mod.ts";
 import { type Command, defineCommand, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { policyFor } from "./_gate.ts";
+import { policyFor, scannerFor } from "./_gate.ts";
 import { urlGuardFor } from "./_network.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 import { type Redact, redactorFor, verdictJson, verdictText } from "./_verdict.ts";
@@ -69,12 +69,14 @@ async function judgesFor(context: Context): Promise<() => Judges> {
   const urls = lazy(() => urlGuardFor(context));
   return () => {
     const paths = new PathGuard({ ...context, settings });
+    const scanner = lazy(() => scannerFor(context));
     const commands = lazy(() => new CommandGuard({ ...context, paths }));
     const preflight = lazy(async () => (await import("./_sources.ts")).preflightFor(context, "local"));
     return {
       command: async (line) => {
         const rules = await policy();
-        return rules.withInstalls(rules.judge(commands(), line, context.cwd), preflight);
+        const vetted = await rules.withInstalls(rules.judge(commands(), line, context.cwd), preflight);
+        return rules.withScanner(vetted, await scanner(), context.cwd);
       },
       package: async (purl) => {
         const { vetPurl } = await import("../lib/gate/preflight.ts");

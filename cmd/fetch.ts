@@ -1,7 +1,6 @@
 import { chmodSync, existsSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { isatty } from "node:tty";
 import { type Download, download, downloadToDraft, type HttpClient } from "../lib/guards/mod.ts";
 import {
   byteSize,
@@ -16,7 +15,7 @@ import {
 } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import { httpClientFor } from "./_network.ts";
-import { createProgress, type Progress, STDERR, STDOUT, writeAll } from "./_output.ts";
+import { createProgress, isTerminal, type Progress, STDERR, STDOUT, writeAll } from "./_output.ts";
 
 export const fetch: Command = defineCommand({
   description: "Download a URL, refusing private and cloud metadata addresses at every hop",
@@ -36,7 +35,7 @@ export const fetch: Command = defineCommand({
   async run({ flags, operands: [url = ""] }, context) {
     if (flags.sha256 !== undefined && !/^[\da-f]{64}$/i.test(flags.sha256))
       throw new UsageError("--sha256 takes 64 hexadecimal digits");
-    if (flags.output === undefined && isatty(STDOUT))
+    if (flags.output === undefined && isTerminal(STDOUT))
       throw new UsageError("a download could disturb your terminal; use -o FILE, or -o - to print it anyway");
     const progress = createProgress(context.env);
     const request: Download = {
@@ -51,7 +50,7 @@ export const fetch: Command = defineCommand({
     const client = await httpClientFor(context);
     const file = outputFile(flags.output, context.cwd);
     const bytes = await deliver(client, request, file, progress).finally(progress.clear);
-    if (file && isatty(STDERR))
+    if (file && isTerminal(STDERR))
       context.messages.info(`Saved ${flags.output} (${byteSize(bytes)}${flags.sha256 ? ", SHA-256 verified" : ""}).`);
     return EXIT.ok;
   },

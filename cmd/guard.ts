@@ -10,7 +10,6 @@ import {
   type Question,
   recordDecision,
   Session,
-  tirithFor,
 } from "../lib/gate/mod.ts";
 import type { HttpClient } from "../lib/guards/mod.ts";
 import {
@@ -28,7 +27,7 @@ import type { CommandLine } from "../lib/shell/mod.ts";
 import { become } from "./_become.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { commandGuardFor, policyFor } from "./_gate.ts";
+import { commandGuardFor, policyFor, scannerFor } from "./_gate.ts";
 import { STDERR, wantsColour, writeAll } from "./_output.ts";
 import { findingLines, redactorFor } from "./_verdict.ts";
 
@@ -58,8 +57,7 @@ export const guard: Command = defineCommand({
       (await import("./_sources.ts")).preflightFor(context, "live"),
     );
     const client = context.offline ? undefined : clientFor(context);
-    const tirith = tirithFor({ ...context, config: await context.config(), client, warn: messages.warn });
-    const ruling = await policy.withScanner(vetted, tirith, cwd);
+    const ruling = await policy.withScanner(vetted, await scannerFor(context, { client }), cwd);
     const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),

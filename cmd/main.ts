@@ -1,11 +1,10 @@
 import { basename } from "node:path";
-import { isatty } from "node:tty";
 import { causeOf, ExpectedError, UsageError } from "../lib/platform/mod.ts";
 import { version } from "../package.json";
 import { EXIT, RUNNER_EXIT } from "./_command.ts";
 import { HERMES } from "./_commands.ts";
 import { createContext } from "./_context.ts";
-import { createMessages, print, STDERR, STDOUT, wantsColour, writeAll } from "./_output.ts";
+import { createMessages, isTerminal, print, STDERR, STDOUT, wantsColour, writeAll } from "./_output.ts";
 import { callFor, type Parsed, parseInto } from "./_parse.ts";
 
 const env = { ...process.env };
@@ -31,7 +30,7 @@ async function main(): Promise<number> {
   const call = callFor(target, parsed);
   const context = createContext({ env, program, messages }, flags);
   const remindsOfMalware = names[0] !== "doctor" && !target.answerFailure;
-  if (remindsOfMalware && isatty(STDERR)) await (await import("./_banner.ts")).showBanner(context);
+  if (remindsOfMalware && isTerminal(STDERR)) await (await import("./_banner.ts")).showBanner(context);
   return target.run(call, context);
 }
 

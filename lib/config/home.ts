@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, didYouMean, type Env, MIB, namesIn, readTextIfPresent, UsageError } from "../platform/mod.ts";
 
@@ -24,7 +23,7 @@ const RESERVED_NAMES: ReadonlySet<string> = new Set(
 
 /** Finds the home: `--profile` wins, then a `HERMES_HOME` that names a profile, then the root's `active_profile`. */
 export function findHome(env: Env, cwd: string, profileFlag?: string): Home {
-  const user = resolve(cwd, env.HOME || env.USERPROFILE || homedir());
+  const user = resolve(cwd, env.HOME || env.USERPROFILE || accountHome());
   const given = env.HERMES_HOME?.trim();
   const start = given ? resolve(cwd, expandTilde(given, user)) : defaultRoot(env, user);
   const namesProfile = basename(dirname(start)) === "profiles";
@@ -42,6 +41,12 @@ export function expandTilde(path: string, userHome: string): string {
 /** Where the locks of every profile live, so that two profiles sharing a linked file exclude each other. */
 export function lockFolder(home: Home): string {
   return join(home.root, "locks");
+}
+
+/** Seldom needed, so node:os is not loaded for it at start-up. */
+function accountHome(): string {
+  const os: typeof import("node:os") = require("node:os");
+  return os.homedir();
 }
 
 function defaultRoot(env: Env, user: string): string {

@@ -11,4 +11,4 @@ export { type Answer, askPerson, type Question } from "./prompt.ts";
 export { vetServer } from "./servers.ts";
 export { Session } from "./session.ts";
 export { type Proposal, proposalsFor } from "./suggest.ts";
-export { tirithFor } from "./tirith.ts";
+export { type Scanner, type TirithSetting, tirithFor } from "./tirith.ts";

@@ -1,6 +1,9 @@
 import { join } from "node:path";
+import { copyWithDirectImports } from "./direct-imports.ts";
 
 export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
+
+const STAGED = "dist/source";
 
 const FLAGS: readonly string[] = [
   "--compile",
@@ -26,7 +29,8 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */
 export function buildHermes(): string {
   const binary = join(PROJECT_ROOT, "dist", process.platform === "win32" ? "hermes.exe" : "hermes");
-  compile("cmd/main.ts", binary);
+  copyWithDirectImports(PROJECT_ROOT, join(PROJECT_ROOT, STAGED));
+  compile(`${STAGED}/cmd/main.ts`, binary);
   const smoke = Bun.spawnSync([binary, "--version"]);
   if (!smoke.success) throw new Error(`${binary} does not start:\n${smoke.stderr}`);
   return binary;

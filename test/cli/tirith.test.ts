@@ -27,6 +27,12 @@ test.each([
   expect(await machine.hermes("guard -- git status")).toMatchObject({ code, stderr: expect.stringContaining(said) });
   expect(machine.calls()).toEqual(["check|--json|--non-interactive|--shell|posix|--|git status|"]);
   expect((await machine.hermes(["check", "command", "git status"])).code).toBe(code && 3);
+  const stdin = JSON.stringify({
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "git status" },
+  });
+  expect((await machine.hermes("hook run claude", { stdin })).stdout.includes('"ask"')).toBe(code !== 0);
 });
 
 test("its findings join the rules' in one prompt, hold for a session at most, and are never stored", async () => {

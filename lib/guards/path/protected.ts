@@ -99,6 +99,8 @@ export const PATH_RULES: readonly PathRule[] = [
         "hooks",
         "advisories",
         "osv",
+        "tool-receipts",
+        "hook-installs",
         "bin",
         "approvals",
       ].map((name) => `$H/${name}`),

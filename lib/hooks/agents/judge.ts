@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/mod.ts";
-import type { Policy, Preflight, Ruling } from "../../gate/mod.ts";
+import type { Policy, Preflight, Ruling, Scanner } from "../../gate/mod.ts";
 import { type CommandGuard, type Finding, type PathGuard, type UrlGuard, verdictOf } from "../../guards/mod.ts";
 import { Failure } from "../../platform/mod.ts";
 import type { Invocation } from "../../shell/mod.ts";
@@ -15,6 +15,7 @@ export interface Guards {
   readonly policyIn: (folder: string) => Promise<Policy>;
   readonly commands: () => CommandGuard;
   readonly preflight: () => Promise<Preflight>;
+  readonly scanner: () => Promise<Scanner | undefined>;
   readonly paths: PathGuard;
   readonly urls: (looksUpNames: boolean) => Promise<UrlGuard>;
   /** On the clock of `performance.now`. */
@@ -75,7 +76,10 @@ async function judgeCommand(
   // Naming another folder adds that project's rules, and sheds none of this one's.
   for (const each of new Set([guards.cwd, cwd])) {
     const policy = await guards.policyIn(each);
-    rulings.push(await policy.withInstalls(policy.judge(guards.commands(), line, cwd), guards.preflight));
+    const vetted = await policy.withInstalls(policy.judge(guards.commands(), line, cwd), guards.preflight);
+    rulings.push(
+      await policy.withScanner(vetted, isGuess || rulings.length > 0 ? undefined : await guards.scanner(), cwd),
+    );
   }
   const { verdict } = verdictOf(rulings.flatMap(({ findings }) => findings));
   const ruling = rulings.find((each) => each.verdict === verdict);
