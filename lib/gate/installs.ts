@@ -1,19 +1,11 @@
 import type { CommandFinding } from "../guards/mod.ts";
-import type { Invocation } from "../shell/mod.ts";
-import { type Arrival, contentsOf, type Plan, plansOf, type Request } from "../supplychain/mod.ts";
+import { type Arrival, contentsOf, type Plan, type Request } from "../supplychain/mod.ts";
 import { type Preflight, vetPackages } from "./preflight.ts";
 
 /** Finds the version that an unpinned request would get, or leaves it as it is. */
 export type Resolve = (request: Request, plan: Plan) => Promise<Arrival>;
 
-/** Vets whatever these calls would install or fetch to run. If that is nothing, no source is opened. */
-export function vetInstalls(
-  calls: readonly Invocation[],
-  preflight: () => Promise<Preflight>,
-): Promise<CommandFinding[]> {
-  return vetPlans(plansOf(calls), preflight);
-}
-
+/** Vets whatever these plans would install or fetch to run. If that is nothing, no source is opened. */
 export async function vetPlans(
   plans: readonly Plan[],
   preflight: () => Promise<Preflight>,

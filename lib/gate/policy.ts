@@ -42,7 +42,10 @@ export class Policy {
   async withInstalls(ruling: Ruling, preflight: () => Promise<Preflight>): Promise<Ruling> {
     const { inspection } = ruling;
     if (ruling.verdict === "block" || !inspection.invocations.some(managerNameOf)) return ruling;
-    return this.#with(ruling, await (await import("./installs.ts")).vetInstalls(inspection.invocations, preflight));
+    const plans = (await import("../supplychain/installs/plan.ts")).plansOf(inspection.invocations);
+    return plans.length === 0
+      ? ruling
+      : this.#with(ruling, await (await import("./installs.ts")).vetPlans(plans, preflight));
   }
 
   /** The ruling again, with a scanner's findings beside the rules'. It is not asked once an earlier gate has decided. */

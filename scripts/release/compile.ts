@@ -1,4 +1,6 @@
-import { join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { writeAtomically } from "../../lib/platform/mod.ts";
 import { copyWithDirectImports } from "./direct-imports.ts";
 
 export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
@@ -20,10 +22,14 @@ const FLAGS: readonly string[] = [
 
 /** Compiles `entry` into the executable `outfile`, or throws with the compiler's output. */
 export function compile(entry: string, outfile: string, flags: readonly string[] = FLAGS): void {
-  const build = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", outfile], {
+  const linked = join(dirname(outfile), "linked", basename(outfile));
+  const build = Bun.spawnSync([process.execPath, "build", ...flags, entry, "--outfile", linked], {
     cwd: PROJECT_ROOT,
   });
   if (!build.success) throw new Error(`Could not compile ${entry}:\n${build.stdout}${build.stderr}`);
+  // As the compiler leaves it in Linux's page cache, a binary starts a fifth slower than any installed copy of it.
+  writeAtomically(outfile, readFileSync(linked), 0o755);
+  rmSync(dirname(linked), { recursive: true });
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */
