@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildHermes, compile } from "../scripts/release/compile.ts";
+import { benchDeps } from "./deps.ts";
 import { benchDoctor } from "./doctor.ts";
 import { benchFeed } from "./feed.ts";
 import { benchGuard } from "./guard.ts";
@@ -11,6 +12,7 @@ import { benchHook } from "./hook.ts";
 import { benchRedact } from "./redact.ts";
 
 const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
+  deps: benchDeps,
   doctor: benchDoctor,
   feed: benchFeed,
   guard: benchGuard,

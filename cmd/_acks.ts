@@ -4,19 +4,11 @@ import type { Ack } from "../lib/config/mod.ts";
 import { checkedAck, checkKnownAs, removeAck, requireKnown, saveAck } from "../lib/doctor/mod.ts";
 import { displayPath, printable, UsageError } from "../lib/platform/mod.ts";
 import { hasExpired, incidentsKnownAs } from "../lib/supplychain/mod.ts";
+import type { ACK_FLAGS } from "./_ack-flags.ts";
 import { type Call, EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { print } from "./_output.ts";
 import { sourcesFor } from "./_sources.ts";
-
-export const ACK_FLAGS = {
-  ack: { valueHint: "ID", repeats: true, description: "Acknowledge an advisory, so that it no longer fails the run" },
-  unack: { valueHint: "ID", repeats: true, description: "Take an acknowledgement back" },
-  package: { valueHint: "NAME@VERSION", description: "Acknowledge only this package" },
-  until: { valueHint: "DATE", description: "Let the acknowledgement expire after this day" },
-  reason: { valueHint: "TEXT", description: "Record why; reports show it" },
-  project: { description: "Use the project's .hermes.yaml instead of your own settings" },
-} as const;
 
 /** `doctor --ack` and `--unack`, which scan nothing. */
 export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, context: Context): Promise<number> {

@@ -15,6 +15,7 @@ export const HERMES: Group = {
     check: async () => (await import("./check.ts")).check,
     fetch: async () => (await import("./fetch.ts")).fetch,
     redact: async () => (await import("./redact.ts")).redact,
+    deps: async () => (await import("./deps.ts")).deps,
     tools: async () => (await import("./tools.ts")).tools,
     verify: async () => (await import("./verify.ts")).verify,
     config: async () => (await import("./config.ts")).config,

@@ -49,9 +49,19 @@ export async function scanAndReport(
 
   const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
   const packages = found.sources.flatMap(({ entries }) => entries);
-  const answers = await (await sourcesFor(context)).lookUp(packages, flags.online && (await liveFor(context, "scan")));
+  const sources = await sourcesFor(context);
+  const answers = await sources.lookUp(packages, flags.online && (await liveFor(context, "scan")));
   const acks = collectAcks(settings, userConfigPath(home), found.policies);
-  const report = { ...diagnose(found, answers, { acks, now, strict: flags.strict ?? false }), policyFrom };
+  const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged;
+  const host = isOfHost
+    ? await (await import("../lib/doctor/host.ts")).examineHost(context, sources)
+    : { faults: [], problems: [] };
+  const whole = {
+    ...found,
+    faults: [...found.faults, ...host.faults],
+    problems: [...found.problems, ...host.problems],
+  };
+  const report = { ...diagnose(whole, answers, { acks, now, strict: flags.strict ?? false }), policyFrom };
   for (const note of new Set(answers.notes)) context.messages.warn(note);
 
   const verbose = flags.verbose ?? false;

@@ -1,5 +1,5 @@
 import { UsageError } from "../lib/platform/mod.ts";
-import { ACK_FLAGS, changeAcks } from "./_acks.ts";
+import { ACK_FLAGS } from "./_ack-flags.ts";
 import { type Command, defineCommand } from "./_command.ts";
 import { REPORT_FLAGS, scanAndReport } from "./_report.ts";
 import { PATH_OPERAND } from "./_survey.ts";
@@ -18,9 +18,10 @@ export const doctor: Command = defineCommand({
     "doctor --online --policy-from origin/main --format sarif -o hermes.sarif",
     "doctor --ack chalk-debug-2025-09 --package chalk@5.6.1 --until 2027-01-31",
   ],
-  run(call, context) {
+  async run(call, context) {
     const { staged: isStaged, online } = call.flags;
-    if (Object.keys(ACK_FLAGS).some((name) => name in call.flags)) return changeAcks(call, context);
+    if (Object.keys(ACK_FLAGS).some((name) => name in call.flags))
+      return (await import("./_acks.ts")).changeAcks(call, context);
     if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
     return scanAndReport(call, context, { isStaged });
   },

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { causeOf, check, type Env, isTable, parseYaml, type Table, UsageError } from "../platform/mod.ts";
 import { expanded, merged, valueAt, withValueAt } from "./_tree.ts";
+import { parseSwitch } from "./_values.ts";
 import { placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
 import type { Home } from "./home.ts";
 import { SETTINGS, type Setting, type SettingKey, type Settings } from "./schema.ts";
@@ -118,4 +119,11 @@ async function requireSections(file: YamlFile, keys: readonly string[]): Promise
     if (value === undefined || isTable(value)) continue;
     throw new UsageError(`${await placeOf(file, section)}: ${section.join(".")}: expected a section of settings`);
   }
+}
+
+/** The setting or the variable that forbids installing anything on first use, if one does. */
+export function lazyInstallBar(settings: Settings, env: Env): string | undefined {
+  if (!settings["security.allow_lazy_installs"]) return "security.allow_lazy_installs";
+  const { HERMES_DISABLE_LAZY_INSTALLS: disables } = env;
+  return disables && parseSwitch(disables) !== false ? "HERMES_DISABLE_LAZY_INSTALLS" : undefined;
 }

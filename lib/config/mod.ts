@@ -3,7 +3,7 @@
 export { expandedText } from "./_tree.ts";
 export { type Ack, AckSchema, isDay, parseSwitch } from "./_values.ts";
 export { expandTilde, findHome, type Home, lockFolder } from "./home.ts";
-export { type Config, effectiveValue, loadConfig, managedConfigPath, userConfigPath } from "./load.ts";
+export { type Config, effectiveValue, lazyInstallBar, loadConfig, managedConfigPath, userConfigPath } from "./load.ts";
 export { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy, updateProjectPolicy } from "./project.ts";
 export { SETTINGS, type Settings, settingFor } from "./schema.ts";
 export { readProfileEnv, withProfileSecrets } from "./secrets.ts";

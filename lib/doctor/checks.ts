@@ -1,5 +1,6 @@
 import { type Check, MCP_CHECKS } from "../supplychain/mod.ts";
+import { FEATURE_CHECKS } from "./features.ts";
 import { TOOL_CHANGED } from "./tools.ts";
 
 /** Every check of hermes' own. Each id can be acknowledged. */
-export const CHECKS: readonly Check[] = [...Object.values(MCP_CHECKS), TOOL_CHANGED];
+export const CHECKS: readonly Check[] = [...Object.values(MCP_CHECKS), TOOL_CHANGED, ...Object.values(FEATURE_CHECKS)];

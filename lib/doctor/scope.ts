@@ -80,14 +80,13 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
   const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
   const configs = [...files.map(({ path }) => path), ...inventory.setAside, ...near, ...hosts];
   const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
-  const host = isDefault && !onlyMcp ? (await import("./tools.ts")).examineTools(home) : { faults: [], problems: [] };
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
-    faults: [...mcp.faults, ...host.faults],
-    problems: [...unread, ...venvs.problems, ...mcp.problems, ...host.problems],
+    faults: mcp.faults,
+    problems: [...unread, ...venvs.problems, ...mcp.problems],
     ignored: onlyMcp && isDefault ? ignored : inventory.ignored,
     policies: [...policies.values()],
   });

@@ -15,7 +15,7 @@ export interface StoredAck extends Ack {
 
 /** One advisory against one package version, or one check against one thing, with everywhere that it was seen. */
 export interface Finding extends Advisory {
-  readonly kind: "package" | "mcp" | "host";
+  readonly kind: "package" | "mcp" | "indicator" | "content" | "host";
   readonly level: "error" | "warning";
   readonly package: Omit<Package, "origin"> | null;
   /** For a check: the name of the server, tool or file, and what is wrong with it. */

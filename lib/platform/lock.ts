@@ -11,8 +11,13 @@ const PATIENCE_MS = 30_000;
  * The lock is an exclusive transaction on an empty SQLite file in `lockFolder`. That is an operating-system lock on
  * every platform, so the kernel releases it when its holder is killed and no lock is ever stale.
  */
-export async function withLock<T>(path: string, lockFolder: string, work: () => T | Promise<T>): Promise<T> {
-  const lock = await acquire(path, lockFolder).catch((error: unknown): never => {
+export async function withLock<T>(
+  path: string,
+  lockFolder: string,
+  work: () => T | Promise<T>,
+  patienceMs: number = PATIENCE_MS,
+): Promise<T> {
+  const lock = await acquire(path, lockFolder, patienceMs).catch((error: unknown): never => {
     throw new Failure(`could not lock ${path}: ${causeOf(error)}`);
   });
   try {
@@ -22,11 +27,11 @@ export async function withLock<T>(path: string, lockFolder: string, work: () => 
   }
 }
 
-async function acquire(path: string, lockFolder: string): Promise<Database> {
+async function acquire(path: string, lockFolder: string, patienceMs: number): Promise<Database> {
   const { Database } = await import("bun:sqlite");
   mkdirSync(lockFolder, { recursive: true, mode: 0o700 });
   const lock = new Database(join(lockFolder, `${Bun.SHA256.hash(landingPath(path), "hex").slice(0, 16)}.lock`));
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + patienceMs;
   for (;;) {
     try {
       lock.run("PRAGMA journal_mode = MEMORY");

@@ -70,23 +70,38 @@ export function zip(files: Record<string, string | Uint8Array>) {
   return Buffer.concat([...bodies, ...directory, end]);
 }
 
-type Release = { name: string; version: string; requires?: string[] };
+type Release = {
+  name: string;
+  version: string;
+  requires?: string[];
+  files?: Record<string, string>;
+  extras?: string[];
+  command?: string;
+};
 
-export function wheel({ name, version, requires = [] }: Release) {
+export function wheel({ name, version, requires = [], extras = [], files: own, command }: Release) {
   const module = name.toLowerCase().replace(/[-.]/g, "_");
   const info = `${module}-${version}.dist-info`;
+  const headers = [
+    ...extras.map((each) => `Provides-Extra: ${each}\n`),
+    ...requires.map((each) => `Requires-Dist: ${each}\n`),
+  ];
   const files = {
-    [`${module}.py`]: "",
-    [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${requires.map((each) => `Requires-Dist: ${each}\n`).join("")}`,
+    ...(own ?? { [`${module}.py`]: "" }),
+    ...(command && { [`${info}/entry_points.txt`]: `[console_scripts]\n${command} = ${module}:main\n` }),
+    [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${headers.join("")}`,
     [`${info}/WHEEL`]: "Wheel-Version: 1.0\nGenerator: test\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
   };
   const record = [...Object.keys(files), `${info}/RECORD`].map((path) => `${path},,\n`).join("");
   return { file: `${module}-${version}-py3-none-any.whl`, bytes: zip({ ...files, [`${info}/RECORD`]: record }) };
 }
 
-export function pythonIndex(releases: Release[]) {
+/** A release with `file` and `bytes` is served as it is. `fault` may answer a request in the index's place. */
+export function pythonIndex(releases: Release[], fault?: (path: string) => Response | Promise<Response> | undefined) {
+  const paths: string[] = [];
   const wheels = releases.map((release) => ({
     ...wheel(release),
+    ...release,
     project: release.name.toLowerCase().replace(/[-_.]+/g, "-"),
   }));
   const server = Bun.serve({
@@ -94,6 +109,9 @@ export function pythonIndex(releases: Release[]) {
     port: 0,
     fetch(request) {
       const path = decodeURIComponent(new URL(request.url).pathname);
+      paths.push(path);
+      const faulty = fault?.(path);
+      if (faulty) return faulty;
       const download = wheels.find(({ file }) => path === `/files/${file}`);
       if (download) return new Response(download.bytes);
       const links = wheels
@@ -106,6 +124,7 @@ export function pythonIndex(releases: Release[]) {
     },
   });
   return {
+    paths,
     origin: server.url.origin,
     url: `${server.url.origin}/simple`,
     [Symbol.dispose]: () => void server.stop(true),

@@ -6,6 +6,7 @@ export { inventoryOfFiles, isInstallRecord } from "./files.ts";
 export { FORMATS, formatOf, readSource } from "./formats.ts";
 export { type Locator, locatorFor, type Place } from "./locate.ts";
 export { exactVersion, originOf, percentDecoded, registryTarball, requestedPackage } from "./npm/spec.ts";
+export { namedInRecord, siteFoldersOf } from "./python/installed.ts";
 export { parseRequirement } from "./python/requirement.ts";
 export { listedIn } from "./python/requirements.ts";
 export { type Scope, takeInventory } from "./scan.ts";

@@ -1,0 +1,100 @@
+// The only code that writes to a venv. All that it needs is first put in one folder there, so that whoever finds that
+// folder can finish the job, with no index and no installer.
+import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import * as v from "valibot";
+import {
+  check,
+  isWithin,
+  landingPath,
+  MIB,
+  namesIn,
+  parseJson,
+  readTextIfPresent,
+  writeAtomically,
+} from "../platform/mod.ts";
+import { type Distribution, pendingFolder, type Venv } from "./venv.ts";
+
+/** `removals` count from the venv's root. They are emptied before the first new file moves in. */
+const Journal = v.object({
+  v: v.literal(1, "a newer hermes began this install"),
+  feature: v.string(),
+  removals: v.array(v.string()),
+});
+type Journal = v.InferOutput<typeof Journal>;
+
+function writeJournal(venv: Venv, journal: Journal): void {
+  writeAtomically(join(pendingFolder(venv), "journal.json"), JSON.stringify(journal), 0o644);
+}
+
+/** Moves what was staged below `prefix` into the venv, in place of these distributions. */
+export function commit(venv: Venv, feature: string, prefix: string, replaced: readonly Distribution[]): void {
+  const files = join(pendingFolder(venv), "files");
+  const removals = replaced.flatMap((old) => filesOf(old, venv)).map((path) => relative(venv.root, path));
+  try {
+    mkdirSync(pendingFolder(venv));
+    try {
+      renameSync(prefix, files);
+    } catch {
+      cpSync(prefix, files, { recursive: true, verbatimSymlinks: true });
+    }
+    writeJournal(venv, { v: 1, feature, removals });
+  } finally {
+    finishPending(venv);
+  }
+}
+
+/** Finishes an install that has its journal, and discards one that never got that far. Safe to repeat after any kill. */
+export function finishPending(venv: Venv): void {
+  const folder = pendingFolder(venv);
+  const text = readTextIfPresent(join(folder, "journal.json"), 64 * MIB);
+  if (text !== undefined) {
+    const journal = check(Journal, parseJson(text), folder);
+    for (const path of journal.removals) remove(resolve(venv.root, path), venv);
+    writeJournal(venv, { ...journal, removals: [] });
+    const files = join(folder, "files");
+    // uv leaves its lock file at the top.
+    for (const name of namesIn(files)) if (!name.startsWith(".")) moveInto(join(files, name), join(venv.root, name));
+  }
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** A distribution's files, as its RECORD lists them. */
+function filesOf({ folder }: Distribution, { site }: Venv): string[] {
+  const rows =
+    readTextIfPresent(join(folder, "RECORD"), 64 * MIB)?.matchAll(/^(?:"((?:[^"]|"")*)"|([^,\r\n]+)),/gm) ?? [];
+  return [folder, ...[...rows].map(([, quoted, plain = ""]) => resolve(site, quoted?.replaceAll('""', '"') ?? plain))];
+}
+
+/** A RECORD is the package's own word, so nothing outside the venv is believed, and no folder but its own. */
+function remove(path: string, { root, site }: Venv): void {
+  const folder = landingPath(dirname(path));
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!isWithin(folder, root) || folder === root || (stats?.isDirectory() && !/\.(?:dist|egg)-info$/.test(path)))
+    return;
+  rmSync(path, { recursive: true, force: true });
+  if (path.endsWith(".py")) {
+    const cache = join(folder, "__pycache__");
+    for (const name of namesIn(cache)) if (name.startsWith(`${basename(path, ".py")}.`)) rmSync(join(cache, name));
+    if (existsSync(cache) && namesIn(cache).length === 0) rmdirSync(cache);
+  }
+  // An empty folder would still import, as a namespace package.
+  for (
+    let each = folder;
+    each !== site && isWithin(each, site) && existsSync(each) && namesIn(each).length === 0;
+    each = dirname(each)
+  )
+    rmdirSync(each);
+}
+
+/** A package counts as installed once its .dist-info is there, so those go last. */
+function moveInto(from: string, to: string): void {
+  if (!lstatSync(from).isDirectory() || !statSync(to, { throwIfNoEntry: false })?.isDirectory()) {
+    renameSync(from, to);
+    return;
+  }
+  const { records = [], others = [] } = Object.groupBy(namesIn(from), (name) =>
+    name.endsWith(".dist-info") ? "records" : "others",
+  );
+  for (const name of [...others, ...records]) moveInto(join(from, name), join(to, name));
+}

@@ -1,0 +1,135 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { lockFolder, type Settings } from "../config/mod.ts";
+import { counted, findProgram, withLock } from "../platform/mod.ts";
+import { canonicalVersion, spelled } from "../supplychain/mod.ts";
+import { commit, finishPending } from "./_commit.ts";
+import type { Addition, Installer, Job } from "./_installer.ts";
+import { pipInstaller } from "./_pip.ts";
+import { uvInstaller } from "./_uv.ts";
+import { vetterFor } from "./_vet.ts";
+import type { Change, Ensured, EnsureOptions } from "./ensure.ts";
+import { Setback } from "./errors.ts";
+import { type Feature, versionOf } from "./features.ts";
+import { closureOf, isWhole, type Present, statusOf } from "./status.ts";
+import { distributionsIn, pythonName, type Venv } from "./venv.ts";
+
+/** Whoever holds the lock may be downloading. */
+const PATIENCE_MS = 30 * 60 * 1000;
+
+/** Repair, resolve, vet, stage, commit. Until the last step, the venv is only read. */
+export function transact(
+  feature: Feature,
+  venv: Venv,
+  options: EnsureOptions,
+  permitted: () => Promise<Settings>,
+): Promise<Ensured> {
+  const { home, env, onProgress = () => {} } = options;
+  onProgress("Waiting for another install");
+  const work = async (): Promise<Ensured> => {
+    if (!options.isDryRun) finishPending(venv);
+    if (statusOf(feature, distributionsIn(venv.site)).state === "installed")
+      return { feature: feature.name, venv: venv.root, changes: [] };
+    const settings = await permitted();
+    // A killed run's installer may still be writing to its own folder, so each run has a new one.
+    const area = join(home.root, "cache", "deps", Bun.SHA256.hash(venv.root, "hex").slice(0, 16));
+    rmSync(area, { recursive: true, force: true, maxRetries: 3 });
+    mkdirSync(area, { recursive: true, mode: 0o700 });
+    try {
+      const job = {
+        feature,
+        venv,
+        env,
+        userHome: home.user,
+        isOffline: options.isOffline ?? false,
+        scratch: mkdtempSync(join(area, "run-")),
+      };
+      return await install(job, options, settings);
+    } finally {
+      rmSync(area, { recursive: true, force: true });
+    }
+  };
+  return withLock(venv.root, lockFolder(home), work, PATIENCE_MS);
+}
+
+async function install(job: Job, options: EnsureOptions, settings: Settings): Promise<Ensured> {
+  const { feature, venv, scratch } = job;
+  const { home, env, onProgress = () => {} } = options;
+  const uv = findProgram("uv", env, [join(home.profile, "bin"), join(home.root, "bin")]);
+  const installer = uv ? uvInstaller(uv, job) : pipInstaller(job);
+  const vet = vetterFor(options, settings);
+  const present = distributionsIn(venv.site);
+
+  // Before the resolver too, since that would run the code of a package that has to be built.
+  onProgress("Checking the pins");
+  await vet(feature.pins.map((pin) => ({ name: pin.name, version: versionOf(pin) })));
+  onProgress(`Resolving with ${uv ? "uv" : "pip"}`);
+  const additions = await planned(feature, present, installer);
+  onProgress(`Checking ${counted(additions.length, "package")}`);
+  await vet(additions);
+  const changes = additions.map((addition) => changeFor(addition, present));
+  const ensured = { feature: feature.name, venv: venv.root, changes };
+  if (options.isDryRun) return ensured;
+  requireAsked(changes, options);
+
+  onProgress(`Downloading ${counted(additions.length, "package")}`);
+  const prefix = join(scratch, "staged");
+  await installer.stage(additions, prefix);
+  const staged = distributionsIn(join(prefix, relative(venv.root, venv.site)));
+  requireExactly(additions, staged);
+  // What the venv has already, and the feature is about to rely on.
+  const relied = [...closureOf(feature, new Map([...present, ...staged]))].filter(([name]) => !staged.has(name));
+  await vet(relied.map(([name, { version }]) => ({ name, version })));
+  commit(
+    venv,
+    feature.name,
+    prefix,
+    [...staged.keys()].flatMap((name) => present.get(name) ?? []),
+  );
+  return ensured;
+}
+
+/** What the installer would add, and the feature's damaged packages, which it takes for installed. */
+async function planned(feature: Feature, present: Present, installer: Installer): Promise<Addition[]> {
+  const missing = await installer.resolve(feature.pins.map(({ spec }) => spec));
+  const damaged = [...closureOf(feature, present)]
+    .filter(([name, found]) => !isWhole(found) && !missing.some((each) => pythonName(each.name) === name))
+    .map(([name, { version }]) => `${name}==${version}`);
+  const additions = [...missing, ...(damaged.length > 0 ? await installer.resolve(damaged, true) : [])];
+  if (additions.length === 0)
+    throw new Setback("installer", "the installer finds nothing to do, yet the feature is not whole");
+  const unhashed = additions.find(({ hashes }) => hashes.length === 0);
+  if (unhashed) throw new Setback("unverified", `the index gives no SHA-256 for ${spelled(unhashed)}`);
+  return additions;
+}
+
+function changeFor({ name, version }: Addition, present: Present): Change {
+  const old = present.get(pythonName(name));
+  if (!old || isSameVersion(old.version, version)) return { name, version, replaces: undefined };
+  if (!existsSync(join(old.folder, "RECORD")))
+    throw new Setback("installer", `${old.folder} does not list its files, so it cannot be replaced`);
+  return { name, version, replaces: old.version };
+}
+
+function isSameVersion(a: string, b: string): boolean {
+  return canonicalVersion("PyPI", a) === canonicalVersion("PyPI", b);
+}
+
+function requireAsked(changes: readonly Change[], { mayReplace }: EnsureOptions): void {
+  const replacing = changes.flatMap(({ name, version, replaces }) =>
+    replaces ? [`${name} ${replaces} with ${version}`] : [],
+  );
+  if (replacing.length > 0 && !mayReplace)
+    throw new Setback(
+      "needs-upgrade",
+      `it would replace ${replacing.join(", ")}. --dry-run shows the plan, and --upgrade carries it out`,
+    );
+}
+
+/** An installer's own settings can add to a command line. What was staged must be what was vetted. */
+function requireExactly(additions: readonly Addition[], staged: Present): void {
+  const isStaged = ({ name, version }: Addition): boolean =>
+    isSameVersion(staged.get(pythonName(name))?.version ?? "", version);
+  if (staged.size !== additions.length || !additions.every(isStaged))
+    throw new Setback("installer", "the installer did not produce exactly the packages that were checked");
+}

@@ -1,0 +1,29 @@
+import type { Settings } from "../config/mod.ts";
+import { AdvisorySources, liftingAcks, type Package, spelled, unlifted } from "../supplychain/mod.ts";
+import type { EnsureOptions } from "./ensure.ts";
+import { Setback } from "./errors.ts";
+
+/** Throws a Setback if any of these is malware, or could not be checked. */
+export type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
+
+export function vetterFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
+  const sources = new AdvisorySources(home, settings);
+  const failsOpen = settings["security.osv.fail_open"];
+  let isLive = !(isOffline && failsOpen);
+  return async (releases) => {
+    const packages = releases.map(
+      ({ name, version }): Package => ({ ecosystem: "PyPI", name, version, origin: "registry" }),
+    );
+    const live = isLive ? { config: await config(), home, env, now, client, purpose: "preflight" as const } : undefined;
+    const { advisoriesFor, problems, outages } = await sources.lookUp(packages, live);
+    const named = packages.flatMap((each) =>
+      unlifted(advisoriesFor(each), each, liftingAcks(settings, now)).map(({ id }) => `${spelled(each)} (${id})`),
+    );
+    if (named.length > 0) throw new Setback("malware", `it would install known malware: ${named.join(", ")}`);
+    const [gap] = [...problems, ...(failsOpen ? [] : outages)];
+    if (gap) throw new Setback("unverified", `its packages could not be checked: ${gap.path}: ${gap.message}`);
+    for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
+    // One outage is enough to wait for, and to be warned of.
+    isLive &&= outages.length === 0;
+  };
+}

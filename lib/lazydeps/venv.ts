@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { findVenvs, type Home } from "../config/mod.ts";
+import { type Env, landingPath, namesIn, UsageError } from "../platform/mod.ts";
+import { canonicalName, namedInRecord, siteFoldersOf } from "../supplychain/mod.ts";
+
+/** A virtual environment. A system's or a conda Python never is one. */
+export interface Venv {
+  readonly root: string;
+  readonly python: string;
+  readonly site: string;
+}
+
+export interface Distribution {
+  readonly version: string;
+  /** Its `.dist-info` or `.egg-info`. */
+  readonly folder: string;
+}
+
+function venvAt(folder: string): Venv | undefined {
+  if (!existsSync(join(folder, "pyvenv.cfg"))) return undefined;
+  const root = landingPath(folder);
+  const [site] = siteFoldersOf(root).filter((each) => each !== root);
+  const python = process.platform === "win32" ? join(root, "Scripts", "python.exe") : join(root, "bin", "python");
+  return site === undefined ? undefined : { root, python, site };
+}
+
+/** The one that is named, or else Hermes Agent's, or else the active one. Throws a UsageError if a named one is none. */
+export function findVenv(
+  named: string | undefined,
+  { home, env, cwd }: { home: Home; env: Env; cwd: string },
+): Venv | undefined {
+  if (named !== undefined) {
+    const venv = named === "" ? undefined : venvAt(resolve(cwd, named));
+    if (!venv) throw new UsageError(`${named}: not a virtual environment. hermes installs nowhere else`);
+    return venv;
+  }
+  const { folders } = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
+  const active = env.VIRTUAL_ENV ? [resolve(cwd, env.VIRTUAL_ENV)] : [];
+  return [...folders, ...active].values().map(venvAt).find(Boolean);
+}
+
+export function pythonName(name: string): string {
+  return canonicalName("PyPI", name);
+}
+
+/** What a site folder holds, by canonical name. Only the folder is listed; Python is not started. */
+export function distributionsIn(site: string): Map<string, Distribution> {
+  return new Map(
+    namesIn(site).flatMap((entry): [string, Distribution][] => {
+      if (!/\.(?:dist|egg)-info$/.test(entry)) return [];
+      const [name, version = "0"] = namedInRecord(entry);
+      return [[pythonName(name), { version, folder: join(site, entry) }]];
+    }),
+  );
+}
+
+/** It exists only while files are being moved in, or after that was cut short. */
+export function pendingFolder({ root }: Venv): string {
+  return join(root, ".hermes-pending");
+}
