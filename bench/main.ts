@@ -9,6 +9,7 @@ import { benchFeed } from "./feed.ts";
 import { benchGuard } from "./guard.ts";
 import { Bench } from "./harness.ts";
 import { benchHook } from "./hook.ts";
+import { benchIncident } from "./incident.ts";
 import { benchRedact } from "./redact.ts";
 
 const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
@@ -17,6 +18,7 @@ const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   feed: benchFeed,
   guard: benchGuard,
   hook: benchHook,
+  incident: benchIncident,
   redact: benchRedact,
 };
 

@@ -25,6 +25,9 @@ indicators:
   - '/tmp/ld.py'
   - '%PROGRAMDATA%\wt.exe'
   - '%PROGRAMDATA%\system.bat'
+ambiguous:
+  - '/tmp/ld.py'
+  - '%PROGRAMDATA%\system.bat'
 packages:
   npm:
     "axios": ["0.30.4", "1.14.1"]

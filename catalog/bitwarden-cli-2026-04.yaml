@@ -23,6 +23,8 @@ references:
   - https://www.endorlabs.com/learn/shai-hulud-the-third-coming----inside-the-bitwarden-cli-2026-4-0-supply-chain-attack
 indicators:
   - 'bw1.js'
+ambiguous:
+  - 'bw1.js'
 packages:
   npm:
     "@bitwarden/cli": ["2026.4.0"]

@@ -25,6 +25,10 @@ indicators:
   - 'rope.pyz'
   - 'pgsql-monitor.service'
   - '/usr/bin/pgmonitor.py'
+ambiguous:
+  - 'rope.pyz'
+  - 'pgsql-monitor.service'
+  - '/usr/bin/pgmonitor.py'
 packages:
   PyPI:
     "durabletask": ["1.4.1", "1.4.2", "1.4.3"]

@@ -26,6 +26,8 @@ references:
 indicators:
   - 'cook.pth'
   - '/tmp/.pc_once_72129118c59f5636c0bb'
+ambiguous:
+  - 'cook.pth'
 packages:
   PyPI:
     "litellm": ["1.107.0"]

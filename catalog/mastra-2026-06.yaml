@@ -24,6 +24,9 @@ references:
 indicators:
   - '.pkg_history'
   - '.pkg_logs'
+ambiguous:
+  - '.pkg_history'
+  - '.pkg_logs'
 packages:
   npm:
     "@mastra/acp": ["0.2.2"]

@@ -29,6 +29,9 @@ references:
 indicators:
   - '.claude/setup.mjs'
   - '.cursor/rules/setup.mdc'
+ambiguous:
+  - '.claude/setup.mjs'
+  - '.cursor/rules/setup.mdc'
 packages:
   npm:
     "@jagreehal/workflow": ["1.16.1"]

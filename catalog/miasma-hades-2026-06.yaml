@@ -26,6 +26,8 @@ references:
 indicators:
   - '/tmp/.bun_ran'
   - '~/.local/share/updater/update.py'
+ambiguous:
+  - '~/.local/share/updater/update.py'
 packages:
   PyPI:
     "bramin": ["0.0.2", "0.0.3", "0.0.4"]

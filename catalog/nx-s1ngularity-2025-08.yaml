@@ -33,6 +33,9 @@ references:
 indicators:
   - '/tmp/inventory.txt'
   - '/tmp/inventory.txt.bak'
+ambiguous:
+  - '/tmp/inventory.txt'
+  - '/tmp/inventory.txt.bak'
 packages:
   npm:
     "@nx/devkit": ["20.9.0", "21.5.0"]

@@ -20,6 +20,9 @@ references:
 indicators:
   - '~/.polybot/device.json'
   - '~/.polybot/wallets.json'
+ambiguous:
+  - '~/.polybot/device.json'
+  - '~/.polybot/wallets.json'
 packages:
   npm:
     "polymarket-ai-agent": ["0.1.0", "0.1.1"]

@@ -28,6 +28,8 @@ indicators:
   - 'setup_bun.js'
   - 'bun_environment.js'
   - 'actionsSecrets.json'
+ambiguous:
+  - 'actionsSecrets.json'
 packages:
   npm:
     "02-echo": ["0.0.7"]

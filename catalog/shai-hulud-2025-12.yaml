@@ -30,6 +30,9 @@ indicators:
   - 'cl0vd.json'
   - 'c9nt3nts.json'
   - 'pigS3cr3ts.json'
+ambiguous:
+  - 'bun_installer.js'
+  - 'environment_source.js'
 packages:
   npm:
     "@vietmoney/react-big-calendar": ["0.26.0", "0.26.1", "0.26.2"]

@@ -31,6 +31,8 @@ indicators:
   - 'router_init.js'
   - 'tanstack_runner.js'
   - 'gh-token-monitor.sh'
+ambiguous:
+  - 'router_init.js'
 packages:
   PyPI:
     "guardrails-ai": ["0.10.1"]

@@ -33,6 +33,9 @@ indicators:
   - 'Math_Symbol.js'
   - 'math_init.js'
   - '~/.local/bin/gh-token-monitor.sh'
+ambiguous:
+  - 'Math_Symbol.js'
+  - 'math_init.js'
 packages:
   npm:
     "@adminide-stack/clock-tik-browser": ["12.0.24"]

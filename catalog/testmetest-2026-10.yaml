@@ -34,6 +34,9 @@ indicators:
   - '~/.config/systemd/user/pkg-runtime.service'
   - '~/.local/share/runtimes/sync.py'
   - 'net-health-checker.service'
+ambiguous:
+  - '~/.local/share/runtimes/sync.py'
+  - 'net-health-checker.service'
 packages:
   PyPI:
     "pystr-codec": ["0.1.0", "0.1.1", "0.1.2"]

@@ -24,6 +24,8 @@ references:
   - https://thehackernews.com/2026/05/trapdoor-supply-chain-attack-spreads.html
 indicators:
   - 'trap-core.js'
+ambiguous:
+  - 'trap-core.js'
 packages:
   PyPI:
     "cryptowallet-safety": ["0.1.0"]

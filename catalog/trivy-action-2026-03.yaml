@@ -27,6 +27,8 @@ indicators:
   - '~/.config/systemd/user/sysmon.py'
   - '/tmp/pglog'
   - 'tpcp.tar.gz'
+ambiguous:
+  - '/tmp/pglog'
 packages:
   GitHub Actions:
     "aquasecurity/setup-trivy": ["384add36b52014a0f99c0ab3a3d58bd47e53d00f", "386c0f18ac3d7f2ed33e2d884761119f4024ff8a", "6d8d730153d6151e03549f276faca0275ed9c7b2", "7a4b6f31edb8db48cc22a1d41e298b38c4a6417e", "8afa9b9f9183b4e00c46e2b82d34047e3c177bd0", "99b93c070aac11b52dfc3e41a55cbb24a331ae75", "f4436225d8a5fd1715d3c2290d8a50643e726031"]

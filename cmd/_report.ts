@@ -48,7 +48,10 @@ export async function scanAndReport(
   const policyFrom = flags["policy-from"];
 
   const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
-  const packages = found.sources.flatMap(({ entries }) => entries);
+  const packages = [
+    ...found.sources.flatMap(({ entries }) => entries),
+    ...(found.histories ?? []).flatMap((each) => each.packages),
+  ];
   const sources = await sourcesFor(context);
   const answers = await sources.lookUp(packages, flags.online && (await liveFor(context, "scan")));
   const acks = collectAcks(settings, userConfigPath(home), found.policies);

@@ -7,7 +7,7 @@ export const PATH_OPERAND: Readonly<Record<string, string>> = {
   "[PATH...]": "Files and folders to scan. Default: this folder, the active and Hermes Agent venvs, and MCP configs",
 };
 
-export interface Extent extends Pick<SurveyOptions, "onlyMcp" | "policyFrom"> {
+export interface Extent extends Pick<SurveyOptions, "onlyMcp" | "policyFrom" | "isMachine" | "isHistory"> {
   /** Read git's index, not the disk. */
   readonly isStaged?: boolean | undefined;
 }
@@ -25,8 +25,10 @@ export async function surveyWithProgress(
     folders++;
     progress.update(() => `Scanned ${counted(folders, "folder")}: ${displayPath(folder, context.cwd)}`);
   };
+  const onRevision = (done: number, all: number): void =>
+    progress.update(() => `Read ${done} of ${counted(all, "revision")}`);
   const take = extent.isStaged ? (await import("../lib/doctor/staged.ts")).surveyStaged : survey;
-  const options = { ...extent, settings, onFolder };
+  const options = { ...extent, settings, onFolder, onRevision };
   const found = await take(paths, context, options).finally(progress.clear);
   for (const warning of found.policies.flatMap((policy) => policy.warnings)) context.messages.warn(warning);
   return found;

@@ -9,6 +9,8 @@ export const doctor: Command = defineCommand({
   operands: PATH_OPERAND,
   flags: {
     staged: { description: "Scan what the next commit changes, as git's index has it" },
+    machine: { description: "Also scan global installs, package caches and editor extensions" },
+    history: { description: "Also find every malicious version that git's history has pinned, and when" },
     ...REPORT_FLAGS,
     ...ACK_FLAGS,
   },
@@ -19,10 +21,12 @@ export const doctor: Command = defineCommand({
     "doctor --ack chalk-debug-2025-09 --package chalk@5.6.1 --until 2027-01-31",
   ],
   async run(call, context) {
-    const { staged: isStaged, online } = call.flags;
+    const { staged: isStaged, machine: isMachine, history: isHistory, online } = call.flags;
     if (Object.keys(ACK_FLAGS).some((name) => name in call.flags))
       return (await import("./_acks.ts")).changeAcks(call, context);
     if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
-    return scanAndReport(call, context, { isStaged });
+    if (isStaged && (isMachine || isHistory))
+      throw new UsageError("--staged scans one commit, so it goes with neither --machine nor --history");
+    return scanAndReport(call, context, { isStaged, isMachine, isHistory });
   },
 });

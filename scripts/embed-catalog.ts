@@ -37,6 +37,11 @@ function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
   return {
     updated: incidents.at(-1)?.date ?? "",
     incidents: incidents.map((incident) => JSON.stringify(incident)),
+    indicators: JSON.stringify(
+      incidents.flatMap(({ id, indicators, ambiguous }) =>
+        indicators.map((path) => ({ path, incident: id, isAmbiguous: ambiguous.includes(path) })),
+      ),
+    ),
     index: Object.fromEntries(index),
   };
 }
@@ -53,6 +58,8 @@ export function readIncident(path: string): Incident {
       .flat()
       .find((name) => !names.includes(name));
     if (stray) throw new FormatError(`an alias names ${stray}, which is not among the packages`);
+    const unlisted = incident.ambiguous.find((name) => !incident.indicators.includes(name));
+    if (unlisted) throw new FormatError(`ambiguous has ${unlisted}, which is not among the indicators`);
     return incident;
   } catch (error) {
     throw new FormatError(`${path}: ${causeOf(error)}`);

@@ -2,6 +2,7 @@ import type { Answers } from "../supplychain/mod.ts";
 import { type ScopedAck, withAck } from "./acks.ts";
 import { findingsOf } from "./faults.ts";
 import { findMaliciousPackages } from "./packages.ts";
+import { withPast } from "./past.ts";
 import type { Survey } from "./scope.ts";
 import type { Report, Scanned } from "./types.ts";
 
@@ -14,7 +15,9 @@ export interface DoctorOptions {
 
 /** Packages, then advisory matches, then acknowledgements, then the verdict. */
 export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }: DoctorOptions): Report {
-  const found = [...findMaliciousPackages(survey.sources, answers.advisoriesFor), ...findingsOf(survey.faults)];
+  const { histories = [] } = survey;
+  const packages = withPast(findMaliciousPackages(survey.sources, answers.advisoriesFor), histories, answers);
+  const found = [...packages, ...findingsOf(survey.faults)];
   const findings = found.map((finding) => withAck(finding, acks, now));
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
@@ -26,6 +29,13 @@ export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }
     problems,
     ignored: survey.ignored,
     sources: answers.sources,
+    history:
+      histories.length > 0
+        ? {
+            commits: Math.max(...histories.map(({ commits }) => commits)),
+            revisions: histories.reduce((sum, { revisions }) => sum + revisions, 0),
+          }
+        : undefined,
   };
 }
 

@@ -75,6 +75,7 @@ async function checkedId(typed: string, selector: string | undefined, sources: A
   if (selector !== undefined && records.some((record) => lists(record, selector))) {
     if (incidents.length <= 1 || namesRelease(selector)) return id;
   }
+  if (incidents.some(({ indicators }) => indicators.includes(selector ?? ""))) return id;
   if (incidents.length > 0) requireCovered(id, selector, incidents);
   else if (selector !== undefined) throw new UsageError(`${id} does not list ${selector}.`);
   return id;

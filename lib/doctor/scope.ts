@@ -11,6 +11,7 @@ import {
 import { redact } from "../guards/mod.ts";
 import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
 import {
+  indicatorNames,
   isMcpConfig,
   type Located,
   type McpConfig,
@@ -22,6 +23,8 @@ import {
   takeInventory,
   userMcpConfigs,
 } from "../supplychain/mod.ts";
+import type { History } from "./history/mod.ts";
+import { indicatorsAmong, indicatorsOnHost } from "./indicators.ts";
 import type { Fault } from "./types.ts";
 
 export interface Surroundings {
@@ -37,6 +40,7 @@ export interface Survey {
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly policies: readonly ProjectPolicy[];
+  readonly histories?: readonly History[];
 }
 
 export interface SurveyOptions {
@@ -45,16 +49,22 @@ export interface SurveyOptions {
   readonly onlyMcp?: boolean;
   /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
   readonly policyFrom?: string | undefined;
+  /** Add what is installed outside any project. */
+  readonly isMachine?: boolean | undefined;
+  /** Add what git's history has ever pinned. */
+  readonly isHistory?: boolean | undefined;
   readonly onFolder?: (path: string) => void;
+  readonly onRevision?: (done: number, all: number) => void;
 }
 
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
 export async function survey(paths: readonly string[], where: Surroundings, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const { settings, onlyMcp = false, policyFrom, onFolder } = options;
+  const { settings, onlyMcp = false, policyFrom, isMachine, isHistory, onFolder, onRevision = () => {} } = options;
   const isDefault = paths.length === 0;
   const policies = new Map<string, ProjectPolicy>();
   const trees: (Scope["trees"][number] & { isFile: boolean })[] = [];
+  const histories: History[] = [];
   for (const given of isDefault ? ["."] : paths) {
     const path = resolve(cwd, given);
     const folder = folderOf(path, given);
@@ -63,12 +73,19 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     const policy = await findProjectPolicy(folder, cwd, read);
     if (policy) policies.set(policy.path, policy);
     trees.push({ path, isFile: folder !== path, isIgnored: policy && ignoredBy(policy, path) });
+    if (isHistory)
+      histories.push(
+        (await import("./history/mod.ts")).readHistory({ path, folder, env, policy, onProgress: onRevision }),
+      );
   }
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
+  const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
   const inventory = takeInventory({
+    ...machine,
+    watched: onlyMcp ? undefined : indicatorNames(),
     trees: onlyMcp && isDefault ? [] : walked,
-    venvs: venvs.folders,
+    venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: isMcpConfig,
     onFolder,
   });
@@ -85,9 +102,17 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
-    faults: mcp.faults,
-    problems: [...unread, ...venvs.problems, ...mcp.problems],
-    ignored: onlyMcp && isDefault ? ignored : inventory.ignored,
+    faults: [
+      ...mcp.faults,
+      ...indicatorsAmong(inventory.spotted),
+      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
+    ],
+    problems: [...unread, ...venvs.problems, ...mcp.problems, ...histories.flatMap(({ problems }) => problems)],
+    ignored:
+      onlyMcp && isDefault
+        ? ignored
+        : [...new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)])],
+    histories,
     policies: [...policies.values()],
   });
 }

@@ -4,12 +4,14 @@ import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy, ty
 import { isWithin, landingPath, UsageError, upwards } from "../platform/mod.ts";
 import {
   formatOf,
+  indicatorNames,
   inventoryOfFiles,
   isInstallRecord,
   isMcpConfig,
   readMcpConfigs,
   type Source,
 } from "../supplychain/mod.ts";
+import { indicatorsAmong } from "./indicators.ts";
 import { redacted, type Surroundings, type Survey, surveyServers } from "./scope.ts";
 import { Index, policyAt } from "./snapshot.ts";
 
@@ -60,7 +62,14 @@ export async function surveyStaged(
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   return redacted({
     sources: [...sources.filter(({ path, role }) => counted.has(path) || role === "installed"), ...mcp.sources],
-    faults: mcp.faults,
+    faults: [
+      ...mcp.faults,
+      ...indicatorsAmong(
+        [...index.changed].filter(
+          (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
+        ),
+      ),
+    ],
     problems: [...problems.filter(({ path }) => counted.has(path)), ...mcp.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: [...new Map(trees.flatMap(({ policy }) => (policy ? [[policy.path, policy] as const] : []))).values()],

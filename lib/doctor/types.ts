@@ -6,6 +6,23 @@ export interface Location extends Place {
   readonly via: readonly string[];
   /** The MCP server that is configured here. */
   readonly server?: string | undefined;
+  /** Only the file's history has it. */
+  readonly isPast?: boolean;
+}
+
+export interface Moment {
+  readonly commit: string;
+  readonly date: string;
+}
+
+/** A stretch of git's history in which a file pinned a version. */
+export interface Window {
+  readonly path: string;
+  readonly introduced: Moment;
+  /** Where it ended, on each line of descent. */
+  readonly removed: readonly Moment[];
+  /** The branches and tags that still have it. */
+  readonly refs: readonly string[];
 }
 
 /** An acknowledgement, and the file that it stands in. */
@@ -22,6 +39,7 @@ export interface Finding extends Advisory {
   readonly about?: string | undefined;
   readonly detail?: string | undefined;
   readonly locations: readonly Location[];
+  readonly windows?: readonly Window[];
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
   readonly ack?: StoredAck | undefined;
@@ -66,6 +84,8 @@ export interface Report {
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly sources: readonly SourceAge[];
+  /** How much of git's history was read, if that was asked for. */
+  readonly history?: { readonly commits: number; readonly revisions: number } | undefined;
   /** The revision whose `.hermes.yaml` was used, if not the one that was scanned. */
   readonly policyFrom?: string | undefined;
 }

@@ -71,9 +71,35 @@ export class Git {
   prefetch(ids: readonly string[]): void {
     if (ids.length < 2 || this.#readBatch(ids)) return;
     // One absent object ends the whole batch, and a process for each blob would take minutes in a large repository.
-    const objects = this.lineIfAny("rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", "HEAD", "--");
-    for (const [id] of objects?.matchAll(/(?<=^\?)\w+$/gm) ?? []) this.#absent.add(id);
+    this.#noteAbsent("--no-walk", "HEAD");
     this.#readBatch(ids);
+  }
+
+  /** Lets go of what {@link prefetch} has read. */
+  forget(): void {
+    this.#blobs.clear();
+  }
+
+  /** The sizes of blobs. Those that a partial clone lacks are left out, and are not asked for again. */
+  sizesOf(ids: readonly string[]): Map<string, number> {
+    const ask = (): string =>
+      this.bytes(
+        ["cat-file", "--batch-check"],
+        [...new Set(ids).difference(this.#absent)].map((id) => `${id}\n`).join(""),
+      ).toString();
+    let lines: string;
+    try {
+      lines = ask();
+    } catch {
+      this.#noteAbsent("--all");
+      lines = ask();
+    }
+    return new Map([...lines.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, id = "", size]) => [id, Number(size)]));
+  }
+
+  #noteAbsent(...revisions: readonly string[]): void {
+    const objects = this.lineIfAny("rev-list", "--objects", "--quiet", "--missing=print", ...revisions, "--");
+    for (const [id] of objects?.matchAll(/(?<=^\?)\w+$/gm) ?? []) this.#absent.add(id);
   }
 
   #readBatch(ids: readonly string[]): boolean {

@@ -2,6 +2,7 @@ import { redact } from "../../guards/mod.ts";
 import { displayPath, isWithin, landingPath } from "../../platform/mod.ts";
 import { spelled } from "../../supplychain/mod.ts";
 import type { Finding, Location } from "../types.ts";
+import { windowText } from "./_windows.ts";
 import type { View } from "./view.ts";
 
 /** A path as a code host knows it: from the repository's root, with links resolved. One outside it stays absolute. */
@@ -16,7 +17,7 @@ export function repositoryPath(path: string, { root }: View): string {
 }
 
 /** A finding at one place, in a sentence or two. It holds untrusted text. */
-export function sentenceFor(finding: Finding, { via, server }: Location): string {
+export function sentenceFor(finding: Finding, { via, server, path }: Location): string {
   const { package: subject, detail, title } = finding;
   if (finding.about !== undefined || subject === null)
     return `${finding.kind === "mcp" ? "The MCP server " : ""}${finding.about} ${detail}.`;
@@ -26,7 +27,12 @@ export function sentenceFor(finding: Finding, { via, server }: Location): string
       : via.length > 0
         ? `, via ${[...new Set(via)].slice(0, 4).join(", ")}`
         : "";
-  return redact(`${spelled(subject)} (${subject.ecosystem}${route}) is known to be malicious: ${title}.`);
+  const past = (finding.windows ?? []).flatMap((window) =>
+    window.path === path ? ` It was ${windowText(window)}.` : [],
+  );
+  return redact(
+    `${spelled(subject)} (${subject.ecosystem}${route}) is known to be malicious: ${title}.${past.join("")}`,
+  );
 }
 
 export function clipped(text: string, maxLength: number): string {

@@ -21,6 +21,7 @@ export function renderJson(report: Report, { cwd }: View): string {
     sources: finding.sources,
     locations: finding.locations.map(({ path, line, server }) => shortened({ path, line, server })),
     via: [...new Set(finding.locations.flatMap(({ via }) => via))],
+    windows: finding.windows?.map(shortened),
     remediation: finding.remediation,
     references: finding.references,
     acknowledged: finding.acknowledged,
@@ -34,6 +35,7 @@ export function renderJson(report: Report, { cwd }: View): string {
     problems: report.problems.map(shortened),
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
     sources: report.sources,
+    history: report.history,
     policy_from: report.policyFrom,
   };
   return printableJson(json, 2);

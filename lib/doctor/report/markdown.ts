@@ -2,6 +2,7 @@ import { counted, palette, printable } from "../../platform/mod.ts";
 import { spelled } from "../../supplychain/mod.ts";
 import type { Finding, Report } from "../types.ts";
 import { clipped, repositoryPath } from "./_common.ts";
+import { windowText } from "./_windows.ts";
 import { sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
@@ -70,7 +71,7 @@ function incident(findings: readonly Finding[], path: (absolute: string) => stri
 }
 
 function item(
-  { package: subject, about, detail = "", locations, ack, acknowledged }: Finding,
+  { package: subject, about, detail = "", locations, windows = [], ack, acknowledged }: Finding,
   path: (absolute: string) => string,
 ): string {
   const what =
@@ -85,7 +86,10 @@ function item(
   const state =
     ack &&
     `; ${acknowledged ? "acknowledged" : "the acknowledgement has expired"}${ack.until ? ` (until ${ack.until})` : ""}`;
-  return `${what} in ${places.join(", ")}${more}${state ?? ""}${ack?.reason ? `: ${prose(ack.reason)}` : ""}`;
+  return `${what} in ${places.join(", ")}${more}${windows
+    .slice(0, MAX_PLACES)
+    .map((window) => `; ${prose(windowText(window))}`)
+    .join("")}${state ?? ""}${ack?.reason ? `: ${prose(ack.reason)}` : ""}`;
 }
 
 /** A plain name goes in a code span. Any other is escaped, which holds in every dialect of Markdown. */

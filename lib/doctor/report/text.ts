@@ -2,6 +2,7 @@ import { columns, counted, displayPath, printable, wrapped } from "../../platfor
 import { quoted } from "../../shell/mod.ts";
 import { SOURCE_TITLES, spelled } from "../../supplychain/mod.ts";
 import type { Finding, Location, Report, StoredAck } from "../types.ts";
+import { windowText } from "./_windows.ts";
 import { sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
@@ -90,9 +91,12 @@ function ackArguments(findings: readonly Finding[], { id, sources, package: subj
 function packageLines(finding: Finding, view: View): string[] {
   const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
   const isCheck = finding.about !== undefined;
-  const places = finding.locations.map((location) =>
-    locationLine(isCheck ? { ...location, server: undefined } : location, view),
-  );
+  const places = [
+    ...finding.locations
+      .filter(({ isPast }) => !isPast)
+      .map((location) => locationLine(isCheck ? { ...location, server: undefined } : location, view)),
+    ...(finding.windows ?? []).map((window) => `${shown(window.path, view)}  ${printable(windowText(window))}`),
+  ];
   return [
     `  ${subjectOf(finding, view)}`,
     ...abridged(places, "    ", view),
@@ -143,7 +147,7 @@ function problemSection({ problems }: Report, view: View): string[] {
   return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines];
 }
 
-function coverageSection({ scanned, ignored, sources, policyFrom }: Report, view: View): string[] {
+function coverageSection({ scanned, ignored, sources, policyFrom, history }: Report, view: View): string[] {
   const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
   // An MCP server that is not pinned has a warning of its own.
   const unpinned = scanned.reduce((sum, file) => sum + (file.servers ? 0 : file.unpinned), 0);
@@ -169,6 +173,9 @@ function coverageSection({ scanned, ignored, sources, policyFrom }: Report, view
       "  ",
       view,
     ),
+    ...(history
+      ? [`Read ${counted(history.revisions, "revision")} of dependency files in ${counted(history.commits, "commit")}`]
+      : []),
     ...(policyFrom === undefined ? [] : [`Took .hermes.yaml from ${printable(policyFrom)}`]),
     ...sources.map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
     ...(sources.some(({ name }) => name.startsWith("osv"))

@@ -21,6 +21,8 @@ export const IncidentSchema = v.strictObject({
   aliases: v.record(v.pipe(v.string(), v.regex(/^(?:MAL|GHSA|CVE|PYSEC|RUSTSEC|GO)-[\w-]+$/)), v.array(Word)),
   references: v.pipe(v.array(v.pipe(v.string(), v.regex(/^https:\/\/\S+$/, "expected an https URL"))), v.nonEmpty()),
   indicators: v.array(Prose),
+  /** Those of them that innocent software may use too. */
+  ambiguous: v.optional(v.array(Prose), []),
   packages: v.record(
     v.picklist(ECOSYSTEMS),
     v.record(
@@ -37,6 +39,8 @@ export interface EmbeddedCatalog {
   readonly updated: string;
   /** Oldest first. */
   readonly incidents: readonly string[];
+  /** Those of all incidents. */
+  readonly indicators: string;
   /** For each ecosystem, a mapping from canonical name to positions in `incidents`. */
   readonly index: Readonly<Record<string, string>>;
 }

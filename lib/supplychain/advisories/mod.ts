@@ -12,3 +12,4 @@ export {
   packagesOf,
 } from "./catalog.ts";
 export type { Incident } from "./incident.ts";
+export { allIndicators, type Indicator, indicatorNames, isOnHost } from "./indicators.ts";

@@ -25,6 +25,7 @@ export class Collector {
   readonly #problems: Problem[] = [];
   readonly #ignored: string[] = [];
   readonly #setAside: string[] = [];
+  readonly #spotted = new Set<string>();
   readonly #binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
@@ -48,6 +49,10 @@ export class Collector {
 
   setAside(path: string): void {
     this.#setAside.push(path);
+  }
+
+  spot(path: string): void {
+    this.#spotted.add(path);
   }
 
   /** The result of `read`, or undefined once its failure is recorded against `path`. */
@@ -118,7 +123,13 @@ export class Collector {
         "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
       );
     }
-    return { sources: reconcile(all), problems: this.#problems, ignored: this.#ignored, setAside: this.#setAside };
+    return {
+      sources: reconcile(all),
+      problems: this.#problems,
+      ignored: this.#ignored,
+      setAside: this.#setAside,
+      spotted: [...this.#spotted],
+    };
   }
 }
 
@@ -131,7 +142,7 @@ function installedSource(path: string, ecosystem: Ecosystem, packages: readonly 
   return {
     path,
     ecosystem,
-    format: ecosystem === "npm" ? "node_modules" : "site-packages",
+    format: ecosystem === "npm" ? "node_modules" : ecosystem === "VSCode" ? "extensions" : "site-packages",
     role: "installed",
     entries: packages.map((found) => ({ ...found, key: found.path })),
     lines: () => new Map(packages.map((found) => [found.path, found.line])),

@@ -15,6 +15,8 @@ interface Folder {
 export interface WalkOptions {
   readonly isIgnored?: ((path: string) => boolean) | undefined;
   readonly setsAside?: ((path: string, name: string) => boolean) | undefined;
+  /** Names to note wherever they are, inside installed packages too. */
+  readonly watched?: ReadonlySet<string> | undefined;
   readonly onFolder?: ((path: string) => void) | undefined;
 }
 
@@ -43,12 +45,14 @@ export class Walk {
     this.#options = options;
   }
 
-  /** Scans the file or the tree at an absolute path. */
-  run(path: string): void {
+  /** Scans the file or the tree at an absolute path. `as` says what a folder is, whatever it is called. */
+  run(path: string, as?: "modules" | "code"): void {
     this.#collector.attempt(path, () => {
       const start = { path, real: realpathSync.native(path) };
       this.#root = start.real;
-      if (statSync(path).isDirectory()) this.#folder(start);
+      if (as === "modules") this.#modules(path, start);
+      else if (as === "code") this.#sweep(path);
+      else if (statSync(path).isDirectory()) this.#folder(start);
       else this.#namedFile(start);
     });
     for (const follow of this.#links) follow();
@@ -63,6 +67,7 @@ export class Walk {
     else if (this.#options.setsAside?.(path, name)) this.#collector.setAside(path);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
     else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
+    else if (this.#options.watched?.has(name)) this.#collector.spot(path);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
   }
 
@@ -80,9 +85,11 @@ export class Walk {
     const isVenv = entries.some(({ name }) => name === "pyvenv.cfg");
     for (const entry of entries) {
       const { name } = entry;
+      const path = folder.path + (folder.path.endsWith(sep) ? "" : sep) + name;
+      this.#watch(entry, path);
+      if (isSite && entry.isDirectory() && !DISTRIBUTION.test(name)) this.#sweep(path);
       // What installed Python packages ship, such as their own requirements files, is not installed.
       if (VERSION_CONTROL.has(name) || (isSite && !DISTRIBUTION.test(name)) || (isVenv && name === "share")) continue;
-      const path = folder.path + (folder.path.endsWith(sep) ? "" : sep) + name;
       const format = entry.isDirectory() ? undefined : formatOf(path, name);
       const isAside = !entry.isDirectory() && this.#options.setsAside?.(path, name);
       const matters = format || isAside || !entry.isFile() || name === "bun.lockb" || DISTRIBUTION.test(name);
@@ -101,6 +108,7 @@ export class Walk {
     for (const entry of this.#list(folder)) {
       const { name } = entry;
       const child = { path: join(folder.path, name), real: join(folder.real, name) };
+      this.#watch(entry, child.path);
       if (
         entry.isFile() ||
         (name.startsWith(".") && !STORES.has(name) && !SET_ASIDE.test(name)) ||
@@ -128,7 +136,7 @@ export class Walk {
   }
 
   #module(tree: string, folder: Folder): void {
-    this.#manifest(tree, folder);
+    if (this.#manifest(tree, folder)) this.#sweep(folder.path, MODULES);
     const nested = join(folder.path, MODULES);
     if (this.#collector.attempt(nested, () => statSync(nested, { throwIfNoEntry: false })) && !this.#skips(nested)) {
       this.#follow(nested, (target) => this.#modules(tree, target), "now");
@@ -148,14 +156,30 @@ export class Walk {
     this.#modules(tree, { path: siblings, real: siblings });
   }
 
-  #manifest(tree: string, folder: Folder, origin?: "local"): void {
-    if (!this.#collector.isNew(`installed ${folder.real}`)) return;
+  /** False if it was read before. */
+  #manifest(tree: string, folder: Folder, origin?: "local"): boolean {
+    if (!this.#collector.isNew(`installed ${folder.real}`)) return false;
     const scope = basename(dirname(folder.path));
     const name = (scope.startsWith("@") ? `${scope}/` : "") + basename(folder.path);
     const found = this.#collector.attempt(join(folder.path, "package.json"), () =>
       readInstalledModule(folder.path, name, this.#recordOf(tree)),
     );
     if (found) this.#collector.installed(tree, { ...found, origin: origin ?? found.origin });
+    return true;
+  }
+
+  /** Looks through an installed package for the watched names, and reads nothing. Links stay unfollowed. */
+  #sweep(folder: string, except?: string): void {
+    if (!this.#options.watched || this.#skips(folder)) return;
+    for (const entry of this.#collector.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? []) {
+      if (!entry.isDirectory()) this.#watch(entry, folder + sep + entry.name);
+      else if (entry.name !== except && entry.name !== "__pycache__") this.#sweep(folder + sep + entry.name);
+    }
+  }
+
+  #watch(entry: Dirent, path: string): void {
+    if (this.#options.watched?.has(entry.name) && !entry.isDirectory() && !this.#skips(path))
+      this.#collector.spot(path);
   }
 
   #recordOf(tree: string): InstallRecord {

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../../platform/mod.ts";
 import { Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { Walk, type WalkOptions } from "./_walk.ts";
+import { readExtension } from "./extensions.ts";
 import { formatOf } from "./formats.ts";
 import { DISTRIBUTION, namedInRecord, siteFoldersOf } from "./python/installed.ts";
 import type { Inventory } from "./types.ts";
@@ -11,6 +13,10 @@ export interface Scope {
   readonly trees: readonly { readonly path: string; readonly isIgnored?: ((path: string) => boolean) | undefined }[];
   /** Python environments. One that does not exist is passed over. */
   readonly venvs: readonly string[];
+  /** Folders that are laid out as a node_modules is, and folders of editor extensions. */
+  readonly modules?: readonly string[];
+  readonly extensions?: readonly string[];
+  readonly watched?: WalkOptions["watched"];
   /** Files that `-r` names. Whatever they are called, they are requirements, unless they have another format's name. */
   readonly lists?: readonly string[];
   /** Files in the trees that are another reader's. They are only named, in the inventory's `setAside`. */
@@ -21,9 +27,19 @@ export interface Scope {
 }
 
 /** Lists the packages in a scope. It only reads files: no project code and no package manager runs. */
-export function takeInventory({ trees, venvs, lists = [], setsAside, onlyNamed, onFolder }: Scope): Inventory {
+export function takeInventory(scope: Scope): Inventory {
+  const { trees, venvs, lists = [], modules = [], extensions = [], setsAside, watched, onlyNamed, onFolder } = scope;
   const collector = new Collector();
-  for (const { path, isIgnored } of trees) new Walk(collector, { isIgnored, setsAside, onFolder }).run(path);
+  for (const { path, isIgnored } of trees) new Walk(collector, { isIgnored, setsAside, watched, onFolder }).run(path);
+  const walk = (path: string, as: "modules" | "code"): void => new Walk(collector, { watched, onFolder }).run(path, as);
+  for (const path of modules) walk(path, "modules");
+  for (const folder of extensions) {
+    for (const path of collector.attempt(folder, () => namesIn(folder))?.map((name) => join(folder, name)) ?? []) {
+      const extension = collector.attempt(join(path, "package.json"), () => readExtension(path));
+      if (extension) collector.installed(folder, extension);
+      if (extension && existsSync(join(path, "node_modules"))) walk(join(path, "node_modules"), "modules");
+    }
+  }
   for (const path of lists) {
     const format = formatOf(path);
     collector.file(path, format && format.role !== "list" ? format : NAMED_REQUIREMENTS);
@@ -31,6 +47,8 @@ export function takeInventory({ trees, venvs, lists = [], setsAside, onlyNamed, 
   for (const venv of venvs) {
     for (const site of collector.attempt(venv, () => siteFoldersOf(venv)) ?? []) {
       const records = collector.attempt(site, () => namesIn(site))?.filter((name) => DISTRIBUTION.test(name)) ?? [];
+      onFolder?.(site);
+      if (watched && records.length > 0) walk(site, "code");
       for (const record of records) {
         if (onlyNamed?.(namedInRecord(record)[0]) ?? true) collector.distribution(join(site, record));
       }

@@ -83,4 +83,6 @@ export interface Inventory {
   readonly problems: Problem[];
   readonly ignored: string[];
   readonly setAside: string[];
+  /** Files with a watched name. */
+  readonly spotted: string[];
 }

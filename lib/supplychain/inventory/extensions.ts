@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import * as v from "valibot";
+import { check, MIB, parseJsonc, readTextIfPresent } from "../../platform/mod.ts";
+import { lineCounter } from "./_lines.ts";
+import type { Installed } from "./types.ts";
+
+const Manifest = v.object({ publisher: v.string(), name: v.string(), version: v.string() });
+
+/** The extension in a folder of VS Code's, or of an editor that is built on it. Undefined if it holds none. */
+export function readExtension(folder: string): Installed | undefined {
+  const path = join(folder, "package.json");
+  const text = readTextIfPresent(path, 16 * MIB);
+  if (text === undefined) return undefined;
+  const { publisher, name, version } = check(Manifest, parseJsonc(text));
+  const line = lineCounter(text)(text.indexOf('"version"'));
+  return { ecosystem: "VSCode", name: `${publisher}.${name}`, version, origin: "registry", path, line };
+}

@@ -1,0 +1,192 @@
+// An indicator here is an empty file with the name, and a package only its name and version.
+import { expect, test } from "bun:test";
+import { Machine } from "../support/machine.ts";
+import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
+import { distInfo, packageLock } from "../support/samples.ts";
+
+async function found(machine: Machine, args: string, options = {}) {
+  const { findings } = (await machine.hermes(`${args} --json`, options)).json();
+  // The real /tmp and /usr are scanned too, and are not ours to vouch for.
+  const places = findings.flatMap(({ level, locations }) => locations.map(({ path }) => [machine.path(path), level]));
+  return Object.fromEntries(
+    places.flatMap(([path, level]) =>
+      path.startsWith(machine.home) ? [[path.slice(machine.home.length + 1), level]] : [],
+    ),
+  );
+}
+
+test("a distinctive name fails wherever it is; an ambiguous one warns, and not from deep in a package", async () => {
+  const files = {
+    ".github/workflows/shai-hulud-workflow.yml": "error",
+    "node_modules/@a/b/dist/bun_environment.js": "error",
+    "venv/lib/python3.11/site-packages/litellm_init.pth": "error",
+    "node_modules/a/node_modules/c/math_init.js": "warning",
+    "src/router_init.js": "warning",
+    ".claude/setup.mjs": "warning",
+  };
+  const innocent = [
+    "node_modules/tables/General_Category/Math_Symbol.js",
+    "scripts/setup.mjs",
+    "setup_bun.js/keep",
+    "fixtures/setup_bun.js",
+  ];
+  const machine = new Machine(
+    Object.fromEntries(
+      [...Object.keys(files), ...innocent].map((name) => [name, name.endsWith("yml") ? "on: push" : ""]),
+    ),
+  );
+  machine.write({ ".hermes.yaml": "ignore: [fixtures]" });
+  expect(await found(machine, "doctor .")).toEqual(
+    Object.fromEntries(Object.entries(files).map(([name, level]) => [`project/${name}`, level])),
+  );
+  expect((await machine.hermes("doctor node_modules --json")).json().findings[0]).toMatchObject({
+    id: "shai-hulud-2025-11",
+    kind: "indicator",
+    package: null,
+  });
+
+  expect([(await machine.hermes("doctor src")).code, (await machine.hermes("doctor src --strict")).code]).toEqual([
+    0, 1,
+  ]);
+  await machine.hermes("doctor --ack shai-hulud-2026-05 --package router_init.js");
+  expect((await machine.hermes("doctor src --strict")).code).toBe(0);
+});
+
+test("the host's known places and the agent's venv are looked at only without a PATH", async () => {
+  const files = {
+    ".local/share/kitty/cat.py": "error",
+    ".config/systemd/user/solidity-langsupport-runner.service": "error",
+    ".hermes/hermes-agent/venv/lib/python3.11/site-packages/litellm_init.pth": "error",
+    "scratch/inventory.txt": "warning",
+  };
+  const machine = new Machine({
+    ...Object.fromEntries(Object.keys(files).map((name) => [`~/${name}`, ""])),
+    ...distInfo("~/.hermes/hermes-agent/venv", "demo", "1"),
+  });
+  const options = { env: { TMPDIR: machine.path("~/scratch") } };
+  expect(await found(machine, "doctor", options)).toEqual(files);
+  expect(await found(machine, "doctor .", options)).toEqual({});
+});
+
+test("a staged indicator stops the commit", async () => {
+  const repository = await Repository.create();
+  await repository.stage({ "setup_bun.js": "" });
+  expect((await repository.hermes("doctor --staged")).code).toBe(1);
+});
+
+test("--machine finds global installs, caches, tools and extensions", async () => {
+  const modules = [
+    "prefix/lib/node_modules/chalk",
+    ".nvm/versions/node/v20/lib/node_modules/cli/node_modules/chalk",
+    ".npm/_npx/abc/node_modules/chalk",
+    ".local/share/pnpm/global/5/.pnpm/chalk@5.6.1/node_modules/chalk",
+    ".bun/install/global/node_modules/chalk",
+    ".bun/install/cache/chalk@5.6.1@@@1",
+    ".cursor/extensions/a.b-1/node_modules/chalk",
+  ];
+  const sites = [
+    ".local/lib/python3.12/site-packages",
+    ".local/share/pipx/venvs/t/lib/python3.12/site-packages",
+    ".local/share/uv/tools/t/lib/python3.12/site-packages",
+    ".cache/uv/archive-v0/xyz",
+  ];
+  const files = {
+    ...Object.fromEntries(modules.map((folder) => [`${folder}/package.json`, { name: "chalk", version: "5.6.1" }])),
+    ...Object.fromEntries(
+      sites.map((site) => [`${site}/mistralai-2.4.6.dist-info/METADATA`, "Name: mistralai\nVersion: 2.4.6\n"]),
+    ),
+    ...Object.fromEntries(
+      ["vscode", "cursor", "windsurf"].map((editor) => [
+        `.${editor}/extensions/x/package.json`,
+        { publisher: "nrwl", name: "angular-console", version: "18.95.0" },
+      ]),
+    ),
+  };
+  const machine = new Machine(
+    Object.fromEntries(Object.entries(files).map(([name, content]) => [`~/${name}`, content])),
+  );
+  machine.write({
+    "~/.npmrc": "prefix = ~/prefix\n",
+    "~/.cursor/extensions/a.b-1/package.json": { publisher: "a", name: "b", version: "1.0.0" },
+    "~/.vscode/extensions/extensions.json": [],
+  });
+  machine.env.PATH = "";
+  expect(await found(machine, "doctor")).toEqual({});
+  expect(Object.keys(await found(machine, "doctor --machine")).sort()).toEqual(Object.keys(files).sort());
+});
+
+async function commitOn(repository: Repository, day: number, files) {
+  await repository.commit(files, { env: { GIT_COMMITTER_DATE: `2025-09-${day}T12:00:00Z` } });
+  return { commit: (await repository.git("rev-parse HEAD")).trim(), date: `2025-09-${day}T12:00:00Z` };
+}
+
+test("--history reports each window, on every branch, with its commits, dates and what to do", async () => {
+  const repository = await Repository.create();
+  const path = "web/package-lock.json";
+  await commitOn(repository, 10, { [path]: GOOD_LOCK });
+  const first = await commitOn(repository, 11, { [path]: BAD_LOCK });
+  await commitOn(repository, 12, { [path]: packageLock("a@1.0.0", "chalk@5.6.1") });
+  await repository.git("tag -a -m release v1");
+  const fixed = await commitOn(repository, 13, { [path]: GOOD_LOCK });
+  await repository.git("checkout -qb side");
+  const again = await commitOn(repository, 14, { [path]: BAD_LOCK, "requirements.txt": "mistralai==2.4.6\n" });
+  await repository.git("rm -q requirements.txt");
+  const deleted = await commitOn(repository, 15, {});
+  await repository.git("checkout -q main");
+
+  expect((await repository.hermes("doctor .")).code).toBe(0);
+  const { code, json } = await repository.hermes("doctor . --history --json");
+  expect([code, json().history]).toEqual([1, { commits: 6, revisions: 4 }]);
+  expect(Object.fromEntries(json().findings.map(({ package: { name }, windows }) => [name, windows]))).toEqual({
+    chalk: [
+      { path, introduced: first, removed: [fixed], refs: ["v1"] },
+      { path, introduced: again, removed: [], refs: ["side"] },
+    ],
+    mistralai: [{ path: "requirements.txt", introduced: again, removed: [deleted], refs: [] }],
+  });
+  const { stdout } = await repository.hermes("doctor web --history");
+  expect(stdout).toContain(
+    `${path}  pinned from ${first.commit.slice(0, 10)} (2025-09-11) until ${fixed.commit.slice(0, 10)} (2025-09-13); still on v1`,
+  );
+  expect([stdout.includes("What to do"), stdout.includes("mistralai")]).toEqual([true, false]);
+});
+
+test("a merge continues a window or ends it, and one that brings a version in itself opens one", async () => {
+  const repository = await Repository.create();
+  await commitOn(repository, 10, { "package-lock.json": GOOD_LOCK });
+  await repository.git("checkout -qb side");
+  const introduced = await commitOn(repository, 11, { "package-lock.json": BAD_LOCK });
+  await repository.git("checkout -q main");
+  await commitOn(repository, 12, { "notes.txt": "" });
+  await repository.git("merge -q --no-commit side");
+  const merge = await commitOn(repository, 13, { "requirements.txt": "mistralai==2.4.6\n" });
+  await repository.git("branch -qD side");
+  const { findings } = (await repository.hermes("doctor . --history --json")).json();
+  expect(findings.map(({ windows, locations }) => [windows, locations.length])).toMatchObject([
+    [[{ introduced, removed: [], refs: ["main"] }], 1],
+    [[{ introduced: merge, refs: ["main"] }], 1],
+  ]);
+});
+
+test("a shallow or partial clone and an unreadable revision are said; no repository is misuse", async () => {
+  const repository = await Repository.create();
+  expect((await repository.hermes("doctor . --history")).code).toBe(0);
+  await repository.commit({ "package-lock.json": "{" });
+  await repository.commit({ "package-lock.json": GOOD_LOCK });
+  expect(await repository.hermes("doctor . --history")).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(/package-lock.json: in \w{10}: not valid JSON/),
+  });
+  await repository.git("config uploadpack.allowFilter true");
+  for (const [option, said] of [
+    ["--depth=1", "the clone is shallow"],
+    ["--filter=blob:none", "a partial clone"],
+  ]) {
+    await repository.git(`clone -q ${option} file://${repository.project} ../${said.at(-1)}`);
+    expect(await repository.hermes("doctor . --history", { cwd: `../${said.at(-1)}` })).toMatchObject({
+      code: 3,
+      stdout: expect.stringContaining(said),
+    });
+  }
+  expect((await new Machine().hermes("doctor . --history")).code).toBe(2);
+});
