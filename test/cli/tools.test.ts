@@ -190,7 +190,22 @@ function zipWithLink() {
   return archive;
 }
 
+/** The first entry under another type letter, with the header's checksum put right. */
+async function tarGzOfType(letter: string) {
+  const tar = Buffer.from(Bun.gunzipSync(await tarGz(["demo", PROGRAM])));
+  tar.fill(" ", 148, 156).write(letter, 156);
+  const sum = tar.subarray(0, 512).reduce((total, byte) => total + byte, 0);
+  tar.write(`${sum.toString(8).padStart(6, "0")}\0`, 148);
+  return Bun.gzipSync(tar);
+}
+
 test.each([
+  ["stored in pieces", () => tarGzOfType("S")],
+  ["stored in pieces", () => tarGzOfType("M")],
+  ["stored in pieces", () => tarGz(["demo", { pax: { "GNU.sparse.major": "1" } }])],
+  ["choose bin/demo or completions/demo", () => tarGz(["bin/demo", PROGRAM], ["completions/demo", "words"])],
+  ["unpacks to more than", async () => Buffer.concat([await archiveOf("1.2.0"), Bun.gzipSync(Buffer.alloc(40 << 20))])],
+  ["damaged tar.gz", async () => Buffer.concat([(await archiveOf("1.2.0")).slice(0, -8), Buffer.alloc(8)])],
   ["leads outside it", () => tarGz(["demo", PROGRAM], ["../../escaped", "x"])],
   ["leads outside it", () => tarGz(["/usr/bin/demo", PROGRAM])],
   ["leads outside it", () => zip({ "..\\demo": PROGRAM })],
@@ -209,6 +224,27 @@ test.each([
   demo.publish(await make());
   await demo.expectRefused(cause);
   expect(demo.left()).toEqual([]);
+});
+
+test.each([
+  [undefined, () => tarGz(["demo.exe", "MZ"], ["demo", PROGRAM])],
+  [undefined, () => zip({ "demo\\": "", "demo\\demo": PROGRAM })],
+  ["./{os}/demo", () => tarGz(["plan9/demo", "other"], [`${process.platform}/demo`, PROGRAM])],
+])("the program is found among its namesakes, with file: %p", async (file, make) => {
+  using demo = site({ file });
+  demo.publish(await make());
+  await demo.machine.must([HERMES, "tools", "install", "demo"]);
+  expect(demo.machine.read(BIN)).toBe(PROGRAM);
+});
+
+test("the rest of a large archive is passed over, not held in memory", async () => {
+  using demo = site();
+  const noise = crypto.getRandomValues(new Uint8Array(5 << 20));
+  demo.publish(await tarGz(["noise", noise], ["zeros", new Uint8Array(400 << 20)], ["demo", PROGRAM]));
+  // A child's peak counts what its parent held when it forked, so a small process does the measuring.
+  const measure = `const { exitCode, resourceUsage } = Bun.spawnSync(${JSON.stringify([HERMES, "tools", "install", "demo"])});
+    console.log(exitCode, resourceUsage.maxRSS < 300 << 20)`;
+  expect(await demo.machine.must([process.execPath, "-e", measure])).toBe("0 true\n");
 });
 
 test("a zip and a bare program install by a pinned digest", async () => {

@@ -1,18 +1,12 @@
 // Nothing is unpacked by name: one entry's bytes are returned, and the caller chooses where they go.
-import { createTarDecoder } from "modern-tar";
-import { byteSize, causeOf, FormatError, MIB, openZip } from "../../platform/mod.ts";
+import { FormatError, MIB, openZip } from "../../platform/mod.ts";
+import { type Member, tarMembers, tooLarge } from "./_tar.ts";
 import type { Tool } from "./declaration.ts";
+import { executableName, spellingsOf } from "./platforms.ts";
 
 const MAX_ENTRIES = 10_000;
 /** Programs shrink to a fifth or so. A bomb shrinks to a thousandth. */
 const [MAX_RATIO, ALWAYS_FINE, MAX_UNPACKED] = [100, 32 * MIB, 1024 * MIB];
-
-interface Member {
-  readonly name: string;
-  readonly kind: "file" | "folder" | "other";
-  readonly size: number;
-  readonly read: () => Buffer | Promise<Buffer>;
-}
 
 /** The tool's one regular file from a tar.gz or a zip, or the download itself if it is a bare program. */
 export async function programIn(download: Buffer, { name, file, url }: Tool): Promise<Buffer> {
@@ -23,12 +17,13 @@ export async function programIn(download: Buffer, { name, file, url }: Tool): Pr
       throw new FormatError("it is neither a tar.gz nor a zip");
     return download;
   }
+  const paths = file === undefined ? undefined : spellingsOf(partsOf(file).join("/"));
   const isWanted = (parts: readonly string[]): boolean =>
-    file === undefined ? parts.at(-1) === name || parts.at(-1) === `${name}.exe` : parts.join("/") === file;
-  let found: Buffer | undefined;
+    paths ? paths.includes(parts.join("/")) : parts.at(-1) === executableName(name);
+  let found: { shown: string; bytes: Buffer } | undefined;
   let [count, total] = [0, 0];
   for await (const member of magic === "PK" ? zipMembers(download) : tarMembers(download, limit)) {
-    const parts = member.name.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
+    const parts = partsOf(member.name);
     const shown = member.name.slice(0, 100);
     total += member.size;
     if (++count > MAX_ENTRIES) throw new FormatError(`it has more than ${MAX_ENTRIES} entries`);
@@ -36,33 +31,25 @@ export async function programIn(download: Buffer, { name, file, url }: Tool): Pr
     if (parts.includes("..") || /^(?:[\\/]|[a-z]:)/i.test(member.name))
       throw new FormatError(`its entry ${shown} leads outside it`);
     if (member.kind === "folder" || !isWanted(parts)) continue;
-    if (member.kind !== "file") throw new FormatError(`its entry ${shown} is a link or a device, not a regular file`);
-    if (found) throw new FormatError(`it has more than one ${file ?? `${name}; say which with "file"`}`);
-    found = await member.read();
+    if (member.kind !== "file")
+      throw new FormatError(
+        `its entry ${shown} is a link or a device, or is stored in pieces; it must be a plain file`,
+      );
+    if (found) {
+      const choice = found.shown === shown ? "" : `; choose ${found.shown} or ${shown} with "file"`;
+      throw new FormatError(`it has more than one ${file ?? name}${choice}`);
+    }
+    found = { shown, bytes: await member.read() };
   }
   if (!found) throw new FormatError(`it has no file called ${file ?? name}`);
-  return found;
+  return found.bytes;
 }
 
-function tooLarge(limit: number): FormatError {
-  return new FormatError(`it unpacks to more than ${byteSize(limit)}`);
+function partsOf(path: string): string[] {
+  return path.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
 }
 
 function* zipMembers(archive: Buffer): Generator<Member> {
   for (const { name, size, isRegular, read } of openZip(archive).entries)
-    yield { name, size, read, kind: name.endsWith("/") ? "folder" : isRegular ? "file" : "other" };
-}
-
-async function* tarMembers(archive: Buffer, limit: number): AsyncGenerator<Member> {
-  const { gunzipSync }: typeof import("node:zlib") = require("node:zlib");
-  try {
-    const tar = new Blob([gunzipSync(archive, { maxOutputLength: limit })]).stream();
-    for await (const { header, body } of tar.pipeThrough(createTarDecoder({ strict: true }))) {
-      const kind = header.type === "file" ? "file" : header.type === "directory" ? "folder" : "other";
-      const bytes = Buffer.from(await new Response(body).arrayBuffer());
-      yield { name: header.name, kind, size: header.size, read: () => bytes };
-    }
-  } catch (error) {
-    throw error instanceof RangeError ? tooLarge(limit) : new FormatError(`it is a damaged tar.gz (${causeOf(error)})`);
-  }
+    yield { name, size, read, kind: /[\\/]$/.test(name) ? "folder" : isRegular ? "file" : "other" };
 }

@@ -23,7 +23,11 @@ export const TIRITH_TARGETS: Readonly<Record<string, string>> = {
 
 export const HAS_TIRITH_BUILD: boolean = Object.hasOwn(TIRITH_TARGETS, PLATFORM);
 
-/** A URL with `{os}` and `{arch}` filled in, once for each way of spelling this platform. */
+export function executableName(name: string): string {
+  return process.platform === "win32" ? `${name}.exe` : name;
+}
+
+/** A URL or a path with `{os}` and `{arch}` filled in, once for each way of spelling this platform. */
 export function spellingsOf(url: string): string[] {
   return [
     ...new Set(

@@ -14,6 +14,7 @@ import {
   readTextIfPresent,
   writeAtomically,
 } from "../../platform/mod.ts";
+import { executableName } from "./platforms.ts";
 
 const Receipt = v.object({
   version: v.string(),
@@ -47,7 +48,7 @@ export interface Installed {
 }
 
 export function toolPath({ profile }: Home, name: string): string {
-  return join(profile, "bin", process.platform === "win32" ? `${name}.exe` : name);
+  return join(profile, "bin", executableName(name));
 }
 
 export function receiptPath({ profile }: Home, name: string): string {
