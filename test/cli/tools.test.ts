@@ -322,3 +322,61 @@ test.each([
   });
   expect(demo.server.requests).toEqual([]);
 });
+
+const DIGEST = Bun.SHA256.hash(PROGRAM, "hex");
+const OTHER_DIGEST = "0".repeat(64);
+
+test.each([
+  ["demo", `\uFEFF# made on Windows\r\n  ${DIGEST.toUpperCase()} *dist\\demo \r\n`],
+  ["demo", `\\${DIGEST}  dist\\\\demo\n`],
+  ["demo", `SHA2-256(demo)= ${DIGEST}\n`],
+  ["demo", `SHA256 (demo.sbom) = ${OTHER_DIGEST}\nSHA256 (demo) = ${DIGEST}\n`],
+  ["demo", `${DIGEST}  -\n`],
+  ["{arch}/demo", DIGEST],
+  ["here/demo", `${OTHER_DIGEST}  there/demo\n${DIGEST}  ./here/demo\n`],
+  ["demo%2B1", `${DIGEST}  demo+1\n`],
+])("the digest of %s is read from %j", async (url, checksums) => {
+  using demo = site({ url });
+  Object.assign(demo.files, { [url.split("/").at(-1)]: PROGRAM, "checksums.txt": checksums });
+  expect(await demo.machine.hermes("tools install demo")).toMatchObject({ code: 0, stderr: "" });
+});
+
+test.each([
+  ["more than one digest", `${DIGEST}  a/demo\n${OTHER_DIGEST}  b/demo\n`],
+  ["has no SHA-256", `${DIGEST}  my-demo\n${DIGEST}${DIGEST}  demo\n# ${DIGEST}  demo\n`],
+  ["has no SHA-256", `${DIGEST}${" ".repeat(1 << 20)}\nend`],
+  ["checksums.txt is not UTF-8", "binary\0"],
+])("checksums that do not settle it are refused: %s", async (cause, checksums) => {
+  using demo = site({ url: "demo" });
+  Object.assign(demo.files, { demo: PROGRAM, "checksums.txt": checksums });
+  await demo.expectRefused(cause);
+});
+
+test("a token in a URL reaches the server, but no message and no receipt", async () => {
+  using demo = site({ url: "demo?k=sesame#sesame" });
+  const install = () => demo.machine.hermes(`tools install demo --mirror http://sesame@127.0.0.1:${demo.server.port}`);
+  demo.files["checksums.txt"] = DIGEST;
+  const failed = await install();
+  demo.files.demo = PROGRAM;
+  const done = await install();
+  expect([failed.code, done.code]).toEqual([1, 0]);
+  expect(demo.server.requests[0].headers.authorization).toBe(`Basic ${btoa("sesame:")}`);
+  expect(failed.stderr + done.stdout + demo.machine.read("~/.hermes/tool-receipts/demo.json")).not.toContain("sesame");
+});
+
+test("an empty mirror or version, as an unset variable makes it, is misuse", async () => {
+  using demo = site();
+  for (const args of ["demo --mirror=", "demo@"])
+    expect((await demo.machine.hermes(`tools install ${args}`)).code).toBe(2);
+});
+
+test("tirith's checksums and signature are sought beside its archive, in a map and before a query too", async () => {
+  using server = releaseServer({ "checksums.txt": DIGEST, "checksums.txt.sig": "s" });
+  const url = { [process.platform]: server.url("127.0.0.1", "/moved/tirith.tar.gz?key=a/b") };
+  const machine = new Machine({ "~/.hermes/config.yaml": { security: { tools: { tirith: { url } } } } });
+  // The mirror keeps even a wrongly derived URL on loopback.
+  await machine.hermes(`tools install tirith --mirror ${server.url("127.0.0.1")}`, { env: { HERMES_OFFLINE: "0" } });
+  expect(server.requests.map(({ path }) => path)).toEqual(
+    ["", ".sig", ".pem"].map((end) => `/moved/checksums.txt${end}`),
+  );
+});

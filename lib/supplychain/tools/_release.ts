@@ -1,5 +1,7 @@
-import { download, type HttpClient, redact } from "../../guards/mod.ts";
-import { byteSize, causeOf, decodeText, Failure, MIB } from "../../platform/mod.ts";
+import { download, type HttpClient } from "../../guards/mod.ts";
+import { byteSize, causeOf, Failure, MIB } from "../../platform/mod.ts";
+import { fileNameOf, publicForm } from "./_addresses.ts";
+import { listedIn } from "./_checksums.ts";
 import type { Tool } from "./declaration.ts";
 import { spellingsOf } from "./platforms.ts";
 
@@ -33,7 +35,7 @@ export class Release {
   /** The archive, once it has every digest that the declaration and the checksums give it. */
   async archive({ url, sha256 }: Tool, checksums: Fetched | undefined): Promise<Fetched> {
     const listed = checksums && listedIn(checksums, spellingsOf(url));
-    const archive = await this.#first(listed ? [listed.url] : spellingsOf(url), MAX_ARCHIVE_BYTES, 1_800_000);
+    const archive = await this.#first(listed?.urls ?? spellingsOf(url), MAX_ARCHIVE_BYTES, 1_800_000);
     const wrong = [sha256, listed?.sha256].find((digest) => digest !== undefined && digest !== archive.sha256);
     if (wrong)
       throw new Failure(`SHA-256 mismatch: ${fileNameOf(archive.url)} should have ${wrong}, but has ${archive.sha256}`);
@@ -51,27 +53,7 @@ export class Release {
     } catch (error) {
       const isAbsent = /HTTP status (?:403|404|410)$/.test(causeOf(error));
       if (isAbsent && others.length > 0) return this.#first(others, maxBytes, timeoutMs);
-      throw new (isAbsent ? Absent : Failure)(`${redact(url)}: ${causeOf(error)}`);
+      throw new (isAbsent ? Absent : Failure)(`${publicForm(url)}: ${causeOf(error)}`);
     }
   }
-}
-
-function fileNameOf(url: string): string {
-  return url.replace(/[?#].*/s, "").replace(/.*\//s, "");
-}
-
-/** `sha256sum`'s lines, BSD's, or a digest alone. */
-function listedIn({ bytes, url: source }: Fetched, urls: readonly string[]): { url: string; sha256: string } {
-  const text = decodeText(bytes).trim();
-  if (/^[\da-f]{64}$/i.test(text) && urls.length === 1) return { url: urls[0] ?? "", sha256: text.toLowerCase() };
-  const lines = [...text.matchAll(/^(?:([\da-f]{64})[ \t]+\*?(.*\S)|SHA256 \((.*)\) = ([\da-f]{64}))\s*?$/gim)];
-  for (const url of urls) {
-    const named = lines.filter(([, , name, bsdName]) => (name ?? bsdName)?.replace(/.*\//, "") === fileNameOf(url));
-    const [sha256, other] = new Set(
-      named.map(([, digest, , , bsdDigest]) => (digest ?? bsdDigest ?? "").toLowerCase()),
-    );
-    if (other) throw new Failure(`${fileNameOf(source)} gives ${fileNameOf(url)} more than one digest`);
-    if (sha256) return { url, sha256 };
-  }
-  throw new Failure(`${fileNameOf(source)} has no SHA-256 for ${fileNameOf(urls[0] ?? "")}`);
 }

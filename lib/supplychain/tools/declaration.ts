@@ -88,8 +88,8 @@ export function toolFor({ name, version, mirror }: Wish, settings: Settings, hom
     if (!isTable(own)) throw new FormatError("expected a mapping");
     const written = {
       ...(name === "tirith" ? withTirith(own) : own),
-      ...(version && { version }),
-      ...(mirror && { mirror }),
+      ...(version !== undefined && { version }),
+      ...(mirror !== undefined && { mirror }),
     };
     return resolved(name, check(Written, written), home);
   } catch (error) {
@@ -110,10 +110,12 @@ function withTirith(own: Table): Table {
   if (own.sha256 !== undefined && own.checksums === undefined) return { ...base, ...own };
   const checksums =
     own.checksums ??
-    (typeof own.url === "string" ? own.url.replace(/[^/]*$/, "checksums.txt") : `${release}/checksums.txt`);
+    (own.url === undefined
+      ? `${release}/checksums.txt`
+      : repathed(own.url, (path) => `${path.slice(0, path.lastIndexOf("/"))}/checksums.txt`));
   const pair = own.bundle === undefined && {
-    signature: `${checksums}.sig`,
-    ...(own.key === undefined && { certificate: `${checksums}.pem` }),
+    signature: repathed(checksums, (path) => `${path}.sig`),
+    ...(own.key === undefined && { certificate: repathed(checksums, (path) => `${path}.pem`) }),
   };
   // The tag is part of the identity, so an older release cannot be passed off as this one.
   const signer = own.key === undefined && {
@@ -121,6 +123,12 @@ function withTirith(own: Table): Table {
     issuer: "https://token.actions.githubusercontent.com",
   };
   return { ...base, checksums, ...pair, ...signer, ...own };
+}
+
+/** A URL, or each in a map by platform, with another path and the same query. The schema judges anything else. */
+function repathed(urls: unknown, change: (path: string) => string): unknown {
+  const one = (url: unknown): unknown => (typeof url === "string" ? url.replace(/^[^?#]*/, change) : url);
+  return isTable(urls) ? Object.fromEntries(Object.entries(urls).map(([key, url]) => [key, one(url)])) : one(urls);
 }
 
 function resolved(name: string, written: v.InferOutput<typeof Written>, home: Home): Tool {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Home, lockFolder } from "../../config/mod.ts";
-import { type HttpClient, redact } from "../../guards/mod.ts";
+import type { HttpClient } from "../../guards/mod.ts";
 import {
   accountOf,
   causeOf,
@@ -14,6 +14,7 @@ import {
   writeAtomically,
 } from "../../platform/mod.ts";
 import { orderFor } from "../osv/mod.ts";
+import { publicForm } from "./_addresses.ts";
 import { programIn } from "./_archive.ts";
 import { Release } from "./_release.ts";
 import { type Provenance, provenanceOf } from "./_signature.ts";
@@ -87,7 +88,7 @@ async function install(request: InstallRequest): Promise<Outcome> {
     version: tool.version,
     sha256: Bun.SHA256.hash(program, "hex"),
     archive_sha256: archive.sha256,
-    url: redact(archive.url),
+    url: publicForm(archive.url),
     ...provenance,
     declaration,
     installed: now.toISOString(),

@@ -1,0 +1,23 @@
+// A mirror's token can have any form and any name, so the parts that may hold one are dropped, not searched.
+import { redact } from "../../guards/mod.ts";
+
+/** A URL without its user, password, query and fragment: the only form that is shown or recorded. */
+export function publicForm(url: string): string {
+  const parsed = URL.parse(url);
+  return parsed ? redact(`${parsed.origin}${parsed.pathname}`) : "a URL that is not valid";
+}
+
+/** The names in a URL's path, as a checksums file would write them. */
+export function pathOf(url: string): string[] {
+  return (URL.parse(url)?.pathname ?? "").split("/").map((part) => {
+    try {
+      return decodeURIComponent(part);
+    } catch {
+      return part;
+    }
+  });
+}
+
+export function fileNameOf(url: string): string {
+  return pathOf(url).at(-1) || publicForm(url);
+}
