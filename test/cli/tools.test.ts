@@ -218,7 +218,9 @@ test.each([
   ["damaged tar.gz", async () => (await archiveOf("1.2.0")).slice(0, -20)],
   ["neither a tar.gz nor a zip", () => "<html>Sign in</html>"],
   ["does not start on this machine", () => tarGz(["demo", script("echo needs a newer glibc >&2; exit 1")])],
-  ["does not start on this machine", () => tarGz(["demo", "\x7fELF for another processor"])],
+  ["rewrote itself", () => tarGz(["demo", script('echo "# more" >> "$0"')])],
+  ["the interpreter or the C library", () => tarGz(["demo", "#!/no/such/shell\n"])],
+  ["no program for this system", () => tarGz(["demo", "\x7fELF for another processor"])],
 ])("an archive with the right checksum is refused: %s", async (cause, make) => {
   using demo = site();
   demo.publish(await make());
@@ -278,7 +280,10 @@ test("parallel installs download once; a kill or a downgrade leaves the working 
 
   demo.publish(await archiveOf("1.1.9"));
   await demo.expectRefused("would be a downgrade", "demo@1.1.9");
-  expect((await machine.hermes("tools install demo@1.3.0")).stderr).toContain('calls itself "demo 1.1.9"');
+  await demo.expectRefused("it calls itself 1.1.9 and the installed one 1.2.0", "demo@1.3.0");
+  expect((await machine.hermes("tools install demo@1.3.0 --allow-downgrade")).stderr).toContain(
+    'calls itself "demo 1.1.9"',
+  );
   expect((await machine.hermes("tools install demo@1.1.9 --allow-downgrade")).code).toBe(0);
 });
 
@@ -379,4 +384,26 @@ test("tirith's checksums and signature are sought beside its archive, in a map a
   expect(server.requests.map(({ path }) => path)).toEqual(
     ["", ".sig", ".pem"].map((end) => `/moved/checksums.txt${end}`),
   );
+});
+
+test.each([
+  ["4.0.0.9", "4.0.0.10"],
+  ["r9", "r10"],
+  ["3.1rc1", "3.1rc2"],
+  ["3.1rc2", "3.1"],
+  ["demo-1.9", "demo-1.10"],
+  ["v2.0.0-beta.1", "2.0.0"],
+])("%s to %s is an upgrade, and the way back a downgrade", async (older, newer) => {
+  using demo = site();
+  demo.publish(await tarGz(["demo", script("true")]));
+  for (const version of [older, newer]) await demo.machine.must([HERMES, "tools", "install", `demo@${version}`]);
+  await demo.expectRefused("would be a downgrade", `demo@${older}`);
+  expect((await demo.machine.hermes("tools install demo@nightly")).stderr).toContain("do not say which is newer");
+});
+
+test("a folder in the tool's place is left alone even by --force, and gets no receipt", async () => {
+  using demo = site();
+  demo.publish(await archiveOf("1.2.0"));
+  demo.machine.write({ [`${BIN}/notes`]: "" });
+  await demo.expectRefused("is a folder", "demo --force");
 });

@@ -6,6 +6,7 @@ import {
   accountOf,
   causeOf,
   type Env,
+  errorCode,
   Failure,
   FormatError,
   runProgram,
@@ -13,13 +14,14 @@ import {
   withLock,
   writeAtomically,
 } from "../../platform/mod.ts";
-import { orderFor } from "../osv/mod.ts";
 import { publicForm } from "./_addresses.ts";
 import { programIn } from "./_archive.ts";
 import { Release } from "./_release.ts";
 import { type Provenance, provenanceOf } from "./_signature.ts";
+import { isOlder, versionIn } from "./_versions.ts";
 import type { Tool } from "./declaration.ts";
 import {
+  digestOf,
   type Installed,
   inspectTool,
   type Receipt,
@@ -48,19 +50,21 @@ export interface Outcome extends Installed {
 }
 
 const PROBE_MS = 10_000;
+const WHY_NOT_STARTED: Readonly<Record<string, string>> = {
+  ENOEXEC: "it is no program for this system and processor",
+  ENOENT: "the interpreter or the C library that it needs is missing",
+};
 
 /** Verifies, probes, and only then renames into place. If this throws or is killed, what was installed is as it was. */
-export function installTool(request: InstallRequest): Promise<Outcome> {
+export async function installTool(request: InstallRequest): Promise<Outcome> {
   const { tool, home } = request;
-  return withLock(toolPath(home, tool.name), lockFolder(home), async () => {
-    try {
-      return await install(request);
-    } catch (error) {
-      throw error instanceof UsageError
-        ? error
-        : new Failure(`${tool.name} ${tool.version} was not installed: ${causeOf(error)}`);
-    }
-  });
+  try {
+    return await withLock(toolPath(home, tool.name), lockFolder(home), () => install(request));
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    const cause = causeOf(error).replace(/database is locked$/, "another hermes is still installing it");
+    throw new Failure(`${tool.name} ${tool.version} was not installed: ${cause}`);
+  }
 }
 
 async function install(request: InstallRequest): Promise<Outcome> {
@@ -84,40 +88,64 @@ async function install(request: InstallRequest): Promise<Outcome> {
     throw error instanceof FormatError ? new Failure(`the archive was refused: ${error.message}`) : error;
   });
 
-  const receipt: Receipt = {
-    version: tool.version,
-    sha256: Bun.SHA256.hash(program, "hex"),
-    archive_sha256: archive.sha256,
-    url: publicForm(archive.url),
-    ...provenance,
-    declaration,
-    installed: now.toISOString(),
-  };
-  const said = await putInPlace(program, receipt, old, request);
-  const warnings = [
-    ...(provenance.signature === "no-verifier"
-      ? [`the signature of ${tool.name} was NOT checked, because cosign is not installed. Only its SHA-256 was`]
-      : []),
-    ...(/\d\.\d/.test(said) && !said.includes(tool.version.replace(/^v/, ""))
-      ? [`${tool.name} ${tool.version} calls itself "${said.slice(0, 80)}"`]
-      : []),
-  ];
-  return { name: tool.name, path: toolPath(home, tool.name), receipt, state: "intact", isNew: true, warnings };
+  const sha256 = Bun.SHA256.hash(program, "hex");
+  const path = toolPath(home, tool.name);
+  return withDraft(path, program, async (draft) => {
+    const said = await probe(draft, request);
+    if (digestOf(draft) !== sha256) throw new Failure("it rewrote itself when it was started");
+    const receipt: Receipt = {
+      version: tool.version,
+      reported_version: versionIn(said),
+      sha256,
+      archive_sha256: archive.sha256,
+      url: publicForm(archive.url),
+      ...provenance,
+      declaration,
+      installed: now.toISOString(),
+    };
+    requireNoRollback(receipt, old, request);
+    writeReceipt(home, tool.name, receipt, old?.state === "intact" ? old.receipt : undefined);
+    renameSync(draft, path);
+    writeReceipt(home, tool.name, receipt);
+    const warnings = warningsAbout(tool, receipt, said, old);
+    return { name: tool.name, path, receipt, state: "intact", isNew: true, warnings };
+  });
 }
+
+function warningsAbout({ name, version }: Tool, receipt: Receipt, said: string, old: Installed | undefined): string[] {
+  const before = old?.receipt.version ?? version;
+  return [
+    receipt.signature === "no-verifier" &&
+      `the signature of ${name} was NOT checked, because cosign is not installed. Only its SHA-256 was`,
+    receipt.reported_version !== undefined &&
+      !said.includes(version.replace(/^\D+(?=\d)/, "")) &&
+      `${name} ${version} calls itself "${said.slice(0, 80)}"`,
+    before !== version &&
+      ![before, version].every((each) => /\d/.test(each)) &&
+      `${name} ${version} replaced ${before}, and their names do not say which is newer`,
+  ].filter((warning) => warning !== false);
+}
+
+const DOWNGRADE = "so that would be a downgrade. --allow-downgrade permits it";
 
 function requireReplaceable(
   old: Installed | undefined,
   { tool, home, isForced, allowsDowngrade }: InstallRequest,
 ): void {
   const path = toolPath(home, tool.name);
-  if (!old && !isForced && lstatSync(path, { throwIfNoEntry: false }))
+  const present = lstatSync(path, { throwIfNoEntry: false });
+  if (present?.isDirectory()) throw new Failure(`${path} is a folder`);
+  if (present && !old && !isForced)
     throw new Failure(`${path} is there, and hermes did not install it. --force replaces it`);
-  const { read, compare } = orderFor("npm", "SEMVER");
-  const [installed, wanted] = [old?.receipt.version ?? "", tool.version].map(read);
-  if (installed && wanted && compare(wanted, installed) < 0 && !allowsDowngrade)
-    throw new Failure(
-      `${old?.receipt.version} is installed, so that would be a downgrade. --allow-downgrade permits it`,
-    );
+  if (old && !allowsDowngrade && isOlder(tool.version, old.receipt.version))
+    throw new Failure(`${old.receipt.version} is installed, ${DOWNGRADE}`);
+}
+
+/** A signature rarely names a version, so a server can offer an old release, soundly signed, at a new one's address. */
+function requireNoRollback(receipt: Receipt, old: Installed | undefined, { allowsDowngrade }: InstallRequest): void {
+  const [offered, installed] = [receipt.reported_version, old?.receipt.reported_version];
+  if (offered && installed && !allowsDowngrade && isOlder(offered, installed))
+    throw new Failure(`it calls itself ${offered} and the installed one ${installed}, ${DOWNGRADE}`);
 }
 
 function requireEnough(
@@ -135,39 +163,30 @@ function requireEnough(
   return provenance;
 }
 
-/** Returns what the program said to its probe. */
-async function putInPlace(
-  program: Buffer,
-  receipt: Receipt,
-  old: Installed | undefined,
-  { tool, home, env }: InstallRequest,
-): Promise<string> {
-  const path = toolPath(home, tool.name);
-  // Beside its place, for the rename, and under its own name. We hold the lock, so an old draft is a killed install's.
-  const folder = join(dirname(path), `.${tool.name}.draft`);
+/** A draft lies beside its place, for the rename, and under its own name, for programs that look at that. */
+async function withDraft<T>(path: string, program: Buffer, work: (draft: string) => Promise<T>): Promise<T> {
+  const folder = join(dirname(path), `.${basename(path)}.draft`);
   const draft = join(folder, basename(path));
+  // We hold the lock, so an old draft is a killed install's.
   rmSync(folder, { recursive: true, force: true });
   try {
     writeAtomically(draft, program, 0o755);
-    const options = {
-      cwd: folder,
-      env: { PATH: env.PATH, HOME: folder, SYSTEMROOT: env.SYSTEMROOT },
-      timeoutMs: PROBE_MS,
-    };
-    const probe = await runProgram([draft, ...tool.probe], options).catch((error: unknown): never => {
-      throw new Failure(`it does not start on this machine (${causeOf(error)})`);
-    });
-    if (probe.code !== 0)
-      throw new Failure(
-        `it does not start on this machine: \`${[tool.name, ...tool.probe].join(" ")}\` ${accountOf(probe)}`,
-      );
-    writeReceipt(home, tool.name, receipt, old?.state === "intact" ? old.receipt : undefined);
-    renameSync(draft, path);
-    writeReceipt(home, tool.name, receipt);
-    return (probe.stdout || probe.stderr).trim();
+    return await work(draft);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** What the program said when it was started. Throws a Failure unless it exited 0. */
+async function probe(draft: string, { tool, env }: InstallRequest): Promise<string> {
+  const cwd = dirname(draft);
+  const options = { cwd, env: { PATH: env.PATH, HOME: cwd, SYSTEMROOT: env.SYSTEMROOT }, timeoutMs: PROBE_MS };
+  const failure = (why: string): Failure => new Failure(`it does not start on this machine: ${why}`);
+  const ran = await runProgram([draft, ...tool.probe], options).catch((error: unknown): never => {
+    throw failure(WHY_NOT_STARTED[errorCode(error) ?? ""] ?? causeOf(error));
+  });
+  if (ran.code !== 0) throw failure(`\`${[tool.name, ...tool.probe].join(" ")}\` ${accountOf(ran)}`);
+  return (ran.stdout || ran.stderr).trim();
 }
 
 /** Removes a tool that hermes installed, with its receipt. False if there is no receipt. */

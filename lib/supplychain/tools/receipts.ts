@@ -18,6 +18,8 @@ import { executableName } from "./platforms.ts";
 
 const Receipt = v.object({
   version: v.string(),
+  /** The version that the program itself printed, if any. */
+  reported_version: v.optional(v.string()),
   /** Of the installed file, and of the download that it came from. */
   sha256: v.string(),
   archive_sha256: v.string(),
@@ -82,7 +84,8 @@ export function inspectTool(home: Home, name: string): Installed | undefined {
       state: receipt ? "intact" : digest === undefined ? "missing" : "changed",
     };
   } catch (error) {
-    throw new Failure(`${reading}: ${causeOf(error)}`);
+    const remedy = reading === path ? "" : `. tools remove ${name} clears the way for a new install`;
+    throw new Failure(`${reading}: ${causeOf(error)}${remedy}`);
   }
 }
 
