@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import {
+  causeOf,
   columns,
   didYouMean,
   displayPath,
@@ -45,7 +46,10 @@ const install: Command = defineCommand({
     for (const tool of tools) {
       const progress = createProgress(env);
       const outcome = await installTool({
-        ...{ tool, home, env, now },
+        tool,
+        home,
+        env,
+        now,
         client: () => httpClientFor(context),
         onProgress: progress.update,
         requiresSignature: flags["require-signature"] ?? settings["security.require_tool_signatures"],
@@ -54,45 +58,59 @@ const install: Command = defineCommand({
       }).finally(progress.clear);
       forgetFailedInstall(home, tool.name);
       const what = `${tool.name} ${tool.version} at ${displayPath(outcome.path, cwd)}`;
-      print(printable(`${outcome.isNew ? "Installed" : "Already installed:"} ${what}; ${provenanceText(outcome)}.`));
+      print(
+        printable(`${outcome.isNew ? "Installed" : "Already installed:"} ${what}; ${provenanceText(outcome.receipt)}.`),
+      );
       for (const warning of outcome.warnings) context.messages.warn(warning);
     }
     return EXIT.ok;
   },
 });
 
-function provenanceText({ receipt: { signature, signer } }: Installed): string {
+function provenanceText({ signature, signer }: Installed["receipt"]): string {
   if (signature === "verified") return `signature verified (${signer})`;
   return signature === "unsigned" ? "SHA-256 only, since no signer is declared" : "SHA-256 only, signature NOT checked";
 }
 
-const STATE_TEXT = { intact: "intact", changed: "CHANGED since it was installed", missing: "MISSING" } as const;
+const STATE_TEXT: Readonly<Record<string, string>> = {
+  changed: "CHANGED since it was installed",
+  missing: "MISSING",
+  unreadable: "UNREADABLE",
+};
 
-function report(names: readonly string[], { home }: Context, asJson: boolean): (Installed | undefined)[] {
-  const tools = names.map((name) => inspectTool(home, name));
-  const stateOf = (name: string): string =>
-    isToolName(name) && existsSync(toolPath(home, name)) ? "not installed by hermes" : "not installed";
-  if (asJson) {
-    const rows = names.map((name, at) => {
-      const {
-        path,
-        state = stateOf(name),
-        receipt: { declaration: _, ...receipt } = { declaration: "" },
-      } = tools[at] ?? {};
-      return { name, state, path, ...receipt };
-    });
-    print(printableJson({ schema: 1, tools: rows }, 2));
-  } else if (names.length === 0) print("No tools are installed.");
-  else {
-    const rows = names.map((name, at) => {
-      const tool = tools[at];
-      return (
-        tool ? [name, tool.receipt.version, STATE_TEXT[tool.state], provenanceText(tool)] : [name, "-", stateOf(name)]
-      ).map(printable);
-    });
-    print(columns(rows).join("\n"));
+interface Row extends Partial<Pick<Installed, "path" | "receipt">> {
+  readonly name: string;
+  readonly state: Installed["state"] | "unreadable" | "not installed" | "not installed by hermes";
+}
+
+/** One damaged receipt must not hide the state of the other tools. */
+function rowOf(name: string, { home, messages }: Context): Row {
+  try {
+    const isThere = existsSync(toolPath(home, name));
+    return inspectTool(home, name) ?? { name, state: isThere ? "not installed by hermes" : "not installed" };
+  } catch (error) {
+    messages.warn(causeOf(error));
+    return { name, state: "unreadable" };
   }
-  return tools;
+}
+
+function cellsOf({ name, state, receipt }: Row): string[] {
+  const cells = [name, receipt?.version ?? "-", STATE_TEXT[state] ?? state];
+  return (receipt ? [...cells, provenanceText(receipt)] : cells).map(printable);
+}
+
+function report(names: readonly string[], context: Context, asJson = false): Row[] {
+  const rows = names.map((name) => rowOf(name, context));
+  const tools = rows.map(({ name, state, path, receipt }) => ({
+    name,
+    state,
+    path,
+    ...receipt,
+    declaration: undefined,
+  }));
+  if (asJson) print(printableJson({ schema: 1, tools }, 2));
+  else print(rows.length > 0 ? columns(rows.map(cellsOf)).join("\n") : "No tools are installed.");
+  return rows;
 }
 
 const list: Command = defineCommand({
@@ -101,8 +119,8 @@ const list: Command = defineCommand({
   examples: ["tools list"],
   async run({ flags }, context) {
     const declared = declaredNames((await context.config()).settings).filter(isToolName);
-    report([...new Set([...installedNames(context.home), ...declared])].sort(), context, flags.json ?? false);
-    return EXIT.ok;
+    const rows = report([...new Set([...installedNames(context.home), ...declared])].sort(), context, flags.json);
+    return rows.some(({ state }) => state === "unreadable") ? EXIT.failed : EXIT.ok;
   },
 });
 
@@ -118,12 +136,8 @@ const verify: Command = defineCommand({
   flags: JSON_FLAG,
   examples: ["tools verify"],
   run({ flags, operands }, context) {
-    const tools = report(
-      operands.length > 0 ? requireNames(operands) : installedNames(context.home),
-      context,
-      flags.json ?? false,
-    );
-    return tools.every((tool) => tool?.state === "intact") ? EXIT.ok : EXIT.failed;
+    const names = operands.length > 0 ? requireNames(operands) : installedNames(context.home);
+    return report(names, context, flags.json).every(({ state }) => state === "intact") ? EXIT.ok : EXIT.failed;
   },
 });
 

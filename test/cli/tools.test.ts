@@ -407,3 +407,12 @@ test("a folder in the tool's place is left alone even by --force, and gets no re
   demo.machine.write({ [`${BIN}/notes`]: "" });
   await demo.expectRefused("is a folder", "demo --force");
 });
+
+test("a damaged receipt fails the check, hides no other tool, and says how to go on", async () => {
+  using demo = site();
+  demo.publish(await archiveOf("1.2.0"));
+  await demo.machine.hermes("tools install demo");
+  const run = await demo.machine.write({ "~/.hermes/tool-receipts/bad.json": "{" }).hermes("tools verify --json");
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("tools remove bad") });
+  expect(run.json().tools).toMatchObject([{ state: "unreadable" }, { state: "intact" }]);
+});
