@@ -41,9 +41,7 @@ export const verify: Command = defineCommand({
       expected,
       trust: loadTrust(flags["trusted-root"] === undefined ? undefined : resolve(cwd, flags["trusted-root"])),
       artifact: read(file, 2048 * MIB),
-      bundle: read(bundleFile, 64 * MIB)
-        .toString()
-        .replace(/^\uFEFF/, ""),
+      bundle: read(bundleFile, 64 * MIB),
       log: flags["insecure-ignore-tlog"] ? "ignored" : "required",
     } as const;
     try {

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { generateKeyPairSync, sign } from "node:crypto";
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { HERMES, Machine } from "../support/machine.ts";
@@ -143,8 +144,10 @@ test("a detached pair is verified, rejected, or has no verifier, and the three a
 
   cosign("echo bad signature >&2; exit 1");
   await expectRefused("rejected: cosign exited with 1: bad signature");
-  cosign("kill -9 $$");
-  await expectRefused("could not be checked");
+  for (const mishap of ["kill -9 $$", "exec /no/such/cosign", "echo net/http: TLS handshake timeout >&2; exit 1"]) {
+    cosign(mishap);
+    await expectRefused("could not be checked");
+  }
   cosign(`echo "$* $COSIGN_INSECURE_IGNORE_TLOG" > ${machine.path("args")}`);
   await machine.hermes("tools install demo", { env: { COSIGN_INSECURE_IGNORE_TLOG: "true" } });
   expect(machine.read("args")).toMatch(
@@ -416,3 +419,26 @@ test("a damaged receipt fails the check, hides no other tool, and says how to go
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("tools remove bad") });
   expect(run.json().tools).toMatchObject([{ state: "unreadable" }, { state: "intact" }]);
 });
+
+test.each([
+  ["ec", { namedCurve: "P-256" }, "sha256"],
+  ["ec", { namedCurve: "P-384" }, "sha384"],
+  ["rsa", { modulusLength: 2048 }, "sha256"],
+  ["ed25519", {}, null],
+])(
+  "a bare signature by %s %j verifies in base64 or as bytes, for these checksums only",
+  async (type, options, hash) => {
+    const { publicKey, privateKey } = generateKeyPairSync(type, options);
+    using demo = site({ signature: "c.sig", key: "key.pub" });
+    demo.machine.write({ "~/.hermes/key.pub": publicKey.export({ type: "spki", format: "pem" }) });
+    const signature = sign(hash, Buffer.from(demo.publish(await archiveOf("1.2.0"))["checksums.txt"]), privateKey);
+    for (const wrong of [sign(hash, Buffer.from("other"), privateKey), "<html>", "="]) {
+      demo.files["c.sig"] = wrong;
+      await demo.expectRefused("signature was rejected");
+    }
+    for (const right of [signature, `${signature.toString("base64")}\n`]) {
+      demo.files["c.sig"] = right;
+      expect((await demo.machine.hermes("tools install demo --force")).stdout).toContain("signature verified");
+    }
+  },
+);

@@ -99,3 +99,26 @@ test("an attestation verifies only for a file among its subjects", async () => {
   });
   await codesOf(machine, "verify --bundle b.json --key key.pub --insecure-ignore-tlog", { second: 0, third: 1 });
 });
+
+test("a bundle's digest must be the file's under any hash, and the bundle may be UTF-16", async () => {
+  const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-384" });
+  const bundleNaming = (content: string) =>
+    JSON.stringify({
+      mediaType: "application/vnd.dev.sigstore.bundle.v0.3+json",
+      verificationMaterial: { publicKey: { hint: "" } },
+      messageSignature: {
+        messageDigest: { algorithm: "SHA2_384", digest: Bun.SHA384.hash(content, "base64") },
+        signature: sign("sha384", Buffer.from("release"), privateKey).toString("base64"),
+      },
+    });
+  const machine = new Machine({
+    file: "release",
+    "key.pub": publicKey.export({ type: "spki", format: "pem" }),
+    "wide.json": Buffer.from(`\uFEFF${bundleNaming("release")}`, "utf16le"),
+    "other.json": bundleNaming("other"),
+  });
+  await codesOf(machine, "verify file --key key.pub --insecure-ignore-tlog --bundle", {
+    "wide.json": 0,
+    "other.json": 1,
+  });
+});

@@ -1,9 +1,9 @@
-import { type KeyObject, verify as verifyRaw } from "node:crypto";
+import { createHash, type KeyObject, verify as verifyRaw } from "node:crypto";
 import { type Bundle, bundleFromJSON } from "@sigstore/bundle";
 import { HashAlgorithm } from "@sigstore/protobuf-specs";
 import { type Signer, type TrustMaterial, toSignedEntity, Verifier } from "@sigstore/verify";
 import * as v from "valibot";
-import { causeOf, check, Failure, isTable, parseJson } from "../../platform/mod.ts";
+import { causeOf, check, decodeText, Failure, isTable, parseJson, remembered } from "../../platform/mod.ts";
 import { fingerprintOf } from "./trust.ts";
 
 /** A signature that is wrong, or not the expected signer's. It never means that checking was impossible. */
@@ -16,7 +16,7 @@ export type Expected =
 export interface Claim {
   readonly artifact: Buffer;
   /** The bundle's JSON. */
-  readonly bundle: string;
+  readonly bundle: Buffer;
   readonly expected: Expected;
   readonly trust: TrustMaterial;
   /** Whether the signature has to be in a transparency log. With `if-present`, an entry that is there must still hold. */
@@ -40,17 +40,22 @@ export function verifyBundle(claim: Claim): Verified {
   }
 }
 
-/** Checks a bare signature, in base64 as `cosign sign-blob` writes it. Throws a Rejection if it is not this key's. */
-export function verifySignature(artifact: Buffer, signature: string, key: KeyObject): Verified {
-  const algorithm = key.asymmetricKeyType === "ed25519" ? null : "sha256";
-  if (!verifyRaw(algorithm, artifact, key, Buffer.from(signature, "base64")))
+/** Newer signers choose the hash by the curve. Older ones use SHA-256 for all. */
+const HASH_BY_CURVE: Readonly<Record<string, string>> = { secp384r1: "sha384", secp521r1: "sha512" };
+
+/** Checks a bare signature: base64 as cosign writes it, or OpenSSL's bytes. Throws a Rejection if it is not this key's. */
+export function verifySignature(artifact: Buffer, signature: Buffer, key: KeyObject): Verified {
+  const byCurve = HASH_BY_CURVE[key.asymmetricKeyDetails?.namedCurve ?? ""] ?? [];
+  const hashes = key.asymmetricKeyType === "ed25519" ? [null] : ["sha256", byCurve].flat();
+  const readings = [Buffer.from(signature.toString(), "base64"), signature];
+  if (!hashes.some((hash) => readings.some((bytes) => verifyRaw(hash, artifact, key, bytes))))
     throw new Rejection("it was not made with this key, or not for this file");
   return { signer: fingerprintOf(key) };
 }
 
-function parsed(json: string): Bundle {
+function parsed(json: Buffer): Bundle {
   try {
-    const data = parseJson(json);
+    const data = parseJson(decodeText(json));
     if (isTable(data) && "base64Signature" in data) throw new Rejection("it is in cosign's old format, not Sigstore's");
     return bundleFromJSON(data);
   } catch (error) {
@@ -62,12 +67,19 @@ const Statement = v.object({
   subject: v.array(v.object({ digest: v.object({ sha256: v.optional(v.string()), sha512: v.optional(v.string()) }) })),
 });
 
-/** The library checks an envelope's signature, but not that the envelope speaks of this file. */
+const HASH_NAMES: Readonly<Partial<Record<HashAlgorithm, string>>> = {
+  [HashAlgorithm.SHA2_384]: "sha384",
+  [HashAlgorithm.SHA2_512]: "sha512",
+  [HashAlgorithm.SHA3_256]: "sha3-256",
+  [HashAlgorithm.SHA3_384]: "sha3-384",
+};
+
+/** The library checks the signature, but not that the logged digest or the envelope speaks of this file. */
 function requireAbout({ content }: Bundle, artifact: Buffer): void {
-  const sha256 = Bun.SHA256.hash(artifact, "hex");
+  const digestBy = remembered((hash: string) => createHash(hash).update(artifact).digest("hex"));
   if (content.$case === "messageSignature") {
     const { algorithm, digest } = content.messageSignature.messageDigest;
-    if (algorithm === HashAlgorithm.SHA2_256 && digest.toString("hex") !== sha256)
+    if (digest.toString("hex") !== digestBy(HASH_NAMES[algorithm] ?? "sha256"))
       throw new Rejection("it was made for another file");
     return;
   }
@@ -75,8 +87,8 @@ function requireAbout({ content }: Bundle, artifact: Buffer): void {
   if (payloadType !== "application/vnd.in-toto+json") throw new Rejection("its envelope holds no in-toto statement");
   const isThisFile = ({ digest }: v.InferOutput<typeof Statement>["subject"][number]): boolean =>
     digest.sha256 === undefined
-      ? digest.sha512?.toLowerCase() === Bun.SHA512.hash(artifact, "hex")
-      : digest.sha256.toLowerCase() === sha256;
+      ? digest.sha512?.toLowerCase() === digestBy("sha512")
+      : digest.sha256.toLowerCase() === digestBy("sha256");
   if (!check(Statement, parseJson(payload.toString())).subject.some(isThisFile))
     throw new Rejection("this file is not among its subjects");
 }

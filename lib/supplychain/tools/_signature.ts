@@ -41,10 +41,10 @@ async function verifiedBy(
   release: Release,
   host: Host,
 ): Promise<Verified | undefined> {
-  const textAt = async (url: string): Promise<string> => {
-    const text = (await release.small(url)).bytes.toString();
-    if (text.trim() === "") throw new Rejection("it is empty");
-    return text;
+  const fetched = async (url: string): Promise<Buffer> => {
+    const { bytes } = await release.small(url);
+    if (bytes.toString().trim() === "") throw new Rejection("it is empty");
+    return bytes;
   };
   switch (signing.kind) {
     case "bundle": {
@@ -56,14 +56,14 @@ async function verifiedBy(
         expected,
         log,
         trust: loadTrust(signing.trustedRoot),
-        bundle: await textAt(signing.bundle),
+        bundle: await fetched(signing.bundle),
       });
     }
     case "signature":
-      return verifySignature(artifact, await textAt(signing.signature), loadPublicKey(signing.key));
+      return verifySignature(artifact, await fetched(signing.signature), loadPublicKey(signing.key));
     case "pair":
       return byCosign(
-        { artifact, signature: await textAt(signing.signature), certificate: await textAt(signing.certificate) },
+        { artifact, signature: await fetched(signing.signature), certificate: await fetched(signing.certificate) },
         signing,
         host,
       );
@@ -71,11 +71,14 @@ async function verifiedBy(
 }
 
 const COSIGN_MS = 60_000;
-const UNREACHABLE = /dial tcp|i\/o timeout|TUF remote mirror|proxyconnect/;
+const UNREACHABLE =
+  /dial tcp|i\/o timeout|TUF remote mirror|proxyconnect|TLS handshake|tls: |connection reset|giving up after/;
+/** A shell's codes for a program that it could not run, as when cosign is a version manager's stale shim. */
+const NOT_RUN: readonly (number | null)[] = [null, 126, 127];
 
 /** A bare certificate lives ten minutes, and only the transparency log can say when it was used. cosign asks that log. */
 async function byCosign(
-  files: Readonly<Record<"artifact" | "signature" | "certificate", string | Buffer>>,
+  files: Readonly<Record<"artifact" | "signature" | "certificate", Buffer>>,
   { signer: { identity, issuer } }: Signing & { kind: "pair" },
   { home, env }: Host,
 ): Promise<Verified | undefined> {
@@ -106,7 +109,7 @@ async function byCosign(
       },
     );
     // A cosign that cannot finish is not "no verifier": blocking its way to the log would switch the check off.
-    if (ran.code === null || (ran.code !== 0 && UNREACHABLE.test(ran.stderr)))
+    if (NOT_RUN.includes(ran.code) || (ran.code !== 0 && UNREACHABLE.test(ran.stderr)))
       throw new Failure(`the signature could not be checked: cosign ${accountOf(ran)}`);
     if (ran.code !== 0) throw new Rejection(`cosign ${accountOf(ran)}`);
     return { signer: identity, issuer };
