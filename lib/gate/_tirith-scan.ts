@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import * as v from "valibot";
 import { parseSwitch } from "../config/mod.ts";
 import type { CommandFinding } from "../guards/mod.ts";
-import { accountOf, causeOf, errorCode, Failure, type Ran, runProgram } from "../platform/mod.ts";
+import { accountOf, causeOf, errorCode, Failure, landingPath, type Ran, runProgram } from "../platform/mod.ts";
 import { failedLately, HAS_TIRITH_BUILD, inspectTool, noteFailedInstall, toolPath } from "../supplychain/mod.ts";
 import { Breaker } from "./_breaker.ts";
 import type { TirithSetting } from "./tirith.ts";
@@ -27,40 +29,25 @@ export async function scan(setting: Located, text: string, cwd: string): Promise
 }
 
 /** Downloads tirith on first use, if the settings spell out that it is wanted. Throws a Failure if it stays missing. */
-async function installed({
-  config: { settings, origins },
-  home,
-  env,
-  now,
-  named,
-  client,
-  warn,
-}: Located): Promise<string> {
+async function installed({ config, home, env, now, offline, named, client, warn }: Located): Promise<string> {
+  const { settings, origins } = config;
   if (named !== "tirith") throw new Failure(`${named} was not found`);
   const mayInstall =
     settings["security.allow_lazy_installs"] &&
     !(env.HERMES_DISABLE_LAZY_INSTALLS && parseSwitch(env.HERMES_DISABLE_LAZY_INSTALLS) !== false);
-  if (!client || !mayInstall || origins["security.tirith_enabled"] === undefined)
+  if (!client || offline || !mayInstall || origins["security.tirith_enabled"] === undefined)
     throw new Failure("it is not installed");
   if (failedLately(home, "tirith", now))
-    throw new Failure("it is not installed; the last try failed less than a day ago");
+    throw new Failure("it is not installed; the last try failed less than a day ago. tools install tirith tries now");
+  const { installTool } = await import("../supplychain/tools/install.ts");
+  const { toolFor } = await import("../supplychain/tools/declaration.ts");
+  const tool = toolFor({ name: "tirith" }, settings, home);
+  const requiresSignature = settings["security.require_tool_signatures"];
+  warn(`installing tirith ${tool.version}, as tirith_enabled asks`);
   try {
-    const { installTool } = await import("../supplychain/tools/install.ts");
-    const { toolFor } = await import("../supplychain/tools/declaration.ts");
-    const tool = toolFor({ name: "tirith" }, settings, home);
-    const requiresSignature = settings["security.require_tool_signatures"];
-    const { path, isNew, warnings } = await installTool({
-      tool,
-      home,
-      env,
-      now,
-      client,
-      requiresSignature,
-      onProgress: () => {},
-    });
-    for (const warning of [...(isNew ? [`installed tirith ${tool.version}, as tirith_enabled asks`] : []), ...warnings])
-      warn(warning);
-    return path;
+    const outcome = await installTool({ tool, home, env, now, client, requiresSignature, onProgress: () => {} });
+    for (const warning of outcome.warnings) warn(warning);
+    return outcome.path;
   } catch (error) {
     noteFailedInstall(home, "tirith", causeOf(error));
     throw error;
@@ -74,25 +61,33 @@ async function verdictOf(
   cwd: string,
   { config, home, env, now, maxMs }: Located,
 ): Promise<Ran> {
-  if (path === toolPath(home, "tirith") && inspectTool(home, "tirith")?.state === "changed")
+  const isOwn = landingPath(path) === landingPath(toolPath(home, "tirith"));
+  if (isOwn && inspectTool(home, "tirith")?.state === "changed")
     throw new Failure(`${path} has changed since it was installed`);
   if (text.includes("\0")) throw new Failure("it cannot be given a NUL");
   const breaker = new Breaker(home, path, now);
   if (breaker.isOpen) throw new Failure("it is paused after failing three times in a row");
   const timeoutMs = Math.min(config.settings["security.tirith_timeout"] * 1000, maxMs ?? Number.POSITIVE_INFINITY);
   const argv = [path, "check", "--json", "--non-interactive", "--shell", "posix", "--", text];
-  const ran = await runProgram(argv, { env, cwd, timeoutMs }).catch((error: unknown): never => {
-    // That is the command's doing, and must not pause tirith for the commands after it.
-    if (errorCode(error) === "E2BIG") throw new Failure("the command is too long to pass to it");
-    breaker.noteFailure();
-    throw new Failure(`${path} could not be started: ${causeOf(error)}`);
-  });
+  // An agent can name a folder that is not there. That is no crash, or three such calls would pause tirith.
+  const ran = await runProgram(argv, { env, cwd: canEnter(cwd) ? cwd : dirname(path), timeoutMs }).catch(
+    (error: unknown): never => {
+      // That is the command's doing, and must not pause tirith for the commands after it.
+      if (errorCode(error) === "E2BIG") throw new Failure("the command is too long to pass to it");
+      breaker.noteFailure();
+      throw new Failure(`${path} could not be started: ${causeOf(error)}`);
+    },
+  );
   if (ran.code === null || ran.code > 2) {
     breaker.noteFailure();
     throw new Failure(`it ${accountOf(ran)}`);
   }
   breaker.noteSuccess();
   return ran;
+}
+
+function canEnter(folder: string): boolean {
+  return existsSync(`${folder}/.`);
 }
 
 const Detail = v.fallback(v.optional(v.string()), undefined);
@@ -111,10 +106,10 @@ const MAX_FINDINGS = 20;
 function findingsOf({ code, stdout }: Ran): CommandFinding[] {
   if (code === 0) return [];
   const report = v.safeParse(Report, stdout);
-  const details = report.success ? report.output.findings.slice(0, MAX_FINDINGS) : [];
+  const details = report.success ? report.output.findings : [];
   if (details.length === 0)
     return [{ ...finding("unexplained", "tirith objects to this command, and gave no details."), tier: "personal" }];
-  return details.map(({ rule_id = "", severity, title, description, remediation }) => {
+  const shown = details.slice(0, MAX_FINDINGS).map(({ rule_id = "", severity, title, description, remediation }) => {
     const isNamed = /^[\w.-]{1,80}$/.test(rule_id);
     const message = [
       severity && `[${severity}]`,
@@ -126,6 +121,10 @@ function findingsOf({ code, stdout }: Ran): CommandFinding[] {
       ...(!isNamed && { tier: "personal" as const }),
     };
   });
+  if (details.length === shown.length) return shown;
+  // An earlier answer to those that are shown must not cover those that are not.
+  const rest = finding("unexplained", `tirith has ${details.length - shown.length} more findings.`);
+  return [...shown, { ...rest, tier: "personal" }];
 }
 
 function finding(id: string, message: string): CommandFinding {

@@ -10,6 +10,7 @@ export interface TirithSetting {
   readonly home: Home;
   readonly env: Env;
   readonly now: Date;
+  readonly offline?: boolean;
   readonly warn: (message: string) => void;
   /** Without it, a missing tirith is never downloaded. */
   readonly client?: (() => Promise<HttpClient>) | undefined;

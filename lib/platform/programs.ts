@@ -34,10 +34,10 @@ export async function runProgram(argv: readonly string[], { env, cwd, timeoutMs,
     stdio: [stdin ? Buffer.from(stdin) : "ignore", "pipe", "pipe"],
     ...limits,
   });
-  const texts = Promise.all([child.stdout.text(), child.stderr.text()]);
+  const [out, err] = [collect(child.stdout), collect(child.stderr)];
   await child.exited;
   // Something that it left behind may hold the pipes open.
-  const [stdout, stderr] = await Promise.race([texts, Bun.sleep(300).then(() => ["", ""] as const)]);
+  await Promise.race([Promise.all([out.ended, err.ended]), Bun.sleep(300)]);
   const { exitCode: code, signalCode } = child;
   const isLate = signalCode === "SIGKILL" && performance.now() - started >= timeoutMs;
   const ending = isLate
@@ -45,7 +45,16 @@ export async function runProgram(argv: readonly string[], { env, cwd, timeoutMs,
     : code === null
       ? `was killed by ${signalCode}`
       : `exited with ${code}`;
-  return { code, ending, stdout, stderr };
+  return { code, ending, stdout: out.text(), stderr: err.text() };
+}
+
+/** Gathers a stream, so that what has come so far can be had even if it never ends. */
+function collect(stream: ReadableStream<Uint8Array>): { ended: Promise<void>; text: () => string } {
+  const chunks: Uint8Array[] = [];
+  const read = async (): Promise<void> => {
+    for await (const chunk of stream) chunks.push(chunk);
+  };
+  return { ended: read(), text: () => Buffer.concat(chunks).toString() };
 }
 
 /** How a program ended, with the last thing that it said. */

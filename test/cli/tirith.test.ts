@@ -1,6 +1,6 @@
 // tirith here is a stand-in that keeps its contract: the same arguments, exit codes and JSON.
 import { expect, test } from "bun:test";
-import { chmodSync, existsSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync, utimesSync } from "node:fs";
 import { HERMES } from "../support/machine.ts";
 import { checksumsOf, releaseServer, script, tarGz } from "../support/releases.ts";
 import { guarded } from "../support/stand-ins.ts";
@@ -19,6 +19,8 @@ function withTirith(body: string, config = "") {
 test.each([
   [`echo '${REPORT}'; exit 0`, 0, ""],
   [`echo '${REPORT}'; exit 1`, 126, "[HIGH] Odd host: It looks wrong"],
+  [`echo '${REPORT}'; sleep 3 & exit 1`, 126, "Odd host"],
+  [`echo '${JSON.stringify({ findings: Array(22).fill({ rule_id: "same" }) })}'; exit 1`, 126, "2 more findings"],
   [`echo '${REPORT}'; exit 2`, 126, "tirith:odd_host"],
   [`echo '{"action": "allow", "findings": []}'; exit 1`, 126, "gave no details"],
   ["echo not JSON; exit 2", 126, "gave no details"],
@@ -139,7 +141,7 @@ test("it is downloaded on first use only if it is asked for in writing, and lazy
   const { machine } = site;
   expect(await machine.hermes("guard -- git status")).toMatchObject({
     code: 126,
-    stderr: expect.stringContaining("installed tirith 0.3.3"),
+    stderr: expect.stringContaining("installing tirith 0.3.3"),
   });
   expect(site.requests[0].path).toBe("/sheeki03/tirith/releases/download/v0.3.3/checksums.txt");
   expect((await machine.hermes("tools list")).stdout).toContain(
@@ -147,6 +149,8 @@ test("it is downloaded on first use only if it is asked for in writing, and lazy
   );
 
   machine.write({ "~/.hermes/bin/tirith": script("touch ~/ran") });
+  expect((await machine.hermes("guard -- git status")).stderr).toContain("has changed since it was installed");
+  symlinkSync(machine.path("~/.hermes/bin/tirith"), machine.path("~/bin/tirith"));
   expect((await machine.hermes("guard -- git status")).stderr).toContain("has changed since it was installed");
   expect(existsSync(machine.path("~/ran"))).toBe(false);
 });
@@ -165,4 +169,18 @@ test("a failed automatic install is not tried again for a day", async () => {
   const yesterday = new Date(Date.now() - 25 * 3600 * 1000);
   utimesSync(machine.path("~/.hermes/.tirith-install-failed"), yesterday, yesterday);
   expect((await machine.hermes("guard -- git status")).code).toBe(126);
+});
+
+test("being offline is no failed install", async () => {
+  using site = await mirrored({ tirith_enabled: true });
+  expect((await site.machine.hermes("guard --offline -- git status")).stderr).toContain("it is not installed");
+  expect((await site.machine.hermes("guard -- git status")).code).toBe(126);
+});
+
+test("a folder that cannot be entered neither skips it nor pauses it", async () => {
+  const machine = withTirith(`echo '${REPORT}'; exit 1`).write({ file: "" });
+  for (const workdir of ["gone", "file", "gone/too", "."]) {
+    const stdin = JSON.stringify({ tool_name: "Bash", tool_input: { command: "git status", workdir } });
+    expect((await machine.hermes("hook run codex", { stdin })).stdout).toContain("Odd host");
+  }
 });

@@ -21,7 +21,11 @@ export function noteFailedInstall(home: Home, name: string, message: string): vo
     : /SHA-256/.test(message)
       ? "checksum_failed"
       : "download_failed";
-  writeAtomically(markerOf(home, name), reason, 0o600);
+  try {
+    writeAtomically(markerOf(home, name), reason, 0o600);
+  } catch {
+    // The install's own failure is the one to report.
+  }
 }
 
 export function forgetFailedInstall(home: Home, name: string): void {
