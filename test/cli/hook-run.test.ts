@@ -62,6 +62,14 @@ test("each agent's file and web tools reach their guards", async () => {
     ["claude", "Grep", { pattern: "KEY", glob: "*.{ts,env}" }, "path.env-file"],
     ["claude", "Grep", { pattern: ".env", glob: "**/*.{ts,tsx}" }, ""],
     ["claude", "Grep", { pattern: "KEY", glob: "!.env" }, ""],
+    ["claude", "Grep", { pattern: "KEY", glob: ".env *.ts" }, "path.env-file"],
+    ["claude", "Grep", { pattern: "KEY", glob: "!*.md,.env" }, "path.env-file"],
+    ["claude", "Grep", { pattern: "KEY", glob: "{web,api}/{a,{b,.env}}" }, "path.env-file"],
+    ["claude", "Grep", { pattern: "KEY", glob: "*.{ts,js} docs/*, !.env" }, ""],
+    ["claude", "Read", { file_path: " .env" }, "path.env-file"],
+    ["claude", "Write", { file_path: " /etc/hosts\n" }, "path.system"],
+    ["claude", "mcp__browser__open", { url: `file://${machine.home}/.ssh/id_ed25519` }, "path.credentials"],
+    ["claude", "mcp__browser__open", { url: `file://${machine.project}/index.html` }, ""],
     ["claude", "Glob", { pattern: "~/.ssh/*" }, "path.credentials"],
     ["claude", "Glob", { pattern: "**/.env" }, ""],
     ["claude", "Write", { file_path: "/etc/hosts", content: "" }, "path.system"],
@@ -239,4 +247,9 @@ test("no payload gets anything but a well-formed answer", async () => {
       expect(heard(name, await machine.hermes(`hook run ${name}`, { stdin })).reason).not.toContain("internal error");
     }),
   );
+});
+
+test("a filter with more choices than can be judged is refused", async () => {
+  const { reason } = await send(new Machine(), "claude", "Grep", { pattern: "KEY", glob: "{a,b}".repeat(40) });
+  expect(reason).toContain("too many globs");
 });

@@ -41,6 +41,11 @@ function textsOf(input: unknown, fields: readonly string[]): string[] {
   return valuesOf(input, fields).flat();
 }
 
+/** An agent may trim a path before it opens it, so both readings are judged. */
+function pathsOf(input: unknown, fields: readonly string[]): string[] {
+  return textsOf(input, fields).flatMap((path) => [...new Set([path, path.trim() || path])]);
+}
+
 function atLeastOne(actions: Action[], subject: string): Action[] {
   if (actions.length === 0) throw new FormatError(`the tool's input names no ${subject}`);
   return actions;
@@ -65,7 +70,7 @@ export const powerShell: Tool = (input) =>
       : action,
   );
 
-export const read: Tool = (input) => atLeastOne(textsOf(input, FILE_FIELDS).map(reading), "file");
+export const read: Tool = (input) => atLeastOne(pathsOf(input, FILE_FIELDS).map(reading), "file");
 
 /** Reads whatever some globs match. */
 export const readMany: Tool = (input) => {
@@ -75,7 +80,7 @@ export const readMany: Tool = (input) => {
 
 /** Shows lines from files, or from those below a folder that pass a filter. */
 export const search: Tool = (input) => {
-  const places = textsOf(input, SEARCHED_FIELDS);
+  const places = pathsOf(input, SEARCHED_FIELDS);
   const aimedAt = plainestMatchesOf(textsOf(input, FILTER_FIELDS));
   if (places.length * aimedAt.length > MAX_SEARCHED) throw new FormatError("it has too many places and filters");
   return (places.length > 0 ? places : ["."])
@@ -94,7 +99,7 @@ export const list: Tool = (input) => {
 export const write: Tool = (input) => {
   if (typeof input === "string") return atLeastOne(pathsInPatch(input).map(writing), "file");
   const edits = isTable(input) && Array.isArray(input.edits) ? input.edits.filter(isTable) : [];
-  const named = [input, ...edits].flatMap((each) => textsOf(each, FILE_FIELDS));
+  const named = [input, ...edits].flatMap((each) => pathsOf(each, FILE_FIELDS));
   return atLeastOne([...named, ...textsOf(input, PATCH_FIELDS).flatMap(pathsInPatch)].map(writing), "file");
 };
 
@@ -117,7 +122,7 @@ export const unknown: Tool = (input) => {
   return [
     ...commands.flatMap((line): Action[] => (v.is(Texts, line) && line ? [{ kind: "command", line }] : [])),
     ...texts(FILE_FIELDS).map(reading),
-    ...texts(URL_FIELDS).map(fetching),
+    ...texts(URL_FIELDS).map((url) => (/^file:/i.test(url) ? reading(url) : fetching(url))),
   ].map((action) => ({ ...action, isGuess: true }));
 };
 
@@ -128,17 +133,31 @@ function below(folder: string, path: string): string {
 
 function plainestMatchesOf(globs: readonly string[]): string[] {
   if (globs.length > MAX_SEARCHED) throw new FormatError("it has too many globs");
-  return globs.flatMap(plainestMatches);
+  const names: string[] = [];
+  for (const glob of globs) {
+    // Claude Code takes several globs in one filter, parted by spaces or commas.
+    for (const each of new Set([glob, ...(glob.match(/(?:\{[^{}\s]*\}|[^\s,])+/g) ?? [])])) {
+      if (each.startsWith("!") || each.length > MAX_GLOB) continue;
+      names.push(...choicesOf(each).map(plainestMatch));
+      if (names.length > MAX_SEARCHED) throw new FormatError("it has too many globs");
+    }
+  }
+  return [...new Set(names)];
 }
 
-/** The names that a glob is aimed at: `.env` for `.env*`, and `.ts` and `.env` for `*.{ts,env}`. */
-function plainestMatches(glob: string): string[] {
-  if (glob.startsWith("!") || glob.length > MAX_GLOB) return [];
-  const [, before = glob, choices = "", after = ""] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
-  return choices.split(",").map((choice) =>
-    `${before}${choice}${after}`
-      .replaceAll("**/", "")
-      .replace(/(?<=^|\/)\*+(?=$|\/)/g, "_")
-      .replaceAll("*", ""),
-  );
+/** `*.ts` and `*.env` for `*.{ts,env}`. */
+function choicesOf(glob: string): string[] {
+  const [, before, choices = "", after] = /^(.*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
+  if (before === undefined) return [glob];
+  const all = choices.split(",").flatMap((choice) => choicesOf(`${before}${choice}${after}`));
+  if (all.length > MAX_SEARCHED) throw new FormatError("it has too many globs");
+  return all;
+}
+
+/** The name that a glob is aimed at: `.env` for `.env*`. */
+function plainestMatch(glob: string): string {
+  return glob
+    .replaceAll("**/", "")
+    .replace(/(?<=^|\/)\*+(?=$|\/)/g, "_")
+    .replaceAll("*", "");
 }
