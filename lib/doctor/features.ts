@@ -1,5 +1,13 @@
 import { existsSync } from "node:fs";
-import { allFeatures, distributionsIn, findVenv, pendingFolder, statusOf, versionOf } from "../lazydeps/mod.ts";
+import {
+  allFeatures,
+  distributionsIn,
+  findVenv,
+  isHalfInstalled,
+  pendingFolder,
+  statusOf,
+  versionOf,
+} from "../lazydeps/mod.ts";
 import { type AdvisorySources, type Check, defineCheck, type Package, spelled } from "../supplychain/mod.ts";
 import type { Surroundings } from "./scope.ts";
 import type { Fault } from "./types.ts";
@@ -65,9 +73,9 @@ export async function examineFeatures(where: Surroundings, sources: AdvisorySour
   if (existsSync(pendingFolder(venv))) return [...named, half("venv", "has an install that was cut short")];
   const present = distributionsIn(venv.site);
   const incomplete = features.flatMap((feature) => {
-    const { state, pins } = statusOf(feature, present);
+    const { pins } = statusOf(feature, present);
     const lacking = pins.filter((each) => each.state !== "installed").map(({ pin }) => pin.spec);
-    return state === "incomplete" ? [half(feature.name, `lacks all or part of ${lacking.join(", ")}`)] : [];
+    return isHalfInstalled(feature, present) ? [half(feature.name, `lacks all or part of ${lacking.join(", ")}`)] : [];
   });
   return [...named, ...incomplete];
 }

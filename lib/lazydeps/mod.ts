@@ -3,5 +3,5 @@
 export { type Change, type Ensured, type EnsureOptions, ensure } from "./ensure.ts";
 export { FeatureUnavailable, type Reason } from "./errors.ts";
 export { allFeatures, type Feature, featureNamed, versionOf } from "./features.ts";
-export { type State, type Status, statusOf } from "./status.ts";
+export { isHalfInstalled, type State, type Status, statusOf } from "./status.ts";
 export { distributionsIn, findVenv, pendingFolder, type Venv } from "./venv.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { satisfies } from "@renovatebot/pep440";
+import { satisfies, valid } from "@renovatebot/pep440";
 import { MIB, readTextIfPresent } from "../platform/mod.ts";
 import { type Feature, type Pin, versionOf } from "./features.ts";
 import { type Distribution, pythonName } from "./venv.ts";
@@ -26,21 +26,24 @@ export function statusOf(feature: Feature, present: Present): Status {
     const found = present.get(pythonName(pin.name));
     return { pin, installed: found?.version, state: found ? stateOf(pin, found, present) : "missing" } as const;
   });
-  const states = pins.map(({ state }) => state);
-  if (states.includes("other-version") && states[0] !== "missing") return { state: "other-version", pins };
-  return {
-    state: states.every((state) => state === "installed")
-      ? "installed"
-      : states[0] === "missing"
-        ? "missing"
-        : "incomplete",
-    pins,
-  };
+  return { state: overall(pins.map(({ state }) => state)), pins };
+}
+
+/** The first is that of the feature's own package. Without it, the others are there for some other reason. */
+function overall(states: readonly State[]): State {
+  if (states[0] === "missing") return "missing";
+  if (states.includes("other-version")) return "other-version";
+  return states.every((state) => state === "installed") ? "installed" : "incomplete";
+}
+
+/** A folder's name may hold any text in place of a version. */
+function accepts(pin: Pin, version: string): boolean {
+  if (version === versionOf(pin)) return true;
+  return valid(version) !== null && satisfies(version, pin.clauses, { prereleases: true });
 }
 
 function stateOf(pin: Pin, found: Distribution, present: Present): State {
-  if (found.version !== versionOf(pin) && !satisfies(found.version, pin.clauses, { prereleases: true }))
-    return "other-version";
+  if (!accepts(pin, found.version)) return "other-version";
   return isWhole(found) && requiredBy(found, pin.extras).every((name) => present.has(name))
     ? "installed"
     : "incomplete";
@@ -51,24 +54,59 @@ export function isWhole({ folder }: Distribution): boolean {
   return folder.endsWith(".egg-info") || existsSync(join(folder, "RECORD"));
 }
 
-/** What it needs on every platform, with these extras. Any other marker would take Python to judge. */
-function requiredBy({ folder }: Distribution, extras: readonly string[]): string[] {
-  const [headers = ""] = readTextIfPresent(join(folder, "METADATA"), 16 * MIB)?.split(/\r?\n\r?\n/, 1) ?? [];
-  return [...headers.matchAll(/^Requires-Dist: *([\w.-]+)[^;\n]*(?:; *extra *== *["']([\w.-]+)["'] *\r?)?$/gm)]
-    .filter(([, , extra]) => extra === undefined || extras.includes(extra))
-    .map(([, name = ""]) => pythonName(name));
+interface Requirement {
+  readonly name: string;
+  readonly extras: readonly string[];
+  /** What follows the semicolon; empty if it always applies. */
+  readonly marker: string;
 }
 
-/** The feature's packages and all that they need, as far as `present` has them. */
+const REQUIRES_DIST = /^Requires-Dist: *([\w.-]+) *(?:\[([^\]\n]*)\])?[^;\n]*(?:;(.*))?/gm;
+const EXTRA_CLAUSE = /extra *== *["']([\w.-]+)["']/g;
+
+/** What it may need with these extras, on one platform or another. */
+function requirementsOf({ folder }: Distribution, extras: readonly string[]): Requirement[] {
+  if (!folder.endsWith(".dist-info")) return [];
+  const [headers = ""] = readTextIfPresent(join(folder, "METADATA"), 16 * MIB)?.split(/\r?\n\r?\n/, 1) ?? [];
+  const wanted = extras.map(pythonName);
+  return [...headers.matchAll(REQUIRES_DIST)].flatMap(([, name = "", own = "", marker = ""]) => {
+    const named = [...marker.matchAll(EXTRA_CLAUSE)].map(([, extra = ""]) => pythonName(extra));
+    const applies = named.length === 0 || named.some((extra) => wanted.includes(extra));
+    return applies ? [{ name: pythonName(name), extras: own.match(/[\w.-]+/g) ?? [], marker }] : [];
+  });
+}
+
+/** What it needs on every platform. A marker that speaks of more than extras would take Python to judge. */
+function requiredBy(distribution: Distribution, extras: readonly string[]): string[] {
+  return requirementsOf(distribution, extras)
+    .filter(({ marker }) => /^(?:[\s()]|or)*$/.test(marker.replace(EXTRA_CLAUSE, "")))
+    .map(({ name }) => name);
+}
+
+/** The feature's packages and all that they may need, as far as `present` has them. */
 export function closureOf({ pins }: Feature, present: Present): Map<string, Distribution> {
-  const extrasOf = new Map(pins.map(({ name, extras }) => [pythonName(name), extras]));
-  const names = new Set(extrasOf.keys());
   const closure = new Map<string, Distribution>();
-  for (const name of names) {
+  const seen = new Set<string>();
+  const visit = (name: string, extras: readonly string[]): void => {
     const found = present.get(name);
-    if (!found) continue;
+    const key = `${name}[${extras.join()}]`;
+    if (!found || seen.has(key)) return;
+    seen.add(key);
     closure.set(name, found);
-    for (const required of requiredBy(found, extrasOf.get(name) ?? [])) names.add(required);
-  }
+    for (const each of requirementsOf(found, extras)) visit(each.name, each.extras);
+  };
+  for (const { name, extras } of pins) visit(pythonName(name), extras);
   return closure;
+}
+
+/** Incomplete, and not merely because its own package is there for another's sake. */
+export function isHalfInstalled(feature: Feature, present: Present): boolean {
+  if (statusOf(feature, present).state !== "incomplete") return false;
+  const closure = closureOf(feature, present);
+  const [own] = feature.pins.map(({ name }) => pythonName(name));
+  const needsIt = ([name, other]: [string, Distribution]): boolean =>
+    !closure.has(name) && requirementsOf(other, []).some((each) => each.name === own);
+  const isDamaged = (each: Distribution): boolean =>
+    !isWhole(each) || requiredBy(each, []).some((name) => !present.has(name));
+  return closure.values().some(isDamaged) || !present.entries().some(needsIt);
 }
