@@ -51,15 +51,19 @@ export async function ensure(name: string, options: EnsureOptions): Promise<Ensu
     const isPending = existsSync(pendingFolder(venv));
     if (!isPending && statusOf(feature, distributionsIn(venv.site)).state === "installed")
       return { feature: name, venv: venv.root, changes: [] };
+    // Finishing a move needs no permission: its packages were vetted, and stopping would leave the venv broken.
     if (!isPending) await permitted(options);
     return await (await import("./_transaction.ts")).transact(feature, venv, options, () => permitted(options));
   } catch (error) {
-    throw new FeatureUnavailable(
-      name,
-      error instanceof Setback ? error : new Setback("installer", causeOf(error)),
-      manualCommand(feature, venv),
-    );
+    throw new FeatureUnavailable(name, setbackOf(error, venv), manualCommand(feature, venv));
   }
+}
+
+function setbackOf(error: unknown, venv: Venv | undefined): Setback {
+  if (error instanceof Setback) return error;
+  const pending = venv && pendingFolder(venv);
+  const advice = pending && existsSync(pending) ? `. The next run tries to finish the install in ${pending}` : "";
+  return new Setback("installer", causeOf(error) + advice);
 }
 
 /** Settings that cannot be read may well have said no. */

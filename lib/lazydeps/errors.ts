@@ -17,6 +17,11 @@ export class Setback extends Failure {
 
 const MAX_OUTPUT = 4000;
 
+/** An index's token can stand in its address as the user's name or in the query, in no shape that marks it as a secret. */
+function masked(text: string): string {
+  return redact(text.replace(/(?<=:\/\/)[^\s/]+@/g, "***@").replace(/(:\/\/[^\s?]+\?)[^\s`'")]+/g, "$1***"));
+}
+
 /** A feature that is not installed, and could not be. Nothing is retried or remembered: the next call starts afresh. */
 export class FeatureUnavailable extends Failure {
   override readonly name: string = "FeatureUnavailable";
@@ -28,10 +33,10 @@ export class FeatureUnavailable extends Failure {
   readonly manualCommand: string;
 
   constructor(feature: string, { reason, message, output }: Setback, manualCommand: string) {
-    super(`${feature} is unavailable: ${redact(message)}`);
+    super(`${feature} is unavailable: ${masked(message)}`);
     this.feature = feature;
     this.reason = reason;
-    this.installerError = redact(output.trim()).slice(-MAX_OUTPUT);
+    this.installerError = masked(output.trim()).slice(-MAX_OUTPUT);
     this.manualCommand = manualCommand;
   }
 }
