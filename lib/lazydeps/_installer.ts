@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { join, parse } from "node:path";
-import { causeOf, type Env, type Ran, runProgram } from "../platform/mod.ts";
+import { join } from "node:path";
+import type { Env } from "../platform/mod.ts";
 import { Setback } from "./errors.ts";
 import type { Feature } from "./features.ts";
 import type { Venv } from "./venv.ts";
@@ -30,28 +30,6 @@ export interface Job {
   readonly scratch: string;
 }
 
-const TIMEOUT_MS = 600_000;
-
-/** Variables that would change what is installed or where. Those that name an index, a proxy or a certificate stay. */
-const REDIRECTING =
-  /^(?:PYTHON(?:PATH|HOME|STARTUP|USERBASE)|VIRTUAL_ENV|CONDA_PREFIX|PIP_(?:TARGET|PREFIX|ROOT|USER|PYTHON|REQUIREMENT|EDITABLE|NO_DEPS|UPGRADE|FORCE_REINSTALL|IGNORE_INSTALLED|(?:NO|ONLY)_BINARY|DRY_RUN|REPORT)|UV_(?:SYSTEM_PYTHON|PYTHON|PROJECT\w*|WORKING_DIR\w*|OVERRIDE|NO_VERIFY_HASHES|NO_BINARY\w*|LINK_MODE))$/;
-
-/** Runs an installer at the file system's root: it looks for settings, and Python for modules, in and above its folder. */
-export async function runInstaller(
-  name: string,
-  argv: readonly string[],
-  { env, venv }: Pick<Job, "env" | "venv">,
-): Promise<Ran> {
-  const own = { ...Object.fromEntries(Object.entries(env).filter(([key]) => !REDIRECTING.test(key))), NO_COLOR: "1" };
-  const ran = await runProgram(argv, { env: own, cwd: parse(venv.root).root, timeoutMs: TIMEOUT_MS }).catch(
-    (error: unknown): never => {
-      throw new Setback("installer", `${argv[0]} could not be started: ${causeOf(error)}`);
-    },
-  );
-  if (ran.code !== 0) throw new Setback("installer", `${name} ${ran.ending}`, ran.stderr || ran.stdout);
-  return ran;
-}
-
 export function wheelFlags({ builds }: Feature): string[] {
   return ["--only-binary=:all:", ...builds.map((name) => `--no-binary=${name}`)];
 }
@@ -68,5 +46,5 @@ export function requirementsFile(additions: readonly Addition[], { scratch }: Jo
 }
 
 export function notByName(what: string): Setback {
-  return new Setback("unverified", `it needs ${what.slice(0, 200)}, which is not a release on an index`);
+  return new Setback("unverified", `it needs ${what}, which is not a release on an index`);
 }

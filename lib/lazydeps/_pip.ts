@@ -2,7 +2,35 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { check, findProgram, lazy, MIB, parseJson, readText } from "../platform/mod.ts";
-import { type Installer, type Job, notByName, requirementsFile, runInstaller, wheelFlags } from "./_installer.ts";
+import { type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
+import { pipSettings } from "./_pip-settings.ts";
+import { runInstaller } from "./_run.ts";
+import { Setback } from "./errors.ts";
+
+/** Runs that pip with any Python. It came in the same release as `--report`. */
+const RUNNER = "__pip-runner__.py";
+
+/** Even with --only-binary and --dry-run, pip builds a dependency that is given as an address, which runs its code. */
+const FORBID_BUILDS = `
+def forbid_builds(event, details):
+    if event == "subprocess.Popen":
+        _, command, folder, _ = details
+        if folder or "install" in command or "clone" in command:
+            sys.exit("A dependency is not a wheel on an index, so it was not built.")
+sys.addaudithook(forbid_builds)`;
+
+/** A package outside the venv is neither vetted nor seen by deps list, so pip must not count on one. */
+const HIDE_SYSTEM_PACKAGES = `
+sys.path[:] = [p for p in sys.path if p.startswith(sys.prefix + os.sep) or not p.endswith("-packages")]`;
+
+function launcher({ feature }: Job): string {
+  return [
+    "import os, runpy, sys",
+    feature.builds.length === 0 ? FORBID_BUILDS : "",
+    HIDE_SYSTEM_PACKAGES,
+    'runpy.run_path(sys.argv.pop(1), run_name="__main__")',
+  ].join("\n");
+}
 
 const Report = v.object({
   install: v.array(
@@ -20,8 +48,9 @@ const Report = v.object({
 });
 
 export function pipInstaller(job: Job): Installer {
-  const { feature, scratch, isOffline } = job;
-  const pip = lazy(() => pipFor(job));
+  const { feature, venv, scratch, isOffline } = job;
+  const pip = lazy(async () => [venv.python, "-I", "-B", "-c", launcher(job), join(await findPip(job), RUNNER)]);
+  const settings = pipSettings(job);
   const common = [
     "--no-input",
     "--disable-pip-version-check",
@@ -31,7 +60,7 @@ export function pipInstaller(job: Job): Installer {
     ...(isOffline ? ["--no-index"] : []),
   ];
   const install = async (...args: string[]): Promise<unknown> =>
-    runInstaller("pip", [...(await pip()), "install", ...common, ...args], job);
+    runInstaller("pip", [...(await pip()), "install", ...common, ...args], job, settings);
   return {
     async resolve(specs, afresh) {
       const report = join(scratch, "report.json");
@@ -44,11 +73,10 @@ export function pipInstaller(job: Job): Installer {
       return check(Report, parseJson(readText(report, 256 * MIB))).install.map(
         ({ metadata, is_direct, download_info }) => {
           if (is_direct) throw notByName(download_info.url);
-          const { hash = "", hashes } = download_info.archive_info ?? {};
-          return {
-            ...metadata,
-            hashes: /(?<=^sha256=)[\da-f]{64}$/.exec(hashes?.sha256 ? `sha256=${hashes.sha256}` : hash) ?? [],
-          };
+          const { hash, hashes } = download_info.archive_info ?? {};
+          // Before 23.1, pip reports only `hash`.
+          const digest = hashes?.sha256 ?? hash?.replace(/^sha256=/, "") ?? "";
+          return { ...metadata, hashes: /^[\da-f]{64}$/.test(digest) ? [digest] : [] };
         },
       );
     },
@@ -66,17 +94,24 @@ export function pipInstaller(job: Job): Installer {
   };
 }
 
-/** The venv's own pip, or else one on PATH, or else the one that Python ships, which is unpacked outside the venv. */
-async function pipFor(job: Job): Promise<string[]> {
+/** The folder of the venv's own pip, or else of one on PATH, or else of the one that Python ships, unpacked elsewhere. */
+async function findPip(job: Job): Promise<string> {
   const { venv, env, scratch } = job;
-  if (existsSync(join(venv.site, "pip"))) return [venv.python, "-I", "-m", "pip"];
-  const outer = findProgram("pip3", env) ?? findProgram("pip", env);
-  if (outer) return [outer, `--python=${venv.python}`];
+  const isRecent = (folder: string): boolean => existsSync(join(folder, RUNNER));
+  const own = join(venv.site, "pip");
+  if (isRecent(own)) return own;
+
+  const onPath = findProgram("pip3", env) ?? findProgram("pip", env);
+  const said = onPath ? await runInstaller("pip", [onPath, "--version"], job, {}).catch(() => undefined) : undefined;
+  const [, outer, minor] = /^pip \S+ from (.+) \(python 3\.(\d+)/m.exec(said?.stdout ?? "") ?? [];
+  // An older Python's pip may use what the venv's Python has since dropped.
+  const isOlder = Number(minor) < Number(/python3\.(\d+)[^/]*\/site-packages$/.exec(venv.site)?.[1]);
+  if (outer !== undefined && isRecent(outer) && !isOlder) return outer;
+
   const root = join(scratch, "pip");
-  await runInstaller(
-    "there is no uv or pip, and ensurepip",
-    [venv.python, "-I", "-m", "ensurepip", `--root=${root}`],
-    job,
-  );
-  return [venv.python, "-I", join(root, venv.site, "pip")];
+  const ensurepip = [venv.python, "-I", "-B", "-m", "ensurepip", `--root=${root}`];
+  await runInstaller("there is no uv or recent pip, and ensurepip", ensurepip, job, {});
+  const shipped = join(root, venv.site, "pip");
+  if (isRecent(shipped)) return shipped;
+  throw new Setback("installer", "it takes uv, or pip 22.2 or later");
 }

@@ -1,49 +1,60 @@
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Env, MIB, readTextIfPresent } from "../platform/mod.ts";
-import {
-  type Addition,
-  type Installer,
-  type Job,
-  notByName,
-  requirementsFile,
-  runInstaller,
-  wheelFlags,
-} from "./_installer.ts";
+import * as v from "valibot";
+import { check, parseToml } from "../platform/mod.ts";
+import { type Addition, type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
+import { type Output, runInstaller } from "./_run.ts";
+import { uvSettings } from "./_uv-settings.ts";
 import { pythonName } from "./venv.ts";
+
+const LockedFile = v.object({ hashes: v.object({ sha256: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]{64}$/))) }) });
+const Pylock = v.object({
+  packages: v.array(
+    v.object({ name: v.string(), wheels: v.optional(v.array(LockedFile), []), sdist: v.optional(LockedFile) }),
+  ),
+});
+
+/** By canonical name. */
+type Hashes = ReadonlyMap<string, readonly string[]>;
 
 export function uvInstaller(uv: string, job: Job): Installer {
   const { feature, venv, isOffline } = job;
-  const env = { ...job.env, ...pipIndexFor(job) };
+  const { variables, flags } = uvSettings(job);
   const common = [
     `--python=${venv.python}`,
     "--no-python-downloads",
     ...wheelFlags(feature),
+    ...flags,
     ...(isOffline ? ["--offline"] : []),
   ];
-  const run = (command: string, ...args: string[]): ReturnType<typeof runInstaller> =>
-    runInstaller("uv", [uv, "pip", command, ...common, ...args], { env, venv });
+  const run = (command: string, ...args: string[]): Promise<Output> =>
+    runInstaller("uv", [uv, "pip", command, ...common, ...args], job, variables);
+  const compile = async (additions: readonly Addition[], format: string): Promise<string> =>
+    (await run("compile", "--no-deps", "--no-header", format, requirementsFile(additions, job))).stdout;
+
+  async function plan(specs: readonly string[], afresh: boolean): Promise<Addition[]> {
+    // Spelled out, since a uv.toml can set the opposite of each.
+    const scope = afresh ? ["--reinstall", "--no-deps"] : ["--no-reinstall", "--deps"];
+    // Even a dry run leaves this behind.
+    const lock = join(venv.root, ".lock");
+    const hadLock = existsSync(lock);
+    try {
+      return additionsIn((await run("install", "--dry-run", "--no-upgrade", ...scope, ...specs)).stderr);
+    } finally {
+      if (!hadLock) rmSync(lock, { force: true });
+    }
+  }
+
   return {
-    async resolve(specs, afresh) {
-      const { stderr } = await run("install", "--dry-run", ...(afresh ? ["--reinstall", "--no-deps"] : []), ...specs);
-      const planned = [...stderr.matchAll(/^ [+~] (.*)$/gm)].map(([, line = ""]): Addition => {
-        const [, name, version] = /^([\w.-]+)==(\S+)$/.exec(line) ?? [];
-        if (name === undefined || version === undefined) throw notByName(line);
-        return { name, version, hashes: [] };
-      });
+    async resolve(specs, afresh = false) {
+      const planned = await plan(specs, afresh);
       if (planned.length === 0) return [];
-      const { stdout } = await run(
-        "compile",
-        "--no-deps",
-        "--generate-hashes",
-        "--no-header",
-        "--no-annotate",
-        requirementsFile(planned, job),
-      );
-      const entries = stdout.replaceAll("\\\n", "").split("\n");
-      return planned.map((addition) => {
-        const entry = entries.find((line) => pythonName(line.split("==")[0] ?? "") === pythonName(addition.name)) ?? "";
-        return { ...addition, hashes: entry.match(/(?<=--hash=sha256:)[\da-f]{64}/g) ?? [] };
-      });
+      const listed = hashesInRequirements(await compile(planned, "--generate-hashes"));
+      // A folder of wheels or a plain index lists none. For a lock file, a recent uv works them out, as pip does.
+      const unlisted = planned.filter(({ name }) => !listed.get(pythonName(name))?.length);
+      const computed = unlisted.length > 0 ? hashesInLock(await compile(unlisted, "--format=pylock.toml")) : [];
+      const hashes = new Map([...listed, ...computed]);
+      return planned.map((addition) => ({ ...addition, hashes: hashes.get(pythonName(addition.name)) ?? [] }));
     },
     // Copies, since a link would let a change to the cache reach the venv.
     stage: (additions, prefix) =>
@@ -52,6 +63,7 @@ export function uvInstaller(uv: string, job: Job): Installer {
         `--prefix=${prefix}`,
         "--no-deps",
         "--require-hashes",
+        "--no-compile-bytecode",
         "--link-mode=copy",
         "-r",
         requirementsFile(additions, job),
@@ -59,25 +71,26 @@ export function uvInstaller(uv: string, job: Job): Installer {
   };
 }
 
-/** uv does not read pip's settings. Whoever has pointed only pip at a mirror does not want PyPI. */
-function pipIndexFor({ env, userHome, venv }: Job): Env {
-  const config = env.XDG_CONFIG_HOME || join(userHome, ".config");
-  const textOf = (path: string | undefined): string =>
-    (path && path !== "/dev/null" && readTextIfPresent(path, MIB)) || "";
-  const hasOwn =
-    Object.keys(env).some((name) => /^UV_(?:DEFAULT_INDEX|INDEX|INDEX_URL|NO_INDEX)$/.test(name) && env[name]) ||
-    [env.UV_CONFIG_FILE, join(config, "uv", "uv.toml"), "/etc/uv/uv.toml"].some((path) =>
-      /^[^#\n]*index/m.test(textOf(path)),
-    );
-  if (hasOwn) return {};
-  const files = [
-    env.PIP_CONFIG_FILE,
-    join(venv.root, "pip.conf"),
-    join(config, "pip", "pip.conf"),
-    join(userHome, ".pip", "pip.conf"),
-    "/etc/pip.conf",
-  ];
-  const texts = (env.PIP_CONFIG_FILE === "/dev/null" ? [] : files).map(textOf);
-  const url = env.PIP_INDEX_URL || texts.map((text) => /^index[-_]url\s*[=:]\s*(\S+)/m.exec(text)?.[1]).find(Boolean);
-  return url ? { UV_INDEX_URL: url } : {};
+function additionsIn(dryRun: string): Addition[] {
+  return [...dryRun.matchAll(/^ [+~] (.*)$/gm)].map(([, line = ""]) => {
+    const [, name, version] = /^([\w.-]+)==(\S+)$/.exec(line) ?? [];
+    if (name === undefined || version === undefined) throw notByName(line);
+    return { name, version, hashes: [] };
+  });
+}
+
+function hashesInRequirements(text: string): Hashes {
+  const entries = [...text.replaceAll(/\\\r?\n/g, "").matchAll(/^([\w.-]+)==.*/gm)];
+  return new Map(
+    entries.map(([entry, name = ""]) => [pythonName(name), entry.match(/(?<=--hash=sha256:)[\da-f]{64}/g) ?? []]),
+  );
+}
+
+function hashesInLock(text: string): Hashes {
+  return new Map(
+    check(Pylock, parseToml(text)).packages.map(({ name, wheels, sdist }) => [
+      pythonName(name),
+      [...wheels, sdist].flatMap((file) => file?.hashes.sha256 ?? []),
+    ]),
+  );
 }
