@@ -1,7 +1,7 @@
 // The only code that writes to a venv. All that it needs is first put in one folder there, so that whoever finds that
 // folder can finish the job, with no index and no installer.
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import {
   check,
@@ -13,7 +13,8 @@ import {
   readTextIfPresent,
   writeAtomically,
 } from "../platform/mod.ts";
-import { type Distribution, pendingFolder, type Venv } from "./venv.ts";
+import { isMovedIn } from "./_files.ts";
+import { pendingFolder, type Venv } from "./venv.ts";
 
 /** `removals` count from the venv's root. They are emptied before the first new file moves in. */
 const Journal = v.object({
@@ -27,18 +28,18 @@ function writeJournal(venv: Venv, journal: Journal): void {
   writeAtomically(join(pendingFolder(venv), "journal.json"), JSON.stringify(journal), 0o644);
 }
 
-/** Moves what was staged below `prefix` into the venv, in place of these distributions. */
-export function commit(venv: Venv, feature: string, prefix: string, replaced: readonly Distribution[]): void {
+/** Moves what was staged below `prefix` into the venv, in place of these files. */
+export function commit(venv: Venv, feature: string, prefix: string, removals: readonly string[]): void {
   const files = join(pendingFolder(venv), "files");
-  const removals = replaced.flatMap((old) => filesOf(old, venv)).map((path) => relative(venv.root, path));
+  // Outside the try: a folder that is there already is another process's.
+  mkdirSync(pendingFolder(venv));
   try {
-    mkdirSync(pendingFolder(venv));
     try {
       renameSync(prefix, files);
     } catch {
       cpSync(prefix, files, { recursive: true, verbatimSymlinks: true });
     }
-    writeJournal(venv, { v: 1, feature, removals });
+    writeJournal(venv, { v: 1, feature, removals: [...removals] });
   } finally {
     finishPending(venv);
   }
@@ -53,17 +54,9 @@ export function finishPending(venv: Venv): void {
     for (const path of journal.removals) remove(resolve(venv.root, path), venv);
     writeJournal(venv, { ...journal, removals: [] });
     const files = join(folder, "files");
-    // uv leaves its lock file at the top.
-    for (const name of namesIn(files)) if (!name.startsWith(".")) moveInto(join(files, name), join(venv.root, name));
+    for (const name of namesIn(files).filter(isMovedIn)) moveInto(join(files, name), join(venv.root, name));
   }
   rmSync(folder, { recursive: true, force: true });
-}
-
-/** A distribution's files, as its RECORD lists them. */
-function filesOf({ folder }: Distribution, { site }: Venv): string[] {
-  const rows =
-    readTextIfPresent(join(folder, "RECORD"), 64 * MIB)?.matchAll(/^(?:"((?:[^"]|"")*)"|([^,\r\n]+)),/gm) ?? [];
-  return [folder, ...[...rows].map(([, quoted, plain = ""]) => resolve(site, quoted?.replaceAll('""', '"') ?? plain))];
 }
 
 /** A RECORD is the package's own word, so nothing outside the venv is believed, and no folder but its own. */

@@ -1,11 +1,14 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { lockFolder, type Settings } from "../config/mod.ts";
-import { counted, findProgram, withLock } from "../platform/mod.ts";
+import type { Settings } from "../config/mod.ts";
+import { counted, findProgram } from "../platform/mod.ts";
 import { canonicalVersion, spelled } from "../supplychain/mod.ts";
 import { commit, finishPending } from "./_commit.ts";
+import { footprintOf, type Overwrite, requireWritable } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
+import { withVenvLock } from "./_lock.ts";
 import { pipInstaller } from "./_pip.ts";
+import { withScratch } from "./_scratch.ts";
 import { uvInstaller } from "./_uv.ts";
 import { vetterFor } from "./_vet.ts";
 import type { Change, Ensured, EnsureOptions } from "./ensure.ts";
@@ -13,9 +16,6 @@ import { Setback } from "./errors.ts";
 import { type Feature, versionOf } from "./features.ts";
 import { closureOf, isWhole, type Present, statusOf } from "./status.ts";
 import { distributionsIn, pythonName, type Venv } from "./venv.ts";
-
-/** Whoever holds the lock may be downloading. */
-const PATIENCE_MS = 30 * 60 * 1000;
 
 /** Repair, resolve, vet, stage, commit. Until the last step, the venv is only read. */
 export function transact(
@@ -31,25 +31,14 @@ export function transact(
     if (statusOf(feature, distributionsIn(venv.site)).state === "installed")
       return { feature: feature.name, venv: venv.root, changes: [] };
     const settings = await permitted();
-    // A killed run's installer may still be writing to its own folder, so each run has a new one.
-    const area = join(home.root, "cache", "deps", Bun.SHA256.hash(venv.root, "hex").slice(0, 16));
-    rmSync(area, { recursive: true, force: true, maxRetries: 3 });
-    mkdirSync(area, { recursive: true, mode: 0o700 });
-    try {
-      const job = {
-        feature,
-        venv,
-        env,
-        userHome: home.user,
-        isOffline: options.isOffline ?? false,
-        scratch: mkdtempSync(join(area, "run-")),
-      };
-      return await install(job, options, settings);
-    } finally {
-      rmSync(area, { recursive: true, force: true });
-    }
+    if (!existsSync(venv.python)) throw new Setback("no-venv", `${venv.python} is missing; make the venv anew`);
+    if (!options.isDryRun) requireWritable(venv.root);
+    const isOffline = options.isOffline ?? false;
+    return withScratch(home, venv, (scratch) =>
+      install({ feature, venv, env, userHome: home.user, isOffline, scratch }, options, settings),
+    );
   };
-  return withLock(venv.root, lockFolder(home), work, PATIENCE_MS);
+  return withVenvLock(venv, home, work);
 }
 
 async function install(job: Job, options: EnsureOptions, settings: Settings): Promise<Ensured> {
@@ -77,15 +66,21 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   await installer.stage(additions, prefix);
   const staged = distributionsIn(join(prefix, relative(venv.root, venv.site)));
   requireExactly(additions, staged);
+  const after = new Map([...present, ...staged]);
+  if (statusOf(feature, after).state !== "installed")
+    throw new Setback("installer", "the installer left out a package that it needs; look at the installer's settings");
   // What the venv has already, and the feature is about to rely on.
-  const relied = [...closureOf(feature, new Map([...present, ...staged]))].filter(([name]) => !staged.has(name));
+  const relied = [...closureOf(feature, after)].filter(([name]) => !staged.has(name));
   await vet(relied.map(([name, { version }]) => ({ name, version })));
-  commit(
-    venv,
-    feature.name,
-    prefix,
-    [...staged.keys()].flatMap((name) => present.get(name) ?? []),
-  );
+
+  // The lock does not hold back pip or uv, and the plan is only good for the venv it saw.
+  const now = distributionsIn(venv.site);
+  if (statusOf(feature, now).state === "installed") return { ...ensured, changes: [] };
+  if (!Bun.deepEquals(now, present))
+    throw new Setback("installer", "another program changed the venv meanwhile, so nothing was installed; try again");
+  const { removals, overwrites } = footprintOf(prefix, staged, present, venv);
+  requireAskedToOverwrite(overwrites, options);
+  commit(venv, feature.name, prefix, removals);
   return ensured;
 }
 
@@ -99,7 +94,11 @@ async function planned(feature: Feature, present: Present, installer: Installer)
   if (additions.length === 0)
     throw new Setback("installer", "the installer finds nothing to do, yet the feature is not whole");
   const unhashed = additions.find(({ hashes }) => hashes.length === 0);
-  if (unhashed) throw new Setback("unverified", `the index gives no SHA-256 for ${spelled(unhashed)}`);
+  if (unhashed)
+    throw new Setback(
+      "unverified",
+      `the index gives no SHA-256 for ${spelled(unhashed)}, and the installer is too old to work one out`,
+    );
   return additions;
 }
 
@@ -124,6 +123,14 @@ function requireAsked(changes: readonly Change[], { mayReplace }: EnsureOptions)
       "needs-upgrade",
       `it would replace ${replacing.join(", ")}. --dry-run shows the plan, and --upgrade carries it out`,
     );
+}
+
+function requireAskedToOverwrite(overwrites: readonly Overwrite[], { mayReplace }: EnsureOptions): void {
+  const [first] = overwrites;
+  if (!first || mayReplace) return;
+  const whose = first.owner ? `, which belongs to ${first.owner}` : "";
+  const more = overwrites.length > 1 ? `, and ${counted(overwrites.length - 1, "other file")}` : "";
+  throw new Setback("needs-upgrade", `it would overwrite ${first.path}${whose}${more}. --upgrade allows that`);
 }
 
 /** An installer's own settings can add to a command line. What was staged must be what was vetted. */

@@ -1,0 +1,37 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Home } from "../config/mod.ts";
+import type { Venv } from "./venv.ts";
+
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/**
+ * Lends a private folder, and removes it even if the process is interrupted. The caller holds the venv's lock.
+ * Since signals are handled, and moving files in never yields, an interrupt cannot land in the middle of the move.
+ */
+export async function withScratch<T>(home: Home, venv: Venv, use: (scratch: string) => Promise<T>): Promise<T> {
+  const area = join(home.root, "cache", "deps", Bun.SHA256.hash(venv.root, "hex").slice(0, 16));
+  const empty = (): void => {
+    try {
+      rmSync(area, { recursive: true, force: true, maxRetries: 3 });
+    } catch {
+      // An installer that is being killed may still be writing. The next run sweeps up.
+    }
+  };
+  const cleanUp = (): void => {
+    empty();
+    for (const signal of INTERRUPTS) process.off(signal, die);
+  };
+  const die = (signal: NodeJS.Signals): void => {
+    cleanUp();
+    process.kill(process.pid, signal);
+  };
+  empty();
+  mkdirSync(area, { recursive: true, mode: 0o700 });
+  for (const signal of INTERRUPTS) process.on(signal, die);
+  try {
+    return await use(mkdtempSync(join(area, "run-")));
+  } finally {
+    cleanUp();
+  }
+}
