@@ -31,13 +31,9 @@ async function site(installer: string | undefined, releases = [EDGE, HELPER], fa
   Object.assign(machine.env, osv.env, {
     PATH: machine.path("~/bin"),
     PIP_INDEX_URL: index.url,
-    UV_HTTP_RETRIES: "0",
     PYTHONDONTWRITEBYTECODE: "1",
   });
-  const files = () =>
-    readdirSync(machine.path(VENV), { recursive: true })
-      .filter((name) => name !== ".lock")
-      .sort();
+  const files = () => readdirSync(machine.path(VENV), { recursive: true }).sort();
   const installed = () =>
     [...distributionsIn(findVenv(machine.path(VENV), { cwd: "/" }).site)].map(
       ([name, { version }]) => `${name} ${version}`,
@@ -181,6 +177,73 @@ describe.each(["uv", "pip"])("with %s", (installer) => {
     ]);
   });
 
+  testWith(TOOLS, "a dependency that is given as an address is never built", async () => {
+    const source = new Machine();
+    const project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n';
+    const bytes = await tarGz(
+      ["helper-1.5/pyproject.toml", project],
+      ["helper-1.5/backend.py", `open(${JSON.stringify(source.path("built"))}, "w")`],
+    );
+    using files = pythonIndex([{ ...HELPER, file: "helper-1.5.tar.gz", bytes }]);
+    using here = await site(installer, [{ ...EDGE, requires: [`helper @ ${files.origin}/files/helper-1.5.tar.gz`] }]);
+    await here.expectRefused(/not a wheel on an index|URL dependenc|building.*disabled/is);
+    expect(existsSync(source.path("built"))).toBe(false);
+  });
+
+  testWith(TOOLS, "the installer's settings choose the index, and nothing else", async () => {
+    using here = await site(installer, [EDGE, HELPER, { name: "stowaway", version: "1" }]);
+    const { machine, index } = here;
+    await here.put({ name: "helper", version: "1.0" });
+    const [stray, extra] = [machine.path("stray"), machine.path("extra.txt")];
+    machine.write({
+      "extra.txt": "stowaway\n",
+      "~/.config/pip/pip.conf": `[install]\nindex-url =\n  ${index.url}\nroot = ${stray}\nrequirement = ${extra}\nforce-reinstall = 1\n[global]\nindex-url = http://127.0.0.1:9\n`,
+      "~/.config/uv/uv.toml": `index-strategy = "first-index"\n[pip]\nupgrade = true\nreinstall = true\nno-deps = true\ntarget = "${stray}"\n`,
+    });
+    // Should the index be lost, the proxy keeps the installer off PyPI.
+    const env = { PIP_INDEX_URL: undefined, HTTPS_PROXY: index.origin, UV_EXCLUDE: extra, PIP_PLATFORM: "win32" };
+    expect((await machine.hermes("deps ensure tts.edge", { env })).stderr).toBe("");
+    expect([here.installed(), existsSync(stray)]).toEqual([["edge-tts 7.2.7", "helper 1.0"], false]);
+  });
+
+  testWith(TOOLS, "a wheel overwrites another package's file only if asked, and the venv's own never", async () => {
+    const pillow = { name: "pillow", version: "12.3.0", files: { "pillow-12.3.0.data/data/pyvenv.cfg": "home = /" } };
+    const xml = { name: "defusedxml", version: "0.7.1", files: { "defusedxml-0.7.1.data/scripts/activate": "true" } };
+    const helper = { ...HELPER, files: { "core.py": "new = 1", "shared.py": "" } };
+    using here = await site(installer, [EDGE, helper, pillow, xml]);
+    await here.put({ name: "core", version: "1", files: { "core.py": "old = 1", "shared.py": "" } });
+    await here.expectRefused(/overwrite \S+core.py, which belongs to core\. --upgrade/);
+    await here.expectRefused(/own pyvenv.cfg/, "deps ensure tool.vision --upgrade");
+    await here.expectRefused(/own bin\/activate/, "deps ensure platform.wecom_callback --upgrade");
+    expect((await here.machine.hermes("deps ensure tts.edge --upgrade")).code).toBe(0);
+  });
+
+  testWith(TOOLS, "a folder of wheels, which lists no hashes, serves in place of the index", async () => {
+    using here = await site(installer);
+    for (const { file, bytes } of [EDGE, HELPER].map(wheel)) here.machine.write({ [`~/wheels/${file}`]: bytes });
+    const env = { PIP_NO_INDEX: "1", PIP_FIND_LINKS: here.machine.path("~/wheels") };
+    expect((await here.machine.hermes("deps ensure tts.edge", { env })).stderr).toBe("");
+    expect([here.installed(), here.index.paths]).toEqual([["edge-tts 7.2.7", "helper 1.5"], []]);
+  });
+
+  for (const signal of ["SIGTERM", "SIGKILL"])
+    testWith(TOOLS, `${signal} to hermes alone ends the installer too`, async () => {
+      const [reached, hungUp] = [Promise.withResolvers(), Promise.withResolvers()];
+      using silent = Bun.listen({
+        hostname: "127.0.0.1",
+        port: 0,
+        socket: { data: () => reached.resolve(), close: () => hungUp.resolve() },
+      });
+      using here = await site(installer);
+      const env = { PIP_INDEX_URL: `http://127.0.0.1:${silent.port}`, PIP_TIMEOUT: "900", UV_HTTP_TIMEOUT: "900" };
+      const child = here.machine.spawn([HERMES, "deps", "ensure", "tts.edge"], { env });
+      await reached.promise;
+      child.kill(signal);
+      await Promise.all([child.exited, hungUp.promise]);
+      expect(child.signalCode).toBe(signal);
+      if (signal === "SIGTERM") expect(readdirSync(here.machine.path("~/.hermes/cache/deps"))).toEqual([]);
+    });
+
   testWith(TOOLS, "a kill mid-install leaves the venv as it was; two callers then install once", async () => {
     const reached = Promise.withResolvers();
     let stalls = true;
@@ -204,6 +267,62 @@ describe.each(["uv", "pip"])("with %s", (installer) => {
     const results = await Promise.all([1, 2].map(() => machine.hermes("deps ensure tts.edge")));
     expect(results.map(({ stdout }) => stdout.split(" ")[0]).sort()).toEqual(["Installed", "tts.edge"]);
   });
+});
+
+testWith(TOOLS, "a replaced package takes along no file that is also another's", async () => {
+  using here = await site("uv");
+  await here.put({ name: "core", version: "1", files: { "shared.py": "" } });
+  await here.put({ name: "helper", version: "2.4", files: { "shared.py": "" } });
+  expect((await here.machine.hermes("deps ensure tts.edge --upgrade")).code).toBe(0);
+  expect(here.files().filter((name) => /^lib\/.*shared.py$/.test(name))).toHaveLength(1);
+});
+
+testWith(TOOLS, "installed malware is found behind a marker and a dependency's extra", async () => {
+  const middle = { name: "middle", version: "1", extras: ["fast"], requires: ['helper; extra == "fast"'] };
+  using here = await site("uv", [{ ...EDGE, requires: ['middle[fast]; python_version >= "3"'] }, middle]);
+  await here.put({ name: "helper", version: "1.6" });
+  await here.expectRefused(/known malware: helper@1.6/);
+});
+
+testWith(TOOLS, "a plan is dropped if the venv changes while it is carried out", async () => {
+  let hasMeddled = false;
+  using here = await site("uv", undefined, (path) => {
+    if (hasMeddled || here.osv.queries.length < 2 || !path.includes("helper")) return undefined;
+    hasMeddled = true;
+    const folder = findVenv(here.machine.path(VENV), { cwd: "/" }).site;
+    here.machine.write({ [`${folder}/helper-2.4.dist-info/RECORD`]: "" });
+    return undefined;
+  });
+  const { stderr } = await here.machine.hermes("deps ensure tts.edge", { env: { UV_NO_CACHE: "1" } });
+  expect([stderr, here.installed()]).toEqual([expect.stringContaining("changed the venv"), ["helper 2.4"]]);
+});
+
+testWith(TOOLS, "callers with different homes install once", async () => {
+  using here = await site("uv");
+  const { machine } = here;
+  const args = ["deps", "ensure", "tts.edge", "--venv", machine.path(VENV)];
+  const results = await Promise.all(
+    ["~/a", "~/b", "~/c"].map((home) => machine.hermes(args, { env: { HERMES_HOME: machine.path(home) } })),
+  );
+  expect(results.map(({ stdout }) => stdout.split(" ")[0]).sort()).toEqual(["Installed", "tts.edge", "tts.edge"]);
+});
+
+test("a token in an index's address is masked, whatever its shape", () => {
+  const output = "at https://opensesame@host/simple and https://host/a.whl?k=opensesame failed";
+  const { installerError } = new FeatureUnavailable("tts.edge", { reason: "installer", message: "", output }, "");
+  expect(installerError).toMatch(/^at https:\/\/\*+@host\/simple and https:\/\/host\/a.whl\?\*+ failed$/);
+});
+
+test("doctor leaves a package alone that is there for another's sake", async () => {
+  const record = (name, version, headers = "") => {
+    const folder = `${VENV}/lib/python3.11/site-packages/${name}-${version}.dist-info`;
+    const metadata = `Name: ${name}\nVersion: ${version}\n${headers}`;
+    return { ...distInfo(VENV, name, version), [`${folder}/RECORD`]: "", [`${folder}/METADATA`]: metadata };
+  };
+  const machine = new Machine(record("fastapi", "0.133.1"));
+  expect((await machine.hermes("doctor --json")).json().findings).toMatchObject([{ about: "tool.dashboard" }]);
+  machine.write(record("webapp", "1.0", "Requires-Dist: fastapi\n"));
+  expect((await machine.hermes("doctor --json")).json().findings).toEqual([]);
 });
 
 testWith(TOOLS, "with neither on PATH, the pip that Python ships is used and not left in the venv", async () => {
@@ -286,6 +405,7 @@ test("deps list reads the venv without a Python, extras too", async () => {
     ...record("pillow", "11.0.0"),
     ...record("mem0ai", "2.5"),
     ...record("numpy", "1.0"),
+    ...record("modal", "1x_y"),
     ...record("python_telegram_bot", "22.8", 'Requires-Dist: tornado~=6.5; extra == "webhooks"\n'),
   });
   const states = (await machine.hermes("deps list --json"))
@@ -295,6 +415,7 @@ test("deps list reads the venv without a Python, extras too", async () => {
     "tts.edge installed",
     "memory.mem0 installed",
     "platform.telegram incomplete",
+    "terminal.modal other-version",
     "tool.vision other-version",
   ]);
   expect((await machine.hermes("deps list")).stdout).toMatch(
