@@ -1,0 +1,30 @@
+import { statSync } from "node:fs";
+import { join, win32 } from "node:path";
+import { causeOf, isMissing, isWithin, landingPath } from "../../platform/mod.ts";
+import type { PathGuard } from "../path/mod.ts";
+
+/** An entry of `terminal.credential_files`. A refusal's reason completes "<entry> …". */
+export type CredentialFile =
+  | { readonly state: "mountable"; readonly path: string }
+  | { readonly state: "missing" }
+  | { readonly state: "refused"; readonly reason: string };
+
+/** Only a regular file that really lies in the profile's home, and that an agent may read, can enter a sandbox. */
+export function vetCredentialFile(entry: string, profileHome: string, paths: PathGuard): CredentialFile {
+  // Windows' idea of an absolute path includes the POSIX one.
+  if (win32.isAbsolute(entry) || entry.startsWith("~")) return refused("is not relative to the Hermes home");
+  if (entry.split(/[\\/]/).includes("..")) return refused("climbs out of its folder with ..");
+  try {
+    const path = landingPath(join(profileHome, entry));
+    if (!isWithin(path, landingPath(profileHome))) return refused("is a link out of the Hermes home");
+    if (paths.protections("read", join(profileHome, entry), profileHome).length > 0)
+      return refused("is a file that agents may not read");
+    return statSync(path).isFile() ? { state: "mountable", path } : refused("is not a regular file");
+  } catch (error) {
+    return isMissing(error) ? { state: "missing" } : refused(`cannot be inspected (${causeOf(error)})`);
+  }
+}
+
+function refused(reason: string): CredentialFile {
+  return { state: "refused", reason };
+}
