@@ -1,12 +1,21 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { userConfigPath } from "../lib/config/mod.ts";
-import { collectAcks, diagnose, REPORT_FORMATS, type Status } from "../lib/doctor/mod.ts";
-import { causeOf, isWithin, linkTarget, palette, repositoryRoot, UsageError, upwards } from "../lib/platform/mod.ts";
+import { collectAcks, diagnose, REPORT_FORMATS, type Repair, type Status } from "../lib/doctor/mod.ts";
+import {
+  causeOf,
+  isWithin,
+  linkTarget,
+  palette,
+  printable,
+  repositoryRoot,
+  UsageError,
+  upwards,
+} from "../lib/platform/mod.ts";
 import { version } from "../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { STDOUT, wantsColour, writeAll } from "./_output.ts";
+import { print, STDOUT, wantsColour, writeAll } from "./_output.ts";
 import { liveFor, sourcesFor } from "./_sources.ts";
 import { type Extent, surveyWithProgress } from "./_survey.ts";
 
@@ -35,7 +44,7 @@ const EXIT_FOR: Readonly<Record<Status, number>> = {
 
 /** Scans, prints the report, and returns the exit code. */
 export async function scanAndReport(
-  { flags, operands }: Call<typeof REPORT_FLAGS>,
+  { flags, operands }: Call<typeof REPORT_FLAGS> & { readonly flags: { readonly fix?: boolean } },
   context: Context,
   extent: Extent,
 ): Promise<number> {
@@ -46,6 +55,9 @@ export async function scanAndReport(
   for (const { file } of outputs) if (file && repository) requireUnlinked(resolve(cwd, file), repository);
   const { settings } = await context.config();
   const policyFrom = flags["policy-from"];
+  const machine = { ...context, settings, uid: process.getuid?.() };
+  const tell = tellerFor(outputs, context);
+  if (flags.fix) tell(repairLines(await (await import("../lib/doctor/posture/repair.ts")).repairModes(machine)));
 
   const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
   const packages = [
@@ -57,12 +69,22 @@ export async function scanAndReport(
   const acks = collectAcks(settings, userConfigPath(home), found.policies);
   const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged;
   const host = isOfHost
-    ? await (await import("../lib/doctor/host.ts")).examineHost(context, sources)
+    ? await (await import("../lib/doctor/host.ts")).examineHost(machine, sources, {
+        // Another revision's acknowledgements are not this checkout's to tidy.
+        policies: policyFrom === undefined ? found.policies : [],
+        findings: () =>
+          found.problems.length > 0 ? undefined : diagnose(found, answers, { acks, now, strict: false }).findings,
+      })
     : { faults: [], problems: [] };
+  tell(host.notes ?? []);
   const whole = {
     ...found,
     faults: [...found.faults, ...host.faults],
-    problems: [...found.problems, ...host.problems],
+    // A broken config.yaml stops both the search for MCP servers and the posture checks.
+    problems: [
+      ...found.problems,
+      ...host.problems.filter(({ path }) => !found.problems.some((each) => each.path === path)),
+    ],
   };
   const report = { ...diagnose(whole, answers, { acks, now, strict: flags.strict ?? false }), policyFrom };
   for (const note of new Set(answers.notes)) context.messages.warn(note);
@@ -95,6 +117,20 @@ function outputsOf(flags: Call<typeof REPORT_FLAGS>["flags"]): { format: Format;
     return { format, file };
   });
   return [{ format: flags.json ? "json" : (flags.format ?? "text"), file: flags.output }, ...(others ?? [])];
+}
+
+/** Prints a paragraph above the report, or on stderr if a program reads stdout. */
+function tellerFor(outputs: ReturnType<typeof outputsOf>, { messages }: Context): (lines: readonly string[]) => void {
+  const isForPrograms = outputs.some(({ format, file = "-" }) => format !== "text" && file === "-");
+  return (lines) => {
+    if (isForPrograms) for (const line of lines) messages.info(line);
+    else if (lines.length > 0) print(`${lines.map((line) => printable(line)).join("\n")}\n`);
+  };
+}
+
+function repairLines(repairs: readonly Repair[]): string[] {
+  if (repairs.length === 0) return ["No file mode needs fixing."];
+  return repairs.map(({ path, isDone, outcome }) => `${isDone ? "Fixed" : "Did not fix"} ${path}: ${outcome}`);
 }
 
 /** A pull request could commit hermes.sarif as a link to any file of the runner's. */

@@ -11,6 +11,7 @@ export const doctor: Command = defineCommand({
     staged: { description: "Scan what the next commit changes, as git's index has it" },
     machine: { description: "Also scan global installs, package caches and editor extensions" },
     history: { description: "Also find every malicious version that git's history has pinned, and when" },
+    fix: { description: "First close the Hermes home's files to other accounts" },
     ...REPORT_FLAGS,
     ...ACK_FLAGS,
   },
@@ -22,8 +23,10 @@ export const doctor: Command = defineCommand({
   ],
   async run(call, context) {
     const { staged: isStaged, machine: isMachine, history: isHistory, online } = call.flags;
-    if (Object.keys(ACK_FLAGS).some((name) => name in call.flags))
-      return (await import("./_acks.ts")).changeAcks(call, context);
+    const changesAcks = Object.keys(ACK_FLAGS).some((name) => name in call.flags);
+    if (call.flags.fix && (changesAcks || isStaged || call.operands.length > 0))
+      throw new UsageError("--fix repairs the Hermes home, so it does not go with a PATH, --staged or --ack");
+    if (changesAcks) return (await import("./_acks.ts")).changeAcks(call, context);
     if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
     if (isStaged && (isMachine || isHistory))
       throw new UsageError("--staged scans one commit, so it goes with neither --machine nor --history");

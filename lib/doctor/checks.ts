@@ -1,6 +1,12 @@
 import { type Check, MCP_CHECKS } from "../supplychain/mod.ts";
 import { FEATURE_CHECKS } from "./features.ts";
+import { POSTURE_CHECKS } from "./posture/mod.ts";
 import { TOOL_CHANGED } from "./tools.ts";
 
 /** Every check of hermes' own. Each id can be acknowledged. */
-export const CHECKS: readonly Check[] = [...Object.values(MCP_CHECKS), TOOL_CHANGED, ...Object.values(FEATURE_CHECKS)];
+export const CHECKS: readonly Check[] = [
+  ...Object.values(MCP_CHECKS),
+  TOOL_CHANGED,
+  ...Object.values(FEATURE_CHECKS),
+  ...POSTURE_CHECKS,
+];

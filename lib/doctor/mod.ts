@@ -6,6 +6,7 @@ export * from "./audit.ts";
 export { takeDueReminders } from "./banner.ts";
 export { diagnose } from "./doctor.ts";
 export { checkedAck, checkKnownAs, type Known, requireKnown } from "./known.ts";
+export type { Repair } from "./posture/mod.ts";
 export { REPORT_FORMATS, renderCycloneDx, sourceLine, type View } from "./report/mod.ts";
 export { type Surroundings, type Survey, type SurveyOptions, survey } from "./scope.ts";
 export type { Finding, Report, Status } from "./types.ts";

@@ -62,6 +62,8 @@ export interface Fault {
 export interface Examination {
   readonly faults: Fault[];
   readonly problems: Problem[];
+  /** What is worth knowing but is no fault, such as who can reach a gateway. */
+  readonly notes?: string[];
 }
 
 export interface Scanned {

@@ -1,0 +1,68 @@
+import { redact } from "../../guards/mod.ts";
+import { causeOf } from "../../platform/mod.ts";
+import type { Check, Problem } from "../../supplychain/mod.ts";
+import type { Fault } from "../types.ts";
+
+/** Where something is set. */
+export interface Source {
+  readonly path: string;
+  /** The profile that it belongs to, unless that is the default one or it holds for all. */
+  readonly profile?: string | undefined;
+  /** A function, because placing a YAML key loads a second parser. */
+  readonly line?: (() => Promise<number>) | undefined;
+  readonly isEnvironment?: boolean;
+}
+
+/** A key of config.yaml or a variable, with its value. The value may be a secret, so no report quotes it. */
+export interface Written<T = unknown> extends Source {
+  readonly name: string;
+  readonly value: T;
+}
+
+/** A check that failed, before its line has been looked up. */
+export interface Lapse {
+  readonly check: Check;
+  readonly about: string;
+  readonly detail: string;
+  readonly source: Source;
+}
+
+const MAX_NAME = 100;
+
+/** A lapse about `name`. The profile is part of the name, so that an acknowledgement can keep to one. */
+export function lapseAt(check: Check, source: Source & { readonly name: string }, detail: string): Lapse {
+  const name = redact(source.name).slice(0, MAX_NAME);
+  return {
+    check,
+    about: source.profile === undefined ? name : `${source.profile}:${name}`,
+    detail: source.isEnvironment ? `${detail} (set in this shell's environment)` : detail,
+    source,
+  };
+}
+
+export async function faultOf({ source, ...lapse }: Lapse): Promise<Fault> {
+  return { ...lapse, kind: "host", path: source.path, line: (await source.line?.()) ?? null };
+}
+
+/** What could not be looked at, once for each path. */
+export class Problems {
+  readonly #messages = new Map<string, string>();
+
+  get all(): Problem[] {
+    return [...this.#messages].map(([path, message]) => ({ path, message }));
+  }
+
+  add(path: string, message: string): void {
+    if (!this.#messages.has(path)) this.#messages.set(path, redact(message));
+  }
+
+  /** What `look` returns; or undefined, with a problem at `path`, if it throws. */
+  attempt<T>(path: string, look: () => T): T | undefined {
+    try {
+      return look();
+    } catch (error) {
+      this.add(path, causeOf(error));
+      return undefined;
+    }
+  }
+}

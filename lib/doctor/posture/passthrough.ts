@@ -1,0 +1,45 @@
+import { type OwnSecret, ownSecretKind, vetCredentialFile } from "../../guards/mod.ts";
+import { type Check, defineCheck } from "../../supplychain/mod.ts";
+import type { Profile } from "./_profile.ts";
+import { type Lapse, lapseAt } from "./_source.ts";
+
+export const PASSTHROUGH_CHECKS: Readonly<Record<"secret" | "credentialFile", Check>> = {
+  secret: defineCheck({
+    id: "posture.forwarded-secret",
+    level: "warning",
+    severity: "high",
+    title: "One of Hermes' own secrets is passed to the agent's commands",
+    summary: "Any code that the agent runs, in a container or not, can read it and send it away.",
+    remediation: ["Take the name off the list. If a task needs such a key, give it one of its own."],
+  }),
+  credentialFile: defineCheck({
+    id: "posture.credential-file",
+    level: "warning",
+    severity: "high",
+    title: "An entry of terminal.credential_files is unsafe",
+    summary: "It asks to mount more into a sandbox than one task's own token.",
+    remediation: ["List only a task's own token files, by their paths below the Hermes home."],
+  }),
+};
+
+const FORWARDING_KEYS: readonly string[] = ["terminal.env_passthrough", "terminal.docker_forward_env"];
+
+const DESCRIPTIONS: Readonly<Record<OwnSecret, string>> = {
+  provider: "a model provider's key",
+  tool: "a secret of Hermes' tools",
+  gateway: "a secret of the gateway",
+};
+
+export function examinePassthrough(profile: Profile): Lapse[] {
+  const secrets = FORWARDING_KEYS.flatMap((key) =>
+    profile.items(key).flatMap((item) => {
+      const kind = ownSecretKind(item.value);
+      return kind ? [lapseAt(PASSTHROUGH_CHECKS.secret, item, `is ${DESCRIPTIONS[kind]}, and is in ${key}`)] : [];
+    }),
+  );
+  const files = profile.items("terminal.credential_files").flatMap((item) => {
+    const file = vetCredentialFile(item.value, profile.home.profile, profile.paths());
+    return file.state === "refused" ? [lapseAt(PASSTHROUGH_CHECKS.credentialFile, item, file.reason)] : [];
+  });
+  return [...secrets, ...files];
+}

@@ -1,0 +1,48 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { displayPath, type Env, Git, isWithin, pathBelow, repositoryRoot, upwards } from "../../platform/mod.ts";
+import { type Check, defineCheck } from "../../supplychain/mod.ts";
+import { holdsSecret, readEnvFile } from "./_env-file.ts";
+import { statIfPresent } from "./_private-files.ts";
+import type { Host, Profile } from "./_profile.ts";
+import { type Lapse, lapseAt, type Problems } from "./_source.ts";
+
+export const TRACKED_ENV: Check = defineCheck({
+  id: "posture.tracked-env",
+  level: "warning",
+  severity: "high",
+  title: "A .env file is tracked by git",
+  summary: "Its secrets go to every clone, and stay in the history after the file is removed.",
+  remediation: ["Run git rm --cached on it and add it to .gitignore.", "Rotate every secret that was committed."],
+});
+
+/** Each profile's `.env`, and those from the working directory up to its repository's root. */
+export function examineEnvFiles(profiles: readonly Profile[], { cwd, env, home }: Host, problems: Problems): Lapse[] {
+  const top = repositoryRoot(cwd);
+  const ofProfiles = profiles.map((profile) => join(profile.home.profile, ".env"));
+  const ofProject = [...upwards(cwd)]
+    .filter((folder) => top !== undefined && isWithin(folder, top))
+    .map((folder) => join(folder, ".env"));
+
+  return [...new Set([...ofProfiles, ...ofProject])].flatMap((path) => {
+    const isOfProfile = ofProfiles.includes(path);
+    const isExposed = problems.attempt(path, () => {
+      // A Python venv is often called .env, and some frameworks commit one that holds only defaults.
+      if (!statIfPresent(path)?.isFile()) return false;
+      return (isOfProfile || readEnvFile(path)?.some(holdsSecret)) && isTracked(path, env);
+    });
+    const name = isOfProfile ? pathBelow(path, home.root) : `project:${displayPath(path, top ?? cwd)}`;
+    return isExposed ? [lapseAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
+  });
+}
+
+/** Of the real file: a dotfile manager leaves a link here, and keeps the content in its repository. */
+function isTracked(path: string, env: Env): boolean {
+  const real = realpathSync(path);
+  if (repositoryRoot(dirname(real)) === undefined) return false;
+  // Inside a git hook, these name the repository that is being committed to.
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...others } = env;
+  return (
+    new Git(dirname(real), others).records("--literal-pathspecs", "ls-files", "-z", "--", basename(real)).length > 0
+  );
+}
