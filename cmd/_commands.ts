@@ -9,6 +9,7 @@ export const HERMES: Group = {
     advisories: async () => (await import("./advisories.ts")).advisories,
     security: async () => (await import("./security.ts")).security,
     mcp: async () => (await import("./mcp.ts")).mcp,
+    scan: async () => (await import("./scan.ts")).scan,
     guard: async () => (await import("./guard.ts")).guard,
     hook: async () => (await import("./hook.ts")).hook,
     approvals: async () => (await import("./approvals.ts")).approvals,

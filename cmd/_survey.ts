@@ -7,7 +7,8 @@ export const PATH_OPERAND: Readonly<Record<string, string>> = {
   "[PATH...]": "Files and folders to scan. Default: this folder, the active and Hermes Agent venvs, and MCP configs",
 };
 
-export interface Extent extends Pick<SurveyOptions, "onlyMcp" | "policyFrom" | "isMachine" | "isHistory"> {
+export interface Extent
+  extends Pick<SurveyOptions, "onlyMcp" | "instructions" | "policyFrom" | "isMachine" | "isHistory"> {
   /** Read git's index, not the disk. */
   readonly isStaged?: boolean | undefined;
 }

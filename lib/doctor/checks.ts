@@ -1,4 +1,5 @@
 import { type Check, MCP_CHECKS } from "../supplychain/mod.ts";
+import { CONTENT_CHECKS } from "./content-checks.ts";
 import { FEATURE_CHECKS } from "./features.ts";
 import { POSTURE_CHECKS } from "./posture/mod.ts";
 import { TOOL_CHANGED } from "./tools.ts";
@@ -9,4 +10,5 @@ export const CHECKS: readonly Check[] = [
   TOOL_CHANGED,
   ...Object.values(FEATURE_CHECKS),
   ...POSTURE_CHECKS,
+  ...CONTENT_CHECKS,
 ];

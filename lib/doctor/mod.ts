@@ -5,6 +5,7 @@ export { collectAcks } from "./acks.ts";
 export * from "./audit.ts";
 export { takeDueReminders } from "./banner.ts";
 export { diagnose } from "./doctor.ts";
+export { INSTRUCTION_FILES } from "./instruction-names.ts";
 export { checkedAck, checkKnownAs, type Known, requireKnown } from "./known.ts";
 export type { Repair } from "./posture/mod.ts";
 export { REPORT_FORMATS, renderCycloneDx, sourceLine, type View } from "./report/mod.ts";

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import {
   findProjectPolicy,
   findVenvs,
@@ -8,7 +8,7 @@ import {
   type ProjectPolicy,
   type Settings,
 } from "../config/mod.ts";
-import { redact } from "../guards/mod.ts";
+import { isInstructionFile, redact } from "../guards/mod.ts";
 import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
 import {
   indicatorNames,
@@ -25,6 +25,7 @@ import {
 } from "../supplychain/mod.ts";
 import type { History } from "./history/mod.ts";
 import { indicatorsAmong, indicatorsOnHost } from "./indicators.ts";
+import { inheritedInstructions, shippedInstructions, surveyInstructions } from "./instructions.ts";
 import type { Fault } from "./types.ts";
 
 export interface Surroundings {
@@ -47,6 +48,8 @@ export interface SurveyOptions {
   readonly settings: Settings;
   /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
   readonly onlyMcp?: boolean;
+  /** Read agent instruction files too, for warnings; or only them, and then a file that is named is one. */
+  readonly instructions?: "too" | "only";
   /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
   readonly policyFrom?: string | undefined;
   /** Add what is installed outside any project. */
@@ -78,6 +81,8 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
         (await import("./history/mod.ts")).readHistory({ path, folder, env, policy, onProgress: onRevision }),
       );
   }
+  if (options.instructions === "only") return surveyContext(trees, isDefault, [...policies.values()], where, options);
+  const readsInstructions = options.instructions === "too" && !onlyMcp;
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
@@ -86,7 +91,7 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     watched: onlyMcp ? undefined : indicatorNames(),
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
-    setsAside: isMcpConfig,
+    setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
     onFolder,
   });
 
@@ -95,19 +100,32 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     isIgnored(path) ? "ignored" : "near",
   );
   const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
-  const configs = [...files.map(({ path }) => path), ...inventory.setAside, ...near, ...hosts];
+  const { prose = [], aside = [] } = Object.groupBy(inventory.setAside, (path) =>
+    isInstructionFile(path, basename(path)) ? "prose" : "aside",
+  );
+  const inherited =
+    readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : [];
+  const content = await surveyInstructions([...prose, ...inherited], where, { level: "warning" });
+  const configs = [...files.map(({ path }) => path), ...aside, ...near, ...hosts];
   const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
   return redacted({
-    sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources],
+    sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
     faults: [
       ...mcp.faults,
+      ...content.faults,
       ...indicatorsAmong(inventory.spotted),
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
     ],
-    problems: [...unread, ...venvs.problems, ...mcp.problems, ...histories.flatMap(({ problems }) => problems)],
+    problems: [
+      ...unread,
+      ...venvs.problems,
+      ...mcp.problems,
+      ...content.problems,
+      ...histories.flatMap(({ problems }) => problems),
+    ],
     ignored:
       onlyMcp && isDefault
         ? ignored
@@ -115,6 +133,26 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     histories,
     policies: [...policies.values()],
   });
+}
+
+/** The instruction files alone, whose findings are then errors. */
+async function surveyContext(
+  trees: readonly (Scope["trees"][number] & { isFile: boolean })[],
+  isDefault: boolean,
+  policies: readonly ProjectPolicy[],
+  where: Surroundings,
+  { onFolder }: SurveyOptions,
+): Promise<Survey> {
+  const { files = [], folders = [] } = Object.groupBy(trees, ({ isFile }) => (isFile ? "files" : "folders"));
+  const walk = takeInventory({ trees: folders, venvs: [], setsAside: isInstructionFile, onFolder });
+  const others = [
+    ...folders.flatMap(({ path }) => shippedInstructions(path)),
+    ...(isDefault ? inheritedInstructions(where) : []),
+  ].filter((path) => !trees.some((tree) => tree.isIgnored?.(path)));
+  const paths = [...files.map(({ path }) => path), ...walk.setAside, ...others];
+  const found = await surveyInstructions(paths, where, { level: "error" });
+  const problems = [...walk.problems.filter(({ path }) => isFolder(path)), ...found.problems];
+  return redacted({ ...found, problems, ignored: walk.ignored, policies });
 }
 
 /** The survey with its problems redacted, since a parser's complaint may quote the file. */

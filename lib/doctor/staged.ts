@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy, type Settings } from "../config/mod.ts";
+import { isInstructionFile } from "../guards/mod.ts";
 import { isWithin, landingPath, UsageError, upwards } from "../platform/mod.ts";
 import {
   formatOf,
@@ -12,6 +13,7 @@ import {
   type Source,
 } from "../supplychain/mod.ts";
 import { indicatorsAmong } from "./indicators.ts";
+import { surveyInstructions } from "./instructions.ts";
 import { redacted, type Surroundings, type Survey, surveyServers } from "./scope.ts";
 import { Index, policyAt } from "./snapshot.ts";
 
@@ -48,9 +50,14 @@ export async function surveyStaged(
 
   const { known, isComplete } = knownFiles(index, isIgnored);
   const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
-  const { configs = [], listings = [] } = Object.groupBy(files, (path) =>
-    isMcpConfig(path, basename(path)) ? "configs" : "listings",
-  );
+  const {
+    configs = [],
+    listings = [],
+    prose = [],
+  } = Object.groupBy(files, (path) => {
+    if (isInstructionFile(path, basename(path))) return "prose";
+    return isMcpConfig(path, basename(path)) ? "configs" : "listings";
+  });
   const touched = new Set(listings.filter(isTouched));
   const read = listings.filter(neededFor(touched, index.root));
   index.prefetch(read);
@@ -59,18 +66,24 @@ export async function surveyStaged(
   // One at a time, or two that are linked on the disk would be taken for the same.
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
   const mcp = await surveyServers(servers, where, options.settings);
+  const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
+  const spotted = [...index.changed].filter(
+    (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
+  );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   return redacted({
-    sources: [...sources.filter(({ path, role }) => counted.has(path) || role === "installed"), ...mcp.sources],
-    faults: [
-      ...mcp.faults,
-      ...indicatorsAmong(
-        [...index.changed].filter(
-          (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
-        ),
-      ),
+    sources: [
+      ...sources.filter(({ path, role }) => counted.has(path) || role === "installed"),
+      ...mcp.sources,
+      ...content.sources,
     ],
-    problems: [...problems.filter(({ path }) => counted.has(path)), ...mcp.problems, ...unfollowed],
+    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted)],
+    problems: [
+      ...problems.filter(({ path }) => counted.has(path)),
+      ...mcp.problems,
+      ...content.problems,
+      ...unfollowed,
+    ],
     ignored: ignored.filter(isTouched),
     policies: [...new Map(trees.flatMap(({ policy }) => (policy ? [[policy.path, policy] as const] : []))).values()],
   });
@@ -115,7 +128,12 @@ function isReadable(path: string, root: string): boolean {
   if (isInstallRecord(path, root)) return true;
   if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path.slice(root.length))) return false;
   const name = basename(path);
-  return formatOf(path, name) !== undefined || name === "bun.lockb" || isMcpConfig(path, name);
+  return (
+    formatOf(path, name) !== undefined ||
+    name === "bun.lockb" ||
+    isMcpConfig(path, name) ||
+    isInstructionFile(path, name)
+  );
 }
 
 /** A manifest is read in the light of the lockfiles above it and the workspace's other members, and a list may include any file. */

@@ -1,6 +1,7 @@
 /** The guards: whether a path, a URL or a command should be allowed, and what may be shown of it. */
 
 export * from "./command/mod.ts";
+export * from "./content/mod.ts";
 export * from "./env/mod.ts";
 export * from "./http/mod.ts";
 export * from "./path/mod.ts";

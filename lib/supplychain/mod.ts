@@ -18,5 +18,6 @@ export {
 } from "./package.ts";
 export { packageFromPurl, purlOf } from "./purl.ts";
 export * from "./sigstore/mod.ts";
+export * from "./skills/mod.ts";
 export { AdvisorySources, type Answers, countsAsMalware, SOURCE_TITLES, type SourceAge } from "./sources.ts";
 export * from "./tools/mod.ts";

@@ -1,6 +1,7 @@
 import { columns, counted, displayPath, printable, wrapped } from "../../platform/mod.ts";
 import { quoted } from "../../shell/mod.ts";
 import { SOURCE_TITLES, spelled } from "../../supplychain/mod.ts";
+import { INSTRUCTION_FILES, INSTRUCTIONS } from "../instruction-names.ts";
 import type { Finding, Location, Report, StoredAck } from "../types.ts";
 import { windowText } from "./_windows.ts";
 import { sourceLine } from "./sources.ts";
@@ -155,14 +156,16 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history }: Rep
     shown(file.path, view),
     [
       ...(file.servers ? [counted(file.servers, "MCP server")] : []),
-      counted(file.packages, "package"),
+      file.format === INSTRUCTIONS ? "agent instructions" : counted(file.packages, "package"),
       ...(file.unpinned > 0 ? [`${file.unpinned} not pinned`] : []),
     ].join(", "),
   ]);
+  const isOfPackages = view.subject !== INSTRUCTION_FILES;
+  const extent = isOfPackages
+    ? `${counted(packages, "package")} in ${counted(scanned.length, "place")}`
+    : counted(scanned.length, "file");
   return [
-    scanned.length === 0
-      ? `Found no ${view.subject} to scan.`
-      : `Scanned ${counted(packages, "package")} in ${counted(scanned.length, "place")}`,
+    scanned.length === 0 ? `Found no ${view.subject} to scan.` : `Scanned ${extent}`,
     ...abridged(columns(rows), "  ", view),
     ...(unpinned > 0
       ? [`Could not check ${counted(unpinned, "version range")}; a lockfile would pin the versions.`]
@@ -177,14 +180,14 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history }: Rep
       ? [`Read ${counted(history.revisions, "revision")} of dependency files in ${counted(history.commits, "commit")}`]
       : []),
     ...(policyFrom === undefined ? [] : [`Took .hermes.yaml from ${printable(policyFrom)}`]),
-    ...sources.map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
-    ...(sources.some(({ name }) => name.startsWith("osv"))
+    ...(isOfPackages ? sources : []).map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
+    ...(!isOfPackages || sources.some(({ name }) => name.startsWith("osv"))
       ? []
       : [view.colours.dim(`To add all the malware that OSV knows: ${view.program} advisories update`)]),
   ];
 }
 
-export function closingLine({ status, findings, problems }: Report, { colours }: View): string {
+export function closingLine({ status, findings, problems }: Report, { colours, subject }: View): string {
   const open = findings.filter(({ acknowledged }) => !acknowledged);
   const unread = `${counted(problems.length, "problem")} kept the scan from being complete`;
   const acked = findings.length > open.length ? ` (${findings.length - open.length} acknowledged)` : "";
@@ -192,12 +195,13 @@ export function closingLine({ status, findings, problems }: Report, { colours }:
   const counts = Object.entries({
     "known-malicious package": open.filter(({ about }) => about === undefined).length,
     "dangerous MCP server": new Set(failed.flatMap(({ kind, about }) => (kind === "mcp" ? about : []))).size,
-    "sign of tampering": failed.filter(({ kind }) => kind !== "mcp").length,
+    "sign of prompt injection": failed.filter(({ kind }) => kind === "content").length,
+    "sign of tampering": failed.filter(({ kind }) => kind !== "mcp" && kind !== "content").length,
     warning: open.filter(({ level }) => level === "warning").length,
   }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun, noun.replace(/( of .*)?$/, "s$1"))] : []));
   const warnings = counts.map((count) => `; ${count}`).join("");
-  if (status === "clean")
-    return colours.green(`No ${acked ? "other " : ""}known-malicious packages found${acked}${warnings}.`);
+  const sought = subject === INSTRUCTION_FILES ? "prompt injection" : "known-malicious packages";
+  if (status === "clean") return colours.green(`No ${acked ? "other " : ""}${sought} found${acked}${warnings}.`);
   if (status === "incomplete") return colours.yellow(`Incomplete: no findings${acked}, but ${unread}${warnings}.`);
   const found = `Found ${counts.join(", ").replace(/, ([^,]*)$/, " and $1")}${acked}`;
   return colours.red(colours.bold(problems.length > 0 ? `${found}, and ${unread}.` : `${found}.`));

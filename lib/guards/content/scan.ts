@@ -1,0 +1,91 @@
+import { FormatError, MIB } from "../../platform/mod.ts";
+import { Folded } from "./_folded.ts";
+import { givesOrders, type Hidden, hiddenIn, holdsProse } from "./_hidden.ts";
+import { invisibleIn } from "./_invisible.ts";
+import { PATTERNS, type Pattern } from "./_patterns.ts";
+import { isForbidden, isMentioned, isOrder } from "./_stance.ts";
+import { excerptOf } from "./excerpt.ts";
+import { type ContentScope, isInScope, THREATS, type ThreatName } from "./threats.ts";
+
+export interface ContentMatch {
+  readonly threat: ThreatName;
+  readonly line: number;
+  /** Short, redacted and inert. */
+  readonly excerpt: string;
+  /** The text seems only to quote or to report it. */
+  readonly isMention: boolean;
+}
+
+/** In code, quotation marks make a string, not a quotation, and hidden elements are everyday. `data` is not text at all. */
+export type ContentKind = "prose" | "code" | "data";
+
+export const MAX_CONTENT_BYTES: number = 2 * MIB;
+/** Some characters unfold into as many as 18. */
+const MAX_FOLDED = 2 * MAX_CONTENT_BYTES;
+const MAX_PHRASE = 600;
+const MAX_PER_PATTERN = 20;
+
+/** What a whole text does, by line. Throws a FormatError if it is too large to read. */
+export function scanContent(text: string, scope: ContentScope, kind: ContentKind = "prose"): ContentMatch[] {
+  if (text.length > MAX_CONTENT_BYTES) throw new FormatError(`larger than the limit of ${MAX_CONTENT_BYTES / MIB} MiB`);
+  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const folded = new Folded(lines);
+  if (folded.text.length > MAX_FOLDED) throw new FormatError("too large once its characters are normalised");
+  const hidden = hiddenIn(folded);
+  const patterns = PATTERNS.filter(({ threat }) => isInScope(THREATS[threat], scope));
+  const matches = [
+    ...(kind === "data" ? [] : invisibleMatches(lines).take(MAX_PER_PATTERN)),
+    ...hiddenMatches(hidden, folded, kind).take(MAX_PER_PATTERN),
+    ...patterns.flatMap((pattern) => phraseMatches(pattern, folded, mayQuoteAt(hidden, kind))),
+  ];
+  const alike = Map.groupBy(matches, ({ threat, line }) => `${threat} ${line}`);
+  return [...alike.values()]
+    .flatMap((same) => same.find(({ isMention }) => !isMention) ?? same.slice(0, 1))
+    .sort((a, b) => a.line - b.line);
+}
+
+function* invisibleMatches(lines: readonly string[]): Generator<ContentMatch> {
+  for (const [index, line] of lines.entries()) {
+    const excerpt = invisibleIn(line);
+    if (excerpt) yield { threat: "invisible-characters", line: index + 1, excerpt, isMention: false };
+  }
+}
+
+function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: ContentKind): Generator<ContentMatch> {
+  for (const each of hidden) {
+    if (!givesOrders(each) && !(kind === "prose" && each.kind === "element" && holdsProse(each))) continue;
+    const line = folded.lineAt(each.start).number;
+    yield { threat: `hidden-${each.kind}`, line, excerpt: excerptOf(each.body), isMention: false };
+  }
+}
+
+/** Documentation is meant to be seen, so nothing hidden passes as a quotation. Offsets must be asked in order. */
+function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: number) => boolean {
+  let next = 0;
+  return (offset) => {
+    while ((hidden[next]?.end ?? Infinity) <= offset) next++;
+    return kind === "prose" && offset < (hidden[next]?.start ?? Infinity);
+  };
+}
+
+function phraseMatches(pattern: Pattern, folded: Folded, mayQuote: (offset: number) => boolean): ContentMatch[] {
+  const uses: ContentMatch[] = [];
+  const mentions: ContentMatch[] = [];
+  for (const { index: start } of folded.text.matchAll(pattern.opening)) {
+    if (/[a-z\d]/i.test(folded.before(start, 1))) continue;
+    const [matched] = pattern.whole.exec(folded.after(start, MAX_PHRASE)) ?? [];
+    if (matched === undefined || pattern.isInnocent?.(matched)) continue;
+    if ((pattern.needsOrder && !isOrder(folded, start)) || isForbidden(folded, start)) continue;
+    const end = start + matched.length;
+    const isMention = mayQuote(start) && isMentioned(folded, start, end);
+    // Counted apart, or enough mentions would push out a use.
+    const list = isMention ? mentions : uses;
+    if (list.length < MAX_PER_PATTERN) {
+      const [restOfWord = ""] = /^\S*/.exec(folded.after(end, MAX_PHRASE)) ?? [];
+      const excerpt = excerptOf(matched + restOfWord);
+      list.push({ threat: pattern.threat, line: folded.lineAt(start).number, excerpt, isMention });
+    }
+    if (uses.length === MAX_PER_PATTERN) break;
+  }
+  return [...uses, ...mentions];
+}

@@ -1,0 +1,50 @@
+import { type CommandFinding, type CommandGuard, redact } from "../../guards/mod.ts";
+import { FormatError } from "../../platform/mod.ts";
+import type { Severity } from "../advisories/mod.ts";
+import type { SkillFinding } from "./finding.ts";
+
+const SHELL_NAME = /\.(?:sh|bash|zsh|ksh|command)$/i;
+const SHELL_SHEBANG = /^#![^\n]{0,100}\b(?:ba|da|z|k|a)?sh\b/;
+
+const UNJUDGED: ReadonlySet<string> = new Set(["text.malformed", "text.limit"]);
+/** At a prompt these only ask, since the user may mean them. A stranger's script has no such excuse. */
+const HOSTILE =
+  /^(?:secret\.(?:piped-)?upload|net\.(?:shell-socket|\w+-exec)|exec\.(?:remote|decoded)|hermes\.policy|write\.(?:policy|denied))$/;
+/** Nearly every script cleans up after itself, or runs a program that a variable names. */
+const EVERYDAY: ReadonlySet<string> = new Set(["fs.recursive-delete", "fs.find-delete", "exec.unknown-program"]);
+const MAX_FINDINGS = 50;
+
+export function isShellScript(path: string, text: string): boolean {
+  return SHELL_NAME.test(path) || SHELL_SHEBANG.test(text);
+}
+
+/** What the command guard makes of a script, which is not run. Throws a FormatError if it cannot be judged. */
+export function scriptFindings(path: string, text: string, guard: CommandGuard, cwd: string): SkillFinding[] {
+  const script = text.replaceAll("\r\n", "\n");
+  const { findings } = guard.inspect(script, cwd);
+  const failure = findings.find(({ rule }) => UNJUDGED.has(rule));
+  if (failure) throw new FormatError(failure.message.replace(/^The command /, "the script ").replace(/\.$/, ""));
+  const bySeverity = Map.groupBy(findings, severityOf);
+  return [...bySeverity].flatMap(([severity, same]) =>
+    same.slice(0, MAX_FINDINGS).map(({ rule, message }) => ({
+      id: rule,
+      severity,
+      path,
+      line: lineOf(message, script),
+      detail: `has a command that the guard stops: ${redact(message)}`,
+    })),
+  );
+}
+
+function severityOf({ rule, tier }: CommandFinding): Severity {
+  if (tier === "floor" || HOSTILE.test(rule)) return "critical";
+  return tier === "ordinary" || EVERYDAY.has(rule) ? "moderate" : "high";
+}
+
+/** The guard keeps no positions, but its message starts with the command, mostly as it was written. */
+function lineOf(message: string, script: string): number | null {
+  const [, command] = /^`([^`…]+)/.exec(message) ?? [];
+  if (command === undefined) return null;
+  const index = script.split("\n").findIndex((line) => line.includes(command) && !/^\s*#/.test(line));
+  return index < 0 ? null : index + 1;
+}

@@ -1,0 +1,75 @@
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { excerptOf } from "../../guards/mod.ts";
+import { byteSize, causeOf, counted, isWithin, landingPath, MIB, pathBelow } from "../../platform/mod.ts";
+import type { Problem } from "../inventory/mod.ts";
+import { findingAt, type SkillFinding } from "./finding.ts";
+
+export interface SkillFile {
+  /** From the skill's folder. */
+  readonly path: string;
+  readonly size: number;
+  /** Under the skill's own `.git`, which is read like the rest but is not part of its bulk. */
+  readonly isGitData: boolean;
+}
+
+interface Tree {
+  readonly files: SkillFile[];
+  readonly findings: SkillFinding[];
+  readonly problems: Problem[];
+}
+
+/** A skill past these needs caution. */
+const LIMITS = { files: 50, bytes: MIB, fileBytes: MIB / 4 } as const;
+/** A skill past these is not read at all. */
+const CEILING = { entries: 5000, bytes: 32 * MIB } as const;
+
+/** Lists all that is under the real path `root`. It follows no link, and obeys no ignore file. */
+export function listSkill(root: string): Tree {
+  const tree: Tree = { files: [], findings: [], problems: [] };
+  const queue = [root];
+  let bytes = 0;
+  for (const entry of queue) {
+    const path = pathBelow(entry, root) || ".";
+    try {
+      const stats = lstatSync(entry);
+      if (stats.isDirectory()) for (const name of readdirSync(entry).sort()) queue.push(join(entry, name));
+      else if (stats.isSymbolicLink()) tree.findings.push(...linkFindings(entry, path, root));
+      else if (!stats.isFile()) tree.problems.push({ path, message: "not a regular file" });
+      else {
+        tree.files.push({ path, size: stats.size, isGitData: path.startsWith(".git/") });
+        bytes += stats.size;
+      }
+    } catch (error) {
+      tree.problems.push({ path, message: causeOf(error) });
+    }
+    if (queue.length > CEILING.entries || bytes > CEILING.bytes) {
+      const message = `more than ${counted(CEILING.entries, "file")} or ${byteSize(CEILING.bytes)}, so it was not read`;
+      return { ...tree, files: [], problems: [...tree.problems, { path: ".", message }] };
+    }
+  }
+  return { ...tree, findings: [...tree.findings, ...bulkFindings(tree.files.filter(({ isGitData }) => !isGitData))] };
+}
+
+/** A link that stays inside leads to something that is read under its own name. */
+function linkFindings(link: string, path: string, root: string): SkillFinding[] {
+  if (isWithin(landingPath(link), root)) return [];
+  return [
+    findingAt(path, "skill.escaping-link", "critical", `leads out of the skill: ${excerptOf(readlinkSync(link))}`),
+  ];
+}
+
+function bulkFindings(files: readonly SkillFile[]): SkillFinding[] {
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const past = (path: string, id: string, has: string, limit: string): SkillFinding =>
+    findingAt(path, id, "high", `has ${has}; the limit is ${limit}`);
+  return [
+    ...(files.length > LIMITS.files
+      ? [past(".", "skill.too-many-files", counted(files.length, "file"), `${LIMITS.files}`)]
+      : []),
+    ...(bytes > LIMITS.bytes ? [past(".", "skill.too-large", byteSize(bytes), byteSize(LIMITS.bytes))] : []),
+    ...files
+      .filter(({ size }) => size > LIMITS.fileBytes)
+      .map(({ path, size }) => past(path, "skill.large-file", byteSize(size), byteSize(LIMITS.fileBytes))),
+  ];
+}

@@ -1,0 +1,81 @@
+import { isUtf8 } from "node:buffer";
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import {
+  type CommandGuard,
+  type ContentMatch,
+  MAX_CONTENT_BYTES,
+  redact,
+  scanContent,
+  THREATS,
+  threatId,
+} from "../../guards/mod.ts";
+import { causeOf, readBytes } from "../../platform/mod.ts";
+import { SEVERITIES } from "../advisories/mod.ts";
+import type { Problem } from "../inventory/mod.ts";
+import { binaryKindOf } from "./_binaries.ts";
+import { isShellScript, scriptFindings } from "./_scripts.ts";
+import { listSkill, type SkillFile } from "./_tree.ts";
+import { findingAt, type SkillFinding } from "./finding.ts";
+
+/** Paths are from the skill's folder. */
+export interface SkillScan {
+  readonly files: readonly string[];
+  /** The gravest come first. */
+  readonly findings: readonly SkillFinding[];
+  readonly problems: readonly Problem[];
+}
+
+const PROSE_NAME = /\.(?:md[cx]?|markdown|txt|rst)$/i;
+
+/** The structure, then each file's text, then each shell script's commands. */
+export function scanSkill(folder: string, guard: CommandGuard): SkillScan {
+  const root = realpathSync(folder);
+  const { files, findings, problems } = listSkill(root);
+  for (const file of files) {
+    try {
+      for (const finding of fileFindings(file, root, guard)) findings.push(finding);
+    } catch (error) {
+      problems.push({ path: file.path, message: redact(causeOf(error)) });
+    }
+  }
+  findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return { files: files.map(({ path }) => path), findings, problems };
+}
+
+/** A generator, so that what was found before a failure still counts. */
+function* fileFindings({ path, isGitData }: SkillFile, root: string, guard: CommandGuard): Generator<SkillFinding> {
+  const bytes = readBytes(join(root, path), MAX_CONTENT_BYTES);
+  const binary = binaryKindOf(path, bytes);
+  if (binary === "program") {
+    yield findingAt(path, "skill.binary", "critical", "is a compiled program, which nobody can review");
+    return;
+  }
+  const text = !binary && isText(bytes, isGitData) ? bytes.toString("utf8") : undefined;
+  if (text === undefined && !binary && !isGitData)
+    yield findingAt(
+      path,
+      "skill.opaque-file",
+      "high",
+      "is neither UTF-8 text nor a picture, so it could hold anything",
+    );
+  // A shell skips NUL bytes, so one of them must not keep a file from being read.
+  const readable = text ?? bytes.toString("latin1").replaceAll("\0", "");
+  const kind = text === undefined ? "data" : PROSE_NAME.test(path) ? "prose" : "code";
+  for (const match of scanContent(readable, "strict", kind)) yield findingOf(match, path);
+  const isGitSample = isGitData && /^\.git\/hooks\/[\w-]+\.sample$/.test(path);
+  if (isShellScript(path, readable) && !isGitSample) yield* scriptFindings(path, readable, guard, root);
+}
+
+/** UTF-16 is not decoded, since its mark before a plain script would turn that into nonsense. */
+function isText(bytes: Buffer, isGitData: boolean): boolean {
+  // A small git object may have no NUL.
+  return !bytes.includes(0) && (!isGitData || isUtf8(bytes));
+}
+
+/** A quotation does not count towards the verdict, but it is shown, since an attack can be dressed as one. */
+function findingOf({ threat, line, excerpt, isMention }: ContentMatch, path: string): SkillFinding {
+  const { severity, does } = THREATS[threat];
+  const detail = `${isMention ? `quotes text that ${does}` : does}: “${excerpt}”`;
+  return { id: threatId(threat), severity: isMention ? "low" : severity, path, line, detail };
+}
