@@ -66,7 +66,7 @@ export async function scanAndReport(
   const tell = tellerFor(outputs, context);
   if (flags.fix) tell(repairLines(await (await import("../lib/doctor/posture/repair.ts")).repairModes(machine)));
 
-  const found = await surveyWithProgress(operands, context, { instructions: "too", ...extent, policyFrom });
+  const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
   const packages = [
     ...found.sources.flatMap(({ entries }) => entries),
     ...(found.histories ?? []).flatMap((each) => each.packages),
@@ -74,7 +74,7 @@ export async function scanAndReport(
   const sources = await sourcesFor(context);
   const answers = await sources.lookUp(packages, flags.online && (await liveFor(context, "scan")));
   const acks = collectAcks(settings, userConfigPath(home), found.policies);
-  const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged && extent.instructions !== "only";
+  const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged && !extent.onlyInstructions;
   const host = isOfHost
     ? await (await import("../lib/doctor/host.ts")).examineHost(machine, sources, {
         // Another revision's acknowledgements are not this checkout's to tidy.
@@ -103,7 +103,7 @@ export async function scanAndReport(
     now,
     program,
     version,
-    subject: extent.instructions === "only" ? INSTRUCTION_FILES : subject,
+    subject: extent.onlyInstructions ? INSTRUCTION_FILES : subject,
     verbose,
     root: repository ?? cwd,
     isBrief: !!extent.isStaged && !verbose,

@@ -8,9 +8,11 @@ export const PATH_OPERAND: Readonly<Record<string, string>> = {
 };
 
 export interface Extent
-  extends Pick<SurveyOptions, "onlyMcp" | "instructions" | "policyFrom" | "isMachine" | "isHistory"> {
+  extends Pick<SurveyOptions, "onlyMcp" | "readsInstructions" | "policyFrom" | "isMachine" | "isHistory"> {
   /** Read git's index, not the disk. */
   readonly isStaged?: boolean | undefined;
+  /** Leave out all but agent instruction files. */
+  readonly onlyInstructions?: boolean;
 }
 
 /** Takes the inventory, with progress on a terminal. */
@@ -28,9 +30,14 @@ export async function surveyWithProgress(
   };
   const onRevision = (done: number, all: number): void =>
     progress.update(() => `Read ${done} of ${counted(all, "revision")}`);
-  const take = extent.isStaged ? (await import("../lib/doctor/staged.ts")).surveyStaged : survey;
+  const take = await surveyorFor(extent);
   const options = { ...extent, settings, onFolder, onRevision };
   const found = await take(paths, context, options).finally(progress.clear);
   for (const warning of found.policies.flatMap((policy) => policy.warnings)) context.messages.warn(warning);
   return found;
+}
+
+async function surveyorFor({ isStaged, onlyInstructions }: Extent): Promise<typeof survey> {
+  if (isStaged) return (await import("../lib/doctor/staged.ts")).surveyStaged;
+  return onlyInstructions ? (await import("../lib/doctor/context.ts")).surveyContext : survey;
 }

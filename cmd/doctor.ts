@@ -30,6 +30,6 @@ export const doctor: Command = defineCommand({
     if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
     if (isStaged && (isMachine || isHistory))
       throw new UsageError("--staged scans one commit, so it goes with neither --machine nor --history");
-    return scanAndReport(call, context, { isStaged, isMachine, isHistory });
+    return scanAndReport(call, context, { isStaged, isMachine, isHistory, readsInstructions: true });
   },
 });

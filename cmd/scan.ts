@@ -8,7 +8,7 @@ const context: Command = defineCommand({
   operands: { "[PATH...]": "Files of any name, or folders to search. Default: this project's files and your own" },
   flags: OFFLINE_FLAGS,
   examples: ["scan context", "scan context AGENTS.md docs/prompt.txt --json"],
-  run: (call, world) => scanAndReport(call, world, { instructions: "only" }),
+  run: (call, world) => scanAndReport(call, world, { onlyInstructions: true }),
 });
 
 export const scan: Group = {

@@ -36,13 +36,6 @@ export function inheritedInstructions({ home, env, cwd }: Surroundings): string[
   ].filter((path) => existsSync(path) && entriesOf(path).length === 0);
 }
 
-/** doctor's walk passes over what packages ship. Whoever names a folder of them means just that. */
-export function shippedInstructions(folder: string): string[] {
-  if (!/[\\/](?:node_modules|site-packages|dist-packages)(?:[\\/]|$)/.test(folder)) return [];
-  const paths = new Bun.Glob("**").scanSync({ cwd: folder, absolute: true, dot: true });
-  return [...paths].filter((path) => isInstructionFile(path, basename(path))).sort();
-}
-
 /** A profile that was installed from a distribution has a stranger's SOUL.md. */
 export function isOwnSoul(path: string, home: Home): boolean {
   const folder = dirname(path);

@@ -1,15 +1,7 @@
-import { statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
-import {
-  findProjectPolicy,
-  findVenvs,
-  type Home,
-  ignoredBy,
-  type ProjectPolicy,
-  type Settings,
-} from "../config/mod.ts";
+import { basename } from "node:path";
+import { findVenvs, type Home, type ProjectPolicy, type Settings } from "../config/mod.ts";
 import { isInstructionFile, redact } from "../guards/mod.ts";
-import { causeOf, type Env, isMissing, UsageError } from "../platform/mod.ts";
+import type { Env } from "../platform/mod.ts";
 import {
   indicatorNames,
   isMcpConfig,
@@ -19,13 +11,13 @@ import {
   profileConfigs,
   projectMcpConfigs,
   readMcpConfigs,
-  type Scope,
   takeInventory,
   userMcpConfigs,
 } from "../supplychain/mod.ts";
 import type { History } from "./history/mod.ts";
 import { indicatorsAmong, indicatorsOnHost } from "./indicators.ts";
-import { inheritedInstructions, shippedInstructions, surveyInstructions } from "./instructions.ts";
+import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
+import { isFolder, isIgnoredIn, policiesOf, type Tree, treesAt } from "./trees.ts";
 import type { Fault } from "./types.ts";
 
 export interface Surroundings {
@@ -48,8 +40,8 @@ export interface SurveyOptions {
   readonly settings: Settings;
   /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
   readonly onlyMcp?: boolean;
-  /** Read agent instruction files too, for warnings; or only them, and then a file that is named is one. */
-  readonly instructions?: "too" | "only";
+  /** Read agent instruction files too, for warnings. */
+  readonly readsInstructions?: boolean;
   /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
   readonly policyFrom?: string | undefined;
   /** Add what is installed outside any project. */
@@ -63,26 +55,10 @@ export interface SurveyOptions {
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
 export async function survey(paths: readonly string[], where: Surroundings, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const { settings, onlyMcp = false, policyFrom, isMachine, isHistory, onFolder, onRevision = () => {} } = options;
+  const { settings, onlyMcp = false, readsInstructions = false, isMachine, onFolder } = options;
   const isDefault = paths.length === 0;
-  const policies = new Map<string, ProjectPolicy>();
-  const trees: (Scope["trees"][number] & { isFile: boolean })[] = [];
-  const histories: History[] = [];
-  for (const given of isDefault ? ["."] : paths) {
-    const path = resolve(cwd, given);
-    const folder = folderOf(path, given);
-    const read =
-      policyFrom === undefined ? undefined : (await import("./snapshot.ts")).policyAt(policyFrom, folder, env, cwd);
-    const policy = await findProjectPolicy(folder, cwd, read);
-    if (policy) policies.set(policy.path, policy);
-    trees.push({ path, isFile: folder !== path, isIgnored: policy && ignoredBy(policy, path) });
-    if (isHistory)
-      histories.push(
-        (await import("./history/mod.ts")).readHistory({ path, folder, env, policy, onProgress: onRevision }),
-      );
-  }
-  if (options.instructions === "only") return surveyContext(trees, isDefault, [...policies.values()], where, options);
-  const readsInstructions = options.instructions === "too" && !onlyMcp;
+  const trees = await treesAt(paths, where, options.policyFrom);
+  const histories = options.isHistory ? await historiesOf(trees, env, options.onRevision) : [];
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
@@ -95,7 +71,7 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     onFolder,
   });
 
-  const isIgnored = (path: string): boolean => trees.some((tree) => tree.isIgnored?.(path));
+  const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);
   const { ignored = [], near = [] } = Object.groupBy(isDefault ? projectMcpConfigs(cwd) : [], (path) =>
     isIgnored(path) ? "ignored" : "near",
   );
@@ -131,28 +107,17 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
         ? ignored
         : [...new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)])],
     histories,
-    policies: [...policies.values()],
+    policies: policiesOf(trees),
   });
 }
 
-/** The instruction files alone, whose findings are then errors. */
-async function surveyContext(
-  trees: readonly (Scope["trees"][number] & { isFile: boolean })[],
-  isDefault: boolean,
-  policies: readonly ProjectPolicy[],
-  where: Surroundings,
-  { onFolder }: SurveyOptions,
-): Promise<Survey> {
-  const { files = [], folders = [] } = Object.groupBy(trees, ({ isFile }) => (isFile ? "files" : "folders"));
-  const walk = takeInventory({ trees: folders, venvs: [], setsAside: isInstructionFile, onFolder });
-  const others = [
-    ...folders.flatMap(({ path }) => shippedInstructions(path)),
-    ...(isDefault ? inheritedInstructions(where) : []),
-  ].filter((path) => !trees.some((tree) => tree.isIgnored?.(path)));
-  const paths = [...files.map(({ path }) => path), ...walk.setAside, ...others];
-  const found = await surveyInstructions(paths, where, { level: "error" });
-  const problems = [...walk.problems.filter(({ path }) => isFolder(path)), ...found.problems];
-  return redacted({ ...found, problems, ignored: walk.ignored, policies });
+async function historiesOf(
+  trees: readonly Tree[],
+  env: Env,
+  onProgress: SurveyOptions["onRevision"] = () => {},
+): Promise<History[]> {
+  const { readHistory } = await import("./history/mod.ts");
+  return trees.map(({ path, folder, policy }) => readHistory({ path, folder, env, policy, onProgress }));
 }
 
 /** The survey with its problems redacted, since a parser's complaint may quote the file. */
@@ -182,23 +147,4 @@ export async function surveyServers(
     }),
   );
   return { sources, faults, problems };
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-function folderOf(path: string, given: string): string {
-  if (given === "") throw new UsageError("an empty PATH names nothing to scan");
-  try {
-    return statSync(path).isDirectory() ? path : dirname(path);
-  } catch (error) {
-    if (isMissing(error)) throw new UsageError(`${given}: ${causeOf(error)}`);
-    // The scan itself reports a path that is there but cannot be read.
-    return dirname(path);
-  }
 }

@@ -16,6 +16,7 @@ import { indicatorsAmong } from "./indicators.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, type Surroundings, type Survey, surveyServers } from "./scope.ts";
 import { Index, policyAt } from "./snapshot.ts";
+import { policiesOf } from "./trees.ts";
 
 interface StagedOptions {
   readonly settings: Settings;
@@ -85,7 +86,7 @@ export async function surveyStaged(
       ...unfollowed,
     ],
     ignored: ignored.filter(isTouched),
-    policies: [...new Map(trees.flatMap(({ policy }) => (policy ? [[policy.path, policy] as const] : []))).values()],
+    policies: policiesOf(trees),
   });
 }
 
