@@ -34,7 +34,7 @@ export function findingLines(findings: Verdict["findings"], mask: Redact, { bold
   return [...Map.groupBy(findings, ({ rule, key }) => `${rule} ${key}`).values()].flatMap((same) => {
     const [{ rule = "", key = "", advice = undefined } = {}] = same;
     return [
-      `  ${bold(printable(mask(key)))} ${dim(`[${rule}]`)}`,
+      `  ${bold(printable(mask(key)))}${key === rule ? "" : ` ${dim(`[${rule}]`)}`}`,
       ...same.slice(0, MAX_PER_RULE).flatMap(({ message }) => wrapped(printable(mask(message)), "    ")),
       ...(same.length > MAX_PER_RULE ? [`    … and ${same.length - MAX_PER_RULE} more.`] : []),
       ...(advice ? wrapped(`Safer: ${advice}`, "    ") : []),

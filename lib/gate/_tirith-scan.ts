@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { parseSwitch } from "../config/mod.ts";
+import { lazyInstallBar } from "../config/mod.ts";
 import type { CommandFinding } from "../guards/mod.ts";
 import { accountOf, causeOf, errorCode, Failure, landingPath, type Ran, runProgram } from "../platform/mod.ts";
 import { failedLately, HAS_TIRITH_BUILD, inspectTool, noteFailedInstall, toolPath } from "../supplychain/mod.ts";
@@ -32,10 +32,7 @@ export async function scan(setting: Located, text: string, cwd: string): Promise
 async function installed({ config, home, env, now, offline, named, client, warn }: Located): Promise<string> {
   const { settings, origins } = config;
   if (named !== "tirith") throw new Failure(`${named} was not found`);
-  const mayInstall =
-    settings["security.allow_lazy_installs"] &&
-    !(env.HERMES_DISABLE_LAZY_INSTALLS && parseSwitch(env.HERMES_DISABLE_LAZY_INSTALLS) !== false);
-  if (!client || offline || !mayInstall || origins["security.tirith_enabled"] === undefined)
+  if (!client || offline || lazyInstallBar(settings, env) || origins["security.tirith_enabled"] === undefined)
     throw new Failure("it is not installed");
   if (failedLately(home, "tirith", now))
     throw new Failure("it is not installed; the last try failed less than a day ago. tools install tirith tries now");

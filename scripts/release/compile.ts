@@ -37,6 +37,7 @@ export function buildHermes(): string {
   const binary = join(PROJECT_ROOT, "dist", process.platform === "win32" ? "hermes.exe" : "hermes");
   copyWithDirectImports(PROJECT_ROOT, join(PROJECT_ROOT, STAGED));
   compile(`${STAGED}/cmd/main.ts`, binary);
+  rmSync(join(PROJECT_ROOT, STAGED), { recursive: true });
   const smoke = Bun.spawnSync([binary, "--version"]);
   if (!smoke.success) throw new Error(`${binary} does not start:\n${smoke.stderr}`);
   return binary;
