@@ -11,6 +11,7 @@ import { Bench } from "./harness.ts";
 import { benchHook } from "./hook.ts";
 import { benchIncident } from "./incident.ts";
 import { benchRedact } from "./redact.ts";
+import { benchSandbox } from "./sandbox.ts";
 
 const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   deps: benchDeps,
@@ -20,6 +21,7 @@ const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   hook: benchHook,
   incident: benchIncident,
   redact: benchRedact,
+  sandbox: benchSandbox,
 };
 
 const folder = mkdtempSync(join(tmpdir(), "hermes-bench-"));

@@ -7,6 +7,8 @@ export interface Flag {
   readonly valueHint?: string;
   readonly options?: readonly string[];
   readonly repeats?: true;
+  /** Its value when it stands alone. Another must then be attached with `=`. */
+  readonly implied?: string;
 }
 
 export type Flags = Readonly<Record<string, Flag>>;
@@ -44,9 +46,13 @@ export interface Command<F extends Flags = Flags> {
 
 export interface Group {
   readonly description: string;
-  /** Each is loaded only when it is asked for. */
+  /** Each is loaded only when it is asked for. A name that starts with `_` is hermes' own, and is not listed. */
   readonly commands: Readonly<Record<string, () => Promise<Command | Group> | Command>>;
   readonly examples: readonly string[];
+}
+
+export function listedCommands({ commands }: Group): [string, Group["commands"][string]][] {
+  return Object.entries(commands).filter(([name]) => !name.startsWith("_"));
 }
 
 /** Ties the types of a command's flags to its `run`. */

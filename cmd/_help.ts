@@ -1,5 +1,5 @@
 import { type ArgDef, type CommandDef, renderUsage } from "citty";
-import type { Command, Flag, Group } from "./_command.ts";
+import { type Command, type Flag, type Group, listedCommands } from "./_command.ts";
 import { GLOBAL_FLAGS } from "./_parse.ts";
 
 /** The help of the command or group that `words` names; the first word is the program. */
@@ -27,8 +27,8 @@ function flagDefinition([name, { description, alias, valueHint, options }]: [str
   return [name, { type: hint ? "string" : "boolean", description, alias, valueHint: hint }];
 }
 
-async function subcommandsOf({ commands }: Group): Promise<Record<string, CommandDef>> {
-  const loaded = Object.entries(commands).map(async ([name, load]) => [
+async function subcommandsOf(group: Group): Promise<Record<string, CommandDef>> {
+  const loaded = listedCommands(group).map(async ([name, load]) => [
     name,
     { meta: { description: (await load()).description } },
   ]);

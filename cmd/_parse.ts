@@ -1,6 +1,6 @@
 // citty renders the help, but its parser accepts unknown flags, drops repeats and reads past `--`. This one does not.
 import { didYouMean, UsageError } from "../lib/platform/mod.ts";
-import type { Call, Command, Flag, Flags, Group } from "./_command.ts";
+import { type Call, type Command, type Flag, type Flags, type Group, listedCommands } from "./_command.ts";
 
 export const GLOBAL_FLAGS = {
   profile: { alias: "p", valueHint: "NAME", description: "Use this Hermes profile" },
@@ -33,7 +33,13 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
     else if (word === "help") parsed.flags.help = true;
     else {
       const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
-      if (!load) throw new UsageError(`unknown command "${word}".${didYouMean(word, Object.keys(target.commands))}`);
+      if (!load)
+        throw new UsageError(
+          `unknown command "${word}".${didYouMean(
+            word,
+            listedCommands(target).map(([name]) => name),
+          )}`,
+        );
       parsed.names.push(word);
       parsed.target = await load();
     }
@@ -59,7 +65,8 @@ function readFlag({ target, flags }: Parsed, word: string, following: string[]):
     flags[name] = true;
     return;
   }
-  const value = attached ?? (/^--(?:[a-z-]+)?$/.test(following[0] ?? "") ? undefined : following.shift());
+  const value =
+    attached ?? flag.implied ?? (/^--(?:[a-z-]+)?$/.test(following[0] ?? "") ? undefined : following.shift());
   if (value === undefined) throw new UsageError(`--${name} needs a value`);
   if (flag.options && !flag.options.includes(value))
     throw new UsageError(`--${name} takes one of ${flag.options.join(", ")}`);

@@ -66,6 +66,9 @@ export async function scanAndReport(
   const tell = tellerFor(outputs, context);
   if (flags.fix) tell(repairLines(await (await import("../lib/doctor/posture/repair.ts")).repairModes(machine)));
 
+  const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged && !extent.onlyInstructions;
+  // Started now, so that it runs beside the scan.
+  const sandbox = isOfHost ? (await import("../lib/sandbox/backends.ts")).describeBackend(context) : undefined;
   const found = await surveyWithProgress(operands, context, { ...extent, policyFrom });
   const packages = [
     ...found.sources.flatMap(({ entries }) => entries),
@@ -74,7 +77,6 @@ export async function scanAndReport(
   const sources = await sourcesFor(context);
   const answers = await sources.lookUp(packages, flags.online && (await liveFor(context, "scan")));
   const acks = collectAcks(settings, userConfigPath(home), found.policies);
-  const isOfHost = operands.length === 0 && !extent.onlyMcp && !extent.isStaged && !extent.onlyInstructions;
   const host = isOfHost
     ? await (await import("../lib/doctor/host.ts")).examineHost(machine, sources, {
         // Another revision's acknowledgements are not this checkout's to tidy.
@@ -93,7 +95,11 @@ export async function scanAndReport(
       ...host.problems.filter(({ path }) => !found.problems.some((each) => each.path === path)),
     ],
   };
-  const report = { ...diagnose(whole, answers, { acks, now, strict: flags.strict ?? false }), policyFrom };
+  const report = {
+    ...diagnose(whole, answers, { acks, now, strict: flags.strict ?? false }),
+    policyFrom,
+    sandbox: await sandbox,
+  };
   for (const note of new Set(answers.notes)) context.messages.warn(note);
 
   const verbose = flags.verbose ?? false;

@@ -29,6 +29,8 @@ import { type Command, defineCommand, RUNNER_EXIT } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { commandGuardFor, policyFor, scannerFor } from "./_gate.ts";
 import { STDERR, wantsColour, writeAll } from "./_output.ts";
+import type { Confinement } from "./_sandbox.ts";
+import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
 import { findingLines, redactorFor } from "./_verdict.ts";
 
 const UNATTENDED_MODES = { cron: "approvals.cron_mode", "single-query": "approvals.single_query_mode" } as const;
@@ -41,14 +43,24 @@ export const guard: Command = defineCommand({
     command: { alias: "c", valueHint: "TEXT", description: "Judge shell text instead, and run it with bash" },
     context: { options: ["cron", "single-query"], description: "Ask nobody; that context's mode decides" },
     yolo: { description: "Skip approval. The floor and the deny rules still hold" },
+    ...SANDBOX_FLAGS,
   },
-  examples: ["guard -- git push --force", "guard -c 'make clean && rm -r build'"],
+  examples: [
+    "guard -- git push --force",
+    "guard -c 'make clean && rm -r build'",
+    "guard --sandbox --allow-host registry.npmjs.org -- npm install",
+  ],
   runsProgram: true,
   async run({ flags, operands }, context) {
     const descriptors = inheritedDescriptors();
     const line = commandLine(flags.command, operands);
     const { home, env, cwd, messages } = context;
     const { settings } = await context.config();
+    const isConfined = Object.keys(SANDBOX_FLAGS).some((name) => name in flags);
+    const confinement: Confinement = isConfined
+      ? await (await import("./_sandbox.ts")).confinementFor(flags, context)
+      : { env };
+    const { sandbox } = confinement;
     const policy = await policyFor(context, flags.yolo);
     const colours = palette(wantsColour(STDERR, env));
     if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
@@ -57,7 +69,8 @@ export const guard: Command = defineCommand({
       (await import("./_sources.ts")).preflightFor(context, "live"),
     );
     const client = context.offline ? undefined : clientFor(context);
-    const ruling = await policy.withScanner(vetted, await scannerFor(context, { client }), cwd);
+    const scanned = await policy.withScanner(vetted, await scannerFor(context, { client }), cwd);
+    const ruling = sandbox ? policy.withSandbox(scanned, sandbox.prevents) : scanned;
     const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),
@@ -66,7 +79,9 @@ export const guard: Command = defineCommand({
       writeAll(STDERR, refusal(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
-    return become(typeof line === "string" ? [shellFor(env), "-c", "--", line] : line, env, descriptors, messages);
+    if (sandbox) return sandbox.run(line);
+    const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
+    return become(argv, confinement.env, descriptors, messages);
   },
 });
 

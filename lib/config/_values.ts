@@ -28,6 +28,12 @@ export const Seconds: Value<number> = spelled(
   v.pipe(v.number(NOT_SECONDS), v.gtValue(0, NOT_SECONDS), v.finite(NOT_SECONDS)),
 );
 
+const NOT_AN_AMOUNT = "expected a number; 0 means no limit";
+export const Amount: Value<number> = spelled(
+  (value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value),
+  v.pipe(v.number(NOT_AN_AMOUNT), v.minValue(0, NOT_AN_AMOUNT), v.finite(NOT_AN_AMOUNT)),
+);
+
 export const StringList: Value<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
 
 const NOT_A_URL = "expected an http or https URL";

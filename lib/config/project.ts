@@ -5,6 +5,8 @@ import {
   causeOf,
   check,
   didYouMean,
+  isPlaceholder,
+  isPresent,
   isWithin,
   pathBelow,
   repositoryRoot,
@@ -38,7 +40,7 @@ function policyFolders(folder: string, cwd: string): string[] {
 }
 
 function nearestPolicyFolder(folders: readonly string[]): string | undefined {
-  return folders.find((each) => existsSync(join(each, FILE_NAME)));
+  return folders.find((each) => isPresent(join(each, FILE_NAME)));
 }
 
 /** The text of a policy file from somewhere other than the disk; undefined if there is none. */
@@ -52,7 +54,7 @@ export async function findProjectPolicy(
 ): Promise<ProjectPolicy | undefined> {
   for (const each of policyFolders(folder, cwd)) {
     const path = join(each, FILE_NAME);
-    const text = settingsTextIfAny(path, read);
+    const text = !read && isPlaceholder(path) ? undefined : settingsTextIfAny(path, read);
     if (text !== undefined) return readPolicy(await parseYamlFile(path, text), each);
   }
   return undefined;

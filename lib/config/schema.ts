@@ -1,6 +1,16 @@
 import * as v from "valibot";
 import { type Table, TableSchema } from "../platform/mod.ts";
-import { AckSchema, FormatVersion, oneOf, Seconds, StringList, Switch, type Value, WebAddress } from "./_values.ts";
+import {
+  AckSchema,
+  Amount,
+  FormatVersion,
+  oneOf,
+  Seconds,
+  StringList,
+  Switch,
+  type Value,
+  WebAddress,
+} from "./_values.ts";
 
 /** One known key of config.yaml. */
 export interface Setting<T> {
@@ -18,6 +28,7 @@ function setting<T>(schema: Value<T>, byDefault: NoInfer<T>, ifMalformed?: NoInf
   return { schema, default: byDefault, ifMalformed };
 }
 
+const DEFAULT_IMAGE = "nikolaik/python-nodejs:python3.11-nodejs20";
 const LATE_TEXT: Setting<string> = { ...setting(v.string("expected text"), "", ""), isLiteral: true };
 
 /** Every key that hermes reads. Others belong to Hermes Agent, and are kept as they are. */
@@ -63,6 +74,13 @@ export const SETTINGS = {
   "security.website_blocklist.enabled": setting(Switch, false),
   "security.website_blocklist.domains": setting(StringList, []),
   "security.website_blocklist.shared_files": setting(StringList, []),
+  "security.sandbox.allow_hosts": setting(StringList, [], []),
+  "terminal.env_passthrough": setting(StringList, [], []),
+  "terminal.docker_forward_env": setting(StringList, [], []),
+  "terminal.credential_files": setting(StringList, [], []),
+  "terminal.docker_image": setting(v.string("expected an image's name"), DEFAULT_IMAGE, DEFAULT_IMAGE),
+  "terminal.container_cpu": setting(Amount, 1, 1),
+  "terminal.container_memory": setting(Amount, 5120, 5120),
 } as const;
 
 export type SettingKey = keyof typeof SETTINGS;

@@ -1,4 +1,5 @@
 import type { Ack } from "../config/mod.ts";
+import type { SandboxSupport } from "../sandbox/mod.ts";
 import type { Advisory, Check, Package, Place, Problem, SourceAge } from "../supplychain/mod.ts";
 
 export interface Location extends Place {
@@ -88,6 +89,8 @@ export interface Report {
   readonly sources: readonly SourceAge[];
   /** How much of git's history was read, if that was asked for. */
   readonly history?: { readonly commits: number; readonly revisions: number } | undefined;
+  /** What `guard --sandbox` could use, in a run that looked at the host. */
+  readonly sandbox?: SandboxSupport | undefined;
   /** The revision whose `.hermes.yaml` was used, if not the one that was scanned. */
   readonly policyFrom?: string | undefined;
 }

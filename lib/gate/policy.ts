@@ -12,7 +12,7 @@ export interface Ruling extends Verdict {
   /** Those that still stand. */
   readonly findings: readonly CommandFinding[];
   /** The gate that had the last word. */
-  readonly by: "floor" | "deny-rule" | "yolo" | "allowlist" | "analysis" | "rules";
+  readonly by: "floor" | "deny-rule" | "yolo" | "allowlist" | "analysis" | "sandbox" | "rules";
   readonly inspection: Inspection;
 }
 
@@ -54,6 +54,13 @@ export class Policy {
     if (!scanner || ruling.verdict === "block" || this.isOff || this.#allowlist.coversCommand(inspection))
       return ruling;
     return this.#with(ruling, await scanner(inspection.text, cwd));
+  }
+
+  /** The ruling without the questions about what a sandbox prevents anyway. */
+  withSandbox(ruling: Ruling, prevents: (rule: string) => boolean): Ruling {
+    if (ruling.verdict !== "ask") return ruling;
+    const findings = ruling.findings.filter(({ rule }) => !prevents(rule));
+    return findings.length > 0 ? { ...ruling, findings } : { ...ruling, findings, verdict: "allow", by: "sandbox" };
   }
 
   #with(ruling: Ruling, found: readonly CommandFinding[]): Ruling {

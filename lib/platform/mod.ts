@@ -21,6 +21,7 @@ export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
 export { inParallel } from "./parallel.ts";
 export { displayPath, isWithin, landingPath, linkTarget, pathBelow, repositoryRoot, upwards } from "./paths.ts";
+export { isPlaceholder, isPresent, PLACEHOLDER_BIT } from "./placeholder.ts";
 export { accountOf, findProgram, type Ran, runProgram } from "./programs.ts";
 export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";
 export { decodeText, MIB, namesIn, readBytes, readChunks, readLines, readText, readTextIfPresent } from "./read.ts";

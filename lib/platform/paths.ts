@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { Failure } from "./errors.ts";
+import { isPresent } from "./placeholder.ts";
 
 const MAX_LINKS = 40;
 const SEPARATORS: RegExp = sep === "/" ? /\// : /[\\/]/;
@@ -64,5 +65,5 @@ export function* upwards(folder: string): Generator<string> {
 
 /** The nearest folder at or above `folder` that is the top of a git work tree. */
 export function repositoryRoot(folder: string): string | undefined {
-  return upwards(folder).find((each) => existsSync(join(each, ".git")));
+  return upwards(folder).find((each) => isPresent(join(each, ".git")));
 }

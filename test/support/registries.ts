@@ -10,8 +10,8 @@ export async function npmTarball(manifest: Manifest, files: Record<string, strin
   }).bytes();
 }
 
-export async function npmRegistry(manifests: Manifest[]) {
-  const tarballs = await Promise.all(manifests.map((manifest) => npmTarball(manifest)));
+export async function npmRegistry(manifests: Manifest[], files: Record<string, string> = {}) {
+  const tarballs = await Promise.all(manifests.map((manifest) => npmTarball(manifest, files)));
   const pathOf = ({ name, version }: Manifest) => `/${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
   const server = Bun.serve({
     hostname: "127.0.0.1",

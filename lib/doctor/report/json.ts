@@ -36,6 +36,7 @@ export function renderJson(report: Report, { cwd }: View): string {
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
     sources: report.sources,
     history: report.history,
+    sandbox: report.sandbox,
     policy_from: report.policyFrom,
   };
   return printableJson(json, 2);

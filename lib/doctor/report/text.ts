@@ -148,7 +148,7 @@ function problemSection({ problems }: Report, view: View): string[] {
   return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines];
 }
 
-function coverageSection({ scanned, ignored, sources, policyFrom, history }: Report, view: View): string[] {
+function coverageSection({ scanned, ignored, sources, policyFrom, history, sandbox }: Report, view: View): string[] {
   const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
   // An MCP server that is not pinned has a warning of its own.
   const unpinned = scanned.reduce((sum, file) => sum + (file.servers ? 0 : file.unpinned), 0);
@@ -181,6 +181,7 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history }: Rep
       : []),
     ...(policyFrom === undefined ? [] : [`Took .hermes.yaml from ${printable(policyFrom)}`]),
     ...(isOfPackages ? sources : []).map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
+    ...(sandbox ? [view.colours.dim(`Sandbox: ${printable(sandbox.detail)}`)] : []),
     ...(!isOfPackages || sources.some(({ name }) => name.startsWith("osv"))
       ? []
       : [view.colours.dim(`To add all the malware that OSV knows: ${view.program} advisories update`)]),

@@ -20,6 +20,8 @@ const FOLDED_PLACES = lazy(() => {
   return { anchored: Map.groupBy(all, ({ place }) => place), bare };
 });
 
+const READ_PATTERNS = lazy(() => PATH_RULES.flatMap(({ access, pattern }) => (access === "read" && pattern) || []));
+
 /** Judges reads and writes by where a path really lands. */
 export class PathGuard {
   readonly places: Places;
@@ -79,6 +81,15 @@ export class PathGuard {
       // A path that loops cannot be opened either.
       return [];
     }
+  }
+
+  /**
+   * A quick test for a walk over many files, which passes over nearly all that {@link protections} would. It knows
+   * neither links, nor content, nor the fixed places of `places.existing()`.
+   */
+  hasUnreadableName(path: string): boolean {
+    const name = folded(path);
+    return READ_PATTERNS().some((pattern) => pattern.test(name)) || this.#userGlobs.read()(name) !== undefined;
   }
 
   #protections(access: Access, path: string, { written, landed }: Destinations): Finding[] {

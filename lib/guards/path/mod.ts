@@ -2,4 +2,5 @@
 
 export { PathGuard } from "./guard.ts";
 export { folded } from "./places.ts";
+export { holdsPrivateKey } from "./private-key.ts";
 export { type Access, PATH_RULES } from "./protected.ts";

@@ -98,6 +98,11 @@ export class Places {
     return [...inHomes, ...inHermes, ...inProfileHomes];
   }
 
+  /** Where the homes and the protected places that exist really are. */
+  existing(): string[] {
+    return [...new Set(this.#existing().map((name) => this.landingOrSelf(name)))];
+  }
+
   #hermesHomes(): string[] {
     return [...new Set([this.#home.root, this.#home.profile])];
   }

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
 import { type Home, managedConfigPath, userConfigPath } from "../../config/mod.ts";
-import { type Env, namesIn, upwards } from "../../platform/mod.ts";
+import { type Env, isPresent, namesIn, upwards } from "../../platform/mod.ts";
 
 /** Where a project keeps its hosts' MCP settings. */
 const IN_PROJECT: readonly string[] = [
@@ -64,14 +63,14 @@ export function profileConfigs({ root }: Home): string[] {
 /** The files that exist in a folder, and in those above it up to its repository's root. */
 export function projectMcpConfigs(cwd: string): string[] {
   const folders = [...upwards(cwd)];
-  const top = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  const top = folders.findIndex((folder) => isPresent(join(folder, ".git")));
   return existing(
     folders.slice(0, Math.max(0, top) + 1).flatMap((folder) => IN_PROJECT.map((name) => join(folder, name))),
   );
 }
 
 function existing(paths: readonly string[]): string[] {
-  return [...new Set(paths)].filter((path) => existsSync(path));
+  return [...new Set(paths)].filter(isPresent);
 }
 
 const OWN_NAME =

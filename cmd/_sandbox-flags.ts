@@ -1,0 +1,12 @@
+export const SANDBOX_FLAGS = {
+  sandbox: {
+    options: ["bwrap", "docker", "podman"],
+    implied: process.platform === "linux" ? "bwrap" : "docker",
+    description: "Run it with no secrets, no network and only this folder to write to. The value is optional",
+  },
+  "allow-host": { valueHint: "HOST[:PORT]", repeats: true, description: "Let the sandbox reach this host or glob" },
+  "allow-read": { valueHint: "PATH", repeats: true, description: "Show this path in the sandbox, read-only" },
+  "allow-write": { valueHint: "PATH", repeats: true, description: "Let the sandbox write to this path too" },
+  "clean-env": { description: "Pass on only safe variables, as the sandbox does" },
+  env: { valueHint: "NAME[=VALUE]", repeats: true, description: "Pass this variable on too" },
+} as const;

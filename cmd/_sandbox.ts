@@ -1,0 +1,81 @@
+import { basename } from "node:path";
+import { columns, counted, type Env, UsageError } from "../lib/platform/mod.ts";
+import {
+  cleanEnvironment,
+  HostList,
+  isPrevented,
+  type Outcome,
+  passedVariables,
+  type Request,
+} from "../lib/sandbox/mod.ts";
+import type { CommandLine } from "../lib/shell/mod.ts";
+import type { Call } from "./_command.ts";
+import type { Context } from "./_context.ts";
+import { isTerminal, STDERR, STDOUT } from "./_output.ts";
+import type { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
+
+type Flags = Call<typeof SANDBOX_FLAGS>["flags"];
+
+/** What the flags hold a command to: a filtered environment, or a whole sandbox. */
+export interface Confinement {
+  readonly env: Env;
+  readonly sandbox?: {
+    readonly prevents: (rule: string) => boolean;
+    readonly run: (line: CommandLine) => Promise<number>;
+  };
+}
+
+/** Which shell a sandbox has is known only inside it. */
+const IN_SHELL = 'command -v bash >/dev/null && exec bash -c -- "$1"; exec sh -c -- "$1"';
+
+/** Throws for a mistake in the flags before anybody is asked to approve the command. */
+export async function confinementFor(flags: Flags, context: Context): Promise<Confinement> {
+  const { sandbox: backend, "allow-read": readable = [], "allow-write": writable = [] } = flags;
+  const stray = (["allow-host", "allow-read", "allow-write"] as const).find((name) => flags[name]);
+  if (!backend && stray) throw new UsageError(`--${stray} needs --sandbox`);
+  if (!backend && !flags["clean-env"]) throw new UsageError("--env needs --sandbox or --clean-env");
+  const { settings } = await context.config();
+  const { warn } = context.messages;
+  const isContainer = backend === "docker" || backend === "podman";
+  const forwarded = isContainer ? settings["terminal.docker_forward_env"] : [];
+  const listed = [...settings["terminal.env_passthrough"], ...forwarded];
+  const passed = passedVariables(context.env, listed, flags.env ?? [], warn);
+  if (!backend) return { env: { ...cleanEnvironment(context.env, "host"), ...passed } };
+
+  if (isContainer && flags["allow-host"])
+    throw new UsageError("a container has no network; --allow-host works with bubblewrap");
+  const hosts = isContainer ? [] : [...settings["security.sandbox.allow_hosts"], ...(flags["allow-host"] ?? [])];
+  const network = await networkFor(hosts, context);
+  const terms = { backend, settings, passed, readable, writable, network, warn, isOffline: context.offline };
+  const run = async (line: CommandLine): Promise<number> => {
+    const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : line;
+    const { runInSandbox } = await import("../lib/sandbox/run.ts");
+    const isOnTerminal = isTerminal(0) && isTerminal(STDOUT);
+    const outcome = await runInSandbox({ ...context, ...terms, argv, isOnTerminal });
+    explain(outcome, network === undefined && !isContainer, context);
+    if (outcome.signal) process.kill(process.pid, outcome.signal);
+    return outcome.code;
+  };
+  return { env: {}, sandbox: { prevents: (rule) => isPrevented(rule, readable.length + writable.length > 0), run } };
+}
+
+async function networkFor(written: readonly string[], context: Context): Promise<Request["network"]> {
+  if (written.length === 0) return undefined;
+  const hosts = new HostList(written);
+  if (basename(process.execPath) === "bun")
+    throw new UsageError("a sandbox's network needs the compiled binary; npm run build writes it");
+  return { hosts, guard: await (await import("./_network.ts")).urlGuardFor(context), executable: process.execPath };
+}
+
+function explain({ code, signal, refusals }: Outcome, mayLackNetwork: boolean, { messages }: Context): void {
+  if (refusals.length > 0) {
+    messages.warn(`the sandbox did not connect to ${counted(refusals.length, "destination")}:`);
+    const rows = refusals.map(({ destination, reason, count }) => [
+      destination.slice(0, 300),
+      reason.slice(0, 300) + (count > 1 ? ` (${count} tries)` : ""),
+    ]);
+    for (const row of columns(rows)) messages.info(`  ${row}`);
+  }
+  if (mayLackNetwork && code !== 0 && code < 126 && !signal && isTerminal(STDERR))
+    messages.info("The sandbox had no network. If the command needs a host, name it with --allow-host.");
+}

@@ -1,0 +1,109 @@
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { type Env, Failure } from "../platform/mod.ts";
+import { textOf } from "./_files.ts";
+import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
+import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./egress/relay.ts";
+import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
+import { type Mount, trace } from "./layout.ts";
+import type { Locks } from "./locks.ts";
+import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import { registrySettings } from "./registries.ts";
+import type { Scratch } from "./scratch.ts";
+import type { Site } from "./site.ts";
+import { type Ending, supervise } from "./supervise.ts";
+import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
+import { showToolchains } from "./toolchains.ts";
+
+/** bubblewrap always sets no_new_privs. A session of its own keeps the command from typing into the terminal. */
+const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
+
+/** bubblewrap takes 9,000 arguments. */
+const MAX_MOUNTS = 2000;
+
+/** Through a shell, so that a missing program exits 127 and the relay is listening before the command starts. */
+const START = 'exec "$@"';
+const START_RELAY = `{ ${RELAY_PROGRAM} _relay </dev/null & } | read -r _ || exit 125; ${START}`;
+
+/** `socket` is the egress proxy's, if there is one. */
+export async function runInBubblewrap(site: Site, locks: Locks, scratch: Scratch, socket?: string): Promise<Ending> {
+  const { request, layout } = site;
+  const program = findBubblewrap(request);
+  const env = furnish(site, locks);
+  layout.hide(scratch.folder, true);
+  if (request.network && socket) {
+    layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
+    layout.add({ kind: "import", path: RELAY_SOCKET, source: socket });
+  }
+  const command = ["/bin/sh", "-c", socket ? START_RELAY : START, "hermes", ...request.argv];
+  const options = [...ISOLATION, ...mountArguments(layout.mounts(), scratch), "--chdir", request.cwd];
+
+  const status = join(scratch.folder, "status");
+  const report = openSync(status, "w");
+  const reported = (key: string): string | undefined => new RegExp(`"${key}": *(\\d+)`).exec(textOf(status))?.[1];
+  // The first process inside leads the group that the command joins.
+  const recipient = (): number | undefined => -Number(reported("child-pid")) || undefined;
+  // The variables are not arguments, which every user of the machine can read.
+  const ending = await supervise({
+    argv: [program, ...options, "--json-status-fd", "3", "--", ...command],
+    env,
+    report,
+    recipient,
+  }).finally(() => closeSync(report));
+  if (reported("exit-code") === undefined && ending.code <= 128)
+    throw new Failure(`bubblewrap failed. ${BUBBLEWRAP_ADVICE}`);
+  return ending;
+}
+
+/** Fills the layout, and returns the command's environment. */
+function furnish(site: Site, locks: Locks): Env {
+  const { request, layout } = site;
+  const { home, network } = request;
+  // An account without a home is often given the root folder.
+  const userHome = site.userHome === "/" ? "/tmp" : home.user;
+  showSystem(layout);
+  const { landing, links } = trace(userHome);
+  layout.add({ kind: "private", path: landing });
+  layout.addLinks(links);
+  const trees = showProject(site);
+  const toolchains = showToolchains(site);
+
+  const registries = registrySettings(home.user, request.env, "/run/hermes/config");
+  const safe = cleanEnvironment(request.env, "bubblewrap");
+  const certificates = Object.entries(safe).flatMap(([name, path]) => (CERTIFICATES.test(name) && path) || []);
+  for (const path of [...certificates, ...registries.certificates]) if (path.startsWith("/")) site.offer(path);
+  for (const [path, text] of Object.entries(registries.files)) layout.add({ kind: "text", path, text });
+
+  hideSystemSecrets(site);
+  hideSockets(site);
+  protect(site, locks, trees, toolchains);
+  const profile = trace(home.profile);
+  const hasCredentials = request.settings["terminal.credential_files"].length > 0;
+  if (hasCredentials) layout.addLinks(profile.links);
+  showCredentialFiles(site, profile.landing);
+  return {
+    ...registries.env,
+    ...safe,
+    HOME: userHome,
+    TMPDIR: "/tmp",
+    ...(hasCredentials && { HERMES_HOME: home.profile }),
+    ...(network && proxyVariables(network.hosts)),
+    ...request.passed,
+  };
+}
+
+function mountArguments(mounts: readonly Mount[], scratch: Scratch): string[] {
+  if (mounts.length > MAX_MOUNTS) throw new Failure(`more than ${MAX_MOUNTS} files would have to be hidden or locked`);
+  const argumentsOf = (mount: Mount): string[] => {
+    if (mount.kind === "link") return ["--symlink", mount.target, mount.path];
+    if (mount.kind === "private" || mount.kind === "hidden") return ["--tmpfs", mount.path];
+    return [mount.kind === "write" ? "--bind" : "--ro-bind", scratch.sourceOf(mount), mount.path];
+  };
+  // Last, because the mounts below them need somewhere to go.
+  const sealed = ["/", ...mounts.flatMap(({ kind, path }) => (kind === "hidden" ? path : []))];
+  return [
+    ...["--proc", "/proc", "--dev", "/dev"],
+    ...mounts.flatMap(argumentsOf),
+    ...sealed.flatMap((path) => ["--remount-ro", path]),
+  ];
+}

@@ -1,0 +1,70 @@
+import type { Settings } from "../config/mod.ts";
+import { type Env, Failure, isWithin, UsageError } from "../platform/mod.ts";
+import { findEngine } from "./backends.ts";
+import { cleanEnvironment } from "./environment.ts";
+import type { Mount } from "./layout.ts";
+import type { Locks } from "./locks.ts";
+import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import type { Scratch } from "./scratch.ts";
+import type { Site } from "./site.ts";
+import { type Ending, supervise } from "./supervise.ts";
+
+/** Hermes Agent's own flags. The three capabilities let a package manager that runs as root write to the project. */
+const HARDENING: readonly string[] = [
+  ...["--cap-drop", "ALL", "--cap-add", "DAC_OVERRIDE", "--cap-add", "CHOWN", "--cap-add", "FOWNER"],
+  ...["--security-opt", "no-new-privileges", "--pids-limit", "256"],
+  ...["--tmpfs", "/tmp:rw,nosuid,size=512m", "--tmpfs", "/var/tmp:rw,noexec,nosuid,size=256m"],
+  "--network=none",
+];
+
+const HOME = "/root";
+
+export async function runInContainer(site: Site, locks: Locks, scratch: Scratch): Promise<Ending> {
+  const { request, layout } = site;
+  const { settings, env, cwd } = request;
+  const engine = await findEngine(request.backend === "podman" ? "podman" : "docker", request);
+  const image = settings["terminal.docker_image"];
+  if (!/^\w\S*$/.test(image)) throw new UsageError("terminal.docker_image is not an image's name");
+
+  const trees = showProject(site);
+  if (isWithin(site.userHome, cwd)) layout.hide(site.userHome, true);
+  protect(site, locks, trees, []);
+  showCredentialFiles(site, `${HOME}/.hermes`);
+  const variables = { ...cleanEnvironment(env, "container"), HOME, ...request.passed };
+  const argv = [
+    ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
+    ...HARDENING,
+    ...limits(settings),
+    ...(engine.name === "podman" ? ["--http-proxy=false"] : ownAccount(env)),
+    ...(request.isOffline ? ["--pull=never"] : []),
+    ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
+    // By name alone where that works, since every user of the machine can read arguments.
+    ...Object.entries(variables).flatMap(([name, value]) => ["-e", value === env[name] ? name : `${name}=${value}`]),
+    ...["--workdir", cwd, "--entrypoint=", image, ...request.argv],
+  ];
+  return supervise({ argv, env });
+}
+
+function limits(settings: Settings): string[] {
+  const cpus = settings["terminal.container_cpu"];
+  const megabytes = Math.ceil(settings["terminal.container_memory"]);
+  return [...(cpus > 0 ? ["--cpus", `${cpus}`] : []), ...(megabytes > 0 ? ["--memory", `${megabytes}m`] : [])];
+}
+
+/** Under Docker's usual daemon on Linux, what root writes into the project would be root's. */
+function ownAccount({ DOCKER_HOST = "" }: Env): string[] {
+  const uid = process.getuid?.() ?? 0;
+  if (uid === 0 || process.platform !== "linux" || DOCKER_HOST.includes("/run/user/")) return [];
+  return ["--user", `${uid}:${process.getgid?.()}`, "--tmpfs", `${HOME}:rw,exec,nosuid,mode=1777`];
+}
+
+function volume(mount: Mount, scratch: Scratch): string[] {
+  if (mount.kind === "link") return [];
+  if (mount.kind === "hidden") return ["--tmpfs", `${plain(mount.path)}:ro`];
+  return ["-v", `${plain(scratch.sourceOf(mount))}:${plain(mount.path)}${mount.kind === "write" ? "" : ":ro"}`];
+}
+
+function plain(path: string): string {
+  if (path.includes(":")) throw new Failure(`${path} cannot be mounted in a container, since it has a colon in it`);
+  return path;
+}

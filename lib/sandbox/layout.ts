@@ -1,0 +1,83 @@
+import { dirname } from "node:path";
+import { landingPath, linkTarget, upwards } from "../platform/mod.ts";
+
+/** One entry of a sandbox's file system. Its path has no symbolic link in it. */
+export type Mount = { readonly path: string } & (
+  | { readonly kind: "read" | "write" }
+  /** Read-only, and from somewhere else on the host. */
+  | { readonly kind: "import"; readonly source: string }
+  /** A read-only file of hermes' making. */
+  | { readonly kind: "text"; readonly text: string }
+  /** An empty folder: a writable one that ends with the sandbox, or a read-only one that covers the host's. */
+  | { readonly kind: "private" | "hidden" }
+  | { readonly kind: "link"; readonly target: string }
+);
+
+export interface Link {
+  readonly path: string;
+  readonly target: string;
+}
+
+/** Where a path lands, and the symbolic links on the way. */
+export function trace(path: string): { landing: string; links: Link[] } {
+  const links: Link[] = [];
+  const landing = landingPath(path, (step) => {
+    const target = linkTarget(step);
+    if (target !== undefined) links.push({ path: step, target });
+    return target;
+  });
+  return { landing, links };
+}
+
+/** What a sandbox sees. It starts with nothing, and the deepest mount above a path decides about it. */
+export class Layout {
+  readonly #mounts = new Map<string, Mount>();
+
+  /** Replaces an earlier mount at the same path. */
+  add(mount: Mount): void {
+    this.#mounts.set(mount.path, mount);
+  }
+
+  /** Repeats the host's links, so that a path can be spelled inside as it is outside. */
+  addLinks(links: readonly Link[]): void {
+    for (const link of links) if (!this.#mounts.has(link.path)) this.add({ kind: "link", ...link });
+  }
+
+  /** Whether the host's own file is seen at `path`. */
+  shows(path: string): boolean {
+    const kind = this.#holderOf(path)?.kind;
+    return kind === "read" || kind === "write";
+  }
+
+  isWritable(path: string): boolean {
+    return this.#holderOf(path)?.kind === "write";
+  }
+
+  /** Makes what is seen at `path` read-only, and keeps the folders above it from being moved aside. */
+  lock(path: string): void {
+    if (!this.isWritable(path)) return;
+    this.add({ kind: "read", path });
+    // A mount point cannot be renamed.
+    for (const folder of upwards(dirname(path))) {
+      if (this.#mounts.has(folder)) return;
+      this.add({ kind: "write", path: folder });
+    }
+  }
+
+  hide(path: string, isFolder: boolean): void {
+    if (this.shows(path)) this.add(isFolder ? { kind: "hidden", path } : { kind: "text", path, text: "" });
+  }
+
+  /** Each after those that hold it. A link that the host's own folder already shows is left out. */
+  mounts(): Mount[] {
+    return [...this.#mounts.values()]
+      .filter(({ kind, path }) => kind !== "link" || !this.shows(path))
+      .sort((a, b) => a.path.length - b.path.length);
+  }
+
+  #holderOf(path: string): Mount | undefined {
+    return upwards(path)
+      .map((each) => this.#mounts.get(each))
+      .find((mount) => mount !== undefined && mount.kind !== "link");
+  }
+}

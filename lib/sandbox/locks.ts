@@ -1,0 +1,120 @@
+import { renameSync, symlinkSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { expandTilde } from "../config/mod.ts";
+import { causeOf, errorCode, isPlaceholder, linkTarget, upwards } from "../platform/mod.ts";
+import { entriesOf, statOf, textOf } from "./_files.ts";
+import { type Link, trace } from "./layout.ts";
+import type { Placeholders } from "./placeholders.ts";
+import type { Site } from "./site.ts";
+
+/** Settings that make an agent, an editor or hermes act by themselves. They can be neither changed nor created. */
+const RESERVED: readonly string[] = [
+  ...[".git", ".hermes.yaml", ".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".copilot"],
+  ...[".github", ".vscode"],
+];
+/** These are read-only where they exist. */
+const LOCKED =
+  /^(?:\.husky|\.githooks|\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?\.\w+|\.zed|\.windsurf|opencode\.jsonc?)$/;
+
+/** In a git folder: what names a program or another such folder, and what fills it if it is absent. */
+const GIT_SETTINGS: Readonly<Record<string, string | undefined>> = {
+  hooks: undefined,
+  modules: undefined,
+  worktrees: undefined,
+  config: "",
+  "config.worktree": "",
+  commondir: ".\n",
+};
+
+/** Keeps a command from planting what would run outside the sandbox later. */
+export class Locks {
+  readonly #site: Site;
+  readonly #placeholders: Placeholders;
+  /** A link cannot be mounted on, so these are put back afterwards. */
+  readonly #links: Link[] = [];
+
+  constructor(site: Site, placeholders: Placeholders) {
+    this.#site = site;
+    this.#placeholders = placeholders;
+  }
+
+  /** For the top of a project. */
+  reserveIn(folder: string): void {
+    for (const name of RESERVED) this.#lockNamed(join(folder, name), name);
+  }
+
+  /** For each file and folder in a project. */
+  visit(path: string, name: string): void {
+    if (RESERVED.includes(name) || LOCKED.test(name)) this.#lockNamed(path, name);
+  }
+
+  /** Undoes the replacement of a locked link, keeps what took its place under another name, and says so. */
+  restoreLinks(): string[] {
+    return this.#links.flatMap(({ path, target }) => {
+      if (linkTarget(path) === target) return [];
+      const aside = `${path}.untrusted-${Date.now()}`;
+      try {
+        // Through a folder that has itself become a link, this would write outside the project.
+        if (trace(dirname(path)).links.length > 0) throw new Error("a folder above it was replaced too");
+        const isReplaced = statOf(path) !== undefined;
+        if (isReplaced) renameSync(path, aside);
+        symlinkSync(target, path);
+        return `the command changed the link ${path}. It is restored${isReplaced ? `; what replaced it is ${aside}` : ""}`;
+      } catch (error) {
+        return `the command changed the link ${path}, which could not be restored: ${causeOf(error)}`;
+      }
+    });
+  }
+
+  #lockNamed(path: string, name: string): void {
+    const isGitFolder = name === ".git" && statOf(path)?.isDirectory() && !isPlaceholder(path);
+    if (isGitFolder) for (const [part, text] of Object.entries(GIT_SETTINGS)) this.#lock(join(path, part), text);
+    else this.#lock(path);
+    if (name === ".git") this.#lockNamedByGit(path);
+  }
+
+  /** The hook folders and included files that git's settings name, which may lie anywhere in the project. */
+  #lockNamedByGit(git: string): void {
+    const { home, env } = this.#site.request;
+    const own = [join(home.user, ".gitconfig"), join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git/config")];
+    const files = new Set([join(git, "config"), join(git, "config.worktree"), ...own]);
+    for (const file of files) {
+      for (const [, key = "", value = ""] of textOf(file).matchAll(/\b(hooksPath|path)\s*=\s*"?([^"\n#;]*)/gi)) {
+        const isInclude = key.toLowerCase() === "path";
+        const path = resolve(dirname(isInclude ? file : git), expandTilde(value.trim(), home.user));
+        if (isInclude && statOf(path)?.isDirectory()) continue;
+        if (isInclude) files.add(path);
+        // husky's hooks are in .husky/_, and run the scripts one folder up.
+        if (value.trim() !== "") this.#lock(basename(path) === "_" ? dirname(path) : path, isInclude ? "" : undefined);
+      }
+    }
+  }
+
+  #lock(given: string, text?: string): void {
+    const { layout, granted } = this.#site;
+    const { landing, links } = trace(given);
+    if (granted.has(landing)) return;
+    for (const link of links.filter(({ path }) => layout.isWritable(path))) {
+      // Whoever can replace a link to the hooks can replace the hooks.
+      if (link.path.includes("/.git/")) layout.lock(dirname(link.path));
+      else if (!this.#links.some(({ path }) => path === link.path)) this.#links.push(link);
+    }
+    if (!layout.isWritable(landing)) return;
+    const path = upwards(landing).find((each) => statOf(dirname(each))) ?? landing;
+    try {
+      this.#placeholders.fill(path, path === landing ? text : undefined);
+    } catch (error) {
+      if (!/^(?:EACCES|EPERM|EROFS|ENOTDIR)$/.test(errorCode(error) ?? "")) throw error;
+      // Its owner could open that folder from inside.
+      layout.lock(dirname(path));
+      return;
+    }
+    layout.lock(path);
+    for (const entry of entriesOf(path)) if (entry.isSymbolicLink()) this.#lockLinked(join(path, entry.name));
+  }
+
+  /** A hook or a settings file is often a link to a file that is kept with the project. */
+  #lockLinked(link: string): void {
+    if (statOf(this.#site.paths.places.landingOrSelf(link))?.isFile()) this.#lock(link);
+  }
+}

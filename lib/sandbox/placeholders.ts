@@ -1,0 +1,97 @@
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  fstatSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { draftPath, errorCode, PLACEHOLDER_BIT } from "../platform/mod.ts";
+import { statOf, textOf } from "./_files.ts";
+
+const [LOCK_SHARED, LOCK_EXCLUSIVE, LOCK_NOW] = [1, 2, 4];
+const MAX_TRIES = 50;
+
+type Flock = (fd: number, operation: number) => number;
+
+/**
+ * Only a name that exists can be mounted on, so absent ones are filled while a sandbox runs. Removing one would lift
+ * its mount in every sandbox, so each holds a shared lock on it, and the last to end removes it.
+ */
+export class Placeholders implements Disposable {
+  readonly #held = new Map<string, number>();
+  readonly #flock: Flock;
+
+  private constructor(flock: Flock) {
+    this.#flock = flock;
+  }
+
+  static async open(): Promise<Placeholders> {
+    const { dlopen } = await import("bun:ffi");
+    const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
+    return new Placeholders(dlopen(library, { flock: { args: ["i32", "i32"], returns: "i32" } }).symbols.flock);
+  }
+
+  /** Sees to it that something is at `path`: an empty folder, which git passes over, or else a file of this text. */
+  fill(path: string, text?: string): void {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const stats = statOf(path) ?? create(path, text);
+      if (!stats) continue;
+      const isOurs = (stats.mode & PLACEHOLDER_BIT) !== 0 && (stats.isDirectory() || textOf(path) === text);
+      if (!isOurs || this.#held.has(path) || this.#hold(path)) return;
+      Bun.sleepSync(2);
+    }
+    throw new Error(`something else keeps ${path} locked`);
+  }
+
+  /** False if another sandbox is removing it. */
+  #hold(path: string): boolean {
+    let fd: number;
+    try {
+      fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
+    } catch {
+      return false;
+    }
+    const isHeld = this.#flock(fd, LOCK_SHARED | LOCK_NOW) === 0 && fstatSync(fd).ino === statOf(path)?.ino;
+    if (isHeld) this.#held.set(path, fd);
+    else closeSync(fd);
+    return isHeld;
+  }
+
+  [Symbol.dispose](): void {
+    for (const [path, fd] of this.#held) {
+      const stats = fstatSync(fd);
+      try {
+        if (this.#flock(fd, LOCK_EXCLUSIVE | LOCK_NOW) === 0 && stats.ino === statOf(path)?.ino)
+          (stats.isDirectory() ? rmdirSync : rmSync)(path);
+      } catch {
+        // The user has put something into it meanwhile.
+      }
+      closeSync(fd);
+    }
+  }
+}
+
+function create(path: string, text: string | undefined): ReturnType<typeof statOf> {
+  const draft = draftPath(path);
+  try {
+    if (text === undefined) {
+      mkdirSync(path, PLACEHOLDER_BIT | 0o755);
+      // macOS ignores the bit until it is set outright.
+      if (process.platform === "darwin") chmodSync(path, PLACEHOLDER_BIT | 0o755);
+    } else {
+      // Through a draft, since a git that found the file still empty would stop.
+      writeFileSync(draft, text, { flag: "wx", mode: PLACEHOLDER_BIT | 0o644 });
+      linkSync(draft, path);
+    }
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    if (text !== undefined) rmSync(draft, { force: true });
+  }
+  return statOf(path);
+}

@@ -1,0 +1,30 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Mount } from "./layout.ts";
+
+/** A folder of this user's alone, for the files that hermes mounts into one sandbox. */
+export class Scratch implements Disposable {
+  // Not TMPDIR: that may lie in the project, or be too long for a socket's path.
+  readonly folder: string = realpathSync(mkdtempSync("/tmp/hermes-sandbox-"));
+  readonly #files = new Map<string, string>();
+
+  /** What to mount from the host. */
+  sourceOf(mount: Mount): string {
+    if (mount.kind === "import") return mount.source;
+    return mount.kind === "text" ? this.#fileOf(mount.text) : mount.path;
+  }
+
+  #fileOf(text: string): string {
+    let path = this.#files.get(text);
+    if (path === undefined) {
+      path = join(this.folder, `text-${this.#files.size}`);
+      writeFileSync(path, text);
+      this.#files.set(text, path);
+    }
+    return path;
+  }
+
+  [Symbol.dispose](): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { linkTarget } from "../platform/mod.ts";
+import { entriesOf, statOf } from "./_files.ts";
+import type { Layout } from "./layout.ts";
+import { type Site, SYSTEM_FOLDERS } from "./site.ts";
+
+export function showSystem(layout: Layout): void {
+  for (const path of SYSTEM_FOLDERS.filter(statOf)) {
+    const target = linkTarget(path);
+    layout.add(target === undefined ? { kind: "read", path } : { kind: "link", path, target });
+  }
+  for (const path of ["/tmp", "/var/tmp"]) layout.add({ kind: "private", path });
+}
+
+/** Hides the secrets in /etc, and what is closed to others: root owns that, and could read it without capabilities. */
+export function hideSystemSecrets(site: Site, folder = "/etc"): void {
+  for (const entry of entriesOf(folder)) {
+    if (entry.isSymbolicLink()) continue;
+    const path = `${folder}/${entry.name}`;
+    const stats = statOf(path);
+    const isClosed = stats !== undefined && (stats.mode & 0o004) === 0 && stats.size > 0;
+    if (isClosed || (site.paths.hasUnreadableName(path) && site.isSecret(path))) site.hide(path);
+    else if (entry.isDirectory()) hideSystemSecrets(site, path);
+  }
+}
+
+/** A read-only mount does not stop a connection, so every socket that the kernel knows by a path is covered. */
+export function hideSockets(site: Site): void {
+  const named = readFileSync("/proc/net/unix", "utf8").match(/(?<= )\/.*/g) ?? [];
+  for (const path of new Set(named)) if (statOf(path)?.isSocket()) site.hide(path);
+}

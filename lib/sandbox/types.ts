@@ -1,0 +1,31 @@
+import type { Home, Settings } from "../config/mod.ts";
+import type { UrlGuard } from "../guards/mod.ts";
+import type { Env } from "../platform/mod.ts";
+import type { Backend } from "./backends.ts";
+import type { HostList } from "./egress/hosts.ts";
+
+/** A command to run in a sandbox, and all that it is granted. */
+export interface Request {
+  readonly backend: Backend;
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  readonly home: Home;
+  /** hermes' own environment. Only the safe part of it gets in. */
+  readonly env: Env;
+  readonly settings: Settings;
+  /** The variables that were let in by name. */
+  readonly passed: Env;
+  readonly readable: readonly string[];
+  readonly writable: readonly string[];
+  readonly network: Network | undefined;
+  readonly isOffline: boolean;
+  readonly isOnTerminal: boolean;
+  readonly warn: (message: string) => void;
+}
+
+export interface Network {
+  readonly hosts: HostList;
+  readonly guard: UrlGuard;
+  /** The compiled hermes, which also runs inside as the relay. */
+  readonly executable: string;
+}

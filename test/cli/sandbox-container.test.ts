@@ -1,0 +1,103 @@
+import { expect, test } from "bun:test";
+import { chmodSync, readdirSync } from "node:fs";
+import { Machine } from "../support/machine.ts";
+import { inSandbox, succeeding } from "../support/sandbox.ts";
+import { testWith, tool } from "../support/tools.ts";
+
+const SETTINGS = `terminal:
+  docker_image: localhost/tiny
+  container_cpu: 0.5
+  container_memory: 256
+  docker_forward_env: [TASK_KEY, ANTHROPIC_API_KEY]
+  credential_files: [task.json]
+`;
+const FILES = { "~/.hermes/config.yaml": SETTINGS, "~/.hermes/task.json": "task", ".env": "planted" };
+const SECRETS = { TASK_KEY: "for-the-task", ANTHROPIC_API_KEY: "planted", OTHER: "planted" };
+
+function withEngines(engines: Record<string, string>) {
+  const machine = new Machine(FILES);
+  for (const [name, text] of Object.entries(engines))
+    chmodSync(machine.write({ [`~/bin/${name}`]: `#!/bin/sh\n${text}\n` }).path(`~/bin/${name}`), 0o755);
+  machine.env.PATH = machine.path("~/bin");
+  return machine;
+}
+
+test("docker gets the hardening flags, the limits and the image", async () => {
+  const machine = withEngines({ docker: 'printf "%s " "$@"' });
+  const { stdout, code } = await machine.hermes("guard --sandbox=docker -- make all", { env: SECRETS });
+  expect(code).toBe(0);
+  for (const part of [
+    "--cap-drop ALL --cap-add DAC_OVERRIDE --cap-add CHOWN --cap-add FOWNER",
+    "--security-opt no-new-privileges --pids-limit 256",
+    "--tmpfs /tmp:rw,nosuid,size=512m --tmpfs /var/tmp:rw,noexec,nosuid,size=256m",
+    "--network=none --cpus 0.5 --memory 256m",
+    `-v ${machine.project}:${machine.project} `,
+    `${machine.path(".env")}:ro`,
+    `-v ${machine.path("~/.hermes/task.json")}:/root/.hermes/task.json:ro`,
+    "-e TASK_KEY ",
+  ])
+    expect(stdout).toContain(part);
+  expect(stdout).toEndWith(" localhost/tiny make all ");
+  expect(stdout).not.toMatch(/for-the-task|ANTHROPIC|OTHER/);
+});
+
+test("without an engine that answers, nothing runs", async () => {
+  const silent = { docker: "echo 'Cannot connect to the Docker daemon' >&2; exit 1" };
+  for (const [engines, message] of [
+    [{}, "Install Docker or Podman"],
+    [silent, "Cannot connect to the Docker daemon"],
+  ]) {
+    const ran = await withEngines(engines).hermes("guard --sandbox=docker -- make");
+    expect(ran).toMatchObject({ code: 125, stdout: "", stderr: expect.stringContaining(message) });
+  }
+  const fallback = withEngines({ ...silent, podman: "echo podman" });
+  expect((await fallback.hermes("guard --sandbox=docker -- make")).stdout).toBe("podman\n");
+});
+
+/** Podman's settings for a store of the test's own, and for hosts with low limits or the first cgroups. */
+async function podmanMachine() {
+  const machine = new Machine(FILES);
+  machine.write({
+    "~/containers.conf":
+      '[containers]\ndefault_ulimits = ["nofile=1024:1024", "nproc=4096:4096"]\n[engine]\nruntime = "runc"\nevents_logger = "none"\n',
+    "~/storage.conf": `[storage]\ndriver = "vfs"\ngraphroot = "${machine.root}/store"\nrunroot = "${machine.root}/run"\n`,
+  });
+  machine.env.CONTAINERS_CONF = machine.path("~/containers.conf");
+  machine.env.CONTAINERS_STORAGE_CONF = machine.path("~/storage.conf");
+  const build = `mkdir -p image/bin && cp ${tool("busybox")} image/bin && cd image/bin &&
+    for name in sh cat env grep ls touch; do ln -s busybox $name; done && tar -C .. -c . | podman import - localhost/tiny`;
+  await machine.must(["sh", "-c", build], { cwd: "~/" });
+  return machine;
+}
+
+testWith(["podman", "busybox", "git"], "a real container keeps the same promises", async () => {
+  const machine = await podmanMachine();
+  const trial = await machine.run(["podman", "run", "--rm", "--network=none", "--cpus=1", "localhost/tiny", "ls"]);
+  // Many CI runners are containers themselves, and cannot start another.
+  if (trial.code !== 0) {
+    expect((await inSandbox(machine, "touch ran", ["--sandbox=podman"])).code).toBeGreaterThanOrEqual(125);
+    expect(readdirSync(machine.project)).toEqual([".env"]);
+    console.warn(`Podman cannot start a container here, so only its failure was tested: ${trial.stderr}`);
+    return;
+  }
+  await machine.must(["git", "init", "-q"]);
+  const open = [
+    "touch made",
+    "grep task /root/.hermes/task.json",
+    'test "$TASK_KEY"',
+    "grep 'NoNewPrivs:.1' /proc/self/status",
+  ];
+  const closed = [
+    "grep planted .env",
+    "env | grep planted",
+    "touch .git/hooks/a",
+    "touch .claude/a",
+    "ls /sys/class/net/eth0",
+  ];
+  expect(await succeeding(machine, [...open, ...closed], ["--sandbox=podman"], { env: SECRETS })).toEqual(open);
+  expect(readdirSync(machine.project).sort()).toEqual([".env", ".git", "made"]);
+  expect(await inSandbox(machine, "cat; exit 7", ["--sandbox=podman"], { stdin: "in" })).toMatchObject({
+    code: 7,
+    stdout: "in",
+  });
+});

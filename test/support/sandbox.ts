@@ -1,0 +1,20 @@
+import { HERMES, type Machine } from "./machine.ts";
+
+/** Runs shell text in a sandbox. Approval is off, so that it is the sandbox that stops things. */
+export function inSandbox(machine: Machine, text: string, flags: string[] = [], options = {}) {
+  const backend = flags.some((flag) => flag.startsWith("--sandbox")) ? [] : ["--sandbox"];
+  return machine.run([HERMES, "guard", "--yolo", ...backend, ...flags, "-c", text], options);
+}
+
+/** Those of the shell commands that succeed in one sandbox. */
+export async function succeeding(machine: Machine, commands: string[], flags: string[] = [], options = {}) {
+  const text = commands.map((command, at) => `if (${command}) >/dev/null 2>&1; then echo ${at}; fi`).join("\n");
+  const { code, stdout, stderr } = await inSandbox(machine, text, flags, options);
+  if (code !== 0) throw new Error(`the sandbox exited ${code}\n${stderr}`);
+  return stdout
+    .split("\n")
+    .filter(Boolean)
+    .map((at) => commands[Number(at)]);
+}
+
+export const PRIVATE_KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\nplanted\n-----END OPENSSH PRIVATE KEY-----\n";
