@@ -32,11 +32,15 @@ export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }
     history:
       histories.length > 0
         ? {
-            commits: Math.max(...histories.map(({ commits }) => commits)),
-            revisions: histories.reduce((sum, { revisions }) => sum + revisions, 0),
+            commits: sum(new Map(histories.map(({ root, commits }) => [root, commits])).values()),
+            revisions: sum(histories.map(({ revisions }) => revisions)),
           }
         : undefined,
   };
+}
+
+function sum(numbers: Iterable<number>): number {
+  return [...numbers].reduce((total, each) => total + each, 0);
 }
 
 function summarise({ path, format, entries, servers }: Survey["sources"][number]): Scanned {

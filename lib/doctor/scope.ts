@@ -17,7 +17,7 @@ import {
 import type { History } from "./history/mod.ts";
 import { indicatorsAmong, indicatorsOnHost } from "./indicators.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
-import { isFolder, isIgnoredIn, policiesOf, type Tree, treesAt } from "./trees.ts";
+import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Fault } from "./types.ts";
 
 export interface Surroundings {
@@ -55,10 +55,18 @@ export interface SurveyOptions {
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
 export async function survey(paths: readonly string[], where: Surroundings, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const { settings, onlyMcp = false, readsInstructions = false, isMachine, onFolder } = options;
+  const {
+    settings,
+    onlyMcp = false,
+    readsInstructions = false,
+    isMachine,
+    isHistory,
+    onFolder,
+    onRevision = () => {},
+  } = options;
   const isDefault = paths.length === 0;
   const trees = await treesAt(paths, where, options.policyFrom);
-  const histories = options.isHistory ? await historiesOf(trees, env, options.onRevision) : [];
+  const visited: string[] = [];
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
@@ -68,8 +76,14 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
-    onFolder,
+    onFolder: (folder) => {
+      if (isHistory) visited.push(folder);
+      onFolder?.(folder);
+    },
   });
+  const { histories, problems: gaps } = isHistory
+    ? (await import("./history/mod.ts")).readHistories(trees, visited, { env, onProgress: onRevision })
+    : { histories: [], problems: [] };
 
   const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);
   const { ignored = [], near = [] } = Object.groupBy(isDefault ? projectMcpConfigs(cwd) : [], (path) =>
@@ -95,13 +109,7 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
       ...indicatorsAmong(inventory.spotted),
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
     ],
-    problems: [
-      ...unread,
-      ...venvs.problems,
-      ...mcp.problems,
-      ...content.problems,
-      ...histories.flatMap(({ problems }) => problems),
-    ],
+    problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
     ignored:
       onlyMcp && isDefault
         ? ignored
@@ -109,15 +117,6 @@ export async function survey(paths: readonly string[], where: Surroundings, opti
     histories,
     policies: policiesOf(trees),
   });
-}
-
-async function historiesOf(
-  trees: readonly Tree[],
-  env: Env,
-  onProgress: SurveyOptions["onRevision"] = () => {},
-): Promise<History[]> {
-  const { readHistory } = await import("./history/mod.ts");
-  return trees.map(({ path, folder, policy }) => readHistory({ path, folder, env, policy, onProgress }));
 }
 
 /** The survey with its problems redacted, since a parser's complaint may quote the file. */

@@ -1,5 +1,6 @@
 // An indicator here is an empty file with the name, and a package only its name and version.
 import { expect, test } from "bun:test";
+import { rmSync, symlinkSync } from "node:fs";
 import { Machine } from "../support/machine.ts";
 import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
 import { distInfo, packageLock } from "../support/samples.ts";
@@ -189,4 +190,36 @@ test("a shallow or partial clone and an unreadable revision are said; no reposit
     });
   }
   expect((await new Machine().hermes("doctor . --history")).code).toBe(2);
+});
+
+async function pastOf(machine: Machine, path: string) {
+  const { findings, problems } = (await machine.hermes(`doctor ${path} --history --json`)).json();
+  return {
+    windows: findings.flatMap(({ windows }) => windows.map(({ path, refs }) => [path, ...refs].join(" "))),
+    problems: problems.map(({ path }) => path),
+  };
+}
+
+test("--history reads every stash, and a folder that is reached through a link", async () => {
+  const repository = await Repository.create();
+  await repository.commit({ "web/package-lock.json": GOOD_LOCK });
+  for (const lock of [BAD_LOCK, packageLock("a@1.0.0")]) {
+    repository.write({ "web/package-lock.json": lock });
+    await repository.git("stash -q");
+  }
+  symlinkSync("web", repository.path("link"));
+  expect((await pastOf(repository, "web")).windows).toEqual(["web/package-lock.json stash@{1}"]);
+  expect((await pastOf(repository, "link")).windows).toEqual(["link/package-lock.json stash@{1}"]);
+});
+
+test("--history reads the repositories below a folder, and says what it cannot read there", async () => {
+  const machine = await Repository.create({ "clones/a/README": "", "clones/broken/.git": "gitdir: gone" });
+  await machine.git("init -q -b main", { cwd: "clones/a" });
+  await machine.commit({ "clones/a/package-lock.json": BAD_LOCK, "clones/a/bun.lockb": "x" }, { cwd: "clones/a" });
+  await machine.git("rm -q package-lock.json bun.lockb", { cwd: "clones/a" });
+  await machine.commit({}, { cwd: "clones/a" });
+  const expected = { windows: ["clones/a/package-lock.json"], problems: ["clones/broken", "clones/a/bun.lockb"] };
+  expect(await pastOf(machine, ".")).toEqual(expected);
+  rmSync(machine.path(".git"), { recursive: true });
+  expect(await pastOf(machine, ". clones")).toEqual(expected);
 });

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Git } from "../../platform/mod.ts";
 import { formatOf } from "../../supplychain/mod.ts";
 
@@ -20,10 +20,18 @@ const PATHSPECS: readonly string[] = "*lock* *.json *.jsonc *.txt *.in *.pip *.t
   .split(" ")
   .map((pattern) => `:(top,icase)${pattern}`);
 
+/** The commit of each stash, by its name. `--all` reaches only the newest; the rest are in that ref's log. */
+export function stashesOf(git: Git): Map<string, string> {
+  const ids = git.lineIfAny("rev-list", "--walk-reflogs", "refs/stash", "--")?.split("\n").filter(Boolean) ?? [];
+  return new Map(ids.map((id, index) => [`stash@{${index}}`, id]));
+}
+
 /** Every commit of every branch, tag and stash. */
-export function commitsOf(git: Git): Commit[] {
+export function commitsOf(git: Git, stashes: ReadonlyMap<string, string>): Commit[] {
   const positions = new Map<string, number>();
-  const lines = git.line("rev-list", "--all", "--parents", "--timestamp", "--topo-order", "--reverse").split("\n");
+  const lines = git
+    .line("rev-list", "--all", ...stashes.values(), "--parents", "--timestamp", "--topo-order", "--reverse", "--")
+    .split("\n");
   const commits = lines.filter(Boolean).map((line, position): Commit => {
     const [time, id = "", ...parents] = line.split(" ");
     positions.set(id, position);
@@ -33,13 +41,24 @@ export function commitsOf(git: Git): Commit[] {
     const [own = "", tagged, name = ""] = line.split(" ");
     commits[positions.get(tagged || own) ?? -1]?.refs.push(name);
   }
+  for (const [name, id] of [...stashes].slice(1)) commits[positions.get(id) ?? -1]?.refs.push(name);
   const head = commits[positions.get(git.lineIfAny("rev-parse", "--verify", "--quiet", "HEAD") ?? "") ?? -1];
   if (head?.refs.length === 0) head.refs.push("HEAD");
   return commits;
 }
 
+/** Bun's old lockfile, which no format reads. */
+export function isBinaryLockfile(path: string): boolean {
+  return basename(path) === "bun.lockb";
+}
+
 /** The revisions of each dependency file there has ever been, by absolute path. */
-export function revisionsOf(git: Git, root: string, commits: readonly Commit[]): Map<string, Revisions> {
+export function revisionsOf(
+  git: Git,
+  root: string,
+  commits: readonly Commit[],
+  stashes: ReadonlyMap<string, string>,
+): Map<string, Revisions> {
   const positions = new Map(commits.map(({ id }, position) => [id, position]));
   // Each of these overrides a setting that would hide a change, or run a program.
   const plainly =
@@ -47,6 +66,7 @@ export function revisionsOf(git: Git, root: string, commits: readonly Commit[]):
   const records = git.records(
     "log",
     "--all",
+    ...stashes.values(),
     "--full-history",
     "--diff-merges=first-parent",
     "--format=%H",
@@ -66,7 +86,7 @@ export function revisionsOf(git: Git, root: string, commits: readonly Commit[]):
     const name = records[++at] ?? "";
     const path = join(root, name);
     // What an installed package ships is not what the project pinned.
-    if (!formatOf(path) || /(?:^|\/)(?:node_modules|site-packages)\//.test(name)) continue;
+    if (!(formatOf(path) || isBinaryLockfile(path)) || /(?:^|\/)(?:node_modules|site-packages)\//.test(name)) continue;
     files.set(path, (files.get(path) ?? new Map()).set(position, mode.startsWith("100") ? blob : null));
   }
   return files;
