@@ -5,19 +5,16 @@ import { allIndicators, type Check, type Indicator, incidentsKnownAs, isOnHost }
 import type { Surroundings } from "./scope.ts";
 import type { Fault } from "./types.ts";
 
-/** Below an installed package's own top folder. Babel's Unicode tables have a Math_Symbol.js there, for one. */
-const DEEP_IN_A_PACKAGE =
-  /\/(?:node_modules\/(?:@[^/]+\/)?[^/@]+|(?:site|dist)-packages)\/(?:(?!node_modules\/)[^/]+\/)+$/;
+/** Unicode tables have a file for each category, and Babel brings one set into most projects. */
+const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
 
 /** The indicators among files that a scan came across. */
 export function indicatorsAmong(paths: readonly string[]): Fault[] {
   return paths.flatMap((path) => {
     const slashed = path.replaceAll(sep, "/");
+    if (KNOWN_INNOCENT.test(slashed)) return [];
     return allIndicators()
       .filter((indicator) => !isOnHost(indicator) && slashed.endsWith(`/${indicator.path}`))
-      .filter(
-        (indicator) => !indicator.isAmbiguous || !DEEP_IN_A_PACKAGE.test(slashed.slice(0, -indicator.path.length)),
-      )
       .flatMap((indicator) => faultFor(indicator, path));
   });
 }

@@ -16,12 +16,13 @@ async function found(machine: Machine, args: string, options = {}) {
   );
 }
 
-test("a distinctive name fails wherever it is; an ambiguous one warns, and not from deep in a package", async () => {
+test("a distinctive name fails wherever it is; an ambiguous one warns", async () => {
   const files = {
     ".github/workflows/shai-hulud-workflow.yml": "error",
     "node_modules/@a/b/dist/bun_environment.js": "error",
     "venv/lib/python3.11/site-packages/litellm_init.pth": "error",
     "node_modules/a/node_modules/c/math_init.js": "warning",
+    "node_modules/a/dist/router_init.js": "warning",
     "src/router_init.js": "warning",
     ".claude/setup.mjs": "warning",
   };
@@ -84,14 +85,29 @@ test("--machine finds global installs, caches, tools and extensions", async () =
     ".bun/install/global/node_modules/chalk",
     ".bun/install/cache/chalk@5.6.1@@@1",
     ".cursor/extensions/a.b-1/node_modules/chalk",
+    ".npm-packages/lib/node_modules/chalk",
+    ".volta/tools/image/node/20/lib/node_modules/chalk",
+    ".config/nvm/versions/node/v20/lib/node_modules/chalk",
+    "Library/Application Support/fnm/node-versions/v20/installation/lib/node_modules/chalk",
+    ".hermes/node/lib/node_modules/chalk",
+    "on-path/lib/node_modules/chalk",
+    "pnpm-moved/5/node_modules/chalk",
+    "bun-moved/node_modules/chalk",
+    "bun-cache/chalk@5.6.1@@@1",
+    "scratch/bunx-1000-cli@latest/node_modules/chalk",
   ];
   const sites = [
     ".local/lib/python3.12/site-packages",
     ".local/share/pipx/venvs/t/lib/python3.12/site-packages",
     ".local/share/uv/tools/t/lib/python3.12/site-packages",
     ".cache/uv/archive-v0/xyz",
+    ".cache/uv/environments-v2/a/b/lib/python3.12/site-packages",
+    ".local/share/pipx/shared/lib/python3.12/site-packages",
+    ".local/lib/pypy3.10/site-packages",
   ];
   const files = {
+    ".local/lib/python3.9/site-packages/litellm_init.pth": "",
+    ".cursor/extensions/a.b-1/dist/bun_environment.js": "",
     ...Object.fromEntries(modules.map((folder) => [`${folder}/package.json`, { name: "chalk", version: "5.6.1" }])),
     ...Object.fromEntries(
       sites.map((site) => [`${site}/mistralai-2.4.6.dist-info/METADATA`, "Name: mistralai\nVersion: 2.4.6\n"]),
@@ -107,11 +123,19 @@ test("--machine finds global installs, caches, tools and extensions", async () =
     Object.fromEntries(Object.entries(files).map(([name, content]) => [`~/${name}`, content])),
   );
   machine.write({
-    "~/.npmrc": "prefix = ~/prefix\n",
+    "~/.npmrc": "prefix = ~/prefix ; mine\nglobal-dir=${HOME}/pnpm-moved\n",
+    "~/.bunfig.toml": '[install]\nglobalDir = "~/bun-moved"\n',
+    "~/.vscode/extensions/homemade/package.json": { name: "homemade", version: "1.0.0" },
     "~/.cursor/extensions/a.b-1/package.json": { publisher: "a", name: "b", version: "1.0.0" },
     "~/.vscode/extensions/extensions.json": [],
   });
-  machine.env.PATH = "";
+  Object.assign(machine.env, {
+    PATH: machine.path("~/on-path/bin"),
+    TMPDIR: machine.path("~/scratch"),
+    BUN_INSTALL_CACHE_DIR: machine.path("~/bun-cache"),
+  });
+  const { problems } = (await machine.hermes("doctor --machine --json")).json();
+  expect(problems.filter(({ path }) => path.startsWith(machine.home))).toEqual([]);
   expect(await found(machine, "doctor")).toEqual({});
   expect(Object.keys(await found(machine, "doctor --machine")).sort()).toEqual(Object.keys(files).sort());
 });

@@ -4,7 +4,7 @@ import { check, MIB, parseJsonc, readTextIfPresent } from "../../platform/mod.ts
 import { lineCounter } from "./_lines.ts";
 import type { Installed } from "./types.ts";
 
-const Manifest = v.object({ publisher: v.string(), name: v.string(), version: v.string() });
+const Manifest = v.object({ publisher: v.optional(v.string()), name: v.string(), version: v.string() });
 
 /** The extension in a folder of VS Code's, or of an editor that is built on it. Undefined if it holds none. */
 export function readExtension(folder: string): Installed | undefined {
@@ -13,5 +13,7 @@ export function readExtension(folder: string): Installed | undefined {
   if (text === undefined) return undefined;
   const { publisher, name, version } = check(Manifest, parseJsonc(text));
   const line = lineCounter(text)(text.indexOf('"version"'));
+  // No marketplace takes an extension without a publisher.
+  if (publisher === undefined) return { ecosystem: "VSCode", name, version, origin: "local", path, line };
   return { ecosystem: "VSCode", name: `${publisher}.${name}`, version, origin: "registry", path, line };
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { namesIn } from "../../platform/mod.ts";
 import { Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { Walk, type WalkOptions } from "./_walk.ts";
 import { readExtension } from "./extensions.ts";
 import { formatOf } from "./formats.ts";
-import { DISTRIBUTION, namedInRecord, siteFoldersOf } from "./python/installed.ts";
+import { DISTRIBUTION, namedInRecord, SITE_FOLDER, siteFoldersOf } from "./python/installed.ts";
 import type { Inventory } from "./types.ts";
 
 /** What to scan. All paths are absolute. */
@@ -37,6 +37,8 @@ export function takeInventory(scope: Scope): Inventory {
     for (const path of collector.attempt(folder, () => namesIn(folder))?.map((name) => join(folder, name)) ?? []) {
       const extension = collector.attempt(join(path, "package.json"), () => readExtension(path));
       if (extension) collector.installed(folder, extension);
+      // Its own code is searched even if the manifest is broken.
+      if (watched && existsSync(join(path, "package.json"))) walk(path, "code");
       if (extension && existsSync(join(path, "node_modules"))) walk(join(path, "node_modules"), "modules");
     }
   }
@@ -48,7 +50,7 @@ export function takeInventory(scope: Scope): Inventory {
     for (const site of collector.attempt(venv, () => siteFoldersOf(venv)) ?? []) {
       const records = collector.attempt(site, () => namesIn(site))?.filter((name) => DISTRIBUTION.test(name)) ?? [];
       onFolder?.(site);
-      if (watched && records.length > 0) walk(site, "code");
+      if (watched && (records.length > 0 || SITE_FOLDER.test(basename(site)))) walk(site, "code");
       for (const record of records) {
         if (onlyNamed?.(namedInRecord(record)[0]) ?? true) collector.distribution(join(site, record));
       }
