@@ -135,6 +135,38 @@ terminal: {env-passthrough: []}
     ]);
   });
 
+  test("a long key may be further off, and a section may be indented too far", async () => {
+    const config = "security:\n  allow_private_ips: false\n  approvals: {mode: manual}\n";
+    const { findings } = (await homeWith({ "config.yaml": config }).hermes("doctor --json")).json();
+    expect(findings.map(({ detail }) => detail.split("did you mean ")[1])).toEqual([
+      "security.allow_private_urls?",
+      "approvals?",
+    ]);
+  });
+
+  test("a .env refers to other variables", async () => {
+    const machine = homeWith({ ".env": "ON=1\nHERMES_YOLO_MODE=${ON}\nHERMES_REDACT_SECRETS=${UNSET:-false}\n" });
+    expect(await warnings(machine)).toEqual([
+      "posture.redaction-off HERMES_REDACT_SECRETS .env:3",
+      "posture.yolo HERMES_YOLO_MODE .env:2",
+    ]);
+  });
+
+  test("a custom provider's key is Hermes' own, and .env can forward one too", async () => {
+    const machine = homeWith({
+      "config.yaml": `custom_providers: [{key_env: LAB_KEY}, {api_key: "\${SHOP_KEY}"}]
+mcp_servers: {}
+terminal: {env_passthrough: [LAB_KEY, SHOP_KEY, TASK_KEY]}
+`,
+      ".env": 'TERMINAL_DOCKER_FORWARD_ENV=["CEREBRAS_API_KEY"]\n',
+    });
+    expect(await warnings(machine)).toEqual(
+      ["CEREBRAS_API_KEY .env:1", "LAB_KEY config.yaml:3", "SHOP_KEY config.yaml:3"].map(
+        (each) => `posture.forwarded-secret ${each}`,
+      ),
+    );
+  });
+
   test("allowlist entries", async () => {
     const kinds = {
       broad: ["*", "git push *", "sudo *", "bash *", "python3 *"],
@@ -246,7 +278,10 @@ MY_PLUGIN_ALLOW_ALL_USERS=yes
     ["{cwd: ~/.ssh}", ["gateway.local-backend", "gateway.sensitive-cwd"]],
     ["{backend: docker, cwd: /root, container_memory: 0}", ["gateway.no-limit"]],
     ["{backend: docker, cwd: /etc, docker_mount_cwd_to_workspace: true}", ["gateway.sensitive-cwd"]],
-    ["{backend: ssh, cwd: /, container_cpu: 0}", []],
+    ['{backend: ssh, cwd: "~", container_cpu: 0}', []],
+    ["{backend: ssh, cwd: /}", ["gateway.sensitive-cwd"]],
+    ["{backend: docker, cwd: ~/.ssh}", ["gateway.sensitive-cwd"]],
+    ["{backend: docker, cwd: /workspace}", []],
   ])("terminal: %s", async (terminal, ids) => {
     const machine = homeWith({ "config.yaml": `terminal: ${terminal}\n`, ".env": "GATEWAY_ALLOWED_USERS=1\n" });
     expect((await warnings(machine)).map((line) => line.split(" ")[0])).toEqual(ids);
@@ -340,6 +375,30 @@ describe("files", () => {
     expect(await warnings(machine)).toEqual(["posture.file-owner auth.json auth.json"]);
   });
 
+  test("backups of secrets, and a hook's code", async () => {
+    const names = ["auth.json.bak", "credentials.json", "hooks/draft/handler.py"];
+    const machine = homeWith(Object.fromEntries(names.map((name) => [name, ""])));
+    for (const name of names) chmod(machine, name, 0o666);
+    await machine.hermes("doctor --fix");
+    expect(names.map((name) => modeOf(machine, `~/.hermes/${name}`))).toEqual([0o600, 0o600, 0o644]);
+  });
+
+  test("a tracked .env anywhere below, by a secret's name or its shape", async () => {
+    const repository = await Repository.create();
+    await repository.stage({
+      ".hermes.yaml": "ignore: [fixtures]",
+      ".env.example": "API_KEY=abc\n",
+      ".env.local": "API_KEY=abc\n",
+      "api/.env": "DATABASE_URL=postgres://app:made-up-word@db/app\n",
+      "web/.env": "API_KEY=changeme\nTOKEN=${CI_TOKEN}\nPORT=80\nURL=https://example.com/a\n",
+      "fixtures/.env": "API_KEY=abc\n",
+    });
+    expect(await warnings(repository)).toEqual([
+      "posture.tracked-env project:.env.local .env.local",
+      "posture.tracked-env project:api/.env api/.env",
+    ]);
+  });
+
   test("a tracked .env, of a project if it holds a secret, and of a profile through a link", async () => {
     const repository = homeWith(
       { "config.yaml": "" },
@@ -356,6 +415,12 @@ describe("files", () => {
 });
 
 describe("staleness", () => {
+  test("an indicator's acknowledgement is not stale", async () => {
+    const machine = new Machine({ "router_init.js": "" });
+    await machine.hermes("doctor --ack shai-hulud-2026-05 --package router_init.js");
+    expect(await warnings(machine)).toEqual([]);
+  });
+
   test("a user's acknowledgements", async () => {
     const config = `security:
   acked_advisories: [${CHALK}, MAL-2099-1, long-gone]

@@ -17,6 +17,7 @@ const STAR_FILLERS: readonly string[] = [
   " --force",
   " -r build",
   " rm -r build",
+  " host rm -r build",
   " -c 'rm -r build'",
   " -e 'unlink(1)'",
 ];
@@ -57,7 +58,8 @@ export class AllowlistJudge {
       .filter(matches)
       .flatMap(approvedIn)
       .filter(({ rule }) => !intended.some((finding) => finding.rule === rule));
-    const worst = others.find(({ tier }) => isGrave(tier)) ?? others[0];
+    const worst =
+      others.find(({ tier }) => tier === "destructive") ?? others.find(({ tier }) => isGrave(tier)) ?? others[0];
     if (worst) return { kind: "broad", detail: `also approves "${worst.key}"` };
 
     const plain = this.#ruling(plainest);

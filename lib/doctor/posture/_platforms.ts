@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { parseSwitch, stringifiedList } from "../../config/mod.ts";
 import { GATEWAY_SECRETS } from "../../guards/mod.ts";
-import { FormatError, MIB, namesIn, parseJson, readText, TableSchema } from "../../platform/mod.ts";
+import { FormatError, MIB, parseJson, readText, TableSchema } from "../../platform/mod.ts";
 import { PAIRING_FOLDERS } from "./_private-files.ts";
 import type { Profile } from "./_profile.ts";
 import type { Problems, Source, Written } from "./_source.ts";
@@ -102,7 +102,7 @@ export function idsIn({ value }: Written): string[] {
 /** Files of pending requests hold the codes, and are never opened. */
 function approvalFilesOf({ home, name }: Profile, problems: Problems): (Source & { platform: string })[] {
   return PAIRING_FOLDERS.map((folder) => join(home.profile, folder)).flatMap((folder) =>
-    (problems.attempt(folder, () => namesIn(folder)) ?? []).flatMap((file) => {
+    problems.namesIn(folder).flatMap((file) => {
       const platform = /^(\w+)-approved\.json$/.exec(file)?.[1];
       return platform ? [{ platform, path: join(folder, file), profile: name }] : [];
     }),

@@ -2,7 +2,7 @@ import { existsSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { userConfigPath } from "../../config/mod.ts";
 import { vetCredentialFile } from "../../guards/mod.ts";
-import { type Env, isMissing, namesIn, pathBelow } from "../../platform/mod.ts";
+import { type Env, isMissing, pathBelow } from "../../platform/mod.ts";
 import { holdsSecret } from "./_env-file.ts";
 import type { Profile } from "./_profile.ts";
 import type { Problems } from "./_source.ts";
@@ -24,7 +24,7 @@ export const PAIRING_FOLDERS: readonly string[] = ["pairing", "platforms/pairing
 const SECRET_FOLDERS: readonly string[] = [...PAIRING_FOLDERS, "mcp-tokens", "auth"];
 const SECRET_CACHES: readonly string[] = ["cache/bws_cache.json", "cache/bws_cache.enc.json"];
 const SECRET_NAME =
-  /^\.env(?!\.(?:example|sample|template)$)(?:[.~].*)?$|^(?:auth|webhook_subscriptions)\.json$|(?:token|oauth|secret)s?\.json$/;
+  /^\.env(?!\.(?:example|sample|template)$)(?:[.~_-].*)?$|(?:^auth|^webhook_subscriptions|(?:token|oauth|secret|credential)s?)\.json(?!\.lock$)(?:[.~].*)?$/;
 /** Whoever can write to one of these can add code or a profile. */
 const CODE_FOLDERS: readonly string[] = ["hooks", "profiles"];
 
@@ -58,19 +58,25 @@ export function privateFilesOf(profile: Profile, env: Env, problems: Problems): 
     ...inspect(userConfigPath(profile.home), forbidden),
     ...secrets,
     ...[...SECRET_FOLDERS, ...CODE_FOLDERS].flatMap((name) => inspect(join(folder, name), WRITE_ACCESS & ~chosen)),
+    ...hookPathsOf(folder, problems).flatMap((path) => inspect(path, WRITE_ACCESS & ~chosen)),
   ];
+}
+
+/** A hook that has been reviewed is only as safe as its folder and the files in it. */
+function hookPathsOf(folder: string, problems: Problems): string[] {
+  const below = (path: string): string[] => problems.namesIn(path).map((name) => join(path, name));
+  return below(join(folder, "hooks")).flatMap((hook) => [hook, ...below(hook)]);
 }
 
 function secretPathsOf(profile: Profile, problems: Problems): string[] {
   const folder = profile.home.profile;
-  const list = (path: string): string[] => problems.attempt(path, () => namesIn(path)) ?? [];
   const mounted = profile
     .items("terminal.credential_files")
     .map(({ value }) => value)
     .filter((entry) => vetCredentialFile(entry, folder, profile.paths()).state === "mountable");
   const names = [
-    ...list(folder).filter((name) => SECRET_NAME.test(name)),
-    ...SECRET_FOLDERS.flatMap((parent) => list(join(folder, parent)).map((name) => join(parent, name))),
+    ...problems.namesIn(folder).filter((name) => SECRET_NAME.test(name)),
+    ...SECRET_FOLDERS.flatMap((parent) => problems.namesIn(join(folder, parent)).map((name) => join(parent, name))),
     ...SECRET_CACHES,
     ...mounted,
   ];

@@ -10,7 +10,7 @@ import {
   userConfigPath,
 } from "../../config/mod.ts";
 import { PathGuard } from "../../guards/mod.ts";
-import { type Env, lazy, namesIn } from "../../platform/mod.ts";
+import { type Env, lazy } from "../../platform/mod.ts";
 import type { Surroundings } from "../scope.ts";
 import { readEnvFile } from "./_env-file.ts";
 import { SettingsFile, unquotedComplaint, type WrittenKey } from "./_settings-file.ts";
@@ -50,7 +50,8 @@ export interface Profile {
 export async function readProfiles(host: Host, problems: Problems): Promise<Profile[]> {
   const { root, profile: active } = host.home;
   const parent = join(root, "profiles");
-  const named = (problems.attempt(parent, () => namesIn(parent)) ?? [])
+  const named = problems
+    .namesIn(parent)
     .map((name) => join(parent, name))
     .filter((folder) => problems.attempt(folder, () => statSync(folder, { throwIfNoEntry: false })?.isDirectory()));
   const managed = await SettingsFile.read(managedConfigPath(host.home), host.env, problems);
@@ -70,7 +71,7 @@ async function readProfile(
   const isActive = home.profile === host.home.profile;
   const [configPath, envPath] = [userConfigPath(home), join(home.profile, ".env")];
   const config = await SettingsFile.read(configPath, host.env, problems, name);
-  const dotEnv = problems.attempt(envPath, () => readEnvFile(envPath, name));
+  const dotEnv = problems.attempt(envPath, () => readEnvFile(envPath, host.env, name));
   const settings = (isActive ? undefined : await settingsOf(home, host.env, problems)) ?? host.settings;
   // The shell speaks only for the profile that it would start, and only if that has been set up.
   const shell: Env = isActive && (config || dotEnv) ? host.env : {};
@@ -113,11 +114,13 @@ async function settingsOf(home: Home, env: Env, problems: Problems): Promise<Set
 
 const Items = v.fallback(v.array(v.fallback(v.pipe(v.string(), v.trim()), "")), []);
 
-function itemsOf(list: WrittenKey | undefined): Written<string>[] {
+/** The text items of a list, which a variable spells as JSON. */
+export function itemsOf(list: WrittenKey | Written | undefined): Written<string>[] {
   if (!list) return [];
+  const lineOf = (index: number): Written["line"] => ("lineOfItem" in list ? () => list.lineOfItem(index) : list.line);
   return v
     .parse(Items, stringifiedList(list.value) ?? list.value)
-    .flatMap((value, index) => (value ? [{ ...list, name: value, value, line: () => list.lineOfItem(index) }] : []));
+    .flatMap((value, index) => (value ? [{ ...list, name: value, value, line: lineOf(index) }] : []));
 }
 
 const Word = v.fallback(v.pipe(v.string(), v.trim(), v.toLowerCase()), "");

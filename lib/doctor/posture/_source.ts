@@ -1,5 +1,5 @@
 import { redact } from "../../guards/mod.ts";
-import { causeOf } from "../../platform/mod.ts";
+import { causeOf, namesIn } from "../../platform/mod.ts";
 import type { Check, Problem } from "../../supplychain/mod.ts";
 import type { Fault } from "../types.ts";
 
@@ -54,6 +54,11 @@ export class Problems {
 
   add(path: string, message: string): void {
     if (!this.#messages.has(path)) this.#messages.set(path, redact(message));
+  }
+
+  /** The names in a folder; none if it is missing, or if it is a problem. */
+  namesIn(folder: string): string[] {
+    return this.attempt(folder, () => namesIn(folder)) ?? [];
   }
 
   /** What `look` returns; or undefined, with a problem at `path`, if it throws. */

@@ -69,21 +69,23 @@ export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid
     lapses.push(...lifted.map((limit) => lapseAt(noLimit, limit, "sets no limit")));
   }
 
-  // With any other back end, the path names a folder of the sandbox or of another machine.
   const isMounted = backend === "docker" && parseSwitch(terminal("docker_mount_cwd_to_workspace")?.value) === true;
   const cwd = terminal("cwd") ?? profile.variables("MESSAGING_CWD")[0];
-  const danger = (backend === "local" || isMounted) && dangerOf(cwd?.value, profile);
+  const danger = dangerOf(cwd?.value, profile, backend === "local" || isMounted);
   if (cwd && danger) lapses.push(lapseAt(sensitiveCwd, cwd, danger));
   return lapses;
 }
 
 /** A relative path, such as the default `.`, depends on where the gateway is started. */
-function dangerOf(value: unknown, { home, paths }: Profile): string | undefined {
+function dangerOf(value: unknown, { home, paths }: Profile, isOnHost: boolean): string | undefined {
   const expanded = v.is(v.string(), value) ? expandTilde(value.trim(), home.user) : "";
   if (!isAbsolute(expanded)) return undefined;
   const landing = (path: string): string => paths().places.landingOrSelf(path);
   const [written, real] = [resolve(expanded), landing(resolve(expanded))];
-  if (isWithin(landing(home.user), real)) return "holds your whole home folder";
+  // A sandbox or another machine starts in a home folder of its own.
+  if (!isOnHost && (written === home.user || written === "/root")) return undefined;
+  if (written === "/") return "is the root of the file system";
+  if (isOnHost && isWithin(landing(home.user), real)) return "holds your whole home folder";
   if (isWithin(landing(home.profile), real)) return "holds the Hermes home, with its secrets";
   if ([written, real].some((path) => SYSTEM_FOLDER.test(path))) return "is a system folder";
   return paths().protections("read", written, home.profile).length > 0 ? "is a folder of credentials" : undefined;

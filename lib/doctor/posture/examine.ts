@@ -28,7 +28,7 @@ export async function examinePosture(host: Host, known: Knowledge): Promise<Requ
     lapses.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
     notes.push(...describeAccess(gateway, profile));
   }
-  lapses.push(...examineEnvFiles(profiles, host, problems), ...examineFeed(host, known.sources));
+  lapses.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
 
   const checks = POSTURE_CHECKS.filter((check) => problems.all.length === 0 && !CIRCUMSTANTIAL_CHECKS.includes(check));
   for (const profile of profiles) lapses.push(...(await examineUserAcks(profile, host, known, { checks, lapses })));

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { namesIn } from "../../platform/mod.ts";
 import { type Check, defineCheck } from "../../supplychain/mod.ts";
 import type { Profile } from "./_profile.ts";
 import { type Lapse, lapseAt, type Problems } from "./_source.ts";
@@ -18,10 +17,9 @@ export const GATEWAY_HOOK: Check = defineCheck({
 
 /** A folder is loaded only if it has both a manifest and a handler. */
 export function examineHooks({ home, name: profile }: Profile, problems: Problems): Lapse[] {
-  const list = (path: string): string[] => problems.attempt(path, () => namesIn(path)) ?? [];
   const hooks = join(home.profile, "hooks");
-  return list(hooks).flatMap((name) => {
-    const files = list(join(hooks, name));
+  return problems.namesIn(hooks).flatMap((name) => {
+    const files = problems.namesIn(join(hooks, name));
     if (!files.includes("HOOK.yaml") || !files.includes("handler.py")) return [];
     return [lapseAt(GATEWAY_HOOK, { name, profile, path: join(hooks, name, "handler.py") }, "runs inside the gateway")];
   });

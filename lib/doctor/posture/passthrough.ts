@@ -1,6 +1,6 @@
 import { type OwnSecret, ownSecretKind, vetCredentialFile } from "../../guards/mod.ts";
 import { type Check, defineCheck } from "../../supplychain/mod.ts";
-import type { Profile } from "./_profile.ts";
+import { itemsOf, type Profile } from "./_profile.ts";
 import { type Lapse, lapseAt } from "./_source.ts";
 
 export const PASSTHROUGH_CHECKS: Readonly<Record<"secret" | "credentialFile", Check>> = {
@@ -31,10 +31,14 @@ const DESCRIPTIONS: Readonly<Record<OwnSecret, string>> = {
 };
 
 export function examinePassthrough(profile: Profile): Lapse[] {
-  const secrets = FORWARDING_KEYS.flatMap((key) =>
-    profile.items(key).flatMap((item) => {
-      const kind = ownSecretKind(item.value);
-      return kind ? [lapseAt(PASSTHROUGH_CHECKS.secret, item, `is ${DESCRIPTIONS[kind]}, and is in ${key}`)] : [];
+  const lists = [
+    ...FORWARDING_KEYS.map((key) => ({ name: key, items: profile.items(key) })),
+    ...profile.variables("TERMINAL_DOCKER_FORWARD_ENV").map((each) => ({ name: each.name, items: itemsOf(each) })),
+  ];
+  const secrets = lists.flatMap(({ name, items }) =>
+    items.flatMap((item) => {
+      const kind = ownSecretKind(item.value) ?? (isKeyOfCustomProvider(item.value, profile) ? "provider" : undefined);
+      return kind ? [lapseAt(PASSTHROUGH_CHECKS.secret, item, `is ${DESCRIPTIONS[kind]}, and is in ${name}`)] : [];
     }),
   );
   const files = profile.items("terminal.credential_files").flatMap((item) => {
@@ -42,4 +46,15 @@ export function examinePassthrough(profile: Profile): Lapse[] {
     return file.state === "refused" ? [lapseAt(PASSTHROUGH_CHECKS.credentialFile, item, file.reason)] : [];
   });
   return [...secrets, ...files];
+}
+
+/** config.yaml can take a provider's key from a variable of any name. */
+function isKeyOfCustomProvider(variable: string, profile: Profile): boolean {
+  return profile.everything().some(({ keys, value }) => {
+    const key = keys.at(-1);
+    if (!/model|provider|^auxiliary$|^delegation$/.test(keys[0] ?? "")) return false;
+    return key === "api_key"
+      ? value === `\${${variable}}`
+      : (key === "key_env" || key === "api_key_env") && value === variable;
+  });
 }

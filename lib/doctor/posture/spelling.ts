@@ -51,6 +51,10 @@ function mistakeIn(keys: readonly string[]): string | undefined {
   if (known.some((each) => each.join(".") === keys.join(".")))
     return key.includes(".") ? "is written as one key with dots; nest it instead" : undefined;
 
+  // A whole section that is indented too far.
+  if (section === "security" && ["approvals", "terminal"].includes(key))
+    return `is in the wrong place; did you mean ${key}?`;
+
   const siblings = known.filter((each) => each.slice(0, -1).join(".") === section);
   const misspelt = siblings.find((each) => isSlipOf(key, each.at(-1) ?? ""));
   if (misspelt) return `is not a setting; did you mean ${misspelt.join(".")}?`;
@@ -66,5 +70,7 @@ function isSlipOf(typed: string, known: string): boolean {
   const sorted = (word: string): string => [...plain(word)].sort().join("");
   const slips = distance(plain(typed), plain(known));
   // Two swapped letters count as two slips, which in a short word would also admit many other words.
-  return slips <= 1 || (slips === 2 && (known.length >= 10 || sorted(typed) === sorted(known)));
+  return (
+    slips <= Math.max(1, Math.min(3, Math.floor(known.length / 5))) || (slips === 2 && sorted(typed) === sorted(known))
+  );
 }

@@ -127,6 +127,7 @@ async function whyUnknown({ id, package: selector }: Ack, sources: AdvisorySourc
     const isKnown = (await sources.recordsKnownAs(id)).length > 0 || sources.problems.length > 0;
     return isKnown ? undefined : "names no advisory or check";
   }
+  if (incidents.some(({ indicators }) => indicators.includes(selector ?? ""))) return undefined;
   const isListed = incidents
     .flatMap(packagesOf)
     .some((each) => namesPackage(selector && each.version === null ? splitAtVersion(selector)[0] : selector, each));

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { ignoredBy, type ProjectPolicy } from "../../config/mod.ts";
 import { displayPath, type Env, Git, isWithin, pathBelow, repositoryRoot, upwards } from "../../platform/mod.ts";
 import { type Check, defineCheck } from "../../supplychain/mod.ts";
 import { holdsSecret, readEnvFile } from "./_env-file.ts";
@@ -16,33 +17,59 @@ export const TRACKED_ENV: Check = defineCheck({
   remediation: ["Run git rm --cached on it and add it to .gitignore.", "Rotate every secret that was committed."],
 });
 
-/** Each profile's `.env`, and those from the working directory up to its repository's root. */
-export function examineEnvFiles(profiles: readonly Profile[], { cwd, env, home }: Host, problems: Problems): Lapse[] {
+/** Other variants, such as `.env.example` and `.env.test`, are meant to be committed. */
+const PRIVATE_NAMES: readonly string[] = [".env", ".env.local", ".env.*.local", ".env.prod", ".env.production"];
+
+/** Each profile's `.env`, those below the working directory, and those above it in its repository. */
+export function examineEnvFiles(
+  profiles: readonly Profile[],
+  { cwd, env, home }: Host,
+  policies: readonly ProjectPolicy[],
+  problems: Problems,
+): Lapse[] {
   const top = repositoryRoot(cwd);
   const ofProfiles = profiles.map((profile) => join(profile.home.profile, ".env"));
-  const ofProject = [...upwards(cwd)]
+  const above = [...upwards(cwd)]
     .filter((folder) => top !== undefined && isWithin(folder, top))
     .map((folder) => join(folder, ".env"));
+  const ignores = policies.map((policy) => ignoredBy(policy, cwd));
+  const ofProject = [...above, ...(top === undefined ? [] : trackedBelow(cwd, env))].filter(
+    (path) => !ignores.some((isIgnored) => upwards(path).some(isIgnored)),
+  );
 
   return [...new Set([...ofProfiles, ...ofProject])].flatMap((path) => {
     const isOfProfile = ofProfiles.includes(path);
     const isExposed = problems.attempt(path, () => {
       // A Python venv is often called .env, and some frameworks commit one that holds only defaults.
       if (!statIfPresent(path)?.isFile()) return false;
-      return (isOfProfile || readEnvFile(path)?.some(holdsSecret)) && isTracked(path, env);
+      return (isOfProfile || readEnvFile(path, {})?.some(holdsSecret)) && isTracked(path, env);
     });
     const name = isOfProfile ? pathBelow(path, home.root) : `project:${displayPath(path, top ?? cwd)}`;
     return isExposed ? [lapseAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
   });
 }
 
+function trackedBelow(folder: string, env: Env): string[] {
+  const pathspecs = PRIVATE_NAMES.map((name) => `:(glob)**/${name}`);
+  try {
+    return gitIn(folder, env)
+      .records("ls-files", "-z", "--", ...pathspecs)
+      .map((name) => join(folder, name));
+  } catch {
+    // Without a working git there may be no .env at all. If one is at hand, asking about it reports the failure.
+    return [];
+  }
+}
+
 /** Of the real file: a dotfile manager leaves a link here, and keeps the content in its repository. */
 function isTracked(path: string, env: Env): boolean {
   const real = realpathSync(path);
   if (repositoryRoot(dirname(real)) === undefined) return false;
+  return gitIn(dirname(real), env).records("--literal-pathspecs", "ls-files", "-z", "--", basename(real)).length > 0;
+}
+
+function gitIn(folder: string, env: Env): Git {
   // Inside a git hook, these name the repository that is being committed to.
   const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...others } = env;
-  return (
-    new Git(dirname(real), others).records("--literal-pathspecs", "ls-files", "-z", "--", basename(real)).length > 0
-  );
+  return new Git(folder, others);
 }

@@ -66,6 +66,7 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
   if (first.level === "warning")
     return [
       heading,
+      ...(first.kind === "host" ? wrapped(printable(first.summary), "  ") : []),
       ...findings.flatMap((finding) => packageLines(finding, view)),
       ...wrapped(printable(first.remediation.join(" ")), "  "),
     ];
