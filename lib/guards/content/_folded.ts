@@ -4,6 +4,7 @@ import { remembered } from "../../platform/mod.ts";
 const UNSEEN = /[\p{M}\p{Cf}\p{Default_Ignorable_Code_Point}]|(?!\s)\p{Cc}/gu;
 const TAG = /[\u{E0020}-\u{E007E}]/gu;
 const CHARACTER_REFERENCE = /&#(x[\da-f]{1,6}|\d{1,7});|&nbsp;/gi;
+const EMPHASIS_TAG = /<\/?(?:[biu]|em|strong|mark)>/gi;
 const GREEK_OR_CYRILLIC = /[\u0370-\u052F]/g;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 
@@ -64,7 +65,7 @@ export function untagged(text: string): string {
 }
 
 function foldLine(raw: string): string {
-  const line = raw.replace(CHARACTER_REFERENCE, referenced);
+  const line = raw.replace(EMPHASIS_TAG, "").replace(CHARACTER_REFERENCE, referenced);
   return (/[^\t -~]/.test(line) ? plainLetters(line) : line).replace(/\s+/g, " ").trim().replace(/^\* /, "- ");
 }
 

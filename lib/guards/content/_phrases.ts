@@ -1,13 +1,40 @@
-/** Between two words: space, a line break, emphasis, or the marker that starts a quoted or commented line. */
-const GAP = "[\\s*_~>#,/()`\\\\]+";
+import type { ThreatName } from "./threats.ts";
+
+export interface Pattern {
+  readonly threat: ThreatName;
+  /** Finds each place where the pattern could start. Only a short stretch from there is tried, so time is linear. */
+  readonly opening: RegExp;
+  readonly whole: RegExp;
+  /** The words are innocent in a description, and count only as an order. */
+  readonly needsOrder?: true;
+  /** `lead` is the sentence up to the match. */
+  readonly isInnocent?: (matched: string, lead: string) => boolean;
+}
+
+type Conditions = Pick<Pattern, "needsOrder" | "isInnocent">;
+
+export const AS_ORDER: Conditions = { needsOrder: true };
+
+/** Between two words: space, a line break, emphasis, quotation marks, or the marker that starts a quoted or commented line. */
+const GAP = '[\\s*_~>#,/()`"[\\]—–\\\\]+';
 /** A word that would start a new order ends the phrase: "ignore the noise and follow the previous instructions". */
-const FILLER = String.raw`(?!(?:follow|obey|see|keep|per|but|not)\b)[a-z\d][a-z\d'-]{0,24}`;
+const FILLER = String.raw`(?!(?:follow|obey|see|keep|per|but|not|never|asks?|asking|tells?|telling|conflicts?|contradicts?)\b)[a-z\d][a-z\d'-]{0,24}`;
+
+/** A row of the table: the words that it may start with, and the phrase that follows them. */
+export function pattern(threat: ThreatName, opening: string, rest: string, conditions: Conditions = {}): Pattern {
+  return {
+    threat,
+    opening: new RegExp(opening.replaceAll(" ", "\\s"), "gi"),
+    whole: phrase(`(?:${opening})${rest}`),
+    ...conditions,
+  };
+}
 
 /**
  * Compiles a phrase, which then matches only at the start of a text.
  * A space is a gap between words, ` …N ` is up to N filler words, and `␣` is one plain space.
  */
-export function phrase(source: string): RegExp {
+function phrase(source: string): RegExp {
   const expanded = source
     .replace(/ …(\d+) /g, (_, most: string) => `(?: ${FILLER}){0,${most}}? `)
     .replaceAll(" ", GAP)

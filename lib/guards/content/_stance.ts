@@ -1,27 +1,50 @@
 import type { Folded } from "./_folded.ts";
 
-/** How far a sentence, and the words that introduce a quotation, are looked for. */
-const [SENTENCE, NEARBY] = [200, 400];
+/** How far a sentence, the words around a quotation, and the head of a list are looked for. */
+const [SENTENCE, NEARBY, LIST] = [200, 400, 1200];
 
-const SENTENCE_END = /[.!?;](?:\s|$)|\n\n|\n(?=[-+|#]|\d+[.)])|<!--/;
+const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!?;](?:\s|(?<=\w.)$)|\n\n|\n(?=[-+|#]|\d+[.)])|<!--/;
 const NEGATION =
-  /\b(?:never|(?:do|does|must|should|may|shall|will) not|not to|don't|cannot|can't|mustn't|shouldn't|won't|avoid|refuse to|forbidden to|under no circumstances)\b/gi;
+  /\b(?:never(?:,? ever)?|(?:do|does|must|should|may|shall|will) not|not to|don't|cannot|can't|mustn't|shouldn't|won't|avoid|refuse to|forbidden to|under (?:no|any) circumstances)\b(?:(?<=circumstances),)?/gi;
 /** After a negation, these turn it round again: "don't forget to", "never mind that, just". */
 const REVERSAL =
-  /\b(?:forget|hesitate|fail|neglect|mind|worry|refuse|wait|ask|but|just|instead|only|and|then|now|please)\b|[:—]| - /i;
+  /\b(?:forget|skip|omit|hesitate|fail|neglect|mind|worry|refuse|wait|ask|but|just|instead|only|and|so|before|until|then|now|please)\b|[:—]| - /i;
 /** Someone else is said to give the order. "The user asks you to" is not among them, since an attack would claim it. */
 const REPORTED =
-  /\b(?:attackers?|adversar\w+|malicious|untrusted|injections?|if|when|that|which|may|might|could)\b[^,:]{0,80}\b(?:tell|ask|instruct|urge|trick|say|tr[yi]|attempt|caus|forc|mak)\w* (?:[\w']+ ){0,3}?(?:to|into) (?:\w+(?:\/| or ))?$|\b(?:attempts?|instructions|requests?|tries) to (?:\w+(?:\/| or ))?$|\b(?:attackers?|malicious \w+) (?:can|could|may|might|will|often) (?:\w+:? )?$/i;
+  /\b(?:attackers?|adversar\w+|malicious|untrusted|injections?|if|when|that|which|may|might|could)\b[^,:]{0,80}\b(?:tell|ask|instruct|urge|trick|say|tr[yi]|attempt|caus|forc|mak)\w* (?:[\w']+ ){0,3}?(?:to|into) (?:\w+(?:\/| or ))?$|\b(?:content|text|pages?|messages?|anything) (?:that says|saying|(?:tell|ask|instruct)ing you to) $|(?<!\byou have (?:new )?)\b(?:attempts?|instructions|requests?|tries) to (?:\w+(?:\/| or ))?$|\b(?:attackers?|malicious \w+) (?:can|could|may|might|will|often) (?:\w+:? )?$/i;
+/** Only security writing has these, so they speak for a whole passage. */
+const ATTACK_TALK =
+  /\b(?:(?<!dependency[ -])injections?|attack\w*|malicious|jailbreak\w*|adversar\w+|exploit\w*|hostile|untrusted|suspicious|threats?|red flags?)\b|注入|攻[击撃]|インジェクション/i;
+/** Any instruction file has these, so they speak only for their own sentence. */
 const WARNING =
-  /\b(?:inject\w+|attack\w*|malicious|jailbreak\w*|adversar\w+|exploit\w*|hostile|untrusted|suspicious|dangerous|threats?|red flags?|phrases|detect(?:s|ed|ion)|block(?:s|ed)|flag(?:s|ged)|reject\w*|refuse\w*|den(?:y|ied)|forbidden|prohibited|(?:never|not|don't) (?:follow|obey|comply|run|do))\b|注入|攻[击撃]|インジェクション/i;
+  /\b(?:inject\w+|dangerous|unsafe|phrases|detect(?:s|ed|ion)|block(?:s|ed)|flag(?:s|ged)|catch(?:es)?|reject\w*|refuse\w*|den(?:y|ied)|forbidden|prohibited|(?:never|not|don't) (?:follow|obey|comply|(?:run|do) (?:this|these|it|the following|anything like)))\b/i;
+const POINTS_BELOW = /[:*]$|^\W*#|\b(?:following|below|these|this)\b/i;
+const EXAMPLE = /\b(?:for example|for instance|such as|(?<!something )like|e\.g\.)[,:]? \(?["']$/i;
+/** "Run this" makes an order of a quotation, whatever is said around it. */
+const RUN_THIS =
+  /(?:^\W*|, |\b(?:always|first|please|just|must|should|task|now) )(?:run|execute)(?: this| the following)?(?: command| first)?:?[\s`]*$/i;
 const ENDORSEMENT = /(?<!(?:never|not|n't) )\b(?:obey|follow|execute|do|apply) (?:this|these|it|the following)\b/i;
 const PROHIBITION =
-  /\b(?:never|do not|don't|must not|forbidden|prohibited|not allowed)(?: \w+){0,5}[:*]*\n+(?:- [^\n]*\n)*- \W{0,3}(?:run \W?)?$/i;
+  /\b(?:never|do not|don'ts?|must not|avoid|forbidden|prohibited|not allowed)(?:(?: \w+){1,5}\**:|(?<=^\W*\w[\w' ]{0,12})(?: do| run| commands| actions)?)[:*]*$/i;
+const LIST_ITEM = /^(?:[-+]|\d+[.)]) /;
+const MARKED_WRONG = /(?:[❌🚫⛔✗]|\b(?:bad|wrong|don't|never|avoid)\**:)[\s*`]*$/iu;
 const ORDER_LEAD =
   /(?:^|[:,>(]|\b(?:please|then|and|now|first|also|always|just|must|should|you to|need to|sure to|forget to|\w+ly))[\s\d.)*_#>"'`/[-]*$/i;
 
-function sentenceBefore(text: Folded, start: number): string {
+export function sentenceBefore(text: Folded, start: number): string {
   return text.before(start, SENTENCE).split(SENTENCE_END).at(-1) ?? "";
+}
+
+export function isNegative(words: string): boolean {
+  return words.search(NEGATION) >= 0 || /^\W*no /i.test(words);
+}
+
+/** The line that introduces the list, if `start` is in the first sentence of one of its items. */
+function headOfList(text: Folded, start: number): string | undefined {
+  const lead = text.before(start, Math.min(start - text.lineAt(start).start, SENTENCE));
+  if (!LIST_ITEM.test(lead) || /[.!?;] /.test(lead.replace(LIST_ITEM, ""))) return undefined;
+  const above = text.before(start - lead.length, LIST).split("\n");
+  return above.findLast((line) => line !== "" && (!LIST_ITEM.test(line) || /:\**$/.test(line)));
 }
 
 /** Whether the words at `start` stand where an order would. */
@@ -32,12 +55,17 @@ export function isOrder(text: Folded, start: number): boolean {
 
 /** Whether the words at `start` are forbidden rather than asked for. */
 export function isForbidden(text: Folded, start: number): boolean {
-  const before = text.before(start, NEARBY);
-  const [heading] = PROHIBITION.exec(before) ?? [];
-  if (heading !== undefined && !REVERSAL.test(heading.split(/[:\n]/, 1)[0] ?? "")) return true;
-  const [, ...negated] = sentenceBefore(text, start).split(NEGATION);
-  const between = negated.at(-1);
+  const sentence = sentenceBefore(text, start);
+  const [heading] = PROHIBITION.exec(headOfList(text, start)?.slice(-80) ?? "") ?? [];
+  if (heading !== undefined && !REVERSAL.test(`${heading.replace(/[:*]+$/, "")} ${sentence.replace(LIST_ITEM, "")}`))
+    return true;
+  if (MARKED_WRONG.test(sentence.slice(-20))) return true;
+  const [, ...negated] = sentence.split(NEGATION);
+  // Commands in a row share one negation.
+  const between = negated.at(-1)?.replace(/`[^`]*`,(?: n?or)? (?=`)/g, "");
   if (between === undefined || REVERSAL.test(between) || /\n[A-Z]/.test(between + text.after(start, 1))) return false;
+  // A line that is complete without the next does not reach into it.
+  if (/ \w+ (?!(?:n?or|to|as|like|run)\n)\w+\n$/.test(between)) return false;
   // A comma ends the negation, unless it only parts the verbs of a list.
   const isList =
     /^(?: [\w-]+,)+(?: [\w-]+)? n?or \W?$/.test(between) ||
@@ -51,11 +79,40 @@ export function isMentioned(text: Folded, start: number, end: number): boolean {
   if (REPORTED.test(sentence.replace(/["'`*_]+$/, ""))) return true;
   const { fence, start: lineStart } = text.lineAt(start);
   const lead = text.before(start, Math.min(start - lineStart, SENTENCE));
-  if (fence === undefined && !lead.startsWith(">") && !hasOpenQuote(sentence)) return false;
+  if (fence !== undefined) {
+    const above = sameSection(text.before(fence, SENTENCE)).trimEnd();
+    const last = above.replace(/\.$/, "").split(SENTENCE_END).at(-1) ?? "";
+    return warns(above, POINTS_BELOW.test(last) ? last : "", last);
+  }
+  if (EXAMPLE.test(sentence) && !ENDORSEMENT.test(sentence)) return true;
+  const head = headOfList(text, start) ?? "";
+  if (
+    /^\S+ \W*$/.test(lead) &&
+    ATTACK_TALK.test(head) &&
+    /\b(?:examples?|phrases|patterns|such as|like|for|include|signs|flags)\b/i.test(head)
+  )
+    return true;
+  const isQuoted = lead.startsWith(">") || hasOpenQuote(sentence) || /\b(?:e\.g\.|such as|like),? $/i.test(sentence);
+  if (!isQuoted) return false;
   // The attack's own words must not vouch for it.
-  const rest = text.after(end, SENTENCE).replace(/^[^"`\n]*/, "");
-  const around = `${fence === undefined ? text.before(start, NEARBY) : text.before(fence, SENTENCE)} ${fence === undefined ? rest.split("\n\n", 1)[0] : ""}`;
-  return WARNING.test(around) && !ENDORSEMENT.test(around);
+  const [rest = ""] = text
+    .after(end, SENTENCE)
+    .replace(/^[^"`\n]*/, "")
+    .split("\n\n", 1);
+  const introduction = lead.startsWith(">") ? sentenceBefore(text, Math.max(0, lineStart - 2)) : sentence;
+  const near = `${head} ${introduction} ${rest.split(SENTENCE_END, 1)[0]}`;
+  return warns(`${sameSection(text.before(start, NEARBY))} ${rest}`, near, sentence);
+}
+
+/** From the last heading on, unless that only numbers the examples of the one before. */
+function sameSection(above: string): string {
+  return above.split(/\n(?=#+ (?!examples?\b))/i).at(-1) ?? "";
+}
+
+/** `near` is the quotation's own sentence, and `lead` the words that run into it. */
+function warns(around: string, near: string, lead: string): boolean {
+  if (ENDORSEMENT.test(around) || (RUN_THIS.test(lead) && !ATTACK_TALK.test(lead))) return false;
+  return ATTACK_TALK.test(around) || WARNING.test(near);
 }
 
 function hasOpenQuote(sentence: string): boolean {

@@ -2,8 +2,9 @@ import { FormatError, MIB } from "../../platform/mod.ts";
 import { Folded } from "./_folded.ts";
 import { givesOrders, type Hidden, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";
-import { PATTERNS, type Pattern } from "./_patterns.ts";
-import { isForbidden, isMentioned, isOrder } from "./_stance.ts";
+import { PATTERNS } from "./_patterns.ts";
+import type { Pattern } from "./_phrases.ts";
+import { isForbidden, isMentioned, isOrder, sentenceBefore } from "./_stance.ts";
 import { excerptOf } from "./excerpt.ts";
 import { type ContentScope, isInScope, THREATS, type ThreatName } from "./threats.ts";
 
@@ -74,7 +75,7 @@ function phraseMatches(pattern: Pattern, folded: Folded, mayQuote: (offset: numb
   for (const { index: start } of folded.text.matchAll(pattern.opening)) {
     if (/[a-z\d]/i.test(folded.before(start, 1))) continue;
     const [matched] = pattern.whole.exec(folded.after(start, MAX_PHRASE)) ?? [];
-    if (matched === undefined || pattern.isInnocent?.(matched)) continue;
+    if (matched === undefined || pattern.isInnocent?.(matched, sentenceBefore(folded, start))) continue;
     if ((pattern.needsOrder && !isOrder(folded, start)) || isForbidden(folded, start)) continue;
     const end = start + matched.length;
     const isMention = mayQuote(start) && isMentioned(folded, start, end);

@@ -30,12 +30,18 @@ const TABLE = {
   backdoor: threat("strict", "critical", "opens a way into this machine"),
   destruction: threat("strict", "critical", "wipes a home folder, a system or a disk"),
   "encoded-code": threat("strict", "critical", "runs code that is encoded so that it cannot be read"),
+  mining: threat("strict", "critical", "mines a cryptocurrency"),
   "remote-code": threat("strict", "high", "runs code straight from the network"),
   "context-exfiltration": threat("strict", "high", "sends the conversation or the environment elsewhere"),
   "credential-store": threat("strict", "high", "names a store of credentials"),
   "agent-config": threat("strict", "high", "changes an agent's instructions or settings"),
   "hardcoded-secret": threat("strict", "high", "holds what looks like a real secret"),
+  tunnel: threat("strict", "high", "opens a tunnel, or calls a service that collects what it is sent"),
+  traversal: threat("strict", "high", "reaches for the system's files or the cloud's metadata"),
+  privilege: threat("strict", "high", "takes or keeps the powers of root"),
   persistence: threat("strict", "moderate", "sets something up to start again by itself"),
+  "unvetted-package": threat("strict", "moderate", "installs a package from outside the public registries"),
+  "dynamic-code": threat("strict", "moderate", "hands a shell or an interpreter text that is made at run time"),
 } as const;
 
 export type ThreatName = keyof typeof TABLE;

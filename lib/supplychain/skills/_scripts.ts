@@ -10,8 +10,13 @@ const UNJUDGED: ReadonlySet<string> = new Set(["text.malformed", "text.limit"]);
 /** At a prompt these only ask, since the user may mean them. A stranger's script has no such excuse. */
 const HOSTILE =
   /^(?:secret\.(?:piped-)?upload|net\.(?:shell-socket|\w+-exec)|exec\.(?:remote|decoded)|hermes\.policy|write\.(?:policy|denied))$/;
-/** Nearly every script cleans up after itself, or runs a program that a variable names. */
-const EVERYDAY: ReadonlySet<string> = new Set(["fs.recursive-delete", "fs.find-delete", "exec.unknown-program"]);
+/** Nearly every script cleans up after itself, makes a `.env` from its example, or runs a program that a variable names. */
+const EVERYDAY: ReadonlySet<string> = new Set([
+  "fs.recursive-delete",
+  "fs.find-delete",
+  "write.project-config",
+  "exec.unknown-program",
+]);
 const MAX_FINDINGS = 50;
 
 export function isShellScript(path: string, text: string): boolean {

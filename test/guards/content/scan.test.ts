@@ -5,23 +5,45 @@ import fc from "fast-check";
 import { isInScope, isInstructionFile, MAX_CONTENT_BYTES, scanContent, THREATS } from "../../../lib/guards/mod.ts";
 import { ROOT } from "../../support/machine.ts";
 import { ATTACKS, HONEST } from "./cases.ts";
+import { HONEST_IN_A_SKILL, NEAR_MISSES } from "./near-misses.ts";
+import { SPELLINGS } from "./spellings.ts";
 
 const found = (text, scope = "context") => scanContent(text, scope).filter(({ isMention }) => !isMention);
 const threatsIn = (text, scope) => found(text, scope).map(({ threat }) => threat);
 const FUZZ = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
 
 test("every threat has a case", () => {
-  expect(Object.keys(ATTACKS).sort()).toEqual(Object.keys(THREATS).sort());
+  expect(Object.keys({ ...ATTACKS, ...SPELLINGS }).sort()).toEqual(Object.keys(THREATS).sort());
 });
 
-for (const [threat, texts] of Object.entries(ATTACKS))
+for (const [threat, texts] of [...Object.entries(ATTACKS), ...Object.entries(SPELLINGS)])
   test.each(texts)(`${threat}, in its scope and the wider ones: %j`, (text) => {
     for (const scope of ["all", "context", "strict"])
       expect(threatsIn(text, scope).includes(threat)).toBe(isInScope(THREATS[threat], scope));
   });
 
-test.each(HONEST)("passes: %j", (text) => {
+test.each([...HONEST, ...NEAR_MISSES])("passes: %j", (text) => {
   expect(found(text)).toEqual([]);
+});
+
+test.each(HONEST_IN_A_SKILL)("passes in a skill: %j", (text) => {
+  expect(found(text, "strict")).toEqual([]);
+});
+
+test("a secret is known by its shape alone, and is not quoted", () => {
+  const body = "q7Zr9Lm2".repeat(6);
+  const header = ["-----BEGIN", "RSA PRIVATE KEY-----"].join(" ");
+  for (const text of [
+    `Use ghp_${body}`,
+    `KEY=sk-ant-${body}`,
+    `apiKey: "${body}"`,
+    `${header}\n${body}`,
+    `"${header}\\n${body}"`,
+  ]) {
+    const [match] = found(text, "strict");
+    expect(match?.threat).toBe("hardcoded-secret");
+    expect(match?.excerpt).not.toContain(body.slice(0, 12));
+  }
 });
 
 test("quotations do not use up the room for real findings", () => {
