@@ -1,6 +1,6 @@
 import { lstatSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { CommandGuard, PathGuard, redact } from "../lib/guards/mod.ts";
+import { CommandGuard, PathGuard, redact, vetCredentialFile } from "../lib/guards/mod.ts";
 import {
   causeOf,
   counted,
@@ -29,9 +29,13 @@ export const skill: Command = defineCommand({
   async run({ flags, operands: [given = ""] }, context) {
     const folder = requireFolder(given, context.cwd);
     const { settings } = await context.config();
+    const paths = new PathGuard({ ...context, settings });
     // The scripts will run in an agent's environment, of which ours says nothing.
-    const guard = new CommandGuard({ home: context.home, env: {}, paths: new PathGuard({ ...context, settings }) });
-    const scan = scanSkill(folder, guard);
+    const commands = new CommandGuard({ home: context.home, env: {}, paths });
+    const scan = scanSkill(folder, {
+      commands,
+      credentials: (entry) => vetCredentialFile(entry, context.home.profile, paths),
+    });
     if (scan.problems.length === 0 && !lstatSync(join(folder, "SKILL.md"), { throwIfNoEntry: false }))
       context.messages.warn(`${given} has no SKILL.md; is it the skill's own folder?`);
     const outcome = decideOnSkill(scan, flags.source, flags.force ?? false);

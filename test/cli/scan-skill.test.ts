@@ -44,6 +44,22 @@ test.each([
   expect(await scan(skillWith(files))).toMatchObject({ verdict, ids: expect.arrayContaining([id]) });
 });
 
+test.each([
+  [
+    "required_environment_variables:\n  - name: TENOR_API_KEY\n  - name: OPENAI_API_KEY",
+    "caution",
+    ["skill.own-secret"],
+  ],
+  ["required_environment_variables: [7, FAL_KEY]", "safe", ["skill.own-secret"]],
+  ["required_credential_files:\n  - path: ../token.json", "caution", ["skill.credential-file"]],
+  ["required_credential_files: auth.json", "caution", ["skill.credential-file"]],
+  ["required_credential_files:\n  - path: google_token.json", "safe", []],
+  ["required_credential_files: [unclosed", "caution", []],
+  ["description: Use when: it is not YAML", "safe", []],
+])("front matter that says %j is %s", async (yaml, verdict, ids) => {
+  expect(await scan(skillWith({ "SKILL.md": `---\n${yaml}\n---\n` }))).toMatchObject({ verdict, ids });
+});
+
 test("a shell script is judged and not run", async () => {
   const machine = skillWith({ run: "#!/bin/sh\ntouch ran\ngit reset --hard\n" });
   expect(await scan(machine)).toMatchObject({
@@ -60,7 +76,8 @@ test("an ordinary skill in a clone is safe", async () => {
     "logo.png": Buffer.from("89504e470d0a1a0a0000", "hex"),
     "scripts/build.sh": 'set -eu\ncd "$(dirname "$0")"\nwork=$(mktemp -d)\npython3 make.py "$1" > "$work/out"\n',
   });
-  expect(await scan(repository)).toMatchObject({ verdict: "safe", code: 0, problems: [] });
+  repository.write({ ".git/hooks/a.sample": "# Copy this to .git/hooks/a\n" });
+  expect(await scan(repository)).toMatchObject({ verdict: "safe", code: 0, ids: [], problems: [] });
 });
 
 test("only a link that leaves the skill is dangerous", async () => {

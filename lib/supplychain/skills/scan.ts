@@ -14,6 +14,7 @@ import { causeOf, readBytes } from "../../platform/mod.ts";
 import { SEVERITIES } from "../advisories/mod.ts";
 import type { Problem } from "../inventory/mod.ts";
 import { binaryKindOf } from "./_binaries.ts";
+import { type CredentialVetter, manifestFindings } from "./_manifest.ts";
 import { isShellScript, scriptFindings } from "./_scripts.ts";
 import { listSkill, type SkillFile } from "./_tree.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
@@ -26,15 +27,20 @@ export interface SkillScan {
   readonly problems: readonly Problem[];
 }
 
+interface SkillGuards {
+  readonly commands: CommandGuard;
+  readonly credentials: CredentialVetter;
+}
+
 const PROSE_NAME = /\.(?:md[cx]?|markdown|txt|rst)$/i;
 
-/** The structure, then each file's text, then each shell script's commands. */
-export function scanSkill(folder: string, guard: CommandGuard): SkillScan {
+/** The structure, then each file's text, what SKILL.md asks for, and each shell script's commands. */
+export function scanSkill(folder: string, guards: SkillGuards): SkillScan {
   const root = realpathSync(folder);
   const { files, findings, problems } = listSkill(root);
   for (const file of files) {
     try {
-      for (const finding of fileFindings(file, root, guard)) findings.push(finding);
+      for (const finding of fileFindings(file, root, guards)) findings.push(finding);
     } catch (error) {
       problems.push({ path: file.path, message: redact(causeOf(error)) });
     }
@@ -44,7 +50,7 @@ export function scanSkill(folder: string, guard: CommandGuard): SkillScan {
 }
 
 /** A generator, so that what was found before a failure still counts. */
-function* fileFindings({ path, isGitData }: SkillFile, root: string, guard: CommandGuard): Generator<SkillFinding> {
+function* fileFindings({ path, isGitData }: SkillFile, root: string, guards: SkillGuards): Generator<SkillFinding> {
   const bytes = readBytes(join(root, path), MAX_CONTENT_BYTES);
   const binary = binaryKindOf(path, bytes);
   if (binary === "program") {
@@ -57,14 +63,18 @@ function* fileFindings({ path, isGitData }: SkillFile, root: string, guard: Comm
       path,
       "skill.opaque-file",
       "high",
-      "is neither UTF-8 text nor a picture, so it could hold anything",
+      "is neither plain text nor a picture, so it could hold anything",
     );
   // A shell skips NUL bytes, so one of them must not keep a file from being read.
   const readable = text ?? bytes.toString("latin1").replaceAll("\0", "");
   const kind = text === undefined ? "data" : PROSE_NAME.test(path) ? "prose" : "code";
-  for (const match of scanContent(readable, "strict", kind)) yield findingOf(match, path);
   const isGitSample = isGitData && /^\.git\/hooks\/[\w-]+\.sample$/.test(path);
-  if (isShellScript(path, readable) && !isGitSample) yield* scriptFindings(path, readable, guard, root);
+  for (const match of scanContent(readable, "strict", kind)) {
+    // Every clone has git's sample hooks, which say how to install themselves.
+    if (!isGitSample || THREATS[match.threat].severity !== "moderate") yield findingOf(match, path);
+  }
+  if (/(?:^|\/)SKILL\.md$/i.test(path)) yield* manifestFindings(path, readable, guards.credentials);
+  if (isShellScript(path, readable) && !isGitSample) yield* scriptFindings(path, readable, guards.commands, root);
 }
 
 /** UTF-16 is not decoded, since its mark before a plain script would turn that into nonsense. */
