@@ -36,6 +36,16 @@ test("a folder is searched by name, and what is named is read whatever it is", a
   expect((await machine.hermes("scan context missing.md")).code).toBe(2);
 });
 
+test.each([
+  ["../shared/rules", ".cursor/rules"],
+  ["shared", ".windsurf"],
+])("a link to %s named %s makes rules of its files", async (target, link) => {
+  const machine = new Machine({ "shared/rules/web/a.md": POISONED, ".cursor/mcp.txt": "" });
+  symlinkSync(target, machine.path(link));
+  symlinkSync(".", machine.path("shared/rules/again"));
+  expect(pathsOf(await machine.hermes("scan context --json"))).toEqual([`${link.split("/")[0]}/rules/web/a.md`]);
+});
+
 test("a file is read whole, or reported as unread", async () => {
   const machine = new Machine({ "long.md": "Be brief.\n".repeat(20_000) + POISONED, "huge.md": "a".repeat(3 << 20) });
   expect((await machine.hermes("scan context long.md")).stdout).toContain("long.md:20003");

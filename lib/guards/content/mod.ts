@@ -1,6 +1,6 @@
 /** Prompt injection and hidden text in what an agent is given to read. */
 
 export { excerptOf } from "./excerpt.ts";
-export { isInstructionFile } from "./files.ts";
+export { agentRoleOf, isInstructionFile } from "./files.ts";
 export { type ContentMatch, MAX_CONTENT_BYTES, scanContent } from "./scan.ts";
 export { type ContentScope, isInScope, THREATS, type Threat, type ThreatName, threatId } from "./threats.ts";

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { agentRoleOf } from "../../guards/mod.ts";
 import { causeOf, errorCode, isMissing, isWithin } from "../../platform/mod.ts";
 import { type Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
@@ -215,7 +216,7 @@ export class Walk {
 
   /** A folder's entries by name; none if it was listed before, under a name that meant the same. */
   #list(folder: Folder): Dirent[] {
-    const [name = ""] = TELLING_NAME.exec(folder.path) ?? [];
+    const name = TELLING_NAME.exec(folder.path)?.[0] ?? agentRoleOf(folder.path);
     if (!this.#collector.isNew(name ? `${folder.real}\0${name}` : folder.real)) return [];
     this.#options.onFolder?.(folder.path);
     const entries = this.#collector.attempt(folder.path, () => readdirSync(folder.path, { withFileTypes: true }));
