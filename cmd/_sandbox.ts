@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { columns, counted, type Env, UsageError } from "../lib/platform/mod.ts";
+import { columns, counted, type Env, lazy, UsageError } from "../lib/platform/mod.ts";
 import {
   cleanEnvironment,
   HostList,
@@ -45,7 +45,7 @@ export async function confinementFor(flags: Flags, context: Context): Promise<Co
   if (isContainer && flags["allow-host"])
     throw new UsageError("a container has no network; --allow-host works with bubblewrap");
   const hosts = isContainer ? [] : [...settings["security.sandbox.allow_hosts"], ...(flags["allow-host"] ?? [])];
-  const network = await networkFor(hosts, context);
+  const network = networkFor(hosts, context);
   const terms = { backend, settings, passed, readable, writable, network, warn, isOffline: context.offline };
   const run = async (line: CommandLine): Promise<number> => {
     const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : line;
@@ -59,12 +59,13 @@ export async function confinementFor(flags: Flags, context: Context): Promise<Co
   return { env: {}, sandbox: { prevents: (rule) => isPrevented(rule, readable.length + writable.length > 0), run } };
 }
 
-async function networkFor(written: readonly string[], context: Context): Promise<Request["network"]> {
+function networkFor(written: readonly string[], context: Context): Request["network"] {
   if (written.length === 0) return undefined;
   const hosts = new HostList(written);
   if (basename(process.execPath) === "bun")
     throw new UsageError("a sandbox's network needs the compiled binary; npm run build writes it");
-  return { hosts, guard: await (await import("./_network.ts")).urlGuardFor(context), executable: process.execPath };
+  const guard = lazy(async () => (await import("./_network.ts")).urlGuardFor(context));
+  return { hosts, guard, executable: process.execPath };
 }
 
 function explain({ code, signal, refusals }: Outcome, mayLackNetwork: boolean, { messages }: Context): void {

@@ -68,10 +68,12 @@ export class Layout {
     if (this.shows(path)) this.add(isFolder ? { kind: "hidden", path } : { kind: "text", path, text: "" });
   }
 
-  /** Each after those that hold it. A link that the host's own folder already shows is left out. */
+  /** Each after those that hold it. What a folder above already shows is left out, since every mount costs time. */
   mounts(): Mount[] {
+    const isShownAlready = ({ kind, path }: Mount): boolean =>
+      kind === "link" ? this.shows(path) : kind === "read" && this.#holderOf(dirname(path))?.kind === "read";
     return [...this.#mounts.values()]
-      .filter(({ kind, path }) => kind !== "link" || !this.shows(path))
+      .filter((mount) => !isShownAlready(mount))
       .sort((a, b) => a.path.length - b.path.length);
   }
 

@@ -9,22 +9,12 @@ import type { Site } from "./site.ts";
 
 /** Settings that make an agent, an editor or hermes act by themselves. They can be neither changed nor created. */
 const RESERVED: readonly string[] = [
-  ...[".git", ".hermes.yaml", ".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".copilot"],
+  ...[".git", ".hermes.yaml", ".mcp.json", ".claude", ".codex", ".cursor", ".gemini"],
   ...[".github", ".vscode"],
 ];
 /** These are read-only where they exist. */
 const LOCKED =
-  /^(?:\.husky|\.githooks|\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?\.\w+|\.zed|\.windsurf|opencode\.jsonc?)$/;
-
-/** In a git folder: what names a program or another such folder, and what fills it if it is absent. */
-const GIT_SETTINGS: Readonly<Record<string, string | undefined>> = {
-  hooks: undefined,
-  modules: undefined,
-  worktrees: undefined,
-  config: "",
-  "config.worktree": "",
-  commondir: ".\n",
-};
+  /^(?:\.husky|\.githooks|\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?\.\w+|\.copilot|\.zed|\.windsurf|opencode\.jsonc?)$/;
 
 /** Keeps a command from planting what would run outside the sandbox later. */
 export class Locks {
@@ -68,9 +58,18 @@ export class Locks {
 
   #lockNamed(path: string, name: string): void {
     const isGitFolder = name === ".git" && statOf(path)?.isDirectory() && !isPlaceholder(path);
-    if (isGitFolder) for (const [part, text] of Object.entries(GIT_SETTINGS)) this.#lock(join(path, part), text);
+    if (isGitFolder) this.#lockGitFolder(path);
     else this.#lock(path);
     if (name === ".git") this.#lockNamedByGit(path);
+  }
+
+  /** What names a program, or another folder that would. The rest stays writable, so that a commit works. */
+  #lockGitFolder(git: string): void {
+    this.#lock(join(git, "hooks"));
+    this.#lock(join(git, "config"), "");
+    this.#lock(join(git, "commondir"), ".\n");
+    if (/worktreeConfig/i.test(textOf(join(git, "config")))) this.#lock(join(git, "config.worktree"), "");
+    for (const path of [join(git, "modules"), join(git, "worktrees")]) if (statOf(path)) this.#lock(path);
   }
 
   /** The hook folders and included files that git's settings name, which may lie anywhere in the project. */

@@ -7,7 +7,7 @@ import type { Request } from "./types.ts";
 /** All of the system that is shown. /run, /var, /srv, /mnt and /home, where sockets and data live, are not. */
 export const SYSTEM_FOLDERS: readonly string[] = [
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"],
-  ...["/etc", "/opt", "/sys", "/nix/store", "/gnu/store"],
+  ...["/etc", "/opt", "/nix/store", "/gnu/store"],
 ];
 
 const SHARED_FOLDERS: readonly string[] = [

@@ -25,7 +25,8 @@ export interface Request {
 
 export interface Network {
   readonly hosts: HostList;
-  readonly guard: UrlGuard;
+  /** Loaded at the first request. */
+  readonly guard: () => Promise<UrlGuard>;
   /** The compiled hermes, which also runs inside as the relay. */
   readonly executable: string;
 }

@@ -79,7 +79,12 @@ async function proxyFor(hosts: string[], answers: Record<string, string[]>, { en
   const resolver = async (host: string) => (asked.push(host) && answers[host]) || [];
   const guard = new UrlGuard(await loadConfig(home, {}), { home, env, resolver });
   const unix = machine.path("proxy");
-  const proxy = new EgressProxy(unix, { hosts: new HostList(hosts), guard, isOffline: true, ...terms });
+  const proxy = new EgressProxy(unix, {
+    hosts: new HostList(hosts),
+    guard: async () => guard,
+    isOffline: true,
+    ...terms,
+  });
   const send = async (text: string) => {
     const wire = await Wire.connect({ unix });
     await wire.write(text).catch(() => {});

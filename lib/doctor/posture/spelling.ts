@@ -20,13 +20,8 @@ const AGENT_KEYS: readonly string[] = [
   "approvals.mcp_reload_confirm",
   "security.approval",
   "terminal.backend",
-  "terminal.container_cpu",
   "terminal.container_disk",
-  "terminal.container_memory",
-  "terminal.credential_files",
   "terminal.cwd",
-  "terminal.docker_forward_env",
-  "terminal.env_passthrough",
 ];
 
 /** Every security key and each section above one, split at the dots. */

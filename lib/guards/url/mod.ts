@@ -1,6 +1,6 @@
 /** Which URLs may be fetched. */
 
-export { classify, isAddress, isMetadataHost } from "./address.ts";
+export { isAddress, isMetadataHost } from "./address.ts";
 export { type Route, UrlGuard } from "./guard.ts";
 export { hostOf } from "./host.ts";
 export { lookalikeReason } from "./lookalike.ts";

@@ -1,4 +1,4 @@
-import { hostOf, isAddress, type Route } from "../../guards/mod.ts";
+import { hostOf, type Route } from "../../guards/mod.ts";
 import { authorityOf } from "./hosts.ts";
 import type { ProxyRequest } from "./request.ts";
 import { Wire } from "./wire.ts";
@@ -27,7 +27,9 @@ async function directly({ host, port, exchange }: ProxyRequest): Promise<Wire> {
 async function throughProxy(proxy: URL, request: ProxyRequest): Promise<Wire> {
   const hostname = hostOf(proxy);
   const isTls = proxy.protocol === "https:";
-  const tls = isTls ? { rejectUnauthorized: true, ...(!isAddress(hostname) && { serverName: hostname }) } : undefined;
+  const tls = isTls
+    ? { rejectUnauthorized: true, ...(!/^[\d.]+$|:/.test(hostname) && { serverName: hostname }) }
+    : undefined;
   const wire = await Wire.connect({ hostname, port: Number(proxy.port || (isTls ? 443 : 80)), tls });
   const login = Buffer.from(`${decodeURIComponent(proxy.username)}:${decodeURIComponent(proxy.password)}`);
   const signIn = proxy.username ? [`Proxy-Authorization: Basic ${login.toString("base64")}`] : [];

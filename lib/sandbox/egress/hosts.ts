@@ -1,4 +1,4 @@
-import { classify, hostOf, isAddress } from "../../guards/mod.ts";
+import { hostOf } from "../../guards/mod.ts";
 import { fnmatch, UsageError } from "../../platform/mod.ts";
 
 export interface Destination {
@@ -13,6 +13,9 @@ interface Entry {
   readonly port: number | undefined;
   readonly host: string;
 }
+
+/** For an address in its usual spelling. */
+export const LOOPBACK: RegExp = /^(?:127(?:\.\d+){3}|::1)$/;
 
 export function authorityOf({ host, port }: Destination): string {
   return `${host.includes(":") ? `[${host}]` : host}:${port}`;
@@ -38,9 +41,7 @@ export class HostList {
   get reachesLoopback(): boolean {
     return this.#entries.some(
       ({ host, matches }) =>
-        ["localhost", "127.0.0.1"].some(matches) ||
-        host.endsWith(".localhost") ||
-        (isAddress(host) && classify(host) === "loopback"),
+        ["localhost", "127.0.0.1"].some(matches) || host.endsWith(".localhost") || LOOPBACK.test(host),
     );
   }
 }

@@ -1,8 +1,8 @@
-import { classify, isMetadataHost, type Route } from "../../guards/mod.ts";
+import type { Route } from "../../guards/mod.ts";
 import { causeOf } from "../../platform/mod.ts";
 import type { Network } from "../types.ts";
 import { dial, headOf } from "./dial.ts";
-import { authorityOf } from "./hosts.ts";
+import { authorityOf, LOOPBACK } from "./hosts.ts";
 import { closing, type ProxyRequest, parseRequest } from "./request.ts";
 import { Wire } from "./wire.ts";
 
@@ -75,12 +75,12 @@ export class EgressProxy implements Disposable {
   /** How to reach a destination, or why not. A name that is not listed is never looked up, since a query can carry data. */
   async #routeOf(request: ProxyRequest): Promise<Route | string> {
     const listed = this.#terms.hosts.find(request);
-    if (!listed) return isMetadataHost(request.host) ? "a cloud metadata endpoint" : "not an allowed host";
+    if (!listed) return "not an allowed host";
     const url = `${request.exchange ? "http" : "https"}://${authorityOf(request)}/`;
-    const { route, refusal } = await this.#terms.guard.judge(url, listed === "exactly");
+    const { route, refusal } = await (await this.#terms.guard()).judge(url, listed === "exactly");
     if (refusal) return refusal.message;
     if (!this.#terms.isOffline) return route;
-    const isLoopback = route.addresses.length > 0 && route.addresses.every((each) => classify(each) === "loopback");
+    const isLoopback = route.addresses.length > 0 && route.addresses.every((each) => LOOPBACK.test(each));
     return isLoopback ? { ...route, proxy: undefined } : "hermes is offline";
   }
 
