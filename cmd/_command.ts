@@ -34,6 +34,8 @@ export interface Command<F extends Flags = Flags> {
   readonly description: string;
   /** As in a usage line: `ID` is required, `[KEY]` is optional, and `[PATH...]` repeats. */
   readonly operands?: Readonly<Record<string, string>>;
+  /** What Tab offers for the first operand. */
+  readonly choices?: () => readonly string[];
   readonly flags: F;
   /** Arguments that follow the program's name. */
   readonly examples: readonly string[];

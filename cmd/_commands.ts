@@ -20,6 +20,8 @@ export const HERMES: Group = {
     tools: async () => (await import("./tools.ts")).tools,
     verify: async () => (await import("./verify.ts")).verify,
     config: async () => (await import("./config.ts")).config,
+    completion: async () => (await import("./completion.ts")).completion,
+    _complete: async () => (await import("./_complete.ts")).complete,
     _relay: async () => (await import("./_relay.ts")).relay,
   },
   examples: ["doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],

@@ -1,10 +1,10 @@
 import { type ArgDef, type CommandDef, renderUsage } from "citty";
 import { type Command, type Flag, type Group, listedCommands } from "./_command.ts";
-import { GLOBAL_FLAGS } from "./_parse.ts";
+import { flagsOf } from "./_parse.ts";
 
 /** The help of the command or group that `words` names; the first word is the program. */
 export async function renderHelp(target: Command | Group, words: readonly string[], colour: boolean): Promise<string> {
-  const flags = Object.entries<Flag>({ ...("flags" in target ? target.flags : {}), ...GLOBAL_FLAGS });
+  const flags = flagsOf(target);
   const operands = Object.entries(("flags" in target && target.operands) || {});
   const definition: CommandDef = {
     meta: { name: words.join(" "), description: target.description },

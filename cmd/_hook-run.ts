@@ -30,6 +30,7 @@ const EXIT_REFUSED = 2;
 export const run: Command = defineCommand({
   description: "Answer a coding agent's tool call, which it sends as JSON on stdin",
   operands: { AGENT: NAMES.join(", ") },
+  choices: () => NAMES,
   flags: {},
   examples: ["hook run claude < call.json"],
   async run({ operands: [name = ""] }, context) {

@@ -10,6 +10,7 @@ const NAMES: readonly string[] = Object.keys(TARGETS);
 
 const SETUP = {
   operands: { TARGET: NAMES.join(", ") },
+  choices: (): readonly string[] => NAMES,
   flags: { project: { description: "Use the agent's settings in this project, not your own" } },
 } as const;
 

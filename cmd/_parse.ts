@@ -2,7 +2,7 @@
 import { didYouMean, UsageError } from "../lib/platform/mod.ts";
 import { type Call, type Command, type Flag, type Flags, type Group, listedCommands } from "./_command.ts";
 
-export const GLOBAL_FLAGS = {
+const GLOBAL_FLAGS = {
   profile: { alias: "p", valueHint: "NAME", description: "Use this Hermes profile" },
   offline: { description: "Open no network connection (or HERMES_OFFLINE=1)" },
   help: { alias: "h", description: "Show this help" },
@@ -33,32 +33,28 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
     else if (word === "help") parsed.flags.help = true;
     else {
       const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
-      if (!load)
-        throw new UsageError(
-          `unknown command "${word}".${didYouMean(
-            word,
-            listedCommands(target).map(([name]) => name),
-          )}`,
-        );
+      const listed = listedCommands(target).map(([name]) => name);
+      if (!load) throw new UsageError(`unknown command "${word}".${didYouMean(word, listed)}`);
       parsed.names.push(word);
       parsed.target = await load();
     }
   }
 }
 
+/** A command's own flags, then those that every command takes. */
+export function flagsOf(target: Command | Group): [string, Flag][] {
+  return Object.entries<Flag>({ ...("flags" in target ? target.flags : {}), ...GLOBAL_FLAGS });
+}
+
 function readFlag({ target, flags }: Parsed, word: string, following: string[]): void {
-  const known = Object.entries<Flag>({ ...GLOBAL_FLAGS, ...("flags" in target ? target.flags : {}) });
+  const known = flagsOf(target);
   const [, written = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
   const [name, flag] =
     known.find(([name, { alias }]) => written === `--${name}` || (alias && written === `-${alias}`)) ?? [];
   if (name === undefined || flag === undefined) {
     const typed = word.replace(/=.*/s, "");
-    throw new UsageError(
-      `unknown flag ${typed}.${didYouMean(
-        typed,
-        known.map(([each]) => `--${each}`),
-      )}`,
-    );
+    const spellings = known.map(([each]) => `--${each}`);
+    throw new UsageError(`unknown flag ${typed}.${didYouMean(typed, spellings)}`);
   }
   if (!flag.valueHint && !flag.options) {
     if (attached !== undefined) throw new UsageError(`--${name} takes no value`);

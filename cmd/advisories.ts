@@ -46,6 +46,7 @@ const list: Command = defineCommand({
 const show: Command = defineCommand({
   description: "Show one advisory, with its packages and what to do",
   operands: { ID: "An incident's id, a MAL, GHSA, PYSEC or CVE id, or one of your team's" },
+  choices: () => allIncidents().map(({ id }) => id),
   flags: JSON_FLAG,
   examples: ["advisories show shai-hulud-2026-05", "advisories show MAL-2025-46969 --json"],
   async run({ flags, operands: [id = ""] }, context) {

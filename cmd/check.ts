@@ -32,6 +32,7 @@ export const check: Command = defineCommand({
     "[KIND]": KINDS.join(", "),
     "[SUBJECT...]": "Shell text, a path, a URL or a purl; or, after --, a program and its arguments",
   },
+  choices: () => KINDS,
   flags: {
     ...JSON_FLAG,
     batch: { description: 'Answer each line of stdin, {"kind": …, "input": …}, with a line of JSON' },

@@ -24,10 +24,12 @@ import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "./_com
 import { print } from "./_output.ts";
 
 const KEY = "A dotted key, such as approvals.mode";
+const choices = (): string[] => Object.keys(SETTINGS);
 
 const get: Command = defineCommand({
   description: "Print the value in force, or all settings",
   operands: { "[KEY]": KEY },
+  choices,
   flags: JSON_FLAG,
   examples: ["config get approvals.mode", "config get security --json"],
   async run({ flags, operands: [key] }, context) {
@@ -52,6 +54,7 @@ const get: Command = defineCommand({
 const set: Command = defineCommand({
   description: "Change one setting, keeping the rest of the file as it is",
   operands: { KEY, VALUE: 'Text, a number, true or false, or a list such as \'["a", "b"]\'' },
+  choices,
   flags: {},
   examples: ["config set approvals.mode manual", "config set approvals.deny '[\"git push --force*\"]'"],
   async run({ operands: [key = "", text = ""] }, { home, env, messages }) {
@@ -67,6 +70,7 @@ const set: Command = defineCommand({
 const unset: Command = defineCommand({
   description: "Remove one setting, so that its default applies",
   operands: { KEY },
+  choices,
   flags: {},
   examples: ["config unset approvals.mode"],
   async run({ operands: [key = ""] }, { home, env }) {

@@ -65,6 +65,7 @@ function installing(isExplicit: boolean, description: string, examples: readonly
     description,
     examples,
     operands: { FEATURE: "One of those in deps list" },
+    choices: () => allFeatures().map(({ name }) => name),
     flags: {
       ...VENV_FLAG,
       "dry-run": { description: "Resolve, vet and show the plan, but change nothing" },

@@ -9,8 +9,9 @@ import { callFor, type Parsed, parseInto } from "./_parse.ts";
 
 const env = { ...process.env };
 const messages = createMessages(env);
-const executable = basename(process.execPath, ".exe");
-const program = executable === "bun" ? "hermes" : executable;
+const startedAs = basename(process.argv0, ".exe");
+// It is written into advice and into completion scripts, so only a plain name will do.
+const program = /^\w[\w.+-]*$/.test(startedAs) && startedAs !== "bun" ? startedAs : "hermes";
 
 const parsed: Parsed = { names: [], target: HERMES, flags: {}, operands: [] };
 
@@ -29,7 +30,7 @@ async function main(): Promise<number> {
   }
   const call = callFor(target, parsed);
   const context = createContext({ env, program, messages }, flags);
-  const remindsOfMalware = names[0] !== "doctor" && !target.answerFailure;
+  const remindsOfMalware = names[0] !== "doctor" && names[0] !== "completion" && !target.answerFailure;
   if (remindsOfMalware && isTerminal(STDERR)) await (await import("./_banner.ts")).showBanner(context);
   return target.run(call, context);
 }

@@ -24,6 +24,7 @@ interface Audit {
 export const security: Command = defineCommand({
   description: "Ask OSV for every known vulnerability in a Hermes Agent install: its venv, plugins and MCP servers",
   operands: { "[audit]": "The only action, and the default" },
+  choices: () => ["audit"],
   flags: {
     ...JSON_FLAG,
     "fail-on": {
