@@ -1,6 +1,6 @@
 // Compiled ahead of time, importing a mod.ts runs every file that it re-exports. That was a quarter of the start-up.
 // So the compiler gets a copy of the source in which each import names the file that declares it. Lines stay where they are.
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { remembered } from "../../lib/platform/mod.ts";
 
@@ -26,7 +26,6 @@ function originsIn(file: string, cached: (file: string) => Map<string, string>):
 
 /** Copies cmd/ and lib/ from `root` to `folder`, with direct imports. An import that cannot be followed stays as it is. */
 export function copyWithDirectImports(root: string, folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
   for (const name of ["cmd", "lib", "package.json", "tsconfig.json"])
     cpSync(join(root, name), join(folder, name), { recursive: true });
   const origins: (file: string) => Map<string, string> = remembered((file) => originsIn(file, origins));

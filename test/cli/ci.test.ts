@@ -5,7 +5,8 @@ import { HERMES, ROOT } from "../support/machine.ts";
 import { osvApi, record } from "../support/osv.ts";
 import { BAD_LOCK, Repository } from "../support/repository.ts";
 import { packageLock } from "../support/samples.ts";
-import { nodeTool, testWith, tool } from "../support/tools.ts";
+import { cycloneDxErrorsOf, errorsOf } from "../support/schemas.ts";
+import { testWith, tool } from "../support/tools.ts";
 
 const HOSTILE = "a b,c%0A:\n::error::x ##[group] <img src=x> [l](https:) `*{0}|\x1b[2J";
 
@@ -25,17 +26,6 @@ function hostileProject() {
       affected: [{ package: { ecosystem: "npm", name: HOSTILE }, versions: ["1.0.0"] }],
     },
   });
-}
-
-function errorsOf(document, schema: string, ...referenced: string[]) {
-  const load = (name: string) => JSON.parse(readFileSync(nodeTool(name), "utf8"));
-  const Ajv = require(nodeTool(load(schema).$schema.includes("draft-04") ? "ajv-draft-04" : "ajv"));
-  const ajv = new Ajv({ strict: false, logger: false, unicodeRegExp: false, validateSchema: false });
-  require(nodeTool("ajv-formats"))(ajv);
-  for (const name of referenced) ajv.addSchema(load(name), `http://cyclonedx.org/schema/${name.split("/").at(-1)}`);
-  const validate = ajv.compile(load(schema));
-  validate(document);
-  return validate.errors ?? [];
 }
 
 testWith(["ajv"], "SARIF fits its schema and has what GitHub requires", async () => {
@@ -84,14 +74,7 @@ test("a SARIF result keeps its path and fingerprint when its line moves, or the 
 
 testWith(["ajv"], "CycloneDX fits its schema, and only registry packages have a purl", async () => {
   const { code, json } = await (await hostileProject()).hermes("inventory . --format cyclonedx");
-  const [schema, ...referenced] = ["bom-1.6", "spdx", "jsf-0.82"].map(
-    (name) => `@cyclonedx/cyclonedx-library/res/schema/${name}.SNAPSHOT.schema.json`,
-  );
-  expect([code, errorsOf(json(), schema, ...referenced), json().compositions]).toEqual([
-    3,
-    [],
-    [{ aggregate: "incomplete" }],
-  ]);
+  expect([code, cycloneDxErrorsOf(json()), json().compositions]).toEqual([3, [], [{ aggregate: "incomplete" }]]);
   expect(json().metadata.properties).toContainEqual({ name: "hermes:ignored", value: "ignored" });
   const purls = Object.fromEntries(json().components.map(({ name, purl }) => [name, purl]));
   expect(purls).toMatchObject({
@@ -229,9 +212,13 @@ testWith(
     const env = { PATH: `${dirname(tool("shellcheck")[0])}:${process.env.PATH}` };
     for (const cwd of [".", ROOT])
       expect(await repository.run(tool("actionlint"), { cwd, env })).toMatchObject({ code: 0, stdout: "" });
-    const scripts = ["scripts/run-hermes", "scripts/action-scan", ".ci/run", ".ci/install-tools"].map((name) =>
-      join(ROOT, name),
-    );
+    const scripts = [
+      "scripts/run-hermes",
+      "scripts/action-scan",
+      ".ci/run",
+      ".ci/install-tools",
+      ".ci/check-install",
+    ].map((name) => join(ROOT, name));
     expect(await repository.run([...tool("shellcheck"), "gitlab.sh", ...scripts])).toMatchObject({
       code: 0,
       stdout: "",
