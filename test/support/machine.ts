@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
 export const ROOT = join(import.meta.dir, "../..");
-export const HERMES = join(ROOT, "dist/hermes");
+/** HERMES_TEST_BINARY tries another build, such as a release's. */
+export const HERMES = process.env.HERMES_TEST_BINARY ?? join(ROOT, "dist/hermes");
 
 const made: string[] = [];
 
