@@ -53,13 +53,18 @@ export class Layout {
     return this.#holderOf(path)?.kind === "write";
   }
 
+  /** Whether it is a folder above `path` that keeps it from being written. */
+  isCoveredFromAbove(path: string): boolean {
+    return !this.#mounts.has(path) && !this.isWritable(path);
+  }
+
   /** Makes what is seen at `path` read-only, and keeps the folders above it from being moved aside. */
   lock(path: string): void {
     if (!this.isWritable(path)) return;
     this.add({ kind: "read", path });
     // A mount point cannot be renamed.
     for (const folder of upwards(dirname(path))) {
-      if (this.#mounts.has(folder)) return;
+      if (!this.isWritable(folder)) return;
       this.add({ kind: "write", path: folder });
     }
   }

@@ -65,6 +65,7 @@ export class Locks {
 
   /** What names a program, or another folder that would. The rest stays writable, so that a commit works. */
   #lockGitFolder(git: string): void {
+    if (this.#site.granted.has(git)) return;
     this.#lock(join(git, "hooks"));
     this.#lock(join(git, "config"), "");
     this.#lock(join(git, "commondir"), ".\n");

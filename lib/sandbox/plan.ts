@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "../config/mod.ts";
 import { vetCredentialFile } from "../guards/mod.ts";
 import { isWithin, repositoryRoot, UsageError } from "../platform/mod.ts";
@@ -8,6 +8,7 @@ import { trace } from "./layout.ts";
 import type { Locks } from "./locks.ts";
 import type { Site } from "./site.ts";
 import { hideSecrets } from "./sweep.ts";
+import type { Request } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
   ...["/etc/npmrc", "/usr/etc/npmrc", "/usr/local/etc/npmrc", "/etc/pip.conf", "/etc/xdg/pip/pip.conf"],
@@ -39,9 +40,13 @@ function sharedGitFolder(root: string): string[] {
   return isMutual && dirname(folder).endsWith("/worktrees") ? [dirname(dirname(folder))] : [];
 }
 
+function traceGiven(given: string, { cwd, home }: Request): ReturnType<typeof trace> {
+  return trace(resolve(cwd, expandTilde(given, home.user)));
+}
+
 function grant(site: Site, given: string, kind: "read" | "write"): string {
   const { layout, request, paths } = site;
-  const { landing, links } = trace(resolve(request.cwd, expandTilde(given, request.home.user)));
+  const { landing, links } = traceGiven(given, request);
   const refuse = (why: string): never => {
     throw new UsageError(`--allow-${kind} ${given}: ${why}`);
   };
@@ -53,7 +58,8 @@ function grant(site: Site, given: string, kind: "read" | "write"): string {
     refuse("it holds Hermes' own secrets");
   if (landing === "/" || /^\/(?:proc|dev)(?:\/|$)/.test(landing)) refuse("that would leave no boundary");
   site.granted.add(landing);
-  if (!isInPlace) layout.add({ kind, path: landing });
+  // A file is left without a mount where it can be, since many programs write one by replacing it.
+  if (!isInPlace || statOf(landing)?.isDirectory()) layout.add({ kind, path: landing });
   layout.addLinks(links);
   return landing;
 }
@@ -76,10 +82,21 @@ export function protect(site: Site, locks: Locks, trees: readonly string[], shal
     if (name === ".git") cleanGitSettings(site, path);
     else if (MIXED_FILES.test(name)) clean(site, path);
   });
-  for (const tree of trees) if (statOf(join(tree, "worktrees"))) cleanGitSettings(site, tree);
+  for (const tree of trees)
+    if (basename(tree) === ".git" || statOf(join(tree, "worktrees"))) cleanGitSettings(site, tree);
   for (const path of SYSTEM_SETTINGS) clean(site, path);
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && site.isSecret(path)) site.hide(path);
+  for (const given of request.writable) reopen(site, given);
+}
+
+/** A file in the project needs no mount to be writable, until a folder above it is locked or hidden. */
+function reopen({ layout, request }: Site, given: string): void {
+  const { landing } = traceGiven(given, request);
+  if (!layout.isCoveredFromAbove(landing)) return;
+  if (!statOf(landing))
+    throw new UsageError(`--allow-write ${given}: a folder above it is locked; create it first, or name that folder`);
+  layout.add({ kind: "write", path: landing });
 }
 
 /** The fixed beginnings of the user's own absolute globs, which may lie in the system or in a toolchain. */
