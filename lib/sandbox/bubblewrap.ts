@@ -8,6 +8,7 @@ import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
 import { type Mount, trace } from "./layout.ts";
 import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import type { Scratch } from "./scratch.ts";
 import type { Site } from "./site.ts";
@@ -68,21 +69,21 @@ function furnish(site: Site, locks: Locks): Env {
   const trees = showProject(site);
   const toolchains = showToolchains(site);
 
-  const registries = registrySettings(home.user, request.env, "/run/hermes/config");
+  const registries = registrySettings(home.user, request.env);
   const safe = cleanEnvironment(request.env, "bubblewrap");
   const certificates = Object.entries(safe).flatMap(([name, path]) => (CERTIFICATES.test(name) && path) || []);
   for (const path of [...certificates, ...registries.certificates]) if (path.startsWith("/")) site.offer(path);
-  for (const [path, text] of Object.entries(registries.files)) layout.add({ kind: "text", path, text });
 
   hideSystemSecrets(site);
   hideSockets(site);
   protect(site, locks, trees, toolchains);
+  const settings = { ...registries.files, ...pnpmSettings(site) };
+  for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);
   const hasCredentials = request.settings["terminal.credential_files"].length > 0;
   if (hasCredentials) layout.addLinks(profile.links);
   showCredentialFiles(site, profile.landing);
   return {
-    ...registries.env,
     ...safe,
     HOME: userHome,
     TMPDIR: "/tmp",

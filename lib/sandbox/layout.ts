@@ -53,6 +53,11 @@ export class Layout {
     return this.#holderOf(path)?.kind === "write";
   }
 
+  /** Whether a command can create `path`, on the host or in a private folder. */
+  takesFiles(path: string): boolean {
+    return this.isWritable(path) || this.#holderOf(path)?.kind === "private";
+  }
+
   /** Whether it is a folder above `path` that keeps it from being written. */
   isCoveredFromAbove(path: string): boolean {
     return !this.#mounts.has(path) && !this.isWritable(path);
@@ -71,6 +76,15 @@ export class Layout {
 
   hide(path: string, isFolder: boolean): void {
     if (this.shows(path)) this.add(isFolder ? { kind: "hidden", path } : { kind: "text", path, text: "" });
+  }
+
+  /** Puts a file of hermes' making at `given`, unless the user has opened the host's own. */
+  supply(given: string, text: string): void {
+    const path = landingPath(given, (step) => {
+      const mount = this.#mounts.get(step);
+      return mount?.kind === "link" ? mount.target : undefined;
+    });
+    if (!this.shows(path)) this.add({ kind: "text", path, text });
   }
 
   /** Each after those that hold it. What a folder above already shows is left out, since every mount costs time. */

@@ -7,35 +7,33 @@ const NPM_KEYS =
   /^(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|min(?:imum)?-release-age|before|save-exact|save-prefix|legacy-peer-deps|audit|fund|update-notifier|omit-lockfile-registry-resolved)\s*=|^\/\/\S+=\s*\$\{\w+\}\s*$/;
 const PIP_KEYS = /^\[|^(?:(?:extra[-_])?index[-_]url|trusted[-_]host|cert|only[-_]binary|require[-_]hashes)\s*[=:]/;
 const UV_KEYS = /^(?:index|(?:extra-)?index-url|index-strategy|native-tls|exclude-newer|no-build)$/;
+const YARN_1_KEYS = /^"?(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|--(?:install\.)?ignore-scripts)"?\s/;
+const YARN_KEYS =
+  /^(?:npmRegistryServer|npmScopes|unsafeHttpWhitelist|httpsCaFilePath|enableScripts|enableHardenedMode|npmMinimalAgeGate)$/;
+const CERTIFICATE_PATH = /(?<=^(?:cafile|cert|httpsCaFilePath)[\s=:"]+)\/[^"\n]*[^\s"]/gm;
 
 /** The user's package manager settings, cut down to where packages come from and how cautiously they are installed. */
 export interface RegistrySettings {
-  /** By their paths in the sandbox. */
+  /** By their usual paths below the home, where they rank between the system's settings and the project's. */
   readonly files: Readonly<Record<string, string>>;
-  /** Variables that lead the package managers to them. */
-  readonly env: Env;
   /** The certificate files that they name. */
   readonly certificates: readonly string[];
 }
 
-/** `folder` is where the files will lie. They rank below a project's own settings, as the originals do. */
-export function registrySettings(userHome: string, env: Env, folder: string): RegistrySettings {
+export function registrySettings(userHome: string, env: Env): RegistrySettings {
   const config = env.XDG_CONFIG_HOME || join(userHome, ".config");
   const npmrc = env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(userHome, ".npmrc");
   const pipConfs = [env.PIP_CONFIG_FILE, join(config, "pip/pip.conf"), join(userHome, ".pip/pip.conf")];
-  const npm = keptEntries(textOf(npmrc), NPM_KEYS);
-  const pip = keptEntries(pipConfs.map((path) => textOf(path ?? "")).find(Boolean) ?? "", PIP_KEYS);
-  const uv = uvSettings(textOf(join(config, "uv/uv.toml")));
-  const yarn = yarnRegistry(textOf(join(userHome, ".yarnrc.yml")));
-  const files = Object.entries({ npmrc: npm, "pip/pip.conf": pip, "uv/uv.toml": uv }).filter(([, text]) => text);
+  const files = Object.entries({
+    ".npmrc": keptEntries(textOf(npmrc), NPM_KEYS),
+    ".yarnrc": keptEntries(textOf(join(userHome, ".yarnrc")), YARN_1_KEYS),
+    ".yarnrc.yml": yarnSettings(textOf(join(userHome, ".yarnrc.yml"))),
+    ".config/pip/pip.conf": keptEntries(pipConfs.map((path) => textOf(path ?? "")).find(Boolean) ?? "", PIP_KEYS),
+    ".config/uv/uv.toml": uvSettings(textOf(join(config, "uv/uv.toml"))),
+  }).filter(([, text]) => text);
   return {
-    files: Object.fromEntries(files.map(([name, text]) => [join(folder, name), `${text}\n`])),
-    env: {
-      ...(npm && { npm_config_userconfig: join(folder, "npmrc") }),
-      ...((pip || uv) && { XDG_CONFIG_DIRS: `${folder}:/etc/xdg` }),
-      ...(yarn && { YARN_NPM_REGISTRY_SERVER: yarn }),
-    },
-    certificates: `${npm}\n${pip}`.match(/(?<=^(?:cafile|cert)\s*=\s*)\/.*\S/gm) ?? [],
+    files: Object.fromEntries(files.map(([name, text]) => [name, `${text}\n`])),
+    certificates: files.flatMap(([, text]) => text.match(CERTIFICATE_PATH) ?? []),
   };
 }
 
@@ -50,9 +48,19 @@ function uvSettings(text: string): string {
   return kept.length > 0 ? withoutCredentials(Bun.TOML.stringify(Object.fromEntries(kept)) ?? "") : "";
 }
 
-function yarnRegistry(text: string): string {
-  const { npmRegistryServer } = tableIn(text, parseYaml);
-  return typeof npmRegistryServer === "string" ? withoutCredentials(npmRegistryServer) : "";
+/** One key to a line, with its value as JSON, which is YAML too. */
+function yarnSettings(text: string): string {
+  const kept = Object.entries(tableIn(text, parseYaml)).filter(([key]) => YARN_KEYS.test(key));
+  const lines = kept.map(([key, value]) => `${key}: ${JSON.stringify(key === "npmScopes" ? serversOf(value) : value)}`);
+  return withoutCredentials(lines.join("\n"));
+}
+
+/** A scope's token lies beside its server. */
+function serversOf(scopes: unknown): Record<string, unknown> {
+  const servers = Object.entries(isTable(scopes) ? scopes : {}).flatMap(([scope, settings]) =>
+    isTable(settings) ? [[scope, { npmRegistryServer: settings.npmRegistryServer }]] : [],
+  );
+  return Object.fromEntries(servers);
 }
 
 /** A file that its own tool could not read either says nothing. */
