@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "../config/mod.ts";
 import { vetCredentialFile } from "../guards/mod.ts";
 import { isWithin, repositoryRoot, UsageError } from "../platform/mod.ts";
@@ -14,6 +14,8 @@ const SYSTEM_SETTINGS: readonly string[] = [
   ...["/etc/npmrc", "/usr/etc/npmrc", "/usr/local/etc/npmrc", "/etc/pip.conf", "/etc/xdg/pip/pip.conf"],
   ...["/etc/uv/uv.toml", "/etc/gitconfig", "/etc/environment"],
 ];
+
+const GIT_FOLDER = /\/\.git(?:\/modules\/.+)?$/;
 
 /** Shows the working directory, the repository around it and the paths that the user named. Returns those trees. */
 export function showProject(site: Site): string[] {
@@ -32,11 +34,17 @@ export function showProject(site: Site): string[] {
   return trees;
 }
 
-/** A linked work tree's history lies elsewhere. Its `.git` file could name any folder, so that one has to name it back. */
+/**
+ * The history of a linked work tree or a submodule lies elsewhere. Its `.git` file could name any folder, so that one
+ * has to name it back.
+ */
 function sharedGitFolder(root: string): string[] {
   const [, named] = /^gitdir: (.+)/.exec(textOf(join(root, ".git"))) ?? [];
-  const folder = resolve(root, named ?? ".");
-  const isMutual = named && resolve(folder, textOf(join(folder, "gitdir")).trim()) === join(root, ".git");
+  if (!named) return [];
+  const folder = resolve(root, named);
+  const [, workTree] = /^\s*worktree = (.+)/m.exec(textOf(join(folder, "config"))) ?? [];
+  if (GIT_FOLDER.test(folder) && workTree && resolve(folder, workTree) === root) return [folder];
+  const isMutual = resolve(folder, textOf(join(folder, "gitdir")).trim()) === join(root, ".git");
   return isMutual && dirname(folder).endsWith("/worktrees") ? [dirname(dirname(folder))] : [];
 }
 
@@ -77,13 +85,14 @@ export function protect(site: Site, locks: Locks, trees: readonly string[], shal
     if (site.isSecret(place)) site.hide(place);
     else if (!site.granted.has(place) && paths.protections("write", place, "/").length > 0) layout.lock(place);
   }
-  hideSecrets(site, [...searched, ...deniedFolders(site)], (path, name) => {
+  // Each of git's loose objects would be opened as a possible key.
+  const entered = searched.filter((tree) => tree === request.cwd || !GIT_FOLDER.test(tree));
+  hideSecrets(site, [...entered, ...deniedFolders(site)], (path, name) => {
     locks.visit(path, name);
     if (name === ".git") cleanGitSettings(site, path);
     else if (MIXED_FILES.test(name)) clean(site, path);
   });
-  for (const tree of trees)
-    if (basename(tree) === ".git" || statOf(join(tree, "worktrees"))) cleanGitSettings(site, tree);
+  for (const tree of trees) if (GIT_FOLDER.test(tree) || statOf(join(tree, "worktrees"))) cleanGitSettings(site, tree);
   for (const path of SYSTEM_SETTINGS) clean(site, path);
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && site.isSecret(path)) site.hide(path);

@@ -59,3 +59,15 @@ sandboxed("a lock holds between two writable folders", async () => {
     await succeeding(machine, ["cd ../.. && mv packages moved"], writing("../.."), { cwd: "packages/web" }),
   ).toEqual([]);
 });
+
+sandboxed("a submodule has its history, without its token and its parent's files", async () => {
+  const machine = await repository({ "parent.txt": "" });
+  await machine.must(["git", "init", "-q", "../library"]);
+  await machine.must([...GIT, "commit", "-qm", "first", "--allow-empty"], { cwd: "~/library" });
+  await machine.must(["git", "-c", "protocol.file.allow=always", "submodule", "add", "-q", machine.path("~/library")]);
+  await machine.must(["git", "remote", "set-url", "origin", "https://me:planted@git.example/a"], { cwd: "library" });
+  const tries = ["git log", "grep -r planted ~", "cat ../parent.txt", "git config a.b c"];
+  expect(await succeeding(machine, tries, [], { cwd: "library" })).toEqual(["git log"]);
+  machine.write({ "~/false/.git": `gitdir: ${machine.path(".git/modules/library")}` });
+  expect((await inSandbox(machine, "ls ~", [], { cwd: "~/false" })).stdout).toBe("false\n");
+});
