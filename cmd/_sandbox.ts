@@ -12,7 +12,7 @@ import type { CommandLine } from "../lib/shell/mod.ts";
 import type { Call } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { isTerminal, STDERR, STDOUT } from "./_output.ts";
-import type { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
+import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
 
 type Flags = Call<typeof SANDBOX_FLAGS>["flags"];
 
@@ -48,6 +48,9 @@ export async function confinementFor(flags: Flags, context: Context): Promise<Co
   const network = networkFor(hosts, context);
   const terms = { backend, settings, passed, readable, writable, network, warn, isOffline: context.offline };
   const run = async (line: CommandLine): Promise<number> => {
+    // The flag's value is optional, so this word would be run as the program.
+    if (line[1] === "--" && SANDBOX_FLAGS.sandbox.options.some((name) => name === line[0]))
+      throw new UsageError(`write --sandbox=${line[0]}, with the equals sign`);
     const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : line;
     const { runInSandbox } = await import("../lib/sandbox/run.ts");
     const isOnTerminal = isTerminal(0) && isTerminal(STDOUT);

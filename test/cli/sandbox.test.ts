@@ -293,6 +293,8 @@ describe("when nothing runs", () => {
     ["--allow-host a.example", "--allow-host needs --sandbox"],
     ["--sandbox --allow-host https://a.example/", "write HOST or HOST:PORT"],
     ["--sandbox=docker --allow-host a.example", "a container has no network"],
+    ["--sandbox --allow-host a.example,b.example", "write HOST or HOST:PORT"],
+    ["--sandbox podman", "write --sandbox=podman"],
     ["--sandbox=jail", "takes one of bwrap, docker, podman"],
   ])("%s is refused", async (flags, message) => {
     const machine = new Machine();

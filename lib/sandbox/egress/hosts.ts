@@ -49,13 +49,16 @@ export class HostList {
 function parseEntry(written: string): Entry {
   const text = written.trim();
   const bracketed = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(text) ? `[${text}]` : text;
-  const [, name, digits] = /^(\[[\da-f:.]+\]|[^\s:/\\@?#[\]]+)(?::(\d{1,5}))?$/i.exec(bracketed) ?? [];
+  const [, name, digits] = /^(\[[\da-f:.]+\]|[^\s,:/\\@?#[\]]+)(?::(\d{1,5}))?$/i.exec(bracketed) ?? [];
   const isExact = !name?.includes("*");
   // A URL's parser would read the last number of 10.0.*.1 as a whole address.
   const url = name === undefined ? null : URL.parse(`http://${name}${isExact ? "" : ".x"}`);
   const port = digits === undefined ? undefined : Number(digits);
   if (!url || port === 0 || (port ?? 1) > 65_535)
-    throw new UsageError(`"${written}" is not a host to allow; write HOST or HOST:PORT, such as *.example.com:443`);
+    throw new UsageError(
+      `"${written}" is not a host to allow. In each --allow-host and each entry of security.sandbox.allow_hosts, ` +
+        "write HOST or HOST:PORT, such as *.example.com:443",
+    );
   const host = isExact ? hostOf(url) : hostOf(url).replaceAll("%2A", "*").replace(/\.+x$/, "");
   return { host, port, isExact, matches: isExact ? (other) => other === host : fnmatch(host) };
 }
