@@ -81,6 +81,7 @@ export class Layout {
   /** Puts a file of hermes' making at `given`, unless the user has opened the host's own. */
   supply(given: string, text: string): void {
     const path = landingPath(given, (step) => {
+      if (this.shows(step)) return linkTarget(step);
       const mount = this.#mounts.get(step);
       return mount?.kind === "link" ? mount.target : undefined;
     });
