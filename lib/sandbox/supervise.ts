@@ -1,15 +1,9 @@
 import { constants } from "node:os";
 import type { Env } from "../platform/mod.ts";
 
-const FORWARDED: readonly NodeJS.Signals[] = [
-  "SIGINT",
-  "SIGTERM",
-  "SIGHUP",
-  "SIGQUIT",
-  "SIGUSR2",
-  "SIGWINCH",
-  "SIGCONT",
-];
+const FATAL: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"];
+const FORWARDED: readonly NodeJS.Signals[] = [...FATAL, "SIGWINCH", "SIGCONT"];
+const RETRY_MS = 2;
 
 export interface Ending {
   readonly code: number;
@@ -22,21 +16,30 @@ export interface Supervised {
   readonly env: Env;
   /** Becomes its descriptor 3. */
   readonly report?: number;
-  /** Whom a signal goes to, as `kill` takes it, if not to the program itself. */
+  /** Whom a signal goes to, as `kill` takes it, if not to the program itself. Undefined until it has started. */
   readonly recipient?: () => number | undefined;
 }
 
 /** Runs a program in a session of its own, where the terminal's signals reach it only through this process. */
 export async function supervise({ argv, env, report, recipient }: Supervised): Promise<Ending> {
   const received = new Set<NodeJS.Signals>();
-  const forward = (signal: NodeJS.Signals): void => {
-    received.add(signal);
+  let early: NodeJS.Signals | undefined;
+  let retries: ReturnType<typeof setInterval> | undefined;
+  const send = (signal: NodeJS.Signals): boolean => {
+    const pid = recipient ? recipient() : child.pid;
     try {
-      process.kill(recipient?.() ?? child.pid, signal);
+      return pid !== undefined && process.kill(pid, signal);
     } catch {
       // The sandbox is not yet set up, or has just ended.
-      child.kill(signal);
+      return false;
     }
+  };
+  const forward = (signal: NodeJS.Signals): void => {
+    received.add(signal);
+    if (send(signal) || !FATAL.includes(signal)) return;
+    // If bubblewrap itself were killed during its set-up, the command would start all the same, and outlive its locks.
+    early ??= signal;
+    retries ??= setInterval(() => send("SIGKILL"), RETRY_MS);
   };
   const suspend = (): void => {
     forward("SIGSTOP");
@@ -50,5 +53,7 @@ export async function supervise({ argv, env, report, recipient }: Supervised): P
   const child = Bun.spawn([...argv], { env, stdio: ["inherit", "inherit", "inherit", ...extra], detached: true });
   const code = await child.exited;
   for (const signal of FORWARDED) process.off(signal, forward);
+  clearInterval(retries);
+  if (early) return { code: 128 + constants.signals[early], signal: early };
   return { code, signal: received.values().find((signal) => code === 128 + constants.signals[signal]) };
 }
