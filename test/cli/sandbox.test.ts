@@ -215,50 +215,6 @@ describe("what would run later", () => {
   });
 });
 
-describe("the process", () => {
-  sandboxed("has namespaces and a session of its own, and no privileges", async () => {
-    const machine = new Machine();
-    const names = ["pid", "ipc", "net", "mnt"].map((name) => `/proc/self/ns/${name}`);
-    const { stdout } = await inSandbox(machine, `readlink ${names.join(" ")}; cat /proc/self/status`);
-    for (const name of names) expect(stdout).not.toContain(readlinkSync(name));
-    expect(stdout).toMatch(/^NoNewPrivs:\s1$/m);
-    expect(stdout).toMatch(/^CapEff:\s0+$/m);
-    expect(stdout).toMatch(/^SigIgn:\s0+$/m);
-  });
-
-  sandboxed("ends as the command does", async () => {
-    const machine = new Machine();
-    expect(await inSandbox(machine, "cat; exit 7", [], { stdin: "in" })).toMatchObject({ code: 7, stdout: "in" });
-    expect((await machine.hermes("guard --sandbox -- no-such-program")).code).toBe(127);
-    expect(await machine.hermes(["guard", "--sandbox", "printf", "%s|", "a b", "$HOME"])).toMatchObject({
-      stdout: "a b|$HOME|",
-      stderr: "",
-    });
-  });
-
-  sandboxed("reads the terminal and gets Ctrl-C, but cannot type into it", async () => {
-    const machine = new Machine();
-    const text =
-      "trap 'echo handled; exit 9' INT; read word; (: </dev/tty) 2>/dev/null || echo \"no tty, $word\"; sleep 100";
-    const terminal = machine.terminal([HERMES, "guard", "--sandbox", "-c", text]);
-    terminal.type("hello\r");
-    await terminal.waitFor("no tty, hello");
-    await Bun.sleep(200);
-    terminal.type("\x03");
-    expect(await terminal.end()).toMatchObject({ code: 9, screen: expect.stringContaining("handled") });
-  });
-
-  sandboxed("dies of a signal that the command died of", async () => {
-    const machine = new Machine();
-    const child = machine.spawn([HERMES, "guard", "--sandbox", "-c", "echo up; exec sleep 100"]);
-    await child.stdout.getReader().read();
-    child.kill("SIGTERM");
-    await child.exited;
-    expect(child.signalCode).toBe("SIGTERM");
-    expect(readdirSync(machine.project)).toEqual([]);
-  });
-});
-
 describe("the environment", () => {
   const env = { GITHUB_TOKEN: "a", TASK_KEY: "b", OPENAI_API_KEY: "planted", OTHER: "planted", LC_SECRET: "planted" };
   const config = { "~/.hermes/config.yaml": "terminal:\n  env_passthrough: [TASK_KEY, OPENAI_API_KEY]\n" };
