@@ -5,7 +5,8 @@ import { parseDocument } from "yaml";
 import { causeOf, check, FormatError, MIB, namesIn, readTextIfPresent, writeAtomically } from "../lib/platform/mod.ts";
 // Not through mod.ts, which imports the module that this script writes.
 import { type EmbeddedCatalog, type Incident, IncidentSchema } from "../lib/supplychain/advisories/incident.ts";
-import { canonicalName, ECOSYSTEMS } from "../lib/supplychain/package.ts";
+import { buildIndex } from "../lib/supplychain/advisories/name-index.ts";
+import { ECOSYSTEMS } from "../lib/supplychain/package.ts";
 
 const CATALOG = join(import.meta.dir, "../catalog");
 const LIBRARY = join(import.meta.dir, "../lib/supplychain");
@@ -15,7 +16,8 @@ function main(): void {
   const files = namesIn(CATALOG).flatMap((name) =>
     name.endsWith(".md") || name.startsWith(".") ? [] : [join(CATALOG, name)],
   );
-  const inputs = [...files, import.meta.path, join(LIBRARY, "package.ts"), join(LIBRARY, "advisories/incident.ts")];
+  const code = ["package.ts", "advisories/incident.ts", "advisories/name-index.ts"].map((name) => join(LIBRARY, name));
+  const inputs = [...files, import.meta.path, ...code];
   const digest = Bun.SHA256.hash(inputs.map((path) => basename(path) + readFileSync(path, "utf8")).join("\0"), "hex");
   const header = `// Written by scripts/embed-catalog.ts from inputs with the digest ${digest}.\n`;
   if (readTextIfPresent(OUTPUT, 64 * MIB)?.startsWith(header)) return;
@@ -26,14 +28,11 @@ export const EMBEDDED: EmbeddedCatalog = ${JSON.stringify(embed(files.map(readIn
 
 function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
   const incidents = unsorted.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date));
-  const index = ECOSYSTEMS.map((ecosystem): [string, string] => {
-    const positions = new Map<string, number[]>();
-    for (const [position, incident] of incidents.entries()) {
-      const names = Object.keys(incident.packages[ecosystem] ?? {}).map((name) => canonicalName(ecosystem, name));
-      for (const name of new Set(names)) positions.set(name, [...(positions.get(name) ?? []), position]);
-    }
-    return [ecosystem, JSON.stringify(Object.fromEntries(positions))];
-  });
+  const names = incidents.flatMap(({ packages }, position) =>
+    ECOSYSTEMS.flatMap((ecosystem) =>
+      Object.keys(packages[ecosystem] ?? {}).map((name) => [ecosystem, name, position] as const),
+    ),
+  );
   return {
     updated: incidents.at(-1)?.date ?? "",
     incidents: incidents.map((incident) => JSON.stringify(incident)),
@@ -42,7 +41,7 @@ function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
         indicators.map((path) => ({ path, incident: id, isAmbiguous: ambiguous.includes(path) })),
       ),
     ),
-    index: Object.fromEntries(index),
+    index: buildIndex(names),
   };
 }
 

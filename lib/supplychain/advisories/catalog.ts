@@ -3,11 +3,9 @@ import { canonicalName, canonicalVersion, ECOSYSTEMS, type Ecosystem, type Packa
 import { EMBEDDED } from "./_catalog.generated.ts";
 import type { Advisory } from "./advisory.ts";
 import type { Incident } from "./incident.ts";
+import { positionsOf } from "./name-index.ts";
 
 const incidentAt: readonly (() => Incident)[] = EMBEDDED.incidents.map((json) => lazy(() => JSON.parse(json)));
-const indexOf: ReadonlyMap<string, () => Record<string, number[]>> = new Map(
-  Object.entries(EMBEDDED.index).map(([ecosystem, json]) => [ecosystem, lazy(() => JSON.parse(json))]),
-);
 
 /** The day of the newest incident, and how many there are. */
 export const CATALOG: { readonly updated: string; readonly size: number } = {
@@ -44,9 +42,7 @@ export function packagesOf(incident: Incident): Package[] {
 
 /** The incidents that list some version of a package. */
 export function incidentsNaming(ecosystem: Ecosystem, name: string): Incident[] {
-  const index = indexOf.get(ecosystem)?.() ?? {};
-  const key = canonicalName(ecosystem, name);
-  return Object.hasOwn(index, key) ? (index[key] ?? []).flatMap((position) => incidentAt[position]?.() ?? []) : [];
+  return positionsOf(EMBEDDED.index, ecosystem, name).flatMap((position) => incidentAt[position]?.() ?? []);
 }
 
 /** The catalog's advisories for a package. Without a version, only a wholly malicious package matches. */

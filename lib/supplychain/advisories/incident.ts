@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { isDay } from "../../config/mod.ts";
 import { ECOSYSTEMS } from "../package.ts";
 import { SEVERITIES } from "./advisory.ts";
+import type { NameIndex } from "./name-index.ts";
 
 const Prose = v.pipe(v.string(), v.regex(/^\S.*\S$/, "expected one paragraph of text"));
 const Word = v.pipe(
@@ -41,6 +42,6 @@ export interface EmbeddedCatalog {
   readonly incidents: readonly string[];
   /** Those of all incidents. */
   readonly indicators: string;
-  /** For each ecosystem, a mapping from canonical name to positions in `incidents`. */
-  readonly index: Readonly<Record<string, string>>;
+  /** Gives positions in `incidents`. */
+  readonly index: NameIndex;
 }
