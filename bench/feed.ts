@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Bench } from "./harness.ts";
+import type { Bench, Timing } from "./harness.ts";
 import { packageLock } from "./lockfiles.ts";
+import { findPeer } from "./peers.ts";
 
 /** About as long as a real malware record. Three in four name every version. */
 function record(index: number): string {
@@ -52,15 +53,18 @@ export async function benchFeed(bench: Bench): Promise<void> {
     met: cost <= 1.5,
   });
 
-  const scanner = Bun.which("osv-scanner");
-  if (scanner === null) return console.log("osv-scanner is not on PATH, so it is left out");
+  const large = bench.write("feed-large/package-lock.json", packageLock(13_000));
+  const tenfold = await bench.time({ argv: [bench.hermes, "doctor", large], env, runs: 11 });
+  bench.compare("doctor, 13,000, with that feed", tenfold, withFeed, "1,300");
+
+  const scanner = findPeer("osv-scanner");
+  if (!scanner) return;
   const cache = join(bench.folder, "scanner");
   await writeExport(join(cache, "osv-scanner", "npm", "all.zip"), 2000);
   const version = /\d[\d.]+/.exec(Bun.spawnSync([scanner, "--version"]).stdout.toString())?.[0];
-  const job = {
-    argv: [scanner, "scan", "--offline", "--lockfile", lockfile],
-    env: { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: cache },
-    runs: 5,
-  };
-  bench.report(`osv-scanner ${version}, 1,300, 2,000 records`, await bench.time(job));
+  const offline = { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: cache };
+  const scan = (path: string): Promise<Timing> =>
+    bench.time({ argv: [scanner, "scan", "--offline", "--lockfile", path], env: offline, runs: 3 });
+  bench.compare(`osv-scanner ${version}, 1,300, 2,000 records`, await scan(lockfile), withFeed, "hermes");
+  bench.compare(`osv-scanner ${version}, 13,000, 2,000 records`, await scan(large), tenfold, "hermes");
 }

@@ -29,6 +29,12 @@ export async function benchGuard(bench: Bench): Promise<void> {
   });
   bench.report("guard, a refusal", refused, quick(refused));
 
+  const noOps = (count: number): Promise<Timing> =>
+    bench.time({ argv: [bench.hermes, "guard", "-c", "true one two && ".repeat(count).concat("true")] });
+  const short = await noOps(20);
+  bench.report("guard -c, 20 commands", short);
+  bench.compare("guard -c, 200 commands", await noOps(200), short, "20 commands");
+
   const line = (_: unknown, index: number): string =>
     JSON.stringify({ kind: "command", input: TYPICAL[index % TYPICAL.length]?.replaceAll("#", String(index)) });
   const stdin = bench.write("commands.jsonl", Array.from({ length: BATCH_SIZE }, line).join("\n"));

@@ -72,6 +72,12 @@ export class Bench {
     this.#missed ||= goal?.met === false;
   }
 
+  /** Adds a row that is measured against another, such as a peer's or one at ten times the size. */
+  compare(name: string, timing: Timing, base: Timing, baseName: string): void {
+    this.report(name, timing);
+    this.#rows.at(-1)?.splice(-1, 1, `${(timing.ms / base.ms).toFixed(1)} times ${baseName}`);
+  }
+
   /** Prints the table, and returns whether every goal was met. */
   finish(): boolean {
     console.log(columns([["", "median", "vs empty", "peak", "goal"], ...this.#rows]).join("\n"));

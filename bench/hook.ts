@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { hookCommand } from "../lib/hooks/mod.ts";
-import type { Bench } from "./harness.ts";
+import type { Bench, Timing } from "./harness.ts";
+import { findPeer } from "./peers.ts";
 
 /** Each is only text in a payload; nothing runs it. */
 const CALLS: readonly (readonly [string, string, Readonly<Record<string, string>>])[] = [
@@ -20,18 +21,24 @@ export async function benchHook(bench: Bench): Promise<void> {
       JSON.stringify({ hook_event_name: "PreToolUse", session_id: "bench", cwd, tool_name, tool_input }),
     );
   const argv = [bench.hermes, "hook", "run", "claude"];
-  const rival = Bun.which("cc-safety-net");
+  const rival = findPeer("cc-safety-net");
+  const timeRival = (program: string, stdin: string): Promise<Timing> =>
+    bench.time({ argv: [program, "hook", "--coding-cli"], cwd, stdin, runs: 11 });
 
   for (const [name, tool, input] of CALLS) {
     const stdin = payload(tool, input);
     const timing = await bench.time({ argv, cwd, stdin });
     bench.report(`hook run, ${name}`, timing, { text: "3x", met: timing.ratio <= 3 });
-    if (rival)
-      bench.report(
-        "  cc-safety-net",
-        await bench.time({ argv: [rival, "hook", "--coding-cli"], cwd, stdin, runs: 11 }),
-      );
+    if (rival) bench.compare("  cc-safety-net", await timeRival(rival, stdin), timing, "hermes");
   }
+  const script = (lines: number): string =>
+    payload("Bash", { command: Array.from({ length: lines }, (_, n) => `grep -n x src/${n}.ts | head`).join("\n") });
+  const short = await bench.time({ argv, cwd, stdin: script(20) });
+  bench.report("hook run, a script of 20 lines", short);
+  const long = await bench.time({ argv, cwd, stdin: script(200) });
+  bench.compare("hook run, a script of 200 lines", long, short, "20 lines");
+  if (rival) bench.compare("  cc-safety-net", await timeRival(rival, script(200)), long, "hermes");
+
   const install = payload("Bash", { command: "npm install left-pad@1.3.0" });
   bench.report("hook run, an install", await bench.time({ argv, cwd, stdin: install }));
   const installed = ["/bin/sh", "-c", hookCommand(bench.hermes, ...argv.slice(1))];
