@@ -42,6 +42,7 @@ export function prove(agent: Agent, site: Site): Promise<Proof> {
 }
 
 function trial(agent: Agent, { cwd, env }: Site, command: string, text: string, expected: Decision): Trial {
+  if (process.platform === "win32") throw new Failure("a hook cannot be tried on Windows, outside WSL");
   const payload = agent.shellPayload(text, cwd);
   const run = Bun.spawnSync(["/bin/sh", "-c", command], {
     cwd,

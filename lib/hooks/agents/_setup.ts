@@ -21,6 +21,9 @@ export function install(agent: Agent, site: Site): Promise<Change> {
       ...(site.isProject
         ? [`The hook starts ${site.executable}, so commit it only if everyone has hermes there.`]
         : []),
+      ...(process.platform === "win32"
+        ? [`On Windows this guards nothing unless ${agent.title} starts its hooks in Git Bash.`]
+        : []),
       ...(changed ? [`A ${agent.title} session that is already open may need a restart.`] : []),
     ];
     return { path, changed, notes };
