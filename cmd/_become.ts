@@ -2,7 +2,7 @@ import { becomeProgram, type Env, ExecError } from "../lib/platform/mod.ts";
 import { RUNNER_EXIT } from "./_command.ts";
 import type { Messages } from "./_output.ts";
 
-/** Becomes the program. It returns only if that cannot be started, with the exit code that a shell would give. */
+/** Becomes the program. If that cannot be started, this returns the exit code that a shell would give. */
 export async function become(
   argv: readonly string[],
   env: Env,

@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { expandTilde } from "../lib/config/mod.ts";
 import { columns, counted, displayPath, Failure, printableJson, UsageError } from "../lib/platform/mod.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed, feedPath, type Updated } from "../lib/supplychain/mod.ts";
-import { updateFeed } from "../lib/supplychain/osv/update.ts";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { httpClientFor } from "./_network.ts";
@@ -33,6 +32,7 @@ export const update: Command = defineCommand({
     if (ecosystems && (isAbsolute(from) || /\.zip$/i.test(from)))
       messages.warn("--ecosystem only chooses what a mirror is asked for; an archive or a folder is read whole");
     const progress = createProgress(context.env);
+    const { updateFeed } = await import("../lib/supplychain/osv/update.ts");
     const updated = await updateFeed({
       home,
       now,

@@ -29,15 +29,22 @@ export function inheritedDescriptors(): number[] {
   return process.platform === "linux" ? namesIn("/proc/self/fd").map(Number).filter(isInherited) : [];
 }
 
-/** Becomes another program, which finds the process as this one was given it, but with `env`. Throws an ExecError if it cannot. */
-export async function becomeProgram(argv: readonly string[], env: Env, descriptors: readonly number[]): Promise<never> {
+/**
+ * Becomes another program, which finds the process as this one was given it, but with `env`. Throws an ExecError if it
+ * cannot. Only on Windows, where the program is a child, does this return: with its exit code.
+ */
+export async function becomeProgram(
+  argv: readonly string[],
+  env: Env,
+  descriptors: readonly number[],
+): Promise<number> {
   const [program = ""] = argv;
   if (process.platform === "linux") await execThroughLibc(argv, env, descriptors);
   const path = /[\\/]/.test(program) ? program : Bun.which(program, { PATH: env.PATH ?? "/usr/bin:/bin" });
   if (path === null) throw new ExecError(program, "ENOENT");
   try {
     if (!process.execve || process.platform === "win32") {
-      process.exit(await Bun.spawn([path, ...argv.slice(1)], { env, stdio: ["inherit", "inherit", "inherit"] }).exited);
+      return await Bun.spawn([path, ...argv.slice(1)], { env, stdio: ["inherit", "inherit", "inherit"] }).exited;
     }
     // Bun ignores these two, which a program would inherit. A handled signal is reset to its default instead.
     for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});

@@ -15,12 +15,13 @@ export {
 } from "./data.ts";
 export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
 export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";
+export { loadFlock, type TryFlock } from "./flock.ts";
 export { fnmatch } from "./fnmatch.ts";
 export { Git } from "./git.ts";
 export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
 export { inParallel } from "./parallel.ts";
-export { displayPath, isWithin, landingPath, linkTarget, pathBelow, repositoryRoot, upwards } from "./paths.ts";
+export { displayPath, isWithin, landingPath, linkTarget, pathBelow, repositoryRoot, statOf, upwards } from "./paths.ts";
 export { isPlaceholder, isPresent, PLACEHOLDER_BIT } from "./placeholder.ts";
 export { accountOf, findProgram, type Ran, runProgram } from "./programs.ts";
 export { byteSize, columns, counted, didYouMean, wrapped } from "./prose.ts";

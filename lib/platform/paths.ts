@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync } from "node:fs";
+import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { Failure } from "./errors.ts";
 import { isPresent } from "./placeholder.ts";
@@ -66,4 +66,13 @@ export function* upwards(folder: string): Generator<string> {
 /** The nearest folder at or above `folder` that is the top of a git work tree. */
 export function repositoryRoot(folder: string): string | undefined {
   return upwards(folder).find((each) => isPresent(join(each, ".git")));
+}
+
+/** What is at a path, with no link followed. Undefined if that cannot be told, for whatever reason. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }

@@ -1,13 +1,5 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
-import { MIB, readText } from "../platform/mod.ts";
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+import { type Dirent, readdirSync } from "node:fs";
+import { MIB, readText, statOf } from "../platform/mod.ts";
 
 /** Undefined if it is no folder, or cannot be listed. */
 export function listing(folder: string): Dirent[] | undefined {

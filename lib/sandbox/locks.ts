@@ -1,8 +1,8 @@
 import { renameSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { expandTilde } from "../config/mod.ts";
-import { causeOf, errorCode, isPlaceholder, linkTarget, upwards } from "../platform/mod.ts";
-import { entriesOf, statOf, textOf } from "./_files.ts";
+import { causeOf, errorCode, isPlaceholder, linkTarget, statOf, upwards } from "../platform/mod.ts";
+import { entriesOf, textOf } from "./_files.ts";
 import { type Link, trace } from "./layout.ts";
 import type { Placeholders } from "./placeholders.ts";
 import type { Site } from "./site.ts";

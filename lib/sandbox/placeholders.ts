@@ -10,13 +10,10 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { draftPath, errorCode, PLACEHOLDER_BIT } from "../platform/mod.ts";
-import { statOf, textOf } from "./_files.ts";
+import { draftPath, errorCode, loadFlock, PLACEHOLDER_BIT, statOf, type TryFlock } from "../platform/mod.ts";
+import { textOf } from "./_files.ts";
 
-const [LOCK_SHARED, LOCK_EXCLUSIVE, LOCK_NOW] = [1, 2, 4];
 const MAX_TRIES = 50;
-
-type Flock = (fd: number, operation: number) => number;
 
 /**
  * Only a name that exists can be mounted on, so absent ones are filled while a sandbox runs. Removing one would lift
@@ -24,16 +21,16 @@ type Flock = (fd: number, operation: number) => number;
  */
 export class Placeholders implements Disposable {
   readonly #held = new Map<string, number>();
-  readonly #flock: Flock;
+  readonly #flock: TryFlock;
 
-  private constructor(flock: Flock) {
+  private constructor(flock: TryFlock) {
     this.#flock = flock;
   }
 
   static async open(): Promise<Placeholders> {
-    const { dlopen } = await import("bun:ffi");
-    const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
-    return new Placeholders(dlopen(library, { flock: { args: ["i32", "i32"], returns: "i32" } }).symbols.flock);
+    const flock = await loadFlock();
+    if (!flock) throw new Error("this system has no flock");
+    return new Placeholders(flock);
   }
 
   /** Sees to it that something is at `path`: an empty folder, which git passes over, or else a file of this text. */
@@ -56,7 +53,7 @@ export class Placeholders implements Disposable {
     } catch {
       return false;
     }
-    const isHeld = this.#flock(fd, LOCK_SHARED | LOCK_NOW) === 0 && fstatSync(fd).ino === statOf(path)?.ino;
+    const isHeld = this.#flock(fd, "shared") === "taken" && fstatSync(fd).ino === statOf(path)?.ino;
     if (isHeld) this.#held.set(path, fd);
     else closeSync(fd);
     return isHeld;
@@ -66,7 +63,7 @@ export class Placeholders implements Disposable {
     for (const [path, fd] of this.#held) {
       const stats = fstatSync(fd);
       try {
-        if (this.#flock(fd, LOCK_EXCLUSIVE | LOCK_NOW) === 0 && stats.ino === statOf(path)?.ino)
+        if (this.#flock(fd, "exclusive") === "taken" && stats.ino === statOf(path)?.ino)
           (stats.isDirectory() ? rmdirSync : rmSync)(path);
       } catch {
         // The user has put something into it meanwhile.

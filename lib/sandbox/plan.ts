@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "../config/mod.ts";
 import { vetCredentialFile } from "../guards/mod.ts";
-import { isWithin, repositoryRoot, UsageError } from "../platform/mod.ts";
-import { entriesOf, statOf, textOf } from "./_files.ts";
+import { isWithin, repositoryRoot, statOf, UsageError } from "../platform/mod.ts";
+import { entriesOf, textOf } from "./_files.ts";
 import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { trace } from "./layout.ts";
 import type { Locks } from "./locks.ts";

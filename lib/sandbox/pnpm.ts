@@ -1,6 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import { repositoryRoot } from "../platform/mod.ts";
-import { statOf } from "./_files.ts";
+import { repositoryRoot, statOf } from "../platform/mod.ts";
 import type { Site } from "./site.ts";
 
 /**

@@ -1,6 +1,5 @@
 import { PathGuard } from "../guards/mod.ts";
-import { isWithin } from "../platform/mod.ts";
-import { statOf } from "./_files.ts";
+import { isWithin, statOf } from "../platform/mod.ts";
 import { Layout, trace } from "./layout.ts";
 import type { Request } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { holdsPrivateKey } from "../guards/mod.ts";
-import { Failure } from "../platform/mod.ts";
-import { listing, statOf } from "./_files.ts";
+import { Failure, statOf } from "../platform/mod.ts";
+import { listing } from "./_files.ts";
 import type { Site } from "./site.ts";
 
 const MAX_ENTRIES = 1_000_000;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { linkTarget } from "../platform/mod.ts";
-import { entriesOf, statOf } from "./_files.ts";
+import { linkTarget, statOf } from "../platform/mod.ts";
+import { entriesOf } from "./_files.ts";
 import type { Layout } from "./layout.ts";
 import { type Site, SYSTEM_FOLDERS } from "./site.ts";
 

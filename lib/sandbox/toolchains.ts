@@ -1,6 +1,6 @@
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { isWithin } from "../platform/mod.ts";
-import { entriesOf, statOf } from "./_files.ts";
+import { isWithin, statOf } from "../platform/mod.ts";
+import { entriesOf } from "./_files.ts";
 import type { Site } from "./site.ts";
 
 /** What the programs in a `bin` or `shims` folder need from beside it. `etc`, caches and credentials are left out. */

@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Home } from "../../config/mod.ts";
-import { type Account, accounts, landingPath, lazy, linkTarget, remembered } from "../../platform/mod.ts";
+import { type Account, accounts, landingPath, lazy, linkTarget, remembered, statOf } from "../../platform/mod.ts";
 import { PATH_RULES } from "./protected.ts";
 
 /** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */
@@ -155,14 +155,6 @@ export class Places {
     if (!own?.isFile() || own.nlink < 2) return [];
     const isSame = (other: ReturnType<typeof statOf>): boolean => other?.ino === own.ino && other.dev === own.dev;
     return this.#existing().flatMap((name) => (isSame(statOf(this.landingOrSelf(name))) ? [folded(name)] : []));
-  }
-}
-
-function statOf(path: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
   }
 }
 
