@@ -8,6 +8,17 @@ export function conflictIn(text: string): string | undefined {
   return marker ? `unresolved merge conflict at line ${lineCounter(text)(marker.index)}` : undefined;
 }
 
+/**
+ * A parser keeps only the last of a repeated key, and a reader skips what sits under the wrong one. A bad merge makes
+ * both. `mark` is a global pattern for what each entry has once, and no two share.
+ */
+export function overlooked(text: string, mark: RegExp, entriesRead: number): string[] {
+  const marks = text.match(mark) ?? [];
+  return marks.length > entriesRead && new Set(marks).size > entriesRead ? [MISPLACED] : [];
+}
+
+export const MISPLACED = "an entry is out of place or under a repeated key, as after a bad merge";
+
 /** A newer format may list packages where this reader does not look. */
 export function refuseNewerFormat(version: string | number | undefined, newestMajor: number): void {
   if (version === undefined) return;

@@ -1,5 +1,6 @@
 import { canonicalName, type Ecosystem, type Package } from "../package.ts";
 import { tomlNameLines, uniqueKeys } from "./_lines.ts";
+import { MISPLACED } from "./_soundness.ts";
 import type { Graph, Listing } from "./types.ts";
 
 /** One `[[package]]` table, in the terms that all TOML lockfiles share. */
@@ -11,11 +12,20 @@ export interface LockedRow {
   readonly isProject?: boolean;
 }
 
+/** Without its `[[package]]` line, an entry's fields join the table before it, and the file may still parse. */
+function hasLostHeader(text: string, rows: readonly LockedRow[]): boolean {
+  const headless = [...text.matchAll(/\n\nname = "(.*)"\nversion = "(.*)"/g)];
+  if (headless.length === 0) return false;
+  const read = new Set(rows.map((row) => `${row.package.name} ${row.package.version}`));
+  return headless.some(([, name, version]) => !read.has(`${name} ${version}`));
+}
+
 export function tomlListing(text: string, rows: readonly LockedRow[]): Listing {
   const keyFor = uniqueKeys();
   const keyed = rows.map((row) => ({ ...row, key: keyFor(row.package.name) }));
   return {
     entries: keyed.map((row) => ({ ...row.package, key: row.key })),
+    problems: hasLostHeader(text, rows) ? [MISPLACED] : [],
     lines: () => tomlNameLines(text),
     graph: (): Graph => {
       // A requirement points at a name, and the name at its entries, so that many entries of one name cost no more.

@@ -37,8 +37,12 @@ export const gemfileLock: Format = {
       const firstWord = /[^\s!]+/.exec(line)?.[0] ?? "";
       if (section === "DEPENDENCIES") direct.push(firstWord);
       const origin = SOURCE_SECTIONS.get(section);
-      if (origin === undefined || /^ {2}\w+:/.test(line)) continue;
-      if (line.startsWith("      ")) {
+      // A dependency's version has an operator, so a bare one marks a gem, wherever it has slipped to.
+      const isGem = /\S \(\d/.test(line);
+      if (origin === undefined && isGem && GEM.test(line))
+        throw new FormatError(`line ${index + 1} is a gem outside any source`);
+      if (origin === undefined || /^ {2}(?:specs:$|(?!specs)\w+:)/.test(line)) continue;
+      if (line.startsWith("      ") && !isGem) {
         dependencies.get(entries.at(-1)?.name ?? "")?.push(firstWord);
         continue;
       }
@@ -54,13 +58,16 @@ export const gemfileLock: Format = {
       cut: isWhole ? undefined : "it has no DEPENDENCIES section",
       lines: () => lines,
       graph: () => {
+        // A gem has an entry for each platform. They share one node, so that many entries of one name cost no more.
         const byName = Map.groupBy(entries, ({ name }) => name);
-        const keysOf = (names: readonly string[] = []): string[] =>
-          names.flatMap((name) => byName.get(name) ?? []).map(({ key }) => key);
-        return {
-          direct: keysOf(direct),
-          dependencies: new Map(entries.map(({ key, name }) => [key, keysOf(dependencies.get(name))])),
-        };
+        const keysOf = (names: readonly string[]): string[] =>
+          [...new Set(names)].flatMap((name) => byName.get(name) ?? []).map(({ key }) => key);
+        const edges = [
+          ...entries.map(({ key, name }) => [key, [`needs ${name}`]] as const),
+          ...[...dependencies].map(([name, needs]) => [`needs ${name}`, needs.map((each) => `is ${each}`)] as const),
+          ...[...byName.keys()].map((name) => [`is ${name}`, keysOf([name])] as const),
+        ];
+        return { direct: keysOf(direct), dependencies: new Map<string, readonly string[]>(edges) };
       },
     };
   },

@@ -58,12 +58,14 @@ function parseDirectives(text: string): Directive[] {
     const [first, ...rest] = words;
     if (first === undefined) continue;
     if (block !== undefined) {
-      if (first === ")") block = undefined;
-      else directives.push({ verb: block, words, line: index + 1 });
+      if (first !== ")") directives.push({ verb: block, words, line: index + 1 });
+      else if (rest.length > 0) throw malformed(index + 1);
+      else block = undefined;
     } else if (!VERBS.has(first)) throw malformed(index + 1);
+    else if (/^(?:module|go|toolchain)$/.test(first) && rest.length > 1 && rest[0] !== "(") throw malformed(index + 1);
     else if (rest[0] !== "(") directives.push({ verb: first, words: rest, line: index + 1 });
     else if (rest.length === 1) block = first;
-    else if (rest[1] !== ")") throw malformed(index + 1);
+    else if (rest[1] !== ")" || rest.length > 2) throw malformed(index + 1);
   }
   if (block !== undefined) throw new FormatError(`looks truncated: its last ${block} block is not closed`);
   return directives;

@@ -3,7 +3,7 @@ import { check, checkRows, FormatError, isTable, parseJsonc, TableSchema } from 
 import { matchLines } from "../_lines.ts";
 import { refuseNewerFormat } from "../_soundness.ts";
 import type { Entry, Format, Graph } from "../types.ts";
-import { declaredBy, lockedPackages, packageFromKey } from "./spec.ts";
+import { declaredBy, lockedPackages, packageFromKey, scalarText } from "./spec.ts";
 
 const Lockfile = v.object({
   lockfileVersion: v.number(),
@@ -14,6 +14,9 @@ const Lockfile = v.object({
 /** `["name@version", "tarball URL or empty", {dependencies}, "integrity"]`; other origins leave the URL out. */
 const Row = v.tupleWithRest([v.string()], v.unknown());
 type Row = v.InferOutput<typeof Row>;
+
+/** Each link of a key costs a look-up of all that comes before it. */
+const MAX_CHAIN = 100;
 
 export const bunLock: Format = {
   name: "bun-lock",
@@ -46,14 +49,14 @@ function entriesOf(key: string, [resolution, address]: Row): Entry[] {
 function graphOf(rows: ReadonlyMap<string, Row>, workspaces: readonly unknown[]): Graph {
   // A key is the chain of names that leads to the package; the longest chain that exists wins.
   const find = (from: string, dependent: unknown): string[] => {
-    const chain = from.match(/(?:@[^/]+\/)?[^/]+/g) ?? [];
+    const chain = from.match(/(?:@[^/]+\/)?[^/]+/g)?.slice(0, MAX_CHAIN) ?? [];
     const prefixes = [...chain.map((_, dropped) => `${chain.slice(0, chain.length - dropped).join("/")}/`), ""];
     return declaredBy(dependent).flatMap(
       ([name]) => prefixes.map((prefix) => prefix + name).find((key) => rows.has(key)) ?? [],
     );
   };
   return {
-    direct: workspaces.flatMap((member) => find(isTable(member) ? String(member.name) : "", member)),
+    direct: workspaces.flatMap((member) => find(isTable(member) ? scalarText(member.name) : "", member)),
     dependencies: new Map([...rows].map(([key, row]) => [key, find(key, row.find(isTable))])),
   };
 }

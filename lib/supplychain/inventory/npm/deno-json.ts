@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { check, parseJsonc, TableSchema } from "../../../platform/mod.ts";
 import { jsonLines, jsonPath } from "../_lines.ts";
 import type { Format } from "../types.ts";
-import { requestedPackage } from "./spec.ts";
+import { requestedPackage, scalarText } from "./spec.ts";
 
 const Manifest = v.object({ imports: v.optional(TableSchema, {}), workspace: v.fallback(v.array(v.string()), []) });
 
@@ -16,7 +16,7 @@ export const denoJson: Format = {
     const { imports, workspace } = check(Manifest, parseJsonc(text));
     const entries = Object.entries(imports).flatMap(([name, target]) => {
       // A path inside the package may follow its version.
-      const spec = /^npm:\/?((?:@[^/]+\/)?[^/]+)/.exec(String(target))?.[1];
+      const spec = /^npm:\/?((?:@[^/]+\/)?[^/]+)/.exec(scalarText(target))?.[1];
       return spec ? [{ ...requestedPackage(name, `npm:${spec}`), key: jsonPath("imports", name) }] : [];
     });
     return { entries, lines: () => jsonLines(text, 2), members: workspace };

@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { check, checkRows, FormatError, parseJson, type Table, TableSchema } from "../../../platform/mod.ts";
 import { splitAtVersion } from "../../package.ts";
 import { matchLines } from "../_lines.ts";
-import { refuseNewerFormat } from "../_soundness.ts";
+import { overlooked, refuseNewerFormat } from "../_soundness.ts";
 import type { Format, Graph } from "../types.ts";
-import { lockedPackages } from "./spec.ts";
+import { lockedPackages, scalarText } from "./spec.ts";
 
 const Section = v.optional(TableSchema, {});
 const Header = v.object({ version: v.optional(v.union([v.string(), v.number()])) });
@@ -45,6 +45,8 @@ export const denoLock: Format = {
           key,
         }));
       }),
+      // The digests of JSR's packages have no prefix.
+      problems: overlooked(text, /"integrity": "sha[^"]*/g, rows.length),
       lines: () => matchLines(text, /"([^"\n]*)"\s*:\s*\{/g),
       graph: () => graphOf(rows, specifiers),
     };
@@ -69,7 +71,7 @@ function graphOf(rows: Rows, specifiers: Table): Graph {
   };
   const direct = Object.entries(specifiers).flatMap(([specifier, resolved]) => {
     const [name] = splitAtVersion(specifier.replace(/^npm:/, ""));
-    return [...find(String(resolved)), ...find(`${name}@${resolved}`)];
+    return [...find(scalarText(resolved)), ...find(`${name}@${scalarText(resolved)}`)];
   });
   const dependencies = rows.map(
     ([key, row]) => [key, [...row.dependencies, ...row.optionalDependencies].flatMap(find)] as const,

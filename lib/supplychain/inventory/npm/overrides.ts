@@ -7,11 +7,13 @@ import { requestedPackage } from "./spec.ts";
 export const MAX_DEPTH = 10;
 
 /** The exact versions that the override or catalog table at `path` forces. Its keys are selectors, such as `a>b@1` or `a/@s/b`. */
-export function forcedVersions(file: unknown, path: readonly string[]): Entry[] {
+export function forcedVersions(file: unknown, path: readonly string[], seen: Set<unknown> = new Set()): Entry[] {
   const table = path.reduce((value, key) => (isTable(value) ? value[key] : undefined), file);
-  if (!isTable(table) || path.length >= MAX_DEPTH) return [];
+  // YAML aliases can put one table in millions of places.
+  if (!isTable(table) || path.length >= MAX_DEPTH || seen.has(table)) return [];
+  seen.add(table);
   return Object.entries(table).flatMap(([selector, spec]) => {
-    if (typeof spec !== "string") return forcedVersions(file, [...path, selector]);
+    if (typeof spec !== "string") return forcedVersions(file, [...path, selector], seen);
     const steps =
       (selector === "." ? (path.at(-1) ?? "") : selector)
         .split(/>(?=[@a-z])/i)

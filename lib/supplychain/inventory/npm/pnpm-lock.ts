@@ -2,9 +2,9 @@ import * as v from "valibot";
 import { check, checkRows, FormatError, isTable, parseYaml, TableSchema } from "../../../platform/mod.ts";
 import { type Package, splitAtVersion } from "../../package.ts";
 import { matchLines } from "../_lines.ts";
-import { missingTail, refuseNewerFormat } from "../_soundness.ts";
+import { missingTail, overlooked, refuseNewerFormat } from "../_soundness.ts";
 import type { Entry, Format, Graph, Listing } from "../types.ts";
-import { declaredBy, exactVersion, lockedPackages, npmPackage, requestedPackage, Scalar } from "./spec.ts";
+import { declaredBy, exactVersion, lockedPackages, npmPackage, requestedPackage, Scalar, scalarText } from "./spec.ts";
 
 const Document = v.looseObject({
   lockfileVersion: Scalar,
@@ -31,8 +31,10 @@ export const pnpmLock: Format = {
     if (values.length === 0) throw new FormatError("empty");
     const documents = values.map((value) => check(Document, value));
     const parts = documents.map(readDocument);
+    const count = documents.reduce((sum, { packages }) => sum + Object.keys(packages ?? {}).length, 0);
     return {
       entries: parts.flatMap(({ entries }) => entries),
+      problems: overlooked(text, /resolution: \{.*/g, count),
       cut: parts.at(-1)?.cut,
       lacks: parts.at(-1)?.lacks,
       lines: () => matchLines(text, /^ {1,4}["']?(?=[^\s#])([^"'\n]*?)["']?:(?: \{.*)? *$/gm),
@@ -87,7 +89,7 @@ function packagesOf(key: string, { name, version, resolution }: v.InferOutput<ty
 /** The version or key that each dependency resolved to. */
 function referencesOf(dependent: unknown): [name: string, reference: string][] {
   const resolved = declaredBy(dependent, ["dependencies", "devDependencies", "optionalDependencies"]);
-  return resolved.map(([name, value]) => [name, String(isTable(value) ? value.version : value)]);
+  return resolved.map(([name, value]) => [name, scalarText(isTable(value) ? value.version : value)]);
 }
 
 function importersOf(document: Document): unknown[] {

@@ -124,6 +124,11 @@ export const Scalar: v.GenericSchema<string | number, string> = v.pipe(
   v.transform(String),
 );
 
+/** Not `String`, which throws on `{"toString": 1}` and writes out every YAML alias in a list. */
+export function scalarText(value: unknown): string {
+  return typeof value === "object" && value !== null ? "" : String(value);
+}
+
 /** A dependency table. Old packages hold `[]` or nothing there. */
 export const DependencyTable: v.GenericSchema<unknown, Table> = v.fallback(TableSchema, {});
 

@@ -2,9 +2,17 @@ import * as v from "valibot";
 import { check, checkRows, parseYaml, TableSchema } from "../../../platform/mod.ts";
 import { type Package, splitAtVersion } from "../../package.ts";
 import { matchLines } from "../_lines.ts";
-import { missingTail, refuseNewerFormat } from "../_soundness.ts";
+import { missingTail, overlooked, refuseNewerFormat } from "../_soundness.ts";
 import type { Graph, Listing } from "../types.ts";
-import { DependencyTable, lockedPackages, npmPackage, percentDecoded, requestedPackage, Scalar } from "./spec.ts";
+import {
+  DependencyTable,
+  lockedPackages,
+  npmPackage,
+  percentDecoded,
+  requestedPackage,
+  Scalar,
+  scalarText,
+} from "./spec.ts";
 
 const Metadata = v.object({ version: Scalar });
 
@@ -28,8 +36,10 @@ export function readYarnBerry(text: string): Listing {
     rows.flatMap(([key]) => descriptorsOf(key).map((descriptor) => splitAtVersion(descriptor)[0])),
     rows.flatMap(([, row]) => Object.keys(row.dependencies)),
   );
+  const resolutions = new Set(rows.map(([, row]) => row.resolution));
   return {
     entries: rows.flatMap(([key, row]) => packagesOf(row.resolution, row.version).map((each) => ({ ...each, key }))),
+    problems: overlooked(text, /resolution: "@?[^"@:\n]+@.*/g, resolutions.size),
     lacks,
     cut: isWhole ? undefined : "its last entry is incomplete",
     lines: () => matchLines(text, /^(?:\? )?["']?([^\s"'#][^"'\n]*)(?:["']:?|:) *$/gm),
@@ -58,7 +68,9 @@ function graphOf(rows: Rows): Graph {
   const dependencies = new Map(
     rows.map(([key, row]) => [
       key,
-      Object.entries(row.dependencies).flatMap(([name, range]) => keyOf.get(plain(`${name}@${range}`)) ?? []),
+      Object.entries(row.dependencies).flatMap(
+        ([name, range]) => keyOf.get(plain(`${name}@${scalarText(range)}`)) ?? [],
+      ),
     ]),
   );
   const members = new Set(rows.filter(([, row]) => row.resolution.includes("@workspace:")).map(([key]) => key));

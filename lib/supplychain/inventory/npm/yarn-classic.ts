@@ -1,6 +1,6 @@
 import { FormatError } from "../../../platform/mod.ts";
 import { type Origin, splitAtVersion } from "../../package.ts";
-import { missingTail, refuseNewerFormat } from "../_soundness.ts";
+import { MISPLACED, missingTail, refuseNewerFormat } from "../_soundness.ts";
 import type { Entry, Graph, Listing } from "../types.ts";
 import { lockedPackages, npmPackage, requestedPackage } from "./spec.ts";
 
@@ -19,7 +19,7 @@ const PAIR = /^( +)("[^"]*"|[^\s":][^\s"]*?)(?::?[ \t]+("(?:[^"\\]|\\.)*"|[^"\s]
 export function readYarnClassic(text: string): Listing {
   if (text.trim() === "") throw new FormatError("empty");
   refuseNewerFormat(/^# yarn lockfile v(\d+)/m.exec(text)?.[1], 1);
-  const blocks = parseBlocks(text);
+  const { blocks, isMixed } = parseBlocks(text);
   const nameOf = (pattern: string): string => splitAtVersion(pattern)[0];
   const lacks = missingTail(
     blocks.flatMap((block) => block.patterns.map(nameOf)),
@@ -27,6 +27,7 @@ export function readYarnClassic(text: string): Listing {
   );
   return {
     entries: blocks.flatMap(entriesOf),
+    problems: isMixed ? [MISPLACED] : [],
     lacks,
     cut: endsInsideBlock(blocks, text) ? "its last entry is incomplete" : undefined,
     lines: () => new Map(blocks.map(({ line }) => [String(line), line])),
@@ -38,8 +39,10 @@ function unquoted(token: string): string {
   return token.startsWith('"') ? token.slice(1, -1) : token;
 }
 
-function parseBlocks(text: string): Block[] {
+/** `isMixed`: an entry has lost its first line or its indent, and so has run into the one before. */
+function parseBlocks(text: string): { blocks: Block[]; isMixed: boolean } {
   const blocks: Block[] = [];
+  let isMixed = false;
   let section = "";
   let fieldIndent = 0;
   for (const [index, raw] of text.split("\n").entries()) {
@@ -59,10 +62,14 @@ function parseBlocks(text: string): Block[] {
     fieldIndent ||= indent.length;
     if (indent.length <= fieldIndent) {
       section = unquoted(key);
-      if (value !== undefined) block.fields.set(section, unquoted(value));
-    } else if (/dependencies$/i.test(section)) block.requires.push(`${unquoted(key)}@${unquoted(value ?? "")}`);
+      const given = unquoted(value ?? "");
+      const isChanged = /^(?:version|resolved)$/.test(section) && (block.fields.get(section) ?? given) !== given;
+      isMixed ||= isChanged || section.includes("@");
+      if (value !== undefined) block.fields.set(section, given);
+    } else if (value === undefined && /^.+@/.test(key.replace(/^"/, ""))) isMixed = true;
+    else if (/dependencies$/i.test(section)) block.requires.push(`${unquoted(key)}@${unquoted(value ?? "")}`);
   }
-  return blocks;
+  return { blocks, isMixed };
 }
 
 function endsInsideBlock(blocks: readonly Block[], text: string): boolean {

@@ -36,6 +36,8 @@ export function readRequirements(text: string): Listing & { problems: string[] }
   const includes: string[] = [];
   const unreadable: number[] = [];
   for (const [line, content] of logicalLines(text)) {
+    const swallows = swallowsPin(content);
+    if (swallows) unreadable.push(line);
     if (content === "" || SETTING.test(content)) continue;
     const include = INCLUDE.exec(content)?.[1];
     if (include !== undefined) {
@@ -44,7 +46,7 @@ export function readRequirements(text: string): Listing & { problems: string[] }
     }
     const found = content.length > MAX_LINE ? undefined : packageOn(content);
     if (found) entries.push({ ...found, key: String(line) });
-    else unreadable.push(line);
+    else if (!swallows) unreadable.push(line);
   }
   // The line itself is not quoted: `-r` can point at any file, a secret one too.
   const shown = unreadable.slice(0, MAX_PROBLEMS).join(", ") + (unreadable.length > MAX_PROBLEMS ? " and more" : "");
@@ -61,6 +63,12 @@ export function readRequirements(text: string): Listing & { problems: string[] }
 /** The packages in requirements that are not in a file. */
 export function listedIn(text: string): readonly Entry[] {
   return readRequirements(text).entries;
+}
+
+/** A stray backslash joins the next requirement to this one's marker or options, where no pin belongs. */
+function swallowsPin(content: string): boolean {
+  const tail = content.search(/;|(?:^|\s)-/);
+  return tail >= 0 && /\s[A-Za-z\d][\w.[\],-]*==\d/.test(content.slice(tail));
 }
 
 function packageOn(content: string): ReturnType<typeof parseRequirement> {
