@@ -128,6 +128,13 @@ deno add npm:a jsr:@s/b => a
 deno run main.ts npm:a =>
 uv tool upgrade a => a
 pipx upgrade --install a => a
+python --check-hash-based-pycs never -uW ignore -m pip install a => a
+yarn global --novel value add a => a
+yarn workspace web --novel value add a => a
+yarn workspace web run add a =>
+yarn add a@${"patch:a@".repeat(12)} => a
+npx --novel a -p 80 => 80 a
+uvx --novel a --from b => b a
 poetry add a=1.0 b:2.0 'c 3.0' => a@1.0 b@2.0 c@3.0
 `;
 
@@ -157,9 +164,29 @@ test("known options before a runner's package never change which package it is",
           expect(named([runner, ...before.flat(), "demo@1.2.3", ...after.flat()])).toBe("demo@1.2.3");
         },
       ),
-      { seed: 5 },
     );
   }
+});
+
+test("an unknown option hides no package, wherever it stands", () => {
+  const rows = CASES.trim()
+    .split("\n")
+    .map((line) => line.split(/ => ?/))
+    // The others have no options of their own in that place, or refuse an unknown one.
+    .filter(([line]) => /^(?:np[mx]|pnp[mx]|yarn|bunx?|pip|pipx|uvx?|poetry|pdm|gem) [^'"]*$/.test(line))
+    .filter(([line, packages]) => packages && !line.startsWith("uv run pip"));
+  const hidden = rows.flatMap(([line, packages]) => {
+    const words = line.split(" ");
+    return words
+      .flatMap((word, at) =>
+        word.startsWith("-")
+          ? []
+          : ["--novel", "--novel z", "--novel=z"].map((each) => words.toSpliced(at + 1, 0, each)),
+      )
+      .map((each) => each.join(" "))
+      .filter((each) => packages.split(" ").some((name) => !named(each).split(" ").includes(name)));
+  });
+  expect(hidden).toEqual([]);
 });
 
 test("no arguments make a reader throw", () => {
@@ -176,6 +203,6 @@ test("no arguments make a reader throw", () => {
     fc.property(programs, fc.array(word), (program, args) => {
       expect(named([program, ...args])).toBeString();
     }),
-    { seed: 5, numRuns: 3000 },
+    { numRuns: 10 * fc.readConfigureGlobal().numRuns },
   );
 });

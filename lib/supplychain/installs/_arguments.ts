@@ -72,12 +72,22 @@ export class Arguments {
 
   /** The subcommand, if `known` matches it, with the operands and the raw arguments after it. */
   subcommand(known: RegExp): { name: string; operands: Spec[]; rest: readonly string[] } | undefined {
-    const at = this.operands.findIndex(({ text, isDoubtful }) => known.test(text) || !isDoubtful);
+    const at = verbAt(this.operands, known);
     const name = this.operands[at]?.text ?? "";
     return known.test(name)
       ? { name, operands: this.operands.slice(at + 1), rest: this.#rests[at]?.() ?? [] }
       : undefined;
   }
+}
+
+/** Where a subcommand stands: past the operands that may be an unknown option's value. -1 if there are only those. */
+export function verbAt(operands: readonly Spec[], known: RegExp): number {
+  return operands.findIndex(({ text, isDoubtful }) => known.test(text) || !isDoubtful);
+}
+
+/** In `npx --novel server -p 80`, the `-p` may be the server's own, and so may not name the package after all. */
+export function doubtfulAmong(operands: readonly Spec[]): Spec[] {
+  return operands.filter(({ isDoubtful }) => isDoubtful);
 }
 
 /** Mixed-case letters with digits, or a long run of hex digits. Packages are not named like that. */

@@ -1,6 +1,7 @@
+import { FormatError } from "../../platform/mod.ts";
 import { UNKNOWN } from "../../shell/mod.ts";
 import { exactVersion, originOf, parseRequirement, registryTarball, requestedPackage } from "../inventory/mod.ts";
-import { type Ecosystem, splitAtVersion } from "../package.ts";
+import { type Ecosystem, type Package, splitAtVersion } from "../package.ts";
 import type { Request } from "./types.ts";
 
 /** The shell's, an MCP host's, or cmd's. */
@@ -23,10 +24,20 @@ export function npmRequest(spec: string): Request | undefined {
   if (tarball) return { ...tarball, range: "" };
   const [name, rest = ""] = spec.startsWith("npm:") ? ["alias", spec] : splitAtVersion(spec);
   if (!NPM_NAME.test(name) || (rest === "" && originOf(name) !== "registry")) return undefined;
-  const found = requestedPackage(name, rest);
+  const found = requestedOrNamed(name, rest);
   if (found.origin !== "registry" || !NPM_NAME.test(found.name)) return undefined;
   const range = found.name === name ? rest.replace(/^npm:(?:.+@)?/, "") : (splitAtVersion(rest.slice(4))[1] ?? "");
   return { ...found, range: found.version === null ? range : "", isUnresolved: VARIABLE.test(range) };
+}
+
+/** One absurd specifier must not end the check of every other server or package. */
+function requestedOrNamed(name: string, spec: string): Package {
+  try {
+    return requestedPackage(name, spec);
+  } catch (error) {
+    if (error instanceof FormatError) return unpinned("npm", name);
+    throw error;
+  }
 }
 
 /** PEP 508, or the `name@1.0` and `name@^1` of uvx and Poetry. */

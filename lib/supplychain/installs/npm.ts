@@ -1,5 +1,5 @@
 import { splitAtVersion } from "../package.ts";
-import { Arguments, abbreviated, type Grammar, grammar, specsOf } from "./_arguments.ts";
+import { Arguments, abbreviated, doubtfulAmong, type Grammar, grammar, specsOf, verbAt } from "./_arguments.ts";
 import { npmRequest } from "./_specs.ts";
 import type { Install, Manager, Spec } from "./types.ts";
 
@@ -33,8 +33,10 @@ function candidatesAmong(operands: readonly Spec[]): Spec[] {
 /** The first operand is the package, unless an option names the packages and leaves it only a command. */
 function runs(args: Arguments, operands: readonly Spec[], prefersLocal: boolean): Install {
   const named = specsOf(args.values("p", "package"));
+  const candidates = candidatesAmong(operands);
+  const isNamed = named.length > 0 || args.values("c", "call").length > 0;
   return {
-    specs: named.length > 0 || args.values("c", "call").length > 0 ? named : candidatesAmong(operands),
+    specs: isNamed ? [...named, ...doubtfulAmong(candidates)] : candidates,
     isRunner: true,
     prefersLocal: prefersLocal && named.length === 0,
     registryOptions: registryOptions(args),
@@ -107,6 +109,16 @@ function npm(words: readonly string[]): Install | undefined {
 
 const OTHER_COMMANDS = anyOf(OTHER_INSTALL, UPDATE, /^(?:create|dlx|x|global|recursive|workspace|workspaces)$/);
 
+const INNER_VERB = anyOf(OTHER_INSTALL, UPDATE);
+
+/** Where `add` stands after `global`, `recursive` or `workspace NAME`. */
+function innerVerbAt(outer: string, operands: readonly Spec[]): number {
+  if (outer !== "workspace") return verbAt(operands, INNER_VERB);
+  const start = operands[0]?.isDoubtful && !INNER_VERB.test(operands[1]?.text ?? "") ? 2 : 1;
+  const at = verbAt(operands.slice(start), INNER_VERB);
+  return at < 0 ? at : start + at;
+}
+
 /** pnpm, Yarn and Bun, which share most of their subcommands. */
 function relative(program: "pnpm" | "yarn" | "bun", lockfiles: readonly string[]): Manager["read"] {
   const [options, runOptions] =
@@ -124,7 +136,8 @@ function relative(program: "pnpm" | "yarn" | "bun", lockfiles: readonly string[]
     if (name === "create") return creates(args, operands);
     if (name === "workspaces")
       return operands[0]?.text === "focus" ? installs(args, [], lockfiles, "install") : undefined;
-    const skipped = name === "global" || name === "recursive" ? 0 : name === "workspace" ? 1 : -1;
+    const skipped =
+      name === "global" || name === "recursive" || name === "workspace" ? innerVerbAt(name, operands) : -1;
     const verb = operands[skipped]?.text ?? name;
     if (!OTHER_INSTALL.test(verb) && !UPDATE.test(verb)) return undefined;
     const install = installs(args, operands.slice(skipped + 1), lockfiles, verb);

@@ -1,4 +1,4 @@
-import { Arguments, grammar, specsOf } from "./_arguments.ts";
+import { Arguments, doubtfulAmong, grammar, specsOf, verbAt } from "./_arguments.ts";
 import { pythonRequest } from "./_specs.ts";
 import type { Install, Manager, ProjectFiles, Spec } from "./types.ts";
 
@@ -100,7 +100,7 @@ function runs(args: Arguments, option: "from" | "spec"): Install {
   const named = specsOf(args.values(option));
   // `uvx python` starts an interpreter.
   const operands = args.operands.filter(({ text }) => !/^(?:python|pypy)[\d.]*(?:@.*)?$|\.py$/.test(text));
-  const specs = [...(named.length > 0 ? named : operands), ...extras(args)];
+  const specs = [...(named.length > 0 ? [...named, ...doubtfulAmong(operands)] : operands), ...extras(args)];
   return {
     specs,
     lists: uvLists(args),
@@ -167,7 +167,10 @@ function projectManager(lockfile: string): Manager["read"] {
     const args = new Arguments(words, POETRY);
     const { name, operands = [] } = args.subcommand(/^(?:add|install|sync|update|self)$/) ?? {};
     if (name === undefined || args.has("dry-run", "h", "help")) return undefined;
-    if (name === "self") return operands[0]?.text === "add" ? { specs: operands.slice(1) } : undefined;
+    if (name === "self") {
+      const at = verbAt(operands, /^add$/);
+      return operands[at]?.text === "add" ? { specs: operands.slice(at + 1) } : undefined;
+    }
     const renewsAll = name === "update" && operands.length === 0;
     const lockfiles = renewsAll || args.has("lock", "no-sync") ? [] : [lockfile];
     const folder = args.value("C", "directory", "P", "project", "p");
@@ -205,7 +208,7 @@ function python(words: readonly string[]): Install | undefined {
       const module = (attached || words[++index] || "").replace(/\.(?:__main__|_internal)$/, "");
       return Object.hasOwn(READERS, module) ? READERS[module]?.(words.slice(index + 1)) : undefined;
     }
-    if (/^-[WX]$/.test(word)) index++;
+    if (/^-[bBdEiIOPqsSuvx]*[WX]$|^--check-hash-based-pycs$/.test(word)) index++;
   }
   return undefined;
 }
