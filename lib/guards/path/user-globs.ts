@@ -5,24 +5,36 @@ import { folded, type Places } from "./places.ts";
 export function userGlobMatcher(globs: readonly string[], places: Places): (path: string) => string | undefined {
   const matchers = globs
     .filter((glob) => glob.trim() !== "")
-    .map((glob) => {
-      // Most people have no such glob, and should not wait for the library.
-      const picomatch: typeof import("picomatch") = require("picomatch");
-      const patterns = formsOf(glob, places).flatMap((form) => [folded(form), `${folded(form)}/**`]);
-      // Without `posix`, [!a] would match "!" and "a".
-      return { glob, matches: picomatch(patterns, { dot: true, nonegate: true, posix: true, flags: "s" }) };
-    });
-  return (path) => matchers.find(({ matches }) => matches(path))?.glob;
+    .map((glob) => ({ glob, tests: formsOf(glob, places).map(folded).flatMap(testsFor) }));
+  return (path) => matchers.find(({ tests }) => tests.some((matches) => matches(path)))?.glob;
+}
+
+/** Groups, POSIX classes and ranges in braces, which keep picomatch's meaning. */
+const EXTENDED = /\(|\[:|\{[^{}]*\.\./;
+
+/** Bun.Glob where it will do: picomatch backtracks for minutes on a long path, even with an everyday glob. */
+function testsFor(form: string): ((path: string) => boolean)[] {
+  const withTree = (pattern: string): string[] => [pattern, `${pattern.replace(/\/$/, "")}/**`];
+  // Folders are named "Tax (old)" too, so brackets count both as syntax and as themselves.
+  const readings = new Set([form.replace(/[()[\]{}]/g, "\\$&"), ...(EXTENDED.test(form) ? [] : [form])]);
+  const plain = [...readings].flatMap(withTree).map((pattern) => new Bun.Glob(pattern));
+  const tests = plain.map((glob) => (path: string) => glob.match(path));
+  if (!EXTENDED.test(form)) return tests;
+  // Most people have no such glob, and should not wait for the library.
+  const picomatch: typeof import("picomatch") = require("picomatch");
+  // Without `posix`, [!a] would match "!" and "a".
+  return [...tests, picomatch(withTree(form), { dot: true, nonegate: true, posix: true, flags: "s" })];
 }
 
 function formsOf(glob: string, places: Places): string[] {
   const written = glob.trim().replace(/^\$(?:HOME|\{HOME\})(?=$|\/)/, "~");
-  const expanded = expandTilde(written, places.homeOf("")).replace(/(?<=.)\/+$/, "");
+  const expanded = expandTilde(written, places.homeOf(""))
+    .replace(/(?<=.)\/+$/, "")
+    .replace(/(?<=[^*])\/\*\*$/, "");
   const forms = /^(?:\/|[a-z]:)/i.test(expanded)
     ? [expanded, throughLinks(expanded, places)]
     : [`**/${expanded.replace(/^(?:\.\.?\/)+/, "")}`];
-  // Folders are named "Tax (old)" too, so brackets count both as syntax and as themselves.
-  return [...new Set(forms.flatMap((form) => [form, form.replace(/[()[\]{}]/g, (bracket) => `[\\${bracket}]`)]))];
+  return [...new Set(forms)];
 }
 
 /** The same glob, with its fixed leading folders replaced by where they really are. */
