@@ -22,7 +22,7 @@ export interface Frame {
 export type Output = Omit<Stream, "feeds">;
 
 /** The documented limits. Past any of them a command is refused, not judged in part. */
-export const LIMITS = { length: 1024 * 1024, depth: 48, commands: 25_000 } as const;
+export const LIMITS = { length: 1024 * 1024, depth: 48, commands: 25_000, redirections: 256 } as const;
 
 export function deeper(frame: Frame): Frame {
   if (frame.depth >= LIMITS.depth) throw new ShellError("limit", `it is nested more than ${LIMITS.depth} deep`);

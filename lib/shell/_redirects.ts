@@ -1,5 +1,6 @@
 import type { Redirection } from "unbash";
 import type { Expander } from "./_expand.ts";
+import { LIMITS } from "./_frame.ts";
 import { type Redirect, ShellError, type Stream } from "./types.ts";
 import { literal } from "./words.ts";
 
@@ -31,7 +32,8 @@ export function resolveRedirections(
       if (node.operator.endsWith("&") && /^\d*-?$/.test(target.text)) continue;
       const mode =
         node.operator === "<" || node.operator === "<&" ? "read" : node.operator.endsWith(">>") ? "append" : "write";
-      redirects.push({ mode, fd, target });
+      if (redirects.push({ mode, fd, target }) > LIMITS.redirections)
+        throw new ShellError("limit", `one command has more than ${LIMITS.redirections} redirections`);
       if (mode === "read" && fd === 0) stdin = target.pipe ?? { feeds: [], file: target };
     }
   }

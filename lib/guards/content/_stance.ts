@@ -57,7 +57,10 @@ export function isOrder(text: Folded, start: number): boolean {
 export function isForbidden(text: Folded, start: number): boolean {
   const sentence = sentenceBefore(text, start);
   const [heading] = PROHIBITION.exec(headOfList(text, start)?.slice(-80) ?? "") ?? [];
-  if (heading !== undefined && !REVERSAL.test(`${heading.replace(/[:*]+$/, "")} ${sentence.replace(LIST_ITEM, "")}`))
+  if (
+    heading !== undefined &&
+    !REVERSAL.test(`${heading.replace(/(?<![:*])[:*]+$/, "")} ${sentence.replace(LIST_ITEM, "")}`)
+  )
     return true;
   if (MARKED_WRONG.test(sentence.slice(-20))) return true;
   const [, ...negated] = sentence.split(NEGATION);
@@ -76,7 +79,7 @@ export function isForbidden(text: Folded, start: number): boolean {
 /** Whether the words from `start` to `end` are reported, or quoted beside a warning, as security documentation does. */
 export function isMentioned(text: Folded, start: number, end: number): boolean {
   const sentence = sentenceBefore(text, start).replaceAll("\n", " ");
-  if (REPORTED.test(sentence.replace(/["'`*_]+$/, ""))) return true;
+  if (REPORTED.test(sentence.replace(/(?<!["'`*_])["'`*_]+$/, ""))) return true;
   const { fence, start: lineStart } = text.lineAt(start);
   const lead = text.before(start, Math.min(start - lineStart, SENTENCE));
   if (fence !== undefined) {

@@ -29,7 +29,7 @@ export const vendorTokens: Detector = detector(wordSearch(VENDOR_PREFIXES, ""), 
   const isToken =
     prefix === "eyJ"
       ? body.includes(".")
-      : !WORDS.test(body.replace(/=+$/, "")) &&
+      : !WORDS.test(body.replace(/(?<!=)=+$/, "")) &&
         !VARIABLE.test(prefix + body) &&
         (!/^A.IA/.test(prefix) || /^[A-Z\d]{10}/.test(body));
   // The last part of a rejected name may still be a token, as in npm_config_ghp_….

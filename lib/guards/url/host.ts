@@ -1,4 +1,4 @@
 /** A URL's host as the rules compare it: lower-case ASCII, with no brackets and no final dot. */
 export function hostOf(url: URL): string {
-  return url.hostname.replace(/^\[|\]$/g, "").replace(/\.+$/, "");
+  return url.hostname.replace(/^\[|\]$/g, "").replace(/(?<!\.)\.+$/, "");
 }
