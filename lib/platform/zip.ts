@@ -48,12 +48,16 @@ function findDirectory(bytesAt: Reader, length: number): { count: number; offset
     tail.readUInt32LE(end) === SIGNATURE.end && end + 22 + tail.readUInt16LE(end + 20) === tail.length;
   while (end >= 0 && !isEnd()) end--;
   if (end < 0) throw new FormatError("not a ZIP archive, or one that is cut short");
-  if (end < 20 || tail.readUInt32LE(end - 20) !== SIGNATURE.locator)
-    return {
-      count: tail.readUInt16LE(end + 10),
-      size: tail.readUInt32LE(end + 12),
-      offset: tail.readUInt32LE(end + 16),
-    };
+  if (end < 20 || tail.readUInt32LE(end - 20) !== SIGNATURE.locator) {
+    const [count, size, offset] = [
+      tail.readUInt16LE(end + 10),
+      tail.readUInt32LE(end + 12),
+      tail.readUInt32LE(end + 16),
+    ];
+    // Zeros in this record would otherwise read as a sound archive with nothing in it.
+    if (count === 0 && length - tailSize + end > 0) throw damaged("its directory lists none of its content");
+    return { count, size, offset };
+  }
   const end64 = bytesAt(wide(tail, end - 12), 56);
   if (end64.readUInt32LE(0) !== SIGNATURE.end64) throw damaged("its ZIP64 record is missing");
   return { count: wide(end64, 32), size: wide(end64, 40), offset: wide(end64, 48) };

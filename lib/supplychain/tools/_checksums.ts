@@ -42,7 +42,8 @@ function textOf(bytes: Buffer, source: string): string {
 
 function lineOf(text: string): Line[] {
   const { name, sha256 } = LINE_FORMS.map((form) => form.exec(text.trim())?.groups).find(Boolean) ?? {};
-  if (!name || !sha256) return [];
+  // Two lines that ran together would give the second file the first one's digest.
+  if (!name || !sha256 || /[\da-f]{32}\s/i.test(name)) return [];
   return [{ path: name.split(/[\\/]+/).filter((part) => part !== "."), sha256: sha256.toLowerCase() }];
 }
 
