@@ -103,7 +103,7 @@ async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy
 export function ignoredBy(policy: ProjectPolicy, start: string): (path: string) => boolean {
   // Bun.Glob, because picomatch backtracks for seconds on a hostile pattern.
   const globs = policy.ignore.map(
-    (pattern) => new Bun.Glob(pattern.replace(/^(?:\.?\/)+|\/$|(?<!\*)\/\*\*$/g, "").replace(/^!/, "\\!")),
+    (pattern) => new Bun.Glob(pattern.replace(/^(?:\.?\/)+|\/$|(?<!\*)(?:\/\*\*)+$/g, "").replace(/^!/, "\\!")),
   );
   const covers = (glob: Bun.Glob, path: string): boolean =>
     path !== policy.folder && isWithin(path, policy.folder) && glob.match(pathBelow(path, policy.folder));

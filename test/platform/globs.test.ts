@@ -22,6 +22,7 @@ const runs = { numRuns: 5 * fc.readConfigureGlobal().numRuns };
 /** Whether a glob's parts match the start of a path. A folder takes its tree with it. */
 function covers([part, ...parts]: string[], names: string[]): boolean {
   if (part === undefined) return true;
+  if (parts.join() === "**,**") return covers([part, "**"], names);
   // After a wildcard, a final `**` asks for something below it.
   if (parts.join() === "**" && part.endsWith("*")) return covers([part, "*"], names);
   if (part === "**") return covers(parts, names) || (names.length > 0 && covers([part, ...parts], names.slice(1)));

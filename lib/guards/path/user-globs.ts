@@ -30,7 +30,7 @@ function formsOf(glob: string, places: Places): string[] {
   const written = glob.trim().replace(/^\$(?:HOME|\{HOME\})(?=$|\/)/, "~");
   const expanded = expandTilde(written, places.homeOf(""))
     .replace(/(?<=.)\/+$/, "")
-    .replace(/(?<=[^*])\/\*\*$/, "");
+    .replace(/(?<=[^*])(?:\/\*\*)+$/, "");
   const forms = /^(?:\/|[a-z]:)/i.test(expanded)
     ? [expanded, throughLinks(expanded, places)]
     : [`**/${expanded.replace(/^(?:\.\.?\/)+/, "")}`];
