@@ -9,6 +9,9 @@ const MAX_ENTRIES = 1_000_000;
 const NOT_ENTERED: ReadonlySet<string> = new Set([".git", "node_modules", "site-packages", "__pycache__"]);
 /** Files that are opened to see whether they are a private key. */
 const MAY_BE_KEY = /^\.?[^.]*$|\.(?:pem|key|p8|ppk|json|txt|bak|old)$|key|secret/i;
+/** The path guard knows these only in a home, or not at all. An agent may need to see one; an install script does not. */
+const CREDENTIALS =
+  /^(?:[._]netrc|\.(?:pypirc|git-credentials|pgpass|dev\.vars|aws|ssh|gnupg)|(?!(?:example|sample|template|defaults?|go)\.)[^.]+\.env)$/;
 
 /** Walks the trees, following no link, and hides sockets and what the path guard keeps from readers. */
 export function hideSecrets(site: Site, roots: readonly string[], visit: (path: string, name: string) => void): void {
@@ -37,7 +40,7 @@ export function hideSecrets(site: Site, roots: readonly string[], visit: (path: 
       const isSuspect =
         site.paths.hasUnreadableName(path) || (entry.isFile() && MAY_BE_KEY.test(name) && holdsPrivateKey(path));
       if (entry.isSocket() || entry.isFIFO()) site.layout.hide(path, false);
-      else if (isSuspect && site.isSecret(path) && site.hide(path)) continue;
+      else if ((CREDENTIALS.test(name) || (isSuspect && site.isSecret(path))) && site.hide(path)) continue;
       visit(path, name);
       if (entry.isDirectory() && !NOT_ENTERED.has(name)) pending.add(path);
     }

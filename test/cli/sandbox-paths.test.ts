@@ -71,3 +71,11 @@ sandboxed("a submodule has its history, without its token and its parent's files
   machine.write({ "~/false/.git": `gitdir: ${machine.path(".git/modules/library")}` });
   expect((await inSandbox(machine, "ls ~", [], { cwd: "~/false" })).stdout).toBe("false\n");
 });
+
+sandboxed("credential files that strayed into the project are hidden, unless named", async () => {
+  const hidden = [".netrc", "deploy/.pypirc", ".aws/credentials", "prod.env", ".dev.vars"];
+  const shown = ["example.env", "ci.env"];
+  const machine = new Machine(Object.fromEntries([...hidden, ...shown].map((name) => [name, "made-up\n"])));
+  const { stdout } = await inSandbox(machine, "grep -rl made-up . | sort", ["--allow-read", "ci.env"]);
+  expect(stdout).toBe("./ci.env\n./example.env\n");
+});
