@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { columns } from "../lib/platform/mod.ts";
 
 /** One command to time as a whole process. */
-export interface Job {
+interface Job {
   readonly argv: readonly string[];
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;

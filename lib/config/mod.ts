@@ -16,5 +16,5 @@ export {
 export { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy, updateProjectPolicy } from "./project.ts";
 export { SETTINGS, type Settings, settingFor } from "./schema.ts";
 export { readProfileEnv, withProfileSecrets } from "./secrets.ts";
-export { agentCheckouts, findVenvs, type Venvs } from "./venvs.ts";
+export { agentCheckouts, findVenvs } from "./venvs.ts";
 export { type Changes, itemsOf, rewriteConfig, updateConfig, updateYamlFile, valueFromText } from "./write.ts";

@@ -4,7 +4,7 @@ import { causeOf, check, type Env, MIB, namesIn, parseJson, readTextIfPresent } 
 import type { Home } from "./home.ts";
 
 /** Places that may hold a Python environment, and the records of them that could not be read. */
-export interface Venvs {
+interface Venvs {
   readonly folders: string[];
   readonly problems: { path: string; message: string }[];
 }

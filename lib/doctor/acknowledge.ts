@@ -12,9 +12,9 @@ import { isTable } from "../platform/mod.ts";
 import { idsOf, incidentsKnownAs, isSameId } from "../supplychain/mod.ts";
 import type { Surroundings } from "./scope.ts";
 
-export type AckStore = "user" | "project";
+type AckStore = "user" | "project";
 
-export interface Saved {
+interface Saved {
   readonly path: string;
   readonly changed: boolean;
 }

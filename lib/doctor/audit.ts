@@ -28,7 +28,7 @@ export interface Component extends Package {
   readonly source: string;
 }
 
-export interface Components {
+interface Components {
   readonly components: readonly Component[];
   readonly problems: readonly Problem[];
 }

@@ -6,7 +6,7 @@ import { withPast } from "./past.ts";
 import type { Survey } from "./scope.ts";
 import type { Report, Scanned } from "./types.ts";
 
-export interface DoctorOptions {
+interface DoctorOptions {
   readonly acks: readonly ScopedAck[];
   readonly now: Date;
   /** Warnings fail the run too. */

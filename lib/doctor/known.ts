@@ -20,7 +20,7 @@ import {
 import { CHECKS } from "./checks.ts";
 
 /** What this machine knows under one id or alias. */
-export interface Known {
+interface Known {
   readonly incidents: readonly Incident[];
   readonly records: readonly Sighting[];
 }

@@ -5,7 +5,7 @@ import { type Env, MIB, namesIn, readTextIfPresent } from "../platform/mod.ts";
 import type { Surroundings } from "./scope.ts";
 
 /** Where packages are installed outside any project. Every folder exists. */
-export interface MachineScope {
+interface MachineScope {
   /** Folders that are laid out as a node_modules is. */
   readonly modules: string[];
   /** Python environments and site folders. */

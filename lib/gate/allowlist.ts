@@ -30,7 +30,7 @@ function isGlob(entry: string): boolean {
 }
 
 /** An entry that matches this text and no other. `${` is broken up, because the settings would expand it. */
-export function exactEntry(text: string): string {
+function exactEntry(text: string): string {
   return text.trim().replace(/[*?[]|\$(?=\{)/g, "[$&]");
 }
 
@@ -47,7 +47,7 @@ export function lastingEntries(text: string, findings: readonly CommandFinding[]
   return redact(text) === text && text.length <= 2000 && !/(?![\t\n])\p{C}/u.test(text) ? [exactEntry(text)] : [];
 }
 
-export interface DescribedEntry {
+interface DescribedEntry {
   readonly entry: string;
   readonly kind: "rule" | "glob" | "command";
 }

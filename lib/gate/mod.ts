@@ -4,7 +4,7 @@ export { Allowlist, addToAllowlist, describeAllowlist, removeFromAllowlist } fro
 export { type AuditEntry, auditLogPath, readAuditLog, recordDecision } from "./audit.ts";
 export { type Approvers, type Decision, decide } from "./decide.ts";
 export { approvedInLog, ranInAgent } from "./history.ts";
-export { type Model, modelFor } from "./model.ts";
+export { modelFor } from "./model.ts";
 export { Policy, type Ruling } from "./policy.ts";
 export type { Preflight } from "./preflight.ts";
 export { type Answer, askPerson, type Question } from "./prompt.ts";

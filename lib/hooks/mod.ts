@@ -2,4 +2,4 @@
 
 export * from "./agents/mod.ts";
 export { GIT_TARGET } from "./git/mod.ts";
-export { type Change, type HookTarget, hookCommand, type Proof, type Site } from "./target.ts";
+export { type HookTarget, hookCommand, type Site } from "./target.ts";

@@ -17,7 +17,7 @@ export interface Overwrite {
   readonly owner: string | undefined;
 }
 
-export interface Footprint {
+interface Footprint {
   /** The replaced packages' files, below the venv's root, except those that another package lists too. */
   readonly removals: readonly string[];
   /** Other files whose content would change. */

@@ -16,7 +16,7 @@ type UvToml = v.InferOutput<typeof UvToml>;
 /** Keys under [pip] that send the install or the plan elsewhere, and that no option can take back. */
 const REDIRECTING: readonly string[] = ["target", "prefix", "output-file", "no-emit-package"];
 
-export interface UvSettings {
+interface UvSettings {
   /** An address goes here, since it may hold a password and anyone can read a command line. */
   readonly variables: Env;
   readonly flags: readonly string[];

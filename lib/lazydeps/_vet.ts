@@ -4,7 +4,7 @@ import type { EnsureOptions } from "./ensure.ts";
 import { Setback } from "./errors.ts";
 
 /** Throws a Setback if any of these is malware, or could not be checked. */
-export type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
+type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
 
 export function vetterFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
   const sources = new AdvisorySources(home, settings);

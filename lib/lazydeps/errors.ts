@@ -1,7 +1,7 @@
 import { redact } from "../guards/mod.ts";
 import { Failure } from "../platform/mod.ts";
 
-export type Reason = "no-venv" | "disabled" | "settings" | "malware" | "unverified" | "needs-upgrade" | "installer";
+type Reason = "no-venv" | "disabled" | "settings" | "malware" | "unverified" | "needs-upgrade" | "installer";
 
 /** A step's failure, before it is known for which feature. */
 export class Setback extends Failure {

@@ -7,7 +7,7 @@ import { type Distribution, pythonName } from "./venv.ts";
 
 export type State = "installed" | "missing" | "other-version" | "incomplete";
 
-export interface PinStatus {
+interface PinStatus {
   readonly pin: Pin;
   readonly installed: string | undefined;
   readonly state: State;

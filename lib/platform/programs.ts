@@ -8,7 +8,7 @@ export function findProgram(name: string, env: Env, first: readonly string[] = [
   return (folders.length > 0 && Bun.which(name, { PATH: folders.join(delimiter) })) || undefined;
 }
 
-export interface RunOptions {
+interface RunOptions {
   readonly env: Env;
   readonly timeoutMs: number;
   readonly cwd?: string | undefined;

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readFileSync, readSync, writeSync } from "node:fs";
 import { errorCode } from "./errors.ts";
 
-export type Reply = { readonly ending: "line"; readonly text: string } | { readonly ending: "timeout" | "interrupted" };
+type Reply = { readonly ending: "line"; readonly text: string } | { readonly ending: "timeout" | "interrupted" };
 
 const POLL_MS = 15;
 const CTRL_C = 3;

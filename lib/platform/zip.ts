@@ -4,7 +4,7 @@ import { fstatSync, readSync } from "node:fs";
 import { FormatError } from "./errors.ts";
 import { MIB } from "./read.ts";
 
-export interface ZipEntry {
+interface ZipEntry {
   readonly name: string;
   /** The size that it claims to unpack to; `read` holds it to that. */
   readonly size: number;

@@ -13,7 +13,7 @@ const YARN_KEYS =
 const CERTIFICATE_PATH = /(?<=^(?:cafile|cert|httpsCaFilePath)[\s=:"]+)\/[^"\n]*[^\s"]/gm;
 
 /** The user's package manager settings, cut down to where packages come from and how cautiously they are installed. */
-export interface RegistrySettings {
+interface RegistrySettings {
   /** By their usual paths below the home, where they rank between the system's settings and the project's. */
   readonly files: Readonly<Record<string, string>>;
   /** The certificate files that they name. */

@@ -11,7 +11,7 @@ export interface Ending {
   readonly signal: NodeJS.Signals | undefined;
 }
 
-export interface Supervised {
+interface Supervised {
   readonly argv: readonly string[];
   readonly env: Env;
   /** Becomes its descriptor 3. */

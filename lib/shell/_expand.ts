@@ -14,7 +14,7 @@ import { ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, joined, literal } from "./words.ts";
 
 /** What expanding a word needs from the walk around it. */
-export interface Surroundings {
+interface Surroundings {
   readonly scope: Scope;
   readonly choose: Choose;
   readonly homeOf: (user: string) => string;

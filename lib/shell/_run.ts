@@ -9,7 +9,7 @@ import { windowsCommands } from "./windows.ts";
 import { isKnown, joined, literal, pathOf, programName, quoted } from "./words.ts";
 
 /** The home that `~` means on another machine. It matches no real folder here, but is shaped like a home. */
-export const REMOTE_HOME = "/home/(remote)";
+const REMOTE_HOME = "/home/(remote)";
 
 /** Builtins and launchers after which `cd` and assignments still concern the same shell. */
 const SAME_SHELL: ReadonlySet<string> = new Set(["eval", "source", ".", "command", "builtin", "time"]);

@@ -9,7 +9,7 @@ import { literal, quoted } from "./words.ts";
 /** Shell text, or the arguments of a program that is started without a shell. */
 export type CommandLine = string | readonly string[];
 
-export interface Setting {
+interface Setting {
   readonly cwd: string;
   readonly env: Env;
   /** The home of `~user`; the caller's own for an empty name. */

@@ -1,7 +1,5 @@
 /** Turns shell text or an argument list into the programs that would run. The only importer of the parser. */
 
-export { LIMITS } from "./_frame.ts";
-export { REMOTE_HOME } from "./_run.ts";
 export { withoutComments } from "./_syntax.ts";
 export { type Analysis, analyze, type CommandLine, commandText, undisguised } from "./analyze.ts";
 export { isShell } from "./interpreters.ts";
@@ -15,6 +13,6 @@ export {
   SUDO_OPTIONS,
   searchOf,
 } from "./launchers/mod.ts";
-export { type OptionParser, type Options, optionParser } from "./options.ts";
+export { type Options, optionParser } from "./options.ts";
 export { type Code, type Invocation, type Language, UNKNOWN, type Word } from "./types.ts";
 export { isKnown, literal, partOf, pathOf, programName, quoted, written } from "./words.ts";

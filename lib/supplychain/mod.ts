@@ -10,7 +10,6 @@ export {
   canonicalVersion,
   ECOSYSTEMS,
   type Ecosystem,
-  type Origin,
   type Package,
   packageId,
   spelled,

@@ -1,6 +1,6 @@
 import { packTar } from "modern-tar";
 
-export interface Member {
+interface Member {
   readonly name: string;
   readonly body: Uint8Array;
   readonly mode: number;

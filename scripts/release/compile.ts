@@ -25,7 +25,7 @@ const AHEAD_OF_TIME = "linux-x64";
 const MetafileSchema = v.object({ inputs: v.record(v.string(), v.unknown()) });
 
 /** Another platform, and the path of Bun for it. */
-export interface Foreign {
+interface Foreign {
   readonly target: Target;
   readonly bun: string;
 }

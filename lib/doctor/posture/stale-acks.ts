@@ -40,7 +40,7 @@ export interface Knowledge {
 }
 
 /** The checks that ran over all that they can ever see, and what they found. */
-export interface Settled {
+interface Settled {
   readonly checks: readonly Check[];
   readonly lapses: readonly Lapse[];
 }

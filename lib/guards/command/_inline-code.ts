@@ -3,7 +3,7 @@ import { type Dialect, type Outline, outlineOf } from "./_outline.ts";
 import { hasPower } from "./_powers.ts";
 
 /** What a short program in another language does, as far as its words tell. This is no parser for any of them. */
-export interface Reading {
+interface Reading {
   /** It starts no program, changes no file, opens no connection and builds no code. */
   readonly isPlain: boolean;
   readonly deletes: boolean;

@@ -4,7 +4,7 @@ import { printedBy, transferOf } from "./_files.ts";
 import type { Scene } from "./scene.ts";
 
 /** What went into a piece of data, however many pipes, substitutions and files ago. */
-export interface Origin {
+interface Origin {
   readonly download?: Invocation | undefined;
   readonly decoder?: Invocation | undefined;
   /** The command that read a credential. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Invocation, type Options, optionParser, partOf, type Word } from "../../shell/mod.ts";
 
 /** What a command-line HTTP client was asked to do. */
-export interface Request {
+interface Request {
   readonly urls: readonly Word[];
   /** In upper case, if one is named. */
   readonly method: string | undefined;

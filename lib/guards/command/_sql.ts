@@ -1,5 +1,5 @@
 /** A way in which a statement loses data wholesale. */
-export type Loss = "drop" | "delete" | "update" | "truncate";
+type Loss = "drop" | "delete" | "update" | "truncate";
 
 /** Comments, strings, quoted names, words and punctuation. MySQL runs what stands in a comment that begins with `!`. */
 const STANDARD_TOKEN = /--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)|'[^']*'|"[^"]*"|`[^`]*`|[\w.]+|[();=,]/g;

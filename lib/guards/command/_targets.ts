@@ -5,7 +5,7 @@ import { folded } from "../path/mod.ts";
 import { launchersOf, MAX_PATH, type Scene } from "./scene.ts";
 
 /** A folder that a machine or a person cannot do without. */
-export type Vital = "root" | "system" | "home";
+type Vital = "root" | "system" | "home";
 
 const SYSTEM_FOLDERS: readonly string[] =
   `/home /root /etc /usr /var /bin /sbin /boot /lib /lib32 /lib64 /dev /proc /sys

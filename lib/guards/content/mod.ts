@@ -3,4 +3,4 @@
 export { excerptOf } from "./excerpt.ts";
 export { agentRoleOf, isInstructionFile } from "./files.ts";
 export { type ContentMatch, MAX_CONTENT_BYTES, scanContent } from "./scan.ts";
-export { type ContentScope, isInScope, THREATS, type Threat, type ThreatName, threatId } from "./threats.ts";
+export { isInScope, THREATS, type ThreatName, threatId } from "./threats.ts";

@@ -18,7 +18,7 @@ export interface ContentMatch {
 }
 
 /** In code, quotation marks make a string, not a quotation, and hidden elements are everyday. `data` is not text at all. */
-export type ContentKind = "prose" | "code" | "data";
+type ContentKind = "prose" | "code" | "data";
 
 export const MAX_CONTENT_BYTES: number = 2 * MIB;
 /** Some characters unfold into as many as 18. */

@@ -3,7 +3,7 @@ const SCOPES = ["all", "context", "strict"] as const;
 
 export type ContentScope = (typeof SCOPES)[number];
 
-export interface Threat {
+interface Threat {
   readonly scope: ContentScope;
   readonly severity: "critical" | "high" | "moderate";
   /** Completes the sentence "<the file> …". */

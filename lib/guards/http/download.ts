@@ -8,7 +8,7 @@ export interface Download extends HttpRequest {
   readonly onProgress?: (bytes: number, total: number | undefined) => void;
 }
 
-export interface Downloaded {
+interface Downloaded {
   readonly bytes: number;
   readonly sha256: string;
 }

@@ -1,7 +1,7 @@
 import { Failure } from "../../platform/mod.ts";
 
 /** `refused` is hermes' own decision and final. The network's failures may pass on another try. */
-export type HttpFault = "refused" | "offline" | "network" | "timeout" | "too-large";
+type HttpFault = "refused" | "offline" | "network" | "timeout" | "too-large";
 
 export class HttpError extends Failure {
   readonly fault: HttpFault;

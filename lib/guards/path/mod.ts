@@ -3,4 +3,4 @@
 export { PathGuard } from "./guard.ts";
 export { folded } from "./places.ts";
 export { holdsPrivateKey } from "./private-key.ts";
-export { type Access, PATH_RULES } from "./protected.ts";
+export type { Access } from "./protected.ts";

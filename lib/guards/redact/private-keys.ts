@@ -7,7 +7,7 @@ const BODY_LINE =
   /(?:[ \t\r\n]|\\[nr]){1,80}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=\r?\n|\\[nr]|$)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)/y;
 
 /** An END this near a BEGIN closes it, whatever lies between: logs put a prefix on every line. */
-export const MAX_KEY_LENGTH = 16_384;
+const MAX_KEY_LENGTH = 16_384;
 const MASK = "[REDACTED PRIVATE KEY]";
 
 /** PEM, OpenSSH and PGP private keys, whole or cut short. */

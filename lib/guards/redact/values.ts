@@ -4,7 +4,7 @@ import { BLANK, COLOUR, HIDDEN, hinted, lineBefore, matchAt, type Secret, sticky
 export type Syntax = "field" | "query" | "argument" | "element";
 
 /** A secret's name, and where its value would be. */
-export interface Assignment {
+interface Assignment {
   readonly from: number;
   readonly name: string;
   readonly kind: SecretKind;

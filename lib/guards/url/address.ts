@@ -5,7 +5,7 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 export type Range = [Address, number];
 
 /** `metadata` is the floor that no setting opens. All the others but `public` open together. */
-export type AddressClass =
+type AddressClass =
   | "public"
   | "metadata"
   | "loopback"

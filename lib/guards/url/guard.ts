@@ -24,7 +24,7 @@ export interface Route {
   readonly proxy: string | undefined;
 }
 
-export type UrlJudgement =
+type UrlJudgement =
   { readonly route: Route; readonly refusal?: undefined } | { readonly route?: undefined; readonly refusal: Finding };
 
 const MAX_LENGTH = 65_536;

@@ -4,4 +4,4 @@ export { isAddress, isMetadataHost } from "./address.ts";
 export { type Route, UrlGuard } from "./guard.ts";
 export { hostOf } from "./host.ts";
 export { lookalikeReason } from "./lookalike.ts";
-export { offlineResolver, type Resolver, systemResolver } from "./resolve.ts";
+export { offlineResolver, systemResolver } from "./resolve.ts";

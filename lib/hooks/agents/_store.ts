@@ -26,7 +26,7 @@ import type { Content } from "./_undo.ts";
 import type { Agent } from "./agent.ts";
 
 /** Names the next edit that some settings need, until they need none. */
-export type Plan = (settings: Table) => Edit | undefined;
+type Plan = (settings: Table) => Edit | undefined;
 
 export interface Store {
   readonly path: string;

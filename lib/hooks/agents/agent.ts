@@ -44,7 +44,7 @@ export interface Registration {
 export type Laxity = "comments or trailing commas" | "a byte-order mark";
 
 /** Where an agent's hooks are written down, and in what shape. */
-export interface Layout {
+interface Layout {
   /** The first is the one that sees shell commands. */
   readonly registrations: readonly [Registration, ...Registration[]];
   /** Entries sit in groups, `{matcher, hooks: [entry]}`. Otherwise each has its own matcher. */

@@ -22,7 +22,7 @@ export interface Guards {
   readonly deadline: number;
 }
 
-export interface Judgement {
+interface Judgement {
   readonly findings: readonly Finding[];
   /** The commands that were not simply allowed, for the audit log. */
   readonly stopped: readonly { readonly ruling: Ruling; readonly cwd: string }[];

@@ -2,6 +2,6 @@
 
 export { type Agent, type Answer, DEADLINE_SECONDS, type Protocol } from "./agent.ts";
 export { answerFor, answerForFailure, NO_OBJECTION } from "./answer.ts";
-export { type Guards, type Judgement, judgeActions, missedDeadline } from "./judge.ts";
+export { type Guards, judgeActions, missedDeadline } from "./judge.ts";
 export { readPayload } from "./payload.ts";
 export { AGENT_TARGETS, AGENTS, readCall, senderOf } from "./table.ts";

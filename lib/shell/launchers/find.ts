@@ -9,7 +9,7 @@ const TAKES_VALUE =
 const SELECTS_ALL = /^-(?:m(?:in|ax)depth|depth|xdev|mount|print0?|true|noleaf|ignore_readdir_race|a|and)$/;
 
 /** A `find` command, taken apart. */
-export interface Search {
+interface Search {
   readonly roots: readonly Word[];
   /** The words of the expression that stand where a primary can, so not `-name`'s value or `-exec`'s command. */
   readonly primaries: readonly Word[];

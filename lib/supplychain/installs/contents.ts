@@ -22,7 +22,7 @@ export interface Arrival extends Package {
   readonly place?: () => Place;
 }
 
-export interface Contents {
+interface Contents {
   /** Those named in the command that would be fetched. */
   readonly requests: readonly Request[];
   readonly listed: readonly Arrival[];

@@ -7,7 +7,7 @@ export interface Place {
 }
 
 /** Answers questions about one source's entries, doing each piece of work at most once. */
-export interface Locator {
+interface Locator {
   readonly place: (entry: Entry) => Place;
   /** The direct dependencies that bring an entry in, where the file says. */
   readonly via: (entry: Entry) => string[];

@@ -9,7 +9,7 @@ import { DISTRIBUTION, namedInRecord, SITE_FOLDER, siteFoldersOf } from "./pytho
 import type { Inventory } from "./types.ts";
 
 /** What to scan. All paths are absolute. */
-export interface Scope {
+interface Scope {
   readonly trees: readonly { readonly path: string; readonly isIgnored?: ((path: string) => boolean) | undefined }[];
   /** Python environments. One that does not exist is passed over. */
   readonly venvs: readonly string[];

@@ -5,11 +5,11 @@ import type { McpConfig, Server } from "./config.ts";
 import { guardFor, type Host, type Launch, launchOf } from "./launch.ts";
 
 /** One config, with the packages behind its servers. */
-export interface McpSource extends Located {
+interface McpSource extends Located {
   readonly servers: number;
 }
 
-export interface McpSurvey {
+interface McpSurvey {
   readonly sources: readonly McpSource[];
   readonly concerns: readonly (Concern & { readonly server: Server })[];
   readonly problems: readonly Problem[];

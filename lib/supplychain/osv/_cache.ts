@@ -7,7 +7,7 @@ import { check, errorCode, parseJson } from "../../platform/mod.ts";
 import { osvFolder } from "./feed.ts";
 import { compactJson, type OsvRecord, recordFrom } from "./record.ts";
 
-export interface Cached {
+interface Cached {
   /** When it was stored, in milliseconds. */
   readonly time: number;
   readonly records: readonly OsvRecord[];

@@ -7,7 +7,7 @@ import { check, FormatError, parseJson } from "../../platform/mod.ts";
 import { ECOSYSTEMS } from "../package.ts";
 import { type OsvRecord, recordFrom } from "./record.ts";
 
-export const FEED_VERSION = 1;
+const FEED_VERSION = 1;
 
 export const FEED_TABLES = `
   -- Malware that is not withdrawn: a row for each package of each record, with only that package's entries.

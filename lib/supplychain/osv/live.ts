@@ -22,7 +22,7 @@ export interface LiveSetting {
   readonly purpose: "preflight" | "scan";
 }
 
-export interface LiveAnswers {
+interface LiveAnswers {
   /** By {@link packageId}. */
   readonly records: ReadonlyMap<string, readonly OsvRecord[]>;
   /** What went unanswered. */

@@ -10,7 +10,7 @@ export interface Sighting {
 }
 
 /** Records that describe one event. The first leads: malware's own id, then a team's, then the others. */
-export type Group = readonly [Sighting, ...Sighting[]];
+type Group = readonly [Sighting, ...Sighting[]];
 
 /** Joins the records that are linked by ids and aliases, however indirectly. */
 export function groupsOf(sightings: readonly Sighting[]): Group[] {

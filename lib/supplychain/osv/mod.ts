@@ -1,9 +1,9 @@
 /** OSV's records, and the three places that they come from: its API, the local feed and a team's own files. */
 
-export { affects, extentOf, fixedVersions, type Release } from "./affects.ts";
-export { Feed, feedPath, type Part } from "./feed.ts";
-export type { LiveAnswers, LiveSetting } from "./live.ts";
-export { type Group, groupsOf, idsOfGroup, mergedAdvisories, pageOf, type Sighting } from "./merge.ts";
+export { affects, extentOf, fixedVersions } from "./affects.ts";
+export { Feed, feedPath } from "./feed.ts";
+export type { LiveSetting } from "./live.ts";
+export { groupsOf, idsOfGroup, mergedAdvisories, pageOf, type Sighting } from "./merge.ts";
 export { orderFor } from "./order.ts";
 export {
   ecosystemNamed,

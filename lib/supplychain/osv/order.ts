@@ -2,7 +2,7 @@ import { compare as comparePep440, valid as validPep440 } from "@renovatebot/pep
 import type { Ecosystem } from "../package.ts";
 
 /** One way to order versions. */
-export interface Order {
+interface Order {
   /** The version as `compare` takes it; undefined if it has no place in this order. */
   readonly read: (version: string) => string | undefined;
   readonly compare: (a: string, b: string) => number;

@@ -9,7 +9,7 @@ import { importPath, type OnProgress } from "./_import.ts";
 import { fetchChanges, fetchZip, type Job } from "./_mirror.ts";
 import { Feed, feedPath, NewerFeedError, osvFolder, type Part } from "./feed.ts";
 
-export interface UpdateRequest {
+interface UpdateRequest {
   readonly home: Home;
   /** The base URL of an export, the URL of one archive, or an absolute path. */
   readonly from: string;

@@ -13,7 +13,7 @@ export class Rejection extends Failure {}
 export type Expected =
   { readonly key: KeyObject } | { readonly identity: string | RegExp; readonly issuer: string | RegExp };
 
-export interface Claim {
+interface Claim {
   readonly artifact: Buffer;
   /** The bundle's JSON. */
   readonly bundle: Buffer;

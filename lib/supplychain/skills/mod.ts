@@ -1,5 +1,4 @@
 /** A verdict on a skill before it is installed. Nothing in the skill is run. */
 
-export type { SkillFinding } from "./finding.ts";
 export { decideOnSkill, type SkillDecision } from "./policy.ts";
 export { type SkillScan, scanSkill } from "./scan.ts";

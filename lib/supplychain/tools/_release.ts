@@ -11,7 +11,7 @@ const MAX_SMALL_BYTES = 4 * MIB;
 /** The server says that there is no such file. */
 export class Absent extends Failure {}
 
-export interface Fetched {
+interface Fetched {
   readonly url: string;
   readonly bytes: Buffer;
   readonly sha256: string;

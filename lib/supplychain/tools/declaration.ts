@@ -41,7 +41,7 @@ export type Signing =
   | { readonly kind: "signature"; readonly signature: string; readonly key: string }
   | { readonly kind: "pair"; readonly signature: string; readonly certificate: string; readonly signer: Keyless };
 
-export interface Keyless {
+interface Keyless {
   readonly identity: string;
   readonly issuer: string;
 }
@@ -60,7 +60,7 @@ export interface Tool {
   readonly signing: Signing | undefined;
 }
 
-export interface Wish {
+interface Wish {
   readonly name: string;
   readonly version?: string | undefined;
   readonly mirror?: string | undefined;

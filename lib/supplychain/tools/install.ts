@@ -31,7 +31,7 @@ import {
   writeReceipt,
 } from "./receipts.ts";
 
-export interface InstallRequest {
+interface InstallRequest {
   readonly tool: Tool;
   readonly home: Home;
   readonly env: Env;
@@ -44,7 +44,7 @@ export interface InstallRequest {
   readonly isForced?: boolean | undefined;
 }
 
-export interface Outcome extends Installed {
+interface Outcome extends Installed {
   readonly isNew: boolean;
   readonly warnings: readonly string[];
 }

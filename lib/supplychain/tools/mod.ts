@@ -2,6 +2,6 @@
 
 export { declaredNames, isToolName, toolFor } from "./declaration.ts";
 export { failedLately, forgetFailedInstall, noteFailedInstall } from "./failures.ts";
-export { type InstallRequest, installTool, type Outcome, removeTool } from "./install.ts";
+export { installTool, removeTool } from "./install.ts";
 export { HAS_TIRITH_BUILD } from "./platforms.ts";
 export { type Installed, inspectTool, installedNames, toolPath } from "./receipts.ts";

@@ -1,0 +1,79 @@
+// The rules of docs/architecture.md.
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { ROOT } from "./support/machine.ts";
+
+const read = (file: string) => readFileSync(join(ROOT, file), "utf8");
+const filesIn = (glob: string) =>
+  [...new Bun.Glob(glob).scanSync(ROOT)].filter((file) => !file.includes(".generated."));
+const SOURCE = filesIn("{cmd,lib}/**/*.ts");
+const EVERYTHING = [...SOURCE, ...filesIn("{scripts,bench,test}/**/*.{ts,mjs}")];
+
+const LAYERS = [
+  "cmd",
+  ...[...read("docs/architecture.md").matchAll(/^ {2}(\w+)\/ /gm)].map(([, name]) => `lib/${name}`),
+];
+const layerOf = (file: string) => LAYERS.findIndex((layer) => file.startsWith(`${layer}/`));
+
+const namesIn = (list = "") => [...list.matchAll(/(?:type )?(\w+)(?: as \w+|: \w+)?/g)].map(([, name]) => name);
+
+/** Every import of one of the project's files, with the names that it takes. */
+function importsOf(file: string) {
+  const text = read(file);
+  const eager = text.matchAll(
+    /^(?<verb>import|export) (?:type )?(?:\{(?<list>[^}]*)\}|\*[^"]*) from "(?<from>\.[^"]+)"/gm,
+  );
+  const lazy = text.matchAll(
+    /(?:\{(?<list>[^{}]*)\} =\s+await )?import\("(?<from>\.[^"]+)"\)(?:\)?\s*\.(?<one>\w+))?/g,
+  );
+  return [...eager, ...lazy].map(({ groups: { verb, list, one, from } }) => ({
+    file,
+    target: join(dirname(file), from),
+    names: namesIn(list ?? one),
+    isLazy: verb === undefined,
+    isPassedOn: verb === "export",
+  }));
+}
+const IMPORTS = EVERYTHING.flatMap(importsOf).filter(({ target }) => target !== "package.json");
+const OF_SOURCE = IMPORTS.filter(({ file }) => SOURCE.includes(file));
+const described = (imports) => imports.map(({ file, target }) => `${file} -> ${target}`);
+
+test("every folder is on the page, and imports point down it", () => {
+  expect(SOURCE.filter((file) => layerOf(file) < 0)).toEqual([]);
+  expect(described(OF_SOURCE.filter(({ file, target }) => layerOf(target) < layerOf(file)))).toEqual([]);
+});
+
+test("another layer is entered through its mod.ts, or lazily", () => {
+  const crossings = OF_SOURCE.filter(({ file, target }) => layerOf(target) !== layerOf(file));
+  expect(crossings.length).toBeGreaterThan(100);
+  expect(described(crossings.filter(({ target, isLazy }) => !isLazy && basename(target) !== "mod.ts"))).toEqual([]);
+});
+
+test("a file that starts with _ is private to its folder", () => {
+  const privates = OF_SOURCE.filter(({ target }) => basename(target).startsWith("_"));
+  expect(described(privates.filter(({ file, target }) => !file.startsWith(`${dirname(target)}/`)))).toEqual([]);
+});
+
+test("lib neither prints nor exits, and only shell/ knows the parser", () => {
+  const breaks = (rule: RegExp) => SOURCE.filter((file) => file.startsWith("lib/") && rule.test(read(file)));
+  expect(breaks(/\bconsole\.\w+\(|\bprocess\.(?:exit\(|stdout\.|stderr\.)/)).toEqual([]);
+  expect(breaks(/from "unbash/).filter((file) => !file.startsWith("lib/shell/"))).toEqual([]);
+});
+
+test("every export is imported somewhere", () => {
+  const isTaken = (file: string, name: string) =>
+    IMPORTS.some(
+      ({ file: importer, target, names, isPassedOn }) =>
+        target === file &&
+        (isPassedOn ? (names.length === 0 || names.includes(name)) && isTaken(importer, name) : names.includes(name)),
+    );
+  // That script holds the text of a module.
+  const dead = EVERYTHING.filter((file) => file !== "scripts/embed-catalog.ts").flatMap((file) => {
+    const declared = [...read(file).matchAll(/^export (?:async )?(?:const|function\*?|class|type|interface) (\w+)/gm)];
+    const passedOn = IMPORTS.filter((each) => each.file === file && each.isPassedOn).flatMap(({ names }) => names);
+    const names = [...declared.map(([, name]) => name), ...passedOn];
+    return names.filter((name) => !isTaken(file, name)).map((name) => `${file}: ${name}`);
+  });
+  expect(dead).toEqual([]);
+});
