@@ -168,6 +168,8 @@ testWith(
       env: { GIVEN: "yes" },
     };
     const machine = new Machine({ "~/.hermes/config.yaml": servers({ everything: server }) });
+    // Even with --offline, npm asks its registry for a newer npm.
+    machine.write({ "~/.npmrc": "update-notifier=false\n" });
     const client = new Client({ name: "test", version: "1" });
     const env = { ...machine.env, ...osv.env, WITHHELD: "secret" };
     await client.connect(
