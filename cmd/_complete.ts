@@ -36,7 +36,8 @@ async function offerFor(before: readonly string[], current: string): Promise<Off
   }
   const { target, operands } = parsed;
   const runsProgram = "flags" in target && target.runsProgram;
-  if (before.includes("--")) return runsProgram && operands.length === 0 ? "programs" : "files";
+  const program = current.includes("/") ? "files" : "programs";
+  if (before.includes("--")) return runsProgram && operands.length === 0 ? program : "files";
   if (runsProgram === true && operands.length > 0) return "files";
 
   const [attachedTo] = /^--[^=]+(?==)/.exec(current) ?? [];
@@ -47,7 +48,7 @@ async function offerFor(before: readonly string[], current: string): Promise<Off
   }
   if ("commands" in target)
     return Promise.all(listedCommands(target).map(async ([name, load]) => [name, (await load()).description] as const));
-  return runsProgram === true ? "programs" : operandOf(target, operands.length);
+  return runsProgram === true ? program : operandOf(target, operands.length);
 }
 
 function flagWritten({ target }: Parsed, word: string): Flag | undefined {

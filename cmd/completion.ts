@@ -5,11 +5,13 @@ import { print } from "./_output.ts";
 /** Each asks `hermes _complete` at every Tab, so a saved script stays current. `id` is `name` as an identifier. */
 const SCRIPTS: Readonly<Record<string, (name: string, id: string) => string>> = {
   bash: (name, id) => `_${id}() {
-  local words kind line current=$2
-  # COMP_WORDS would split --flag=value in three.
-  read -ra words <<<"\${COMP_LINE:0:COMP_POINT}"
-  [[ \${COMP_LINE:COMP_POINT-1:1} == " " ]] && words+=("")
+  local words=() kind line current=$2 rest=\${COMP_LINE:0:COMP_POINT}
   COMPREPLY=()
+  case $3 in *[\\<\\>]) compopt -o default 2>/dev/null; return 0 ;; esac
+  # COMP_WORDS would split --flag=value in three, and read would split "a b" in two.
+  local word=$'^ *(([^ "\\'\\\\]|\\\\\\\\.|"[^"]*"?|\\'[^\\']*\\'?)+)(.*)'
+  while [[ $rest =~ $word ]]; do rest=\${BASH_REMATCH[3]}; words+=("\${BASH_REMATCH[1]//[\\"\\']}"); done
+  [[ $rest ]] && words+=("")
   {
     read -r kind
     case $kind in
@@ -28,7 +30,7 @@ _${id}() {
   local -a reply candidates
   reply=("\${(@f)$("\${words[1]/#\\~/$HOME}" _complete -- "\${(@Q)words[2,CURRENT]}" 2>/dev/null)}")
   case $reply[1] in
-    files) compset -P '--*='; _files ;;
+    files) compset -P '*='; _files ;;
     programs) _command_names -e ;;
     words) candidates=("\${(@)reply[2,-1]/$'\\t'/:}"); _describe ${name} candidates ;;
   esac

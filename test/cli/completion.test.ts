@@ -25,6 +25,7 @@ test.each([
   ["doctor -o ", "files"],
   ["check read ", "files"],
   ["guard -- ", "programs"],
+  ["guard -- ./bu", "files"],
   ["guard git --he", "files"],
   ["mcp run -- npx --he", "files"],
 ])("after %j, the answer is only %s", async (line, kind) => {
@@ -57,6 +58,8 @@ for (const [shell, file, files] of SET_UPS) {
       ["doc\t--forma\tgith\twit\t", "::error"],
       ["doctor --format=sar\t --out\tout.sarif .; cat out.sarif", "sarif-2.1.0"],
       ["guard -- basenam\t/a/made-up.x .x | tr a-z A-Z", "MADE-UP"],
+      [`guard -c "expr 6000 + 7" --offl\t`, "6007"],
+      [`doctor --format 'json' --also github=out.s\t.; tr a-z A-Z < out.sarif`, "::ERROR"],
     ];
     for (const [keys, printed] of typed) {
       terminal.type(`hermes-guard ${keys}\r`);
