@@ -1,5 +1,5 @@
 import { causeOf, errorCode } from "../../platform/mod.ts";
-import { hostOf, isAddress, type Route } from "../url/mod.ts";
+import { dialOrder, hostOf, isAddress, type Route } from "../url/mod.ts";
 import { HttpError } from "./errors.ts";
 
 /** One request, with no redirects left to follow. */
@@ -23,12 +23,10 @@ const UNREACHABLE: ReadonlySet<string> = new Set([
 /** Sends a request to an address that the guard checked. The name is not resolved again, so its answer cannot change. */
 export async function dial({ url, addresses, proxy }: Route, exchange: Exchange): Promise<Response> {
   const host = hostOf(url);
-  // IPv4 first: where IPv6 is broken, it often hangs instead of failing.
-  const targets = addresses.toSorted((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
   const headers = new Headers(exchange.headers);
   headers.set("host", url.host);
   let failure: unknown;
-  for (const target of targets.length > 0 ? targets : [host]) {
+  for (const target of dialOrder(addresses, host)) {
     const authority = (target.includes(":") ? `[${target}]` : target) + (url.port ? `:${url.port}` : "");
     try {
       return await fetch(`${url.protocol}//${authority}${url.pathname}${url.search}`, {

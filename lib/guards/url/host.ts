@@ -2,3 +2,9 @@
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, "").replace(/(?<!\.)\.+$/, "");
 }
+
+/** What to dial, in order: IPv4 first, since broken IPv6 often hangs instead of failing. With no address, the name. */
+export function dialOrder(addresses: readonly string[], host: string): string[] {
+  if (addresses.length === 0) return [host];
+  return addresses.toSorted((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
+}

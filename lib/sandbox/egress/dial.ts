@@ -1,14 +1,12 @@
-import { hostOf, type Route } from "../../guards/mod.ts";
+import { dialOrder, hostOf, type Route } from "../../guards/mod.ts";
 import { authorityOf } from "./hosts.ts";
 import type { ProxyRequest } from "./request.ts";
 import { Wire } from "./wire.ts";
 
 /** Sends a request on its way, to an address that the guard checked. The name is not resolved again. */
 export async function dial({ addresses, proxy }: Route, request: ProxyRequest): Promise<Wire> {
-  // IPv4 first: where IPv6 is broken, it often hangs instead of failing.
-  const targets = addresses.toSorted((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
   let failure: unknown;
-  for (const host of targets.length > 0 ? targets : [request.host]) {
+  for (const host of dialOrder(addresses, request.host)) {
     try {
       return await (proxy ? throughProxy(new URL(proxy), { ...request, host }) : directly({ ...request, host }));
     } catch (error) {
