@@ -1,26 +1,24 @@
-import { type Env, FormatError, isTable, type Table } from "../platform/mod.ts";
+import { type Env, FormatError, isTable, type Table, valueAt } from "../platform/mod.ts";
 
 const MAX_DEPTH = 64;
 
 /** The value at `keys`. A key with no value, such as a bare `security:`, counts as absent. */
-export function valueAt(tree: unknown, keys: readonly string[]): unknown {
-  let value = tree;
-  for (const key of keys) value = isTable(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  return value ?? undefined;
+export function writtenAt(tree: unknown, keys: readonly string[]): unknown {
+  return valueAt(tree, ...keys) ?? undefined;
 }
 
 /** A copy of `tree` with `keys` set to `value`, or removed if that is undefined. */
 export function withValueAt(tree: unknown, keys: readonly string[], value: unknown): Table {
   const [key = "", ...rest] = keys;
   const { [key]: _replaced, ...others } = isTable(tree) ? tree : {};
-  const inner = rest.length > 0 ? withValueAt(valueAt(tree, [key]), rest, value) : value;
+  const inner = rest.length > 0 ? withValueAt(writtenAt(tree, [key]), rest, value) : value;
   return inner === undefined ? others : { ...others, [key]: inner };
 }
 
 /** `over` laid on `under`, leaf by leaf. A list is one leaf. */
 export function merged(under: Table, over: Table): Table {
   const overrides = Object.entries(over).map(([key, value]): [string, unknown] => {
-    const below = valueAt(under, [key]);
+    const below = writtenAt(under, [key]);
     return [key, isTable(below) && isTable(value) ? merged(below, value) : (value ?? below ?? null)];
   });
   return { ...under, ...Object.fromEntries(overrides) };

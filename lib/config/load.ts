@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { causeOf, check, type Env, isTable, parseYaml, type Table, UsageError } from "../platform/mod.ts";
-import { expanded, merged, valueAt, withValueAt } from "./_tree.ts";
+import { expanded, merged, withValueAt, writtenAt } from "./_tree.ts";
 import { parseSwitch } from "./_values.ts";
 import { placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
 import type { Home } from "./home.ts";
@@ -65,7 +65,7 @@ export function effectiveValue(config: Config, key?: string): unknown {
     (whole, [name, value]) => withValueAt(whole, name.split("."), value),
     config.written,
   );
-  return valueAt(tree, key?.split(".") ?? []);
+  return writtenAt(tree, key?.split(".") ?? []);
 }
 
 /** Checks every known key that a file sets. */
@@ -75,7 +75,7 @@ export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
   for (const [key, setting] of Object.entries<Setting<unknown>>(SETTINGS)) {
     const keys = key.split(".");
     await requireSections(file, keys);
-    const written = valueAt(setting.isLiteral ? file.data : layer.written, keys);
+    const written = writtenAt(setting.isLiteral ? file.data : layer.written, keys);
     if (written === undefined) continue;
     const list = Array.isArray(setting.default) ? stringifiedList(written) : undefined;
     if (list)
@@ -115,7 +115,7 @@ function expandedOrThrow(file: YamlFile, env: Env): Table {
 async function requireSections(file: YamlFile, keys: readonly string[]): Promise<void> {
   for (let depth = 1; depth < keys.length; depth++) {
     const section = keys.slice(0, depth);
-    const value = valueAt(file.data, section);
+    const value = writtenAt(file.data, section);
     if (value === undefined || isTable(value)) continue;
     throw new UsageError(`${await placeOf(file, section)}: ${section.join(".")}: expected a section of settings`);
   }

@@ -1,6 +1,6 @@
 /** Where settings live, what they mean, and how they are changed without harming the file. */
 
-export { expandedText, valueAt } from "./_tree.ts";
+export { expandedText, writtenAt } from "./_tree.ts";
 export { type Ack, AckSchema, isDay, parseSwitch } from "./_values.ts";
 export { parseYamlFile, placeOf, type YamlFile } from "./_yaml-file.ts";
 export { expandTilde, findHome, type Home, lockFolder } from "./home.ts";

@@ -13,7 +13,7 @@ import {
   UsageError,
   upwards,
 } from "../platform/mod.ts";
-import { valueAt } from "./_tree.ts";
+import { writtenAt } from "./_tree.ts";
 import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./_values.ts";
 import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./_yaml-file.ts";
 import type { Home } from "./home.ts";
@@ -78,7 +78,7 @@ export async function updateProjectPolicy(
 async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy> {
   const read = async <T>(key: string, schema: Value<T>, absent: unknown): Promise<T> => {
     try {
-      return check(schema, valueAt(file.data, [key]) ?? absent, key);
+      return check(schema, writtenAt(file.data, [key]) ?? absent, key);
     } catch (error) {
       throw new UsageError(`${await placeOf(file, [key])}: ${causeOf(error)}`);
     }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, check, type Env, Failure, isTable, UsageError, withLock, writeAtomically } from "../platform/mod.ts";
-import { valueAt } from "./_tree.ts";
+import { writtenAt } from "./_tree.ts";
 import { parseSwitch } from "./_values.ts";
 import { parseYamlFile, readSettingsText, readYamlFile, type YamlFile } from "./_yaml-file.ts";
 import { type Home, lockFolder } from "./home.ts";
@@ -35,7 +35,7 @@ export function updateYamlFile(
     let file = original;
     for (const [key, change] of Object.entries(changes)) {
       const keys = key.split(".");
-      const written = valueAt(file.data, keys);
+      const written = writtenAt(file.data, keys);
       const value = change(written);
       if (Bun.deepEquals(value, written)) continue;
       refuseIfInsideValue(file, keys);
@@ -113,7 +113,7 @@ function refuseIfReadOnly(home: Home, env: Env): void {
 
 function refuseIfManaged(managed: YamlFile, key: string): void {
   const keys = key.split(".");
-  if (valueAt(managed.data, keys) === undefined && enclosingValue(managed, keys) === undefined) return;
+  if (writtenAt(managed.data, keys) === undefined && enclosingValue(managed, keys) === undefined) return;
   throw new Failure(`${key} is managed by your administrator in ${managed.path} and cannot be changed`);
 }
 
@@ -125,5 +125,5 @@ function refuseIfInsideValue(file: YamlFile, keys: readonly string[]): void {
 /** The dotted key above `keys` that holds a list or a scalar, if there is one. */
 function enclosingValue(file: YamlFile, keys: readonly string[]): string | undefined {
   const above = keys.slice(1).map((_, index) => keys.slice(0, index + 1));
-  return above.find((section) => !isTable(valueAt(file.data, section) ?? {}))?.join(".");
+  return above.find((section) => !isTable(writtenAt(file.data, section) ?? {}))?.join(".");
 }

@@ -8,6 +8,11 @@ export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** What nested tables hold at `keys`, if anything. Inherited properties do not count. */
+export function valueAt(data: unknown, ...keys: readonly string[]): unknown {
+  return keys.reduce((inner, key) => (isTable(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), data);
+}
+
 /** Any mapping. Read it with {@link checkRows}: `v.record` silently drops keys such as `constructor`. */
 export const TableSchema: v.GenericSchema<Table> = v.custom<Table>(isTable, "expected a mapping");
 

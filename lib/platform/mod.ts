@@ -12,6 +12,7 @@ export {
   parseYaml,
   type Table,
   TableSchema,
+  valueAt,
 } from "./data.ts";
 export { causeOf, ExpectedError, errorCode, Failure, FormatError, isMissing, UsageError } from "./errors.ts";
 export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";

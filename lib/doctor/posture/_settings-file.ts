@@ -1,4 +1,4 @@
-import { expandedText, parseYamlFile, placeOf, valueAt, type YamlFile } from "../../config/mod.ts";
+import { expandedText, parseYamlFile, placeOf, writtenAt, type YamlFile } from "../../config/mod.ts";
 import { causeOf, type Env, isTable, MIB, readTextIfPresent } from "../../platform/mod.ts";
 import type { Problems, Written } from "./_source.ts";
 
@@ -37,7 +37,7 @@ export class SettingsFile {
   }
 
   at(keys: readonly string[]): WrittenKey | undefined {
-    const value = valueAt(this.#file.data, keys);
+    const value = writtenAt(this.#file.data, keys);
     return value === undefined ? undefined : this.#written(keys, value);
   }
 

@@ -1,8 +1,7 @@
 // hermes' entries in an agent's settings, as data: where they are, and the edits that add or remove them.
 import * as v from "valibot";
-import { check, isTable, type Table, TableSchema } from "../../platform/mod.ts";
+import { check, isTable, type Table, TableSchema, valueAt } from "../../platform/mod.ts";
 import { isOwnCommand } from "./_command.ts";
-import { valueAt } from "./_switches.ts";
 import { type Agent, type Registration, TIMEOUT_SECONDS } from "./agent.ts";
 
 /** Sets the value at a path, or removes it if that is undefined. An index past a list's end appends. */

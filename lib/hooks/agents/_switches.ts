@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandTilde } from "../../config/mod.ts";
-import { causeOf, isTable, MIB, parseJsonc, readTextIfPresent, upwards } from "../../platform/mod.ts";
+import { causeOf, MIB, parseJsonc, readTextIfPresent, upwards, valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import type { Caveat } from "./agent.ts";
 
@@ -18,10 +18,6 @@ export function folderIn(variable: string, { env, cwd, home }: Site): string | u
 /** The repository's root, or else the working directory. A home that is a repository of dotfiles is no project. */
 export function projectRoot({ cwd, home }: Site): string {
   return [...upwards(cwd)].find((folder) => folder !== home.user && existsSync(join(folder, ".git"))) ?? cwd;
-}
-
-export function valueAt(data: unknown, ...keys: readonly string[]): unknown {
-  return keys.reduce((inner, key) => (isTable(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), data);
 }
 
 /** Settings files, of which the first that sets a key decides. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
-import { folderIn, Layers, projectRoot, valueAt } from "./_switches.ts";
+import { folderIn, Layers, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
 import { fetch, list, powerShell, read, search, shell, write } from "./tools.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { landingPath, parseToml } from "../../platform/mod.ts";
+import { landingPath, parseToml, valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
-import { folderIn, Layers, note, obstacle, projectRoot, valueAt } from "./_switches.ts";
+import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent, Caveat, Installed } from "./agent.ts";
 import { read, shell, write } from "./tools.ts";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { check } from "../../platform/mod.ts";
+import { check, valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import { callInEnvelope, permissionReply, unwrapped } from "./_envelope.ts";
-import { folderIn, Layers, note, projectRoot, valueAt } from "./_switches.ts";
+import { folderIn, Layers, note, projectRoot } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { claude } from "./claude.ts";
 import { fetch, list, powerShell, read, search, shell, type Tool, write } from "./tools.ts";

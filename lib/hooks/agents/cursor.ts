@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { check } from "../../platform/mod.ts";
+import { check, valueAt } from "../../platform/mod.ts";
 import { callInEnvelope, unwrapped } from "./_envelope.ts";
-import { note, valueAt } from "./_switches.ts";
+import { note } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
 

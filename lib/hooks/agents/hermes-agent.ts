@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { parseSwitch, userConfigPath } from "../../config/mod.ts";
+import { valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
-import { Layers, note, obstacle, valueAt } from "./_switches.ts";
+import { Layers, note, obstacle } from "./_switches.ts";
 import type { Agent, Caveat, Installed } from "./agent.ts";
 import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
 

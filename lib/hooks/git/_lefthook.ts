@@ -10,6 +10,7 @@ import {
   parseToml,
   parseYaml,
   readTextIfPresent,
+  valueAt,
   writeAtomically,
 } from "../../platform/mod.ts";
 import { snippetIn } from "./_snippet.ts";
@@ -51,7 +52,7 @@ export function lefthookConfig(root: string): string | undefined {
 function valueIn(path: string, keys: readonly string[]): unknown {
   try {
     const config = PARSERS[extname(path)]?.(readTextIfPresent(path, MIB) ?? "");
-    return keys.reduce((table, key) => (isTable(table) ? table[key] : undefined), config);
+    return valueAt(config, ...keys);
   } catch {
     return undefined;
   }

@@ -15,6 +15,7 @@ import {
   readText,
   type Table,
   TableSchema,
+  valueAt,
 } from "../../platform/mod.ts";
 import { jsonLines, jsonPath, type Problem } from "../inventory/mod.ts";
 import { isSharedName } from "./locations.ts";
@@ -176,10 +177,8 @@ function tablesIn(root: Table): [keys: string[], table: unknown][] {
     ["mcp", "servers"],
     ...projects,
   ];
-  const valueAt = (keys: readonly string[]): unknown =>
-    keys.reduce<unknown>((table, key) => (isTable(table) && Object.hasOwn(table, key) ? table[key] : undefined), root);
   const tables = places
-    .map((keys): [string[], unknown] => [keys, valueAt(keys)])
+    .map((keys): [string[], unknown] => [keys, valueAt(root, ...keys)])
     .filter(([, table]) => table !== undefined && table !== null && !(Array.isArray(table) && table.length === 0));
   if (isTable(root.mcp)) tables.push([["mcp"], root.mcp]);
   // A Claude Code plugin's .mcp.json has its servers at the top.

@@ -1,4 +1,4 @@
-import { isTable } from "../../../platform/mod.ts";
+import { isTable, valueAt } from "../../../platform/mod.ts";
 import { splitAtVersion } from "../../package.ts";
 import { jsonPath } from "../_lines.ts";
 import type { Entry } from "../types.ts";
@@ -8,7 +8,7 @@ export const MAX_DEPTH = 10;
 
 /** The exact versions that the override or catalog table at `path` forces. Its keys are selectors, such as `a>b@1` or `a/@s/b`. */
 export function forcedVersions(file: unknown, path: readonly string[], seen: Set<unknown> = new Set()): Entry[] {
-  const table = path.reduce((value, key) => (isTable(value) ? value[key] : undefined), file);
+  const table = valueAt(file, ...path);
   // YAML aliases can put one table in millions of places.
   if (!isTable(table) || path.length >= MAX_DEPTH || seen.has(table)) return [];
   seen.add(table);
