@@ -1,3 +1,4 @@
+import { didYouMean, UsageError } from "../lib/platform/mod.ts";
 import type { Context } from "./_context.ts";
 
 /** One flag. It takes a value if it has a `valueHint` or `options`, and is a switch otherwise. */
@@ -60,6 +61,11 @@ export function listedCommands({ commands }: Group): [string, Group["commands"][
 /** Ties the types of a command's flags to its `run`. */
 export function defineCommand<const F extends Flags>(command: Command<F>): Command {
   return command as Command;
+}
+
+/** The error for an operand or a flag whose value is not among the few that it can have. */
+export function notOneOf(what: string, typed: string, choices: readonly string[]): UsageError {
+  return new UsageError(`${what} is one of ${choices.join(", ")}.${didYouMean(typed, choices)}`);
 }
 
 export const EXIT = { ok: 0, failed: 1, misuse: 2, incomplete: 3, crashed: 4 } as const;

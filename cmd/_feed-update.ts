@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expandTilde } from "../lib/config/mod.ts";
 import { columns, counted, displayPath, Failure, printableJson, UsageError } from "../lib/platform/mod.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed, feedPath, type Updated } from "../lib/supplychain/mod.ts";
-import { type Command, defineCommand, EXIT, JSON_FLAG } from "./_command.ts";
+import { type Command, defineCommand, EXIT, JSON_FLAG, notOneOf } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { httpClientFor } from "./_network.ts";
 import { createProgress, print } from "./_output.ts";
@@ -73,7 +73,7 @@ function pathInUrl(url: string): string {
 
 function requireEcosystem(name: string): Ecosystem {
   const ecosystem = ecosystemNamed(name);
-  if (!ecosystem) throw new UsageError(`--ecosystem takes one of ${ECOSYSTEMS.join(", ")}`);
+  if (!ecosystem) throw notOneOf("--ecosystem", name, ECOSYSTEMS);
   return ecosystem;
 }
 

@@ -17,8 +17,8 @@ import {
   readPayload,
   senderOf,
 } from "../lib/hooks/mod.ts";
-import { causeOf, didYouMean, lazy, printableJson, remembered, UsageError } from "../lib/platform/mod.ts";
-import { type Command, defineCommand, EXIT } from "./_command.ts";
+import { causeOf, lazy, printableJson, remembered } from "../lib/platform/mod.ts";
+import { type Command, defineCommand, EXIT, notOneOf } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { policyFor, scannerFor } from "./_gate.ts";
 import { STDERR, STDOUT, writeAll } from "./_output.ts";
@@ -35,7 +35,7 @@ export const run: Command = defineCommand({
   examples: ["hook run claude < call.json"],
   async run({ operands: [name = ""] }, context) {
     const agent = agentNamed(name);
-    if (!agent) throw new UsageError(`AGENT is one of ${NAMES.join(", ")}.${didYouMean(name, NAMES)}`);
+    if (!agent) throw notOneOf("AGENT", name, NAMES);
     const deadline = performance.now() + DEADLINE_SECONDS * 1000;
     const late = new Promise<never>((_, reject) => setTimeout(() => reject(missedDeadline()), DEADLINE_SECONDS * 1000));
     const payload = await Promise.race([readPayload(), late]);

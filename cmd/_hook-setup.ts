@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { AGENT_TARGETS, GIT_TARGET, type HookTarget, type Site } from "../lib/hooks/mod.ts";
-import { didYouMean, displayPath, Failure, palette, printable, UsageError, wrapped } from "../lib/platform/mod.ts";
-import { type Call, type Command, defineCommand, EXIT } from "./_command.ts";
+import { displayPath, Failure, palette, printable, wrapped } from "../lib/platform/mod.ts";
+import { type Call, type Command, defineCommand, EXIT, notOneOf } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 
@@ -19,7 +19,7 @@ function aimOf(
   context: Context,
 ): [string, HookTarget, Site] {
   const target = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
-  if (!target) throw new UsageError(`TARGET is one of ${NAMES.join(", ")}.${didYouMean(name, NAMES)}`);
+  if (!target) throw notOneOf("TARGET", name, NAMES);
   const { home, env, cwd } = context;
   return [name, target, { home, env, cwd, executable: process.execPath, isProject: flags.project ?? false }];
 }

@@ -1,6 +1,6 @@
 // citty renders the help, but its parser accepts unknown flags, drops repeats and reads past `--`. This one does not.
 import { didYouMean, UsageError } from "../lib/platform/mod.ts";
-import { type Call, type Command, type Flag, type Flags, type Group, listedCommands } from "./_command.ts";
+import { type Call, type Command, type Flag, type Flags, type Group, listedCommands, notOneOf } from "./_command.ts";
 
 const GLOBAL_FLAGS = {
   profile: { alias: "p", valueHint: "NAME", description: "Use this Hermes profile" },
@@ -33,12 +33,25 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
     else if (word === "help") parsed.flags.help = true;
     else {
       const load = Object.hasOwn(target.commands, word) ? target.commands[word] : undefined;
-      const listed = listedCommands(target).map(([name]) => name);
-      if (!load) throw new UsageError(`unknown command "${word}".${didYouMean(word, listed)}`);
+      if (!load) throw new UsageError(`unknown command "${word}".${await commandHint(word, target)}`);
       parsed.names.push(word);
       parsed.target = await load();
     }
   }
+}
+
+/** For a word that is none of the group's commands: where it does belong, what it resembles, or else what there is. */
+async function commandHint(word: string, group: Group): Promise<string> {
+  const listed = listedCommands(group);
+  const places = Object.hasOwn(GLOBAL_FLAGS, word) ? [`--${word}`] : [];
+  for (const [name, load] of listed) {
+    const below = await load();
+    const words = "commands" in below ? Object.keys(below.commands) : below.choices?.();
+    if (words?.includes(word)) places.push(`${name} ${word}`);
+  }
+  if (places.length > 0) return ` Did you mean ${places.join(" or ")}?`;
+  const names = listed.map(([name]) => name);
+  return didYouMean(word, names) || ` There are ${names.join(", ")}.`;
 }
 
 /** A command's own flags, then those that every command takes. */
@@ -54,7 +67,8 @@ function readFlag({ target, flags }: Parsed, word: string, following: string[]):
   if (name === undefined || flag === undefined) {
     const typed = word.replace(/=.*/s, "");
     const spellings = known.map(([each]) => `--${each}`);
-    throw new UsageError(`unknown flag ${typed}.${didYouMean(typed, spellings)}`);
+    const order = "commands" in target ? " A command's own flags go after its name." : "";
+    throw new UsageError(`unknown flag ${typed}.${didYouMean(typed, spellings) || order}`);
   }
   if (!flag.valueHint && !flag.options) {
     if (attached !== undefined) throw new UsageError(`--${name} takes no value`);
@@ -64,8 +78,7 @@ function readFlag({ target, flags }: Parsed, word: string, following: string[]):
   const value =
     attached ?? flag.implied ?? (/^--(?:[a-z-]+)?$/.test(following[0] ?? "") ? undefined : following.shift());
   if (value === undefined) throw new UsageError(`--${name} needs a value`);
-  if (flag.options && !flag.options.includes(value))
-    throw new UsageError(`--${name} takes one of ${flag.options.join(", ")}`);
+  if (flag.options && !flag.options.includes(value)) throw notOneOf(`--${name}`, value, flag.options);
   const earlier = flags[name];
   if (earlier !== undefined && !flag.repeats) throw new UsageError(`--${name} is given twice`);
   flags[name] = flag.repeats ? [...(Array.isArray(earlier) ? earlier : []), value] : value;

@@ -3,7 +3,6 @@ import { CommandGuard, type Decision, PathGuard, type Verdict, verdictOf } from 
 import {
   causeOf,
   check as checkShape,
-  didYouMean,
   lazy,
   MIB,
   palette,
@@ -12,7 +11,7 @@ import {
   UsageError,
 } from "../lib/platform/mod.ts";
 import type { CommandLine } from "../lib/shell/mod.ts";
-import { type Command, defineCommand, JSON_FLAG } from "./_command.ts";
+import { type Command, defineCommand, JSON_FLAG, notOneOf } from "./_command.ts";
 import type { Context } from "./_context.ts";
 import { policyFor, scannerFor } from "./_gate.ts";
 import { urlGuardFor } from "./_network.ts";
@@ -51,7 +50,7 @@ export const check: Command = defineCommand({
       return answerBatch(judges, mask);
     }
     const kind = KINDS.find((each) => each === kindWord);
-    if (!kind) throw new UsageError(`KIND is one of ${KINDS.join(", ")}.${didYouMean(kindWord ?? "", KINDS)}`);
+    if (!kind) throw notOneOf("KIND", kindWord ?? "", KINDS);
     const [subject, extra] = words;
     if (subject === undefined) throw new UsageError("SUBJECT is missing");
     if (extra !== undefined && kind !== "command") throw new UsageError(`unexpected argument "${extra}"`);

@@ -1,5 +1,4 @@
-import { UsageError } from "../lib/platform/mod.ts";
-import { type Command, defineCommand, EXIT } from "./_command.ts";
+import { type Command, defineCommand, EXIT, notOneOf } from "./_command.ts";
 import { print } from "./_output.ts";
 
 /** Each asks `hermes _complete` at every Tab, so a saved script stays current. `id` is `name` as an identifier. */
@@ -69,7 +68,7 @@ export const completion: Command = defineCommand({
   ],
   run({ operands: [shell = ""] }, { program }) {
     const script = Object.hasOwn(SCRIPTS, shell) ? SCRIPTS[shell] : undefined;
-    if (!script) throw new UsageError(`SHELL is one of ${SHELLS.join(", ")}`);
+    if (!script) throw notOneOf("SHELL", shell, SHELLS);
     print(script(program, `${program.replace(/\W/g, "_")}_complete`));
     return EXIT.ok;
   },

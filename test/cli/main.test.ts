@@ -15,6 +15,13 @@ test("--version and --help go to stdout, without colour in a pipe", async () => 
 test.each([
   ["docter", 'unknown command "docter". Did you mean doctor?'],
   ["doctor --jsno", "unknown flag --jsno. Did you mean --json?"],
+  ["update", 'unknown command "update". Did you mean advisories update?'],
+  ["audit", 'unknown command "audit". Did you mean security audit?'],
+  ["version", 'unknown command "version". Did you mean --version?'],
+  ["scan .", 'unknown command ".". There are context, skill.'],
+  ["--json doctor", "unknown flag --json. A command's own flags go after its name."],
+  ["inventory --format jsno", "--format is one of text, json, cyclonedx. Did you mean json?"],
+  ["completion fishh", "SHELL is one of bash, zsh, fish. Did you mean fish?"],
   ["doctor --output", "--output needs a value"],
   ["doctor --ack --json", "--ack needs a value"],
   ["doctor --json=yes", "--json takes no value"],

@@ -251,7 +251,7 @@ describe("when nothing runs", () => {
     ["--sandbox=docker --allow-host a.example", "a container has no network"],
     ["--sandbox --allow-host a.example,b.example", "write HOST or HOST:PORT"],
     ["--sandbox podman", "write --sandbox=podman"],
-    ["--sandbox=jail", "takes one of bwrap, docker, podman"],
+    ["--sandbox=jail", "is one of bwrap, docker, podman"],
   ])("%s is refused", async (flags, message) => {
     const machine = new Machine();
     const ran = await machine.hermes(`guard ${flags} -- touch ran`);
