@@ -51,6 +51,8 @@ for (const [shell, file, files] of SET_UPS) {
     mkdirSync(machine.path("~/bin"));
     symlinkSync(HERMES, machine.path("~/bin/hermes-guard"));
     machine.env.PATH = `${machine.path("~/bin")}:/usr/bin:/bin`;
+    // Ubuntu's zshrc would run compinit first, which stops to ask where /usr/share is writable, as on GitHub's runners.
+    machine.env.skip_global_compinit = "1";
     await machine.must(["bash", "-c", `hermes-guard completion ${shell} >> ${file}`]);
 
     const terminal = machine.terminal([...tool(shell), "-i"]);
