@@ -1,4 +1,4 @@
-// Compiled ahead of time, importing a mod.ts runs every file that it re-exports. That was a quarter of the start-up.
+// Compiled ahead of time, importing a mod.ts runs every file that it re-exports, which slows every start.
 // So the compiler gets a copy of the source in which each import names the file that declares it. Lines stay where they are.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
