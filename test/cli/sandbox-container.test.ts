@@ -65,7 +65,7 @@ async function podmanMachine() {
   machine.env.CONTAINERS_CONF = machine.path("~/containers.conf");
   machine.env.CONTAINERS_STORAGE_CONF = machine.path("~/storage.conf");
   const build = `mkdir -p image/bin && cp ${tool("busybox")} image/bin && cd image/bin &&
-    for name in sh cat env grep ls touch; do ln -s busybox $name; done && tar -C .. -c . | podman import - localhost/tiny`;
+    for name in sh cat env grep ls touch; do ln -s busybox $name; done && tar --owner=0 --group=0 -C .. -c . | podman import - localhost/tiny`;
   await machine.must(["sh", "-c", build], { cwd: "~/" });
   return machine;
 }
