@@ -1,5 +1,6 @@
-import { readlinkSync } from "node:fs";
+import { existsSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { causeOf, ExpectedError, errorCode } from "./errors.ts";
 import type { Env } from "./mod.ts";
 import { namesIn } from "./read.ts";
@@ -81,10 +82,14 @@ async function execThroughLibc(argv: readonly string[], env: Env, descriptors: r
   libc.execvp(strings[0] ?? null, pointers);
   const place = libc.__errno_location();
   const errno = place === null ? 0 : read.i32(place);
-  throw new ExecError(
-    strings[0]?.toString().slice(0, -1) ?? "",
-    Object.entries(constants.errno).find(([, number]) => number === errno)?.[0],
-  );
+  const [code] = Object.entries(constants.errno).find(([, number]) => number === errno) ?? [];
+  const program = strings[0]?.toString().slice(0, -1) ?? "";
+  // execvp also says EACCES if it found nothing and one folder of PATH is closed, as after su.
+  throw new ExecError(program, code === "EACCES" && isAbsentFromPath(program, env) ? "ENOENT" : code);
+}
+
+function isAbsentFromPath(program: string, { PATH }: Env): boolean {
+  return !program.includes("/") && PATH?.split(":").some((folder) => existsSync(join(folder, program))) === false;
 }
 
 function terminated(bytes: Buffer): Buffer {

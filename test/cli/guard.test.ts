@@ -1,6 +1,6 @@
 // Whatever these tests let run is harmless: `docker` and `git` are stand-ins that only say that they ran.
 import { describe, expect, test } from "bun:test";
-import { readdirSync, statSync } from "node:fs";
+import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { HERMES } from "../support/machine.ts";
 import { serve } from "../support/network.ts";
 import { guarded } from "../support/stand-ins.ts";
@@ -47,6 +47,9 @@ describe("an allowed command", () => {
 
   test("exits 127 if it is not there, and 126 if it cannot be run", async () => {
     const machine = guarded().write({ data: "" });
+    mkdirSync(machine.path("closed"), { mode: 0o600 });
+    machine.env.PATH += `:${machine.path("closed")}:${machine.project}`;
+    expect((await machine.hermes("guard -- data")).code).toBe(126);
     expect(await machine.hermes("guard -- no-such-program")).toMatchObject({
       code: 127,
       stderr: "error: no-such-program: command not found\n",
