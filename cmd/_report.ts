@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { userConfigPath } from "../lib/config/mod.ts";
 import {
   collectAcks,
@@ -9,25 +8,14 @@ import {
   type Repair,
   type Status,
 } from "../lib/doctor/mod.ts";
-import {
-  causeOf,
-  isWithin,
-  linkTarget,
-  palette,
-  printable,
-  repositoryRoot,
-  UsageError,
-  upwards,
-} from "../lib/platform/mod.ts";
+import { palette, repositoryRoot } from "../lib/platform/mod.ts";
 import { version } from "../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./_command.ts";
 import type { Context } from "./_context.ts";
-import { print, STDOUT, wantsColour, writeAll } from "./_output.ts";
+import { STDOUT, wantsColour } from "./_output.ts";
+import { deliver, FORMATS, outputsOf, requireUnlinked, tellerFor } from "./_report-outputs.ts";
 import { liveFor, sourcesFor } from "./_sources.ts";
 import { type Extent, surveyWithProgress } from "./_survey.ts";
-
-type Format = keyof typeof REPORT_FORMATS;
-const FORMATS = Object.keys(REPORT_FORMATS) as Format[];
 
 export const REPORT_FLAGS = {
   format: { options: FORMATS, description: "Default: text" },
@@ -121,46 +109,7 @@ export async function scanAndReport(
   return EXIT_FOR[report.status];
 }
 
-function outputsOf(flags: Call<typeof REPORT_FLAGS>["flags"]): { format: Format; file: string | undefined }[] {
-  if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
-  const others = flags.also?.map((text) => {
-    const [, name, file] = /^(\w+)=(.+)$/s.exec(text) ?? [];
-    const format = FORMATS.find((each) => each === name);
-    if (!format) throw new UsageError(`--also takes FORMAT=FILE, where FORMAT is one of ${FORMATS.join(", ")}`);
-    return { format, file };
-  });
-  return [{ format: flags.json ? "json" : (flags.format ?? "text"), file: flags.output }, ...(others ?? [])];
-}
-
-/** Prints a paragraph above the report, or on stderr if a program reads stdout. */
-function tellerFor(outputs: ReturnType<typeof outputsOf>, { messages }: Context): (lines: readonly string[]) => void {
-  const isForPrograms = outputs.some(({ format, file = "-" }) => format !== "text" && file === "-");
-  return (lines) => {
-    if (isForPrograms) for (const line of lines) messages.info(line);
-    else if (lines.length > 0) print(`${lines.map((line) => printable(line)).join("\n")}\n`);
-  };
-}
-
 function repairLines(repairs: readonly Repair[]): string[] {
   if (repairs.length === 0) return ["No file mode needs fixing."];
   return repairs.map(({ path, isDone, outcome }) => `${isDone ? "Fixed" : "Did not fix"} ${path}: ${outcome}`);
-}
-
-/** A pull request could commit hermes.sarif as a link to any file of the runner's. */
-function requireUnlinked(file: string, repository: string): void {
-  const link = upwards(file).find((step) => step !== repository && isWithin(step, repository) && linkTarget(step));
-  if (link) throw new UsageError(`${link} is a symbolic link; a checkout may not redirect a write`);
-}
-
-/** A report that cannot be delivered is misuse, since exit 1 would read as a finding. */
-function deliver(text: string, file: string | undefined, cwd: string): void {
-  try {
-    if (file === undefined || file === "-") writeAll(STDOUT, text && `${text}\n`);
-    else {
-      mkdirSync(dirname(resolve(cwd, file)), { recursive: true });
-      writeFileSync(resolve(cwd, file), `${text}\n`);
-    }
-  } catch (error) {
-    throw new UsageError(file ? `could not write ${file}: ${causeOf(error)}` : causeOf(error));
-  }
 }
