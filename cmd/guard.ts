@@ -48,7 +48,7 @@ export const guard: Command = defineCommand({
   examples: [
     "guard -- git push --force",
     "guard -c 'make clean && rm -r build'",
-    "guard --sandbox --allow-host registry.npmjs.org -- npm install",
+    "guard --sandbox --allow-host registry.example -- npm install",
   ],
   runsProgram: true,
   async run({ flags, operands }, context) {

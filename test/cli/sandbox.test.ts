@@ -101,8 +101,8 @@ describe("what the command sees", () => {
   });
 
   sandboxed("the rest of the repository is read-only, and a linked work tree has its history", async () => {
-    const machine = await repository({ "web/a": "", "shared.json": "{}", ".env": "planted" });
-    const tries = ["cat ../shared.json", "git status", "echo > ../shared.json", "grep planted ../.env"];
+    const machine = await repository({ "web/a": "", "common.json": "{}", ".env": "planted" });
+    const tries = ["cat ../common.json", "git status", "echo > ../common.json", "grep planted ../.env"];
     expect(await succeeding(machine, tries, [], { cwd: "web" })).toEqual(tries.slice(0, 2));
     await machine.must([...GIT, "commit", "-qm", "first", "--allow-empty"]);
     await machine.must(["git", "worktree", "add", "-q", "../linked"]);

@@ -37,12 +37,12 @@ test("a folder is searched by name, and what is named is read whatever it is", a
 });
 
 test.each([
-  ["../shared/rules", ".cursor/rules"],
-  ["shared", ".windsurf"],
+  ["../common/rules", ".cursor/rules"],
+  ["common", ".windsurf"],
 ])("a link to %s named %s makes rules of its files", async (target, link) => {
-  const machine = new Machine({ "shared/rules/web/a.md": POISONED, ".cursor/mcp.txt": "" });
+  const machine = new Machine({ "common/rules/web/a.md": POISONED, ".cursor/mcp.txt": "" });
   symlinkSync(target, machine.path(link));
-  symlinkSync(".", machine.path("shared/rules/again"));
+  symlinkSync(".", machine.path("common/rules/again"));
   expect(pathsOf(await machine.hermes("scan context --json"))).toEqual([`${link.split("/")[0]}/rules/web/a.md`]);
 });
 
