@@ -3,7 +3,7 @@ import { UsageError } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT, type Flag, listedCommands } from "./_command.ts";
 import { HERMES } from "./_commands.ts";
 import { print } from "./_output.ts";
-import { flagsOf, type Parsed, parseInto } from "./_parse.ts";
+import { flagsOf, flagWritten, type Parsed, parseInto } from "./_parse.ts";
 
 type Candidate = readonly [word: string, description?: string];
 /** Files and programs are left to the shell. */
@@ -32,7 +32,7 @@ async function offerFor(before: readonly string[], current: string): Promise<Off
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     // The last word may be a flag that still lacks its value.
-    return valuesOf(flagWritten(parsed, before.at(-1) ?? ""), "");
+    return valuesOf(flagWritten(parsed.target, before.at(-1) ?? "")?.[1], "");
   }
   const { target, operands } = parsed;
   const runsProgram = "flags" in target && target.runsProgram;
@@ -41,7 +41,7 @@ async function offerFor(before: readonly string[], current: string): Promise<Off
   if (runsProgram === true && operands.length > 0) return "files";
 
   const [attachedTo] = /^--[^=]+(?==)/.exec(current) ?? [];
-  if (attachedTo) return valuesOf(flagWritten(parsed, attachedTo), `${attachedTo}=`);
+  if (attachedTo) return valuesOf(flagWritten(target, attachedTo)?.[1], `${attachedTo}=`);
   if (current.startsWith("-")) {
     const unused = flagsOf(target).filter(([name, { repeats }]) => repeats || !(name in parsed.flags));
     return unused.map(([name, { description }]) => [`--${name}`, description]);
@@ -49,10 +49,6 @@ async function offerFor(before: readonly string[], current: string): Promise<Off
   if ("commands" in target)
     return Promise.all(listedCommands(target).map(async ([name, load]) => [name, (await load()).description] as const));
   return runsProgram === true ? program : operandOf(target, operands.length);
-}
-
-function flagWritten({ target }: Parsed, word: string): Flag | undefined {
-  return flagsOf(target).find(([name, { alias }]) => word === `--${name}` || word === `-${alias}`)?.[1];
 }
 
 function valuesOf(flag: Flag | undefined, prefix: string): Offer {

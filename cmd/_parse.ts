@@ -59,14 +59,17 @@ export function flagsOf(target: Command | Group): [string, Flag][] {
   return Object.entries<Flag>({ ...("flags" in target ? target.flags : {}), ...GLOBAL_FLAGS });
 }
 
+/** The flag that `--name` or `-a` stands for. */
+export function flagWritten(target: Command | Group, word: string): [string, Flag] | undefined {
+  return flagsOf(target).find(([name, { alias }]) => word === `--${name}` || (alias && word === `-${alias}`));
+}
+
 function readFlag({ target, flags }: Parsed, word: string, following: string[]): void {
-  const known = flagsOf(target);
   const [, written = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
-  const [name, flag] =
-    known.find(([name, { alias }]) => written === `--${name}` || (alias && written === `-${alias}`)) ?? [];
+  const [name, flag] = flagWritten(target, written) ?? [];
   if (name === undefined || flag === undefined) {
     const typed = word.replace(/=.*/s, "");
-    const spellings = known.map(([each]) => `--${each}`);
+    const spellings = flagsOf(target).map(([each]) => `--${each}`);
     const order = "commands" in target ? " A command's own flags go after its name." : "";
     throw new UsageError(`unknown flag ${typed}.${didYouMean(typed, spellings) || order}`);
   }

@@ -12,6 +12,7 @@ import {
   MIB,
   readChunks,
   UsageError,
+  withCleanUp,
 } from "../lib/platform/mod.ts";
 import { type Command, defineCommand, EXIT } from "./_command.ts";
 import { httpClientFor } from "./_network.ts";
@@ -105,22 +106,14 @@ function pass(destination: number, chunk: Uint8Array): void {
   if (!writeAll(destination, chunk)) throw new Failure("the program reading the download has stopped");
 }
 
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
 /** Lends an unused name in `folder`, and removes what is left under it, even if the process is interrupted. */
 async function withDraft<T>(folder: string, progress: Progress, use: (draft: string) => Promise<T>): Promise<T> {
   const draft = draftPath(join(folder, "hermes-download"));
   const cleanUp = (): void => {
     if (existsSync(draft)) rmSync(draft);
-    for (const signal of INTERRUPTS) process.off(signal, die);
     progress.clear();
   };
-  const die = (signal: NodeJS.Signals): void => {
-    cleanUp();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of INTERRUPTS) process.on(signal, die);
-  return use(draft).finally(cleanUp);
+  return withCleanUp(cleanUp, () => use(draft));
 }
 
 /** A name that is given twice sends both values, as HTTP joins them. */

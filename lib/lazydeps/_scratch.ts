@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../config/mod.ts";
+import { withCleanUp } from "../platform/mod.ts";
 import type { Venv } from "./venv.ts";
-
-const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /**
  * Lends a private folder, and removes it even if the process is interrupted. The caller holds the venv's lock.
@@ -18,20 +17,7 @@ export async function withScratch<T>(home: Home, venv: Venv, use: (scratch: stri
       // An installer that is being killed may still be writing. The next run sweeps up.
     }
   };
-  const cleanUp = (): void => {
-    empty();
-    for (const signal of INTERRUPTS) process.off(signal, die);
-  };
-  const die = (signal: NodeJS.Signals): void => {
-    cleanUp();
-    process.kill(process.pid, signal);
-  };
   empty();
   mkdirSync(area, { recursive: true, mode: 0o700 });
-  for (const signal of INTERRUPTS) process.on(signal, die);
-  try {
-    return await use(mkdtempSync(join(area, "run-")));
-  } finally {
-    cleanUp();
-  }
+  return withCleanUp(empty, () => use(mkdtempSync(join(area, "run-"))));
 }

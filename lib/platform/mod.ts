@@ -19,6 +19,7 @@ export { becomeProgram, ExecError, inheritedDescriptors } from "./exec.ts";
 export { loadFlock, type TryFlock } from "./flock.ts";
 export { fnmatch } from "./fnmatch.ts";
 export { Git } from "./git.ts";
+export { withCleanUp } from "./interrupts.ts";
 export { lazy, remembered } from "./lazy.ts";
 export { withLock } from "./lock.ts";
 export { inParallel } from "./parallel.ts";
