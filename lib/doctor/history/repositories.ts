@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, isWithin, landingPath, repositoryRoot } from "../../platform/mod.ts";
+import { causeOf, isPresent, isWithin, landingPath, repositoryRoot } from "../../platform/mod.ts";
 import type { Problem } from "../../supplychain/mod.ts";
 import type { Tree } from "../trees.ts";
 import { type History, type HistoryRequest, readHistory } from "./_read.ts";
@@ -22,7 +21,7 @@ export function readHistories(
   visited: readonly string[],
   options: Pick<HistoryRequest, "env" | "onProgress">,
 ): Histories {
-  const roots = visited.filter((folder) => !INSTALLED.test(folder) && existsSync(join(folder, ".git")));
+  const roots = visited.filter((folder) => !INSTALLED.test(folder) && isPresent(join(folder, ".git")));
   const seen = new Set(trees.map(({ path }) => path));
   const histories: History[] = [];
   const problems: Problem[] = [];

@@ -1,8 +1,7 @@
 // Reading the settings around a hook, to tell whether its agent will run it.
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandTilde } from "../../config/mod.ts";
-import { causeOf, MIB, parseJsonc, readTextIfPresent, upwards, valueAt } from "../../platform/mod.ts";
+import { causeOf, isPresent, MIB, parseJsonc, readTextIfPresent, upwards, valueAt } from "../../platform/mod.ts";
 import type { Site } from "../target.ts";
 import type { Caveat } from "./agent.ts";
 
@@ -17,7 +16,7 @@ export function folderIn(variable: string, { env, cwd, home }: Site): string | u
 
 /** The repository's root, or else the working directory. A home that is a repository of dotfiles is no project. */
 export function projectRoot({ cwd, home }: Site): string {
-  return [...upwards(cwd)].find((folder) => folder !== home.user && existsSync(join(folder, ".git"))) ?? cwd;
+  return [...upwards(cwd)].find((folder) => folder !== home.user && isPresent(join(folder, ".git"))) ?? cwd;
 }
 
 /** Settings files, of which the first that sets a key decides. */
