@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { type Config, findHome, type Home, loadConfig, parseSwitch } from "../lib/config/mod.ts";
 import { type Env, lazy } from "../lib/platform/mod.ts";
 import type { Messages } from "./_output.ts";
@@ -29,4 +30,9 @@ export function createContext(
   });
   const offline = flags.offline === true || parseSwitch(env.HERMES_OFFLINE) === true;
   return { env, cwd, now: new Date(), home, offline, program, messages, config };
+}
+
+/** False under `npm start`. Bun's install script names it bun.exe on every system. */
+export function isCompiled(): boolean {
+  return basename(process.execPath, ".exe") !== "bun";
 }

@@ -1,8 +1,7 @@
-import { basename } from "node:path";
 import { AGENT_TARGETS, GIT_TARGET, type HookTarget, type Site } from "../lib/hooks/mod.ts";
 import { displayPath, Failure, palette, printable, wrapped } from "../lib/platform/mod.ts";
 import { type Call, type Command, defineCommand, EXIT, notOneOf } from "./_command.ts";
-import type { Context } from "./_context.ts";
+import { type Context, isCompiled } from "./_context.ts";
 import { print, STDOUT, wantsColour } from "./_output.ts";
 
 const TARGETS: Readonly<Record<string, HookTarget>> = { git: GIT_TARGET, ...AGENT_TARGETS };
@@ -34,8 +33,7 @@ export const install: Command = defineCommand({
   examples: ["hook install git", "hook install claude --project"],
   async run(call, context) {
     const [name, target, site] = aimOf(call, context);
-    if (basename(site.executable, ".exe") === "bun")
-      throw new Failure("a hook needs the compiled binary; npm run build makes it");
+    if (!isCompiled()) throw new Failure("a hook needs the compiled binary; npm run build makes it");
     const { path, changed, notes } = await target.install(site);
     print(
       `${changed ? "Installed the" : "Already installed: the"} ${name} hook in ${printable(displayPath(path, site.cwd))}.`,

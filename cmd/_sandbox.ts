@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { columns, counted, type Env, lazy, UsageError } from "../lib/platform/mod.ts";
 import {
   cleanEnvironment,
@@ -10,7 +9,7 @@ import {
 } from "../lib/sandbox/mod.ts";
 import type { CommandLine } from "../lib/shell/mod.ts";
 import type { Call } from "./_command.ts";
-import type { Context } from "./_context.ts";
+import { type Context, isCompiled } from "./_context.ts";
 import { isTerminal, STDERR, STDOUT } from "./_output.ts";
 import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
 
@@ -21,7 +20,7 @@ export interface Confinement {
   readonly env: Env;
   readonly sandbox?: {
     readonly prevents: (rule: string) => boolean;
-    readonly run: (line: CommandLine) => Promise<number>;
+    readonly run: () => Promise<number>;
   };
 }
 
@@ -29,7 +28,7 @@ export interface Confinement {
 const IN_SHELL = 'command -v bash >/dev/null && exec bash -c -- "$1"; exec sh -c -- "$1"';
 
 /** Throws for a mistake in the flags before anybody is asked to approve the command. */
-export async function confinementFor(flags: Flags, context: Context): Promise<Confinement> {
+export async function confinementFor(flags: Flags, line: CommandLine, context: Context): Promise<Confinement> {
   const { sandbox: backend, "allow-read": readable = [], "allow-write": writable = [] } = flags;
   const stray = (["allow-host", "allow-read", "allow-write"] as const).find((name) => flags[name]);
   if (!backend && stray) throw new UsageError(`--${stray} needs --sandbox`);
@@ -42,15 +41,15 @@ export async function confinementFor(flags: Flags, context: Context): Promise<Co
   const passed = passedVariables(context.env, listed, flags.env ?? [], warn);
   if (!backend) return { env: { ...cleanEnvironment(context.env, "host"), ...passed } };
 
+  // The flag's value is optional, so this word would be run as the program.
+  if (line[1] === "--" && SANDBOX_FLAGS.sandbox.options.some((name) => name === line[0]))
+    throw new UsageError(`write --sandbox=${line[0]}, with the equals sign`);
   if (isContainer && flags["allow-host"])
     throw new UsageError("a container has no network; --allow-host works with bubblewrap");
   const hosts = isContainer ? [] : [...settings["security.sandbox.allow_hosts"], ...(flags["allow-host"] ?? [])];
   const network = networkFor(hosts, context);
   const terms = { backend, settings, passed, readable, writable, network, warn, isOffline: context.offline };
-  const run = async (line: CommandLine): Promise<number> => {
-    // The flag's value is optional, so this word would be run as the program.
-    if (line[1] === "--" && SANDBOX_FLAGS.sandbox.options.some((name) => name === line[0]))
-      throw new UsageError(`write --sandbox=${line[0]}, with the equals sign`);
+  const run = async (): Promise<number> => {
     const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : line;
     const { runInSandbox } = await import("../lib/sandbox/run.ts");
     const isOnTerminal = isTerminal(0) && isTerminal(STDOUT);
@@ -65,8 +64,7 @@ export async function confinementFor(flags: Flags, context: Context): Promise<Co
 function networkFor(written: readonly string[], context: Context): Request["network"] {
   if (written.length === 0) return undefined;
   const hosts = new HostList(written);
-  if (basename(process.execPath) === "bun")
-    throw new UsageError("a sandbox's network needs the compiled binary; npm run build writes it");
+  if (!isCompiled()) throw new UsageError("a sandbox's network needs the compiled binary; npm run build writes it");
   const guard = lazy(async () => (await import("./_network.ts")).urlGuardFor(context));
   return { hosts, guard, executable: process.execPath };
 }

@@ -58,7 +58,7 @@ export const guard: Command = defineCommand({
     const { settings } = await context.config();
     const isConfined = Object.keys(SANDBOX_FLAGS).some((name) => name in flags);
     const confinement: Confinement = isConfined
-      ? await (await import("./_sandbox.ts")).confinementFor(flags, context)
+      ? await (await import("./_sandbox.ts")).confinementFor(flags, line, context)
       : { env };
     const { sandbox } = confinement;
     const policy = await policyFor(context, flags.yolo);
@@ -79,7 +79,7 @@ export const guard: Command = defineCommand({
       writeAll(STDERR, refusal(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
-    if (sandbox) return sandbox.run(line);
+    if (sandbox) return sandbox.run();
     const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
     return become(argv, confinement.env, descriptors, messages);
   },

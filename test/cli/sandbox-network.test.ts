@@ -1,7 +1,7 @@
-import { expect } from "bun:test";
-import { existsSync } from "node:fs";
+import { expect, test } from "bun:test";
+import { copyFileSync, existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { Machine } from "../support/machine.ts";
+import { Machine, ROOT } from "../support/machine.ts";
 import { privateAuthority, realProxy, serve } from "../support/network.ts";
 import { npmRegistry, pythonIndex } from "../support/registries.ts";
 import { inSandbox, PRIVATE_KEY, succeeding } from "../support/sandbox.ts";
@@ -152,4 +152,18 @@ testWith(["bwrap", "curl", "tinyproxy"], "an upstream proxy is used, and its pas
   expect(stdout).toBe("reached reached ");
   expect(upstream.log()).toContain(`GET http://127.0.0.1:${server.port}/`);
   expect(upstream.log()).toContain(`CONNECT 127.0.0.1:${server.port}`);
+});
+
+test("--allow-host asks for the compiled binary, even where Bun is called bun.exe", async () => {
+  const machine = new Machine();
+  copyFileSync(process.execPath, machine.path("~/bun.exe"));
+  const args = "guard --sandbox --allow-host a.example -- true".split(" ");
+  const ran = await machine.run([machine.path("~/bun.exe"), `${ROOT}/cmd/main.ts`, ...args]);
+  expect(ran).toMatchObject({ code: 125, stderr: expect.stringContaining("needs the compiled binary") });
+});
+
+test("a back end without its equals sign is reported before approval is sought", async () => {
+  const machine = new Machine({ "~/.hermes/config.yaml": "approvals:\n  ask: ['docker *']\n" });
+  const ran = await machine.hermes("guard --sandbox docker -- true");
+  expect(ran).toMatchObject({ code: 125, stderr: expect.stringContaining("write --sandbox=docker") });
 });
