@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { columns } from "../lib/platform/mod.ts";
+import { columns } from "../lib/platform/prose.ts";
 
 /** One command to time as a whole process. */
 interface Job {

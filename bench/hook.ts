@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hookCommand } from "../lib/hooks/mod.ts";
+import { hookCommand } from "../lib/hooks/target.ts";
 import type { Bench, Timing } from "./harness.ts";
 import { findPeer } from "./peers.ts";
 

@@ -28,7 +28,7 @@ const folder = mkdtempSync(join(tmpdir(), "hermes-bench-"));
 try {
   const empty = join(folder, "empty");
   writeFileSync(`${empty}.ts`, "");
-  compile(folder, "empty.ts", empty, ["--bytecode", "--minify", "--format=esm"]);
+  compile(`${empty}.ts`, empty, ["--bytecode", "--minify", "--format=esm"]);
   const bench = new Bench(buildHermes(), empty, folder);
   bench.report("empty compiled Bun program", await bench.time({ argv: [empty] }));
   const chosen = process.argv.slice(2);

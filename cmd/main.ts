@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { causeOf, ExpectedError, UsageError } from "../lib/platform/mod.ts";
+import { causeOf, ExpectedError, UsageError } from "../lib/platform/errors.ts";
 import { version } from "../package.json";
-import { EXIT, RUNNER_EXIT } from "./_command.ts";
-import { HERMES } from "./_commands.ts";
-import { createContext } from "./_context.ts";
-import { createMessages, isTerminal, print, STDERR, STDOUT, wantsColour, writeAll } from "./_output.ts";
-import { callFor, type Parsed, parseInto } from "./_parse.ts";
+import { EXIT, RUNNER_EXIT } from "./cli/command.ts";
+import { createContext } from "./cli/context.ts";
+import { createMessages, isTerminal, print, STDERR, STDOUT, wantsColour, writeAll } from "./cli/output.ts";
+import { callFor, type Parsed, parseInto } from "./cli/parse.ts";
+import { HERMES } from "./commands/table.ts";
 
 const env = { ...process.env };
 const messages = createMessages(env);
@@ -24,14 +24,14 @@ async function main(): Promise<number> {
   }
   if (flags.help || "commands" in target) {
     const fd = flags.help ? STDOUT : STDERR;
-    const { renderHelp } = await import("./_help.ts");
+    const { renderHelp } = await import("./cli/help.ts");
     writeAll(fd, `${await renderHelp(target, [program, ...names], wantsColour(fd, env))}\n`);
     return flags.help ? EXIT.ok : EXIT.misuse;
   }
   const call = callFor(target, parsed);
   const context = createContext({ env, program, messages }, flags);
   const remindsOfMalware = names[0] !== "doctor" && names[0] !== "completion" && !target.answerFailure;
-  if (remindsOfMalware && isTerminal(STDERR)) await (await import("./_banner.ts")).showBanner(context);
+  if (remindsOfMalware && isTerminal(STDERR)) await (await import("./cli/banner.ts")).showBanner(context);
   return target.run(call, context);
 }
 

@@ -2,8 +2,10 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseDocument } from "yaml";
-import { causeOf, check, FormatError, MIB, namesIn, readTextIfPresent, writeAtomically } from "../lib/platform/mod.ts";
-// Not through mod.ts, which imports the module that this script writes.
+import { writeAtomically } from "../lib/platform/atomic.ts";
+import { check } from "../lib/platform/data.ts";
+import { causeOf, FormatError } from "../lib/platform/errors.ts";
+import { MIB, namesIn, readTextIfPresent } from "../lib/platform/read.ts";
 import { type EmbeddedCatalog, type Incident, IncidentSchema } from "../lib/supplychain/advisories/incident.ts";
 import { buildIndex } from "../lib/supplychain/advisories/name-index.ts";
 import { ECOSYSTEMS } from "../lib/supplychain/package.ts";

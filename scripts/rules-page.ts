@@ -1,8 +1,9 @@
 // Writes docs/rules.md from the rules themselves: npm run docs. A test fails while the two differ.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FAMILIES, type Tier } from "../lib/guards/mod.ts";
-import { printable } from "../lib/platform/mod.ts";
+import { FAMILIES } from "../lib/guards/command/families.ts";
+import type { Tier } from "../lib/guards/command/rule.ts";
+import { printable } from "../lib/platform/terminal.ts";
 
 const INTRODUCTION = `# Command rules
 

@@ -10,6 +10,9 @@ const filesIn = (glob: string) =>
 const SOURCE = filesIn("{cmd,lib}/**/*.ts");
 const EVERYTHING = [...SOURCE, ...filesIn("{scripts,bench,test}/**/*.{ts,mjs}")];
 
+/** What docs/deps.md offers to other programs. */
+const LIBRARY_ENTRY = "lib/lazydeps/mod.ts";
+
 const LAYERS = [
   "cmd",
   ...[...read("docs/architecture.md").matchAll(/^ {2}(\w+)\/ /gm)].map(([, name]) => `lib/${name}`),
@@ -44,10 +47,23 @@ test("every folder is on the page, and imports point down it", () => {
   expect(described(OF_SOURCE.filter(({ file, target }) => layerOf(target) < layerOf(file)))).toEqual([]);
 });
 
-test("another layer is entered through its mod.ts, or lazily", () => {
-  const crossings = OF_SOURCE.filter(({ file, target }) => layerOf(target) !== layerOf(file));
-  expect(crossings.length).toBeGreaterThan(100);
-  expect(described(crossings.filter(({ target, isLazy }) => !isLazy && basename(target) !== "mod.ts"))).toEqual([]);
+test("an import names the file that declares what it takes", () => {
+  expect(OF_SOURCE.length).toBeGreaterThan(1000);
+  expect(described(OF_SOURCE.filter(({ target }) => target === LIBRARY_ENTRY))).toEqual([]);
+  expect(described(OF_SOURCE.filter(({ file, isPassedOn }) => isPassedOn && file !== LIBRARY_ENTRY))).toEqual([]);
+});
+
+test("no file depends on itself through others, even for a type or lazily", () => {
+  const importsBy = Map.groupBy(OF_SOURCE, ({ file }) => file);
+  const done = new Set();
+  const circlesFrom = (file, trail) => {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(" -> ")];
+    if (done.has(file)) return [];
+    const circles = (importsBy.get(file) ?? []).flatMap(({ target }) => circlesFrom(target, [...trail, file]));
+    done.add(file);
+    return circles;
+  };
+  expect(SOURCE.flatMap((file) => circlesFrom(file, []))).toEqual([]);
 });
 
 test("a file that starts with _ is private to its folder", () => {
@@ -62,18 +78,14 @@ test("lib neither prints nor exits, and only shell/ knows the parser", () => {
 });
 
 test("every export is imported somewhere", () => {
-  const isTaken = (file: string, name: string) =>
-    IMPORTS.some(
-      ({ file: importer, target, names, isPassedOn }) =>
-        target === file &&
-        (isPassedOn ? (names.length === 0 || names.includes(name)) && isTaken(importer, name) : names.includes(name)),
-    );
+  const taken = new Set(IMPORTS.flatMap(({ target, names }) => names.map((name) => `${target}: ${name}`)));
   // That script holds the text of a module.
-  const dead = EVERYTHING.filter((file) => file !== "scripts/embed-catalog.ts").flatMap((file) => {
-    const declared = [...read(file).matchAll(/^export (?:async )?(?:const|function\*?|class|type|interface) (\w+)/gm)];
-    const passedOn = IMPORTS.filter((each) => each.file === file && each.isPassedOn).flatMap(({ names }) => names);
-    const names = [...declared.map(([, name]) => name), ...passedOn];
-    return names.filter((name) => !isTaken(file, name)).map((name) => `${file}: ${name}`);
-  });
+  const dead = EVERYTHING.filter((file) => file !== "scripts/embed-catalog.ts")
+    .flatMap((file) =>
+      [...read(file).matchAll(/^export (?:async )?(?:const|function\*?|class|type|interface) (\w+)/gm)].map(
+        ([, name]) => `${file}: ${name}`,
+      ),
+    )
+    .filter((each) => !taken.has(each));
   expect(dead).toEqual([]);
 });

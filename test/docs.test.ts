@@ -2,9 +2,9 @@
 import { expect, test } from "bun:test";
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listedCommands } from "../cmd/_command.ts";
-import { HERMES as COMMANDS } from "../cmd/_commands.ts";
-import { callFor, parseInto } from "../cmd/_parse.ts";
+import { listedCommands } from "../cmd/cli/command.ts";
+import { callFor, parseInto } from "../cmd/cli/parse.ts";
+import { HERMES as COMMANDS } from "../cmd/commands/table.ts";
 import { HERMES, Machine, ROOT } from "./support/machine.ts";
 import { record } from "./support/osv.ts";
 import { zip } from "./support/registries.ts";

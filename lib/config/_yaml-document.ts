@@ -13,7 +13,7 @@ import {
   visit,
   type YAMLMap,
 } from "yaml";
-import { causeOf, UsageError } from "../platform/mod.ts";
+import { causeOf, UsageError } from "../platform/errors.ts";
 
 /** A plain scalar as its author spelled it. Printing its value instead would turn 010 into 10, and no into "no". */
 export class Verbatim {

@@ -11,10 +11,11 @@ import {
   visit,
   YAMLMap,
 } from "yaml";
-import { Failure, parseYaml } from "../platform/mod.ts";
-import { withValueAt } from "./_tree.ts";
+import { parseYaml } from "../platform/data.ts";
+import { Failure } from "../platform/errors.ts";
 import { pairFor, parseStrictly, Verbatim, YAML_OPTIONS } from "./_yaml-document.ts";
-import type { YamlFile } from "./_yaml-file.ts";
+import { withValueAt } from "./tree.ts";
+import type { YamlFile } from "./yaml-file.ts";
 
 /** The file's text with `keys` set to `value`, or removed if that is undefined. Other entries stay byte for byte. */
 export function editYaml(file: YamlFile, keys: readonly string[], value: unknown): string {

@@ -1,6 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, didYouMean, type Env, MIB, namesIn, readTextIfPresent, UsageError } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf, UsageError } from "../platform/errors.ts";
+import { didYouMean } from "../platform/prose.ts";
+import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
+
+/** Who runs hermes, and where. */
+export interface RunContext {
+  readonly home: Home;
+  readonly env: Env;
+  readonly cwd: string;
+}
 
 /** The folders that hold settings and state. */
 export interface Home {

@@ -1,10 +1,12 @@
 import { join } from "node:path";
-import { causeOf, check, type Env, isTable, parseYaml, type Table, UsageError } from "../platform/mod.ts";
-import { expanded, merged, withValueAt, writtenAt } from "./_tree.ts";
-import { parseSwitch } from "./_values.ts";
-import { placeOf, readYamlFile, type YamlFile } from "./_yaml-file.ts";
+import { check, isTable, parseYaml, type Table } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf, UsageError } from "../platform/errors.ts";
 import type { Home } from "./home.ts";
 import { SETTINGS, type Setting, type SettingKey, type Settings } from "./schema.ts";
+import { expanded, merged, withValueAt, writtenAt } from "./tree.ts";
+import { parseSwitch } from "./values.ts";
+import { placeOf, readYamlFile, type YamlFile } from "./yaml-file.ts";
 
 /** The settings in force: the defaults, under the user's file, under the environment, under the administrator's. */
 export interface Config {

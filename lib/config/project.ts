@@ -1,23 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import {
-  causeOf,
-  check,
-  didYouMean,
-  isPlaceholder,
-  isPresent,
-  isWithin,
-  pathBelow,
-  repositoryRoot,
-  UsageError,
-  upwards,
-} from "../platform/mod.ts";
-import { writtenAt } from "./_tree.ts";
-import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./_values.ts";
-import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./_yaml-file.ts";
+import { check } from "../platform/data.ts";
+import { causeOf, UsageError } from "../platform/errors.ts";
+import { isWithin, pathBelow, repositoryRoot, upwards } from "../platform/paths.ts";
+import { isPlaceholder, isPresent } from "../platform/placeholder.ts";
+import { didYouMean } from "../platform/prose.ts";
 import type { Home } from "./home.ts";
+import { writtenAt } from "./tree.ts";
+import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./values.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
+import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./yaml-file.ts";
 
 /** A repository's `.hermes.yaml`. It is untrusted: no `${VAR}` is expanded, and it speaks only for its own tree. */
 export interface ProjectPolicy {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Table, TableSchema } from "../platform/mod.ts";
+import { type Table, TableSchema } from "../platform/data.ts";
 import {
   AckSchema,
   Amount,
@@ -10,7 +10,7 @@ import {
   Switch,
   type Value,
   WebAddress,
-} from "./_values.ts";
+} from "./values.ts";
 
 /** One known key of config.yaml. */
 export interface Setting<T> {

@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { causeOf, type Env, Failure, MIB, readTextIfPresent } from "../platform/mod.ts";
-import { expandedText } from "./_tree.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf, Failure } from "../platform/errors.ts";
+import { MIB, readTextIfPresent } from "../platform/read.ts";
 import type { Home } from "./home.ts";
+import { expandedText } from "./tree.ts";
 
 /**
  * Fills `${VAR}` from the environment, and then from the profile's `.env`. That file's other values go nowhere.

@@ -1,6 +1,9 @@
 import { join, resolve } from "node:path";
 import * as v from "valibot";
-import { causeOf, check, type Env, MIB, namesIn, parseJson, readTextIfPresent } from "../platform/mod.ts";
+import { check, parseJson } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf } from "../platform/errors.ts";
+import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 import type { Home } from "./home.ts";
 
 /** Places that may hold a Python environment, and the records of them that could not be read. */

@@ -1,12 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, check, type Env, Failure, isTable, UsageError, withLock, writeAtomically } from "../platform/mod.ts";
-import { writtenAt } from "./_tree.ts";
-import { parseSwitch } from "./_values.ts";
-import { parseYamlFile, readSettingsText, readYamlFile, type YamlFile } from "./_yaml-file.ts";
+import { writeAtomically } from "../platform/atomic.ts";
+import { check, isTable } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf, Failure, UsageError } from "../platform/errors.ts";
+import { withLock } from "../platform/lock.ts";
 import { type Home, lockFolder } from "./home.ts";
 import { managedConfigPath, readLayer, stringifiedList, userConfigPath } from "./load.ts";
 import { settingFor } from "./schema.ts";
+import { writtenAt } from "./tree.ts";
+import { parseSwitch } from "./values.ts";
+import { parseYamlFile, readSettingsText, readYamlFile, type YamlFile } from "./yaml-file.ts";
 
 /** New values by dotted key, each computed from the value as written. Undefined removes the key. */
 export type Changes = Readonly<Record<string, (written: unknown) => unknown>>;

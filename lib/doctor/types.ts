@@ -1,6 +1,10 @@
-import type { Ack } from "../config/mod.ts";
-import type { SandboxSupport } from "../sandbox/mod.ts";
-import type { Advisory, Check, Package, Place, Problem, SourceAge } from "../supplychain/mod.ts";
+import type { Ack } from "../config/values.ts";
+import type { SandboxSupport } from "../sandbox/backends.ts";
+import type { Advisory, Check } from "../supplychain/advisories/advisory.ts";
+import type { Place } from "../supplychain/inventory/locate.ts";
+import type { Problem } from "../supplychain/inventory/types.ts";
+import type { Package } from "../supplychain/package.ts";
+import type { SourceAge } from "../supplychain/sources.ts";
 
 export interface Location extends Place {
   /** The direct dependencies that bring the package in here. */
@@ -32,7 +36,7 @@ export interface StoredAck extends Ack {
 }
 
 /** One advisory against one package version, or one check against one thing, with everywhere that it was seen. */
-export interface Finding extends Advisory {
+export interface ReportFinding extends Advisory {
   readonly kind: "package" | "mcp" | "indicator" | "content" | "host";
   readonly level: "error" | "warning";
   readonly package: Omit<Package, "origin"> | null;
@@ -49,7 +53,7 @@ export interface Finding extends Advisory {
 /** A check that failed at one place. */
 export interface Fault {
   readonly check: Check;
-  readonly kind: Finding["kind"];
+  readonly kind: ReportFinding["kind"];
   /** A name for what is at fault, which `--ack --package` takes. */
   readonly about: string;
   /** Completes "<about> …". */
@@ -77,12 +81,12 @@ export interface Scanned {
   readonly servers?: number | undefined;
 }
 
-export type Status = "clean" | "findings" | "incomplete";
+export type ScanStatus = "clean" | "findings" | "incomplete";
 
 /** All that one run learned. Paths are absolute; each output format shortens them. */
 export interface Report {
-  readonly status: Status;
-  readonly findings: readonly Finding[];
+  readonly status: ScanStatus;
+  readonly findings: readonly ReportFinding[];
   readonly scanned: readonly Scanned[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];

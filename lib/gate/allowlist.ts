@@ -1,6 +1,11 @@
-import { expandedText, type Home, itemsOf, updateConfig } from "../config/mod.ts";
-import { type CommandFinding, FAMILIES, type Inspection, redact } from "../guards/mod.ts";
-import { type Env, fnmatch } from "../platform/mod.ts";
+import type { Home } from "../config/home.ts";
+import { expandedText } from "../config/tree.ts";
+import { itemsOf, updateConfig } from "../config/write.ts";
+import { FAMILIES } from "../guards/command/families.ts";
+import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
+import type { Env } from "../platform/env.ts";
+import { fnmatch } from "../platform/fnmatch.ts";
+import { redact } from "../redact/redact.ts";
 
 /** `command_allowlist`: rule keys, exact commands and globs. */
 export class Allowlist {

@@ -1,9 +1,12 @@
 import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { type Home, lockFolder } from "../config/mod.ts";
-import { redact } from "../guards/mod.ts";
-import { appendRecord, causeOf, Failure, MIB, readRecords, withLock } from "../platform/mod.ts";
+import { type Home, lockFolder } from "../config/home.ts";
+import { causeOf, Failure } from "../platform/errors.ts";
+import { withLock } from "../platform/lock.ts";
+import { MIB } from "../platform/read.ts";
+import { appendRecord, readRecords } from "../platform/records.ts";
+import { redact } from "../redact/redact.ts";
 import type { Decision } from "./decide.ts";
 
 const Entry = v.object({

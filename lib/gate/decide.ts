@@ -1,13 +1,13 @@
-import type { CommandFinding } from "../guards/mod.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
 import { lastingEntries } from "./allowlist.ts";
 import type { Model } from "./model.ts";
 import type { Ruling } from "./policy.ts";
-import type { Answer, Question } from "./prompt.ts";
+import type { PromptAnswer, Question } from "./prompt.ts";
 import type { Session } from "./session.ts";
 
 export interface Decision {
   readonly isAllowed: boolean;
-  readonly by: Ruling["by"] | "session" | "model" | "unattended" | "agent-prompt" | Answer;
+  readonly by: Ruling["by"] | "session" | "model" | "unattended" | "agent-prompt" | PromptAnswer;
   /** What was refused, or approved. */
   readonly findings: readonly CommandFinding[];
 }
@@ -17,7 +17,7 @@ export interface Approvers {
   readonly session: Session | undefined;
   readonly model: Model | undefined;
   /** Resolves to undefined if there is nobody to ask. */
-  readonly person: (question: Question) => Promise<Answer | undefined>;
+  readonly person: (question: Question) => Promise<PromptAnswer | undefined>;
   readonly approvesUnattended: boolean;
   /** Adds entries to the allowlist. */
   readonly remember: (entries: readonly string[]) => Promise<unknown>;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { causeOf, Failure } from "../platform/mod.ts";
+import { causeOf, Failure } from "../platform/errors.ts";
 import type { AuditEntry } from "./audit.ts";
 
 /** The commands in the audit log that a person approved. Yolo and a model are nobody's consent. */

@@ -1,13 +1,15 @@
-import type { CommandFinding } from "../guards/mod.ts";
-import { type Arrival, contentsOf, type Plan, type Request } from "../supplychain/mod.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
+import { contentsOf, type IncomingPackage } from "../supplychain/installs/contents.ts";
+import type { InstallPlan } from "../supplychain/installs/plan.ts";
+import type { RequestedPackage } from "../supplychain/installs/types.ts";
 import { type Preflight, vetPackages } from "./preflight.ts";
 
 /** Finds the version that an unpinned request would get, or leaves it as it is. */
-export type Resolve = (request: Request, plan: Plan) => Promise<Arrival>;
+export type Resolve = (request: RequestedPackage, plan: InstallPlan) => Promise<IncomingPackage>;
 
 /** Vets whatever these plans would install or fetch to run. If that is nothing, no source is opened. */
 export async function vetPlans(
-  plans: readonly Plan[],
+  plans: readonly InstallPlan[],
   preflight: () => Promise<Preflight>,
   resolve?: Resolve,
 ): Promise<CommandFinding[]> {

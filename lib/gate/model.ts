@@ -1,13 +1,20 @@
 import * as v from "valibot";
-import { type Home, type Settings, withProfileSecrets } from "../config/mod.ts";
-import { type CommandFinding, type HttpClient, redact, textOf } from "../guards/mod.ts";
-import { causeOf, check, type Env, Failure, MIB, parseJson } from "../platform/mod.ts";
-import { withoutComments } from "../shell/mod.ts";
+import type { Home } from "../config/home.ts";
+import type { Settings } from "../config/schema.ts";
+import { withProfileSecrets } from "../config/secrets.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
+import { type HttpClient, textOf } from "../net/http/client.ts";
+import { check, parseJson } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf, Failure } from "../platform/errors.ts";
+import { MIB } from "../platform/read.ts";
+import { redact } from "../redact/redact.ts";
+import { withoutComments } from "../shell/syntax.ts";
 
 /** A language model's opinion of a command. Undefined leaves it to a person. */
 export type Model = (text: string, findings: readonly CommandFinding[]) => Promise<"APPROVE" | "DENY" | undefined>;
 
-interface Surroundings {
+interface ModelOptions {
   readonly settings: Settings;
   readonly home: Home;
   readonly env: Env;
@@ -23,7 +30,7 @@ const Completion = v.object({
 });
 
 /** The model under `auxiliary.approval`, if one is configured. */
-export function modelFor({ settings, home, env, client, warn }: Surroundings): Model | undefined {
+export function modelFor({ settings, home, env, client, warn }: ModelOptions): Model | undefined {
   if (settings["auxiliary.approval.base_url"] === "") return undefined;
   return async (text, findings) => {
     if (text.length > MAX_LENGTH) return undefined;

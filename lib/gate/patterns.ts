@@ -1,6 +1,8 @@
-import type { Inspection } from "../guards/mod.ts";
-import { fnmatch } from "../platform/mod.ts";
-import { UNKNOWN, undisguised, written } from "../shell/mod.ts";
+import type { Inspection } from "../guards/command/guard.ts";
+import { fnmatch } from "../platform/fnmatch.ts";
+import { undisguised } from "../shell/analyze.ts";
+import { UNKNOWN } from "../shell/types.ts";
+import { written } from "../shell/words.ts";
 
 /** The patterns that a command matches. */
 export type PatternList = (inspection: Inspection) => string[];

@@ -1,11 +1,13 @@
-import type { ProjectPolicy, Settings } from "../config/mod.ts";
-import { type CommandFinding, type CommandGuard, type Inspection, type Verdict, verdictOf } from "../guards/mod.ts";
-import type { CommandLine } from "../shell/mod.ts";
-import { managerNameOf } from "../supplychain/mod.ts";
+import type { ProjectPolicy } from "../config/project.ts";
+import type { Settings } from "../config/schema.ts";
+import type { CommandFinding, CommandGuard, Inspection } from "../guards/command/guard.ts";
+import { type Verdict, verdictOf } from "../guards/verdict.ts";
+import type { CommandLine } from "../shell/analyze.ts";
+import { managerNameOf } from "../supplychain/installs/programs.ts";
 import { Allowlist } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";
 import type { Preflight } from "./preflight.ts";
-import type { Scanner } from "./tirith.ts";
+import type { Scanner } from "./tirith/find.ts";
 
 /** What can be said of a command without a model or a person. */
 export interface Ruling extends Verdict {

@@ -1,17 +1,14 @@
-import type { Ack } from "../config/mod.ts";
-import type { CommandFinding } from "../guards/mod.ts";
-import { displayPath } from "../platform/mod.ts";
-import {
-  type Advisory,
-  type AdvisorySources,
-  type Arrival,
-  type LiveSetting,
-  type Problem,
-  packageFromPurl,
-  SOURCE_TITLES,
-  spelled,
-  unlifted,
-} from "../supplychain/mod.ts";
+import type { Ack } from "../config/values.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
+import { displayPath } from "../platform/paths.ts";
+import { unacknowledged } from "../supplychain/advisories/acks.ts";
+import type { Advisory } from "../supplychain/advisories/advisory.ts";
+import type { IncomingPackage } from "../supplychain/installs/contents.ts";
+import type { Problem } from "../supplychain/inventory/types.ts";
+import type { LiveSetting } from "../supplychain/osv/live.ts";
+import { spelled } from "../supplychain/package.ts";
+import { packageFromPurl } from "../supplychain/purl.ts";
+import { type AdvisorySources, SOURCE_TITLES } from "../supplychain/sources.ts";
 
 /** What packages are checked against before they run. */
 export interface Preflight {
@@ -28,13 +25,13 @@ export interface Preflight {
 
 /** Why these packages must not run. `unread` is what may list more of them, but could not be read. */
 export async function vetPackages(
-  arrivals: readonly Arrival[],
+  arrivals: readonly IncomingPackage[],
   unread: readonly Problem[],
   { sources, live, failsOpen, acks, cwd, warn }: Preflight,
 ): Promise<CommandFinding[]> {
   const { advisoriesFor, problems, outages } = await sources.lookUp(arrivals, live);
   const malware = arrivals.flatMap((arrival) =>
-    unlifted(advisoriesFor(arrival), arrival, acks).map((advisory) => malwareFinding(arrival, advisory, cwd)),
+    unacknowledged(advisoriesFor(arrival), arrival, acks).map((advisory) => malwareFinding(arrival, advisory, cwd)),
   );
   if (failsOpen) for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
   return [
@@ -51,7 +48,11 @@ export function vetPurl(purl: string, preflight: Preflight): Promise<CommandFind
 
 const NEVER_LIFTED = { verdict: "block", tier: "floor", coveredBy: [], isHarmless: (): boolean => false } as const;
 
-function malwareFinding(arrival: Arrival, { id, title, sources, affected }: Advisory, cwd: string): CommandFinding {
+function malwareFinding(
+  arrival: IncomingPackage,
+  { id, title, sources, affected }: Advisory,
+  cwd: string,
+): CommandFinding {
   const place = arrival.place?.();
   const where = place
     ? `, which ${displayPath(place.path, cwd)}${place.line === null ? "" : `:${place.line}`} lists,`

@@ -1,5 +1,5 @@
-import type { CommandFinding } from "../guards/mod.ts";
-import type { Terminal } from "../platform/mod.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
+import type { Terminal } from "../platform/tty.ts";
 
 export interface Question {
   readonly text: string;
@@ -9,15 +9,15 @@ export interface Question {
   readonly hasSession: boolean;
 }
 
-export type Answer = "once" | "for-session" | "always" | "denied" | "timeout" | "interrupted";
+export type PromptAnswer = "once" | "for-session" | "always" | "denied" | "timeout" | "interrupted";
 
 /** Offers the choices and waits for one. Anything that is not plainly a yes is a no. */
-export async function askPerson(terminal: Terminal, question: Question, timeoutSeconds: number): Promise<Answer> {
+export async function askPerson(terminal: Terminal, question: Question, timeoutSeconds: number): Promise<PromptAnswer> {
   const { findings, lasting, hasSession } = question;
   const these = new Set(findings.map(({ rule }) => rule)).size > 1 ? "these rules" : "this rule";
   const forSession = findings.some(({ tier }) => tier === "personal") ? "this exact command" : these;
   const forGood = findings.every(({ tier }) => tier === "ordinary") ? these : "this exact command";
-  const choices: { word: string; means: string; answer: Answer; isOffered: boolean }[] = [
+  const choices: { word: string; means: string; answer: PromptAnswer; isOffered: boolean }[] = [
     { word: "once", means: "run it this time", answer: "once", isOffered: true },
     {
       word: "session",

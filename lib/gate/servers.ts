@@ -1,6 +1,9 @@
-import type { Finding } from "../guards/mod.ts";
-import type { Env } from "../platform/mod.ts";
-import { concernsOf, isSameId, type Launch, resolvedVersion } from "../supplychain/mod.ts";
+import type { Finding } from "../guards/verdict.ts";
+import type { Env } from "../platform/env.ts";
+import { isSameId } from "../supplychain/advisories/acks.ts";
+import { resolvedVersion } from "../supplychain/installs/resolve.ts";
+import { concernsOf } from "../supplychain/mcp/concerns.ts";
+import type { ServerLaunch } from "../supplychain/mcp/launch.ts";
 import { type Resolve, vetPlans } from "./installs.ts";
 import type { Preflight } from "./preflight.ts";
 
@@ -8,7 +11,7 @@ import type { Preflight } from "./preflight.ts";
  * Why an MCP server must not start. There is nobody to ask, so whatever would ask refuses.
  * With `env`, the server's own, the package manager is asked for the versions that are not pinned.
  */
-export async function vetServer(launch: Launch, preflight: Preflight, env: Env | undefined): Promise<Finding[]> {
+export async function vetServer(launch: ServerLaunch, preflight: Preflight, env: Env | undefined): Promise<Finding[]> {
   const { name } = launch.server;
   const faults = concernsOf(launch).filter(
     ({ check }) =>

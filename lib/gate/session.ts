@@ -1,9 +1,13 @@
 import { rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
-import type { Home } from "../config/mod.ts";
-import type { CommandFinding } from "../guards/mod.ts";
-import { appendRecord, causeOf, type Env, namesIn, readRecords, terminalSessionId } from "../platform/mod.ts";
+import type { Home } from "../config/home.ts";
+import type { CommandFinding } from "../guards/command/guard.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf } from "../platform/errors.ts";
+import { namesIn } from "../platform/read.ts";
+import { appendRecord, readRecords } from "../platform/records.ts";
+import { terminalSessionId } from "../platform/tty.ts";
 
 const Approval = v.object({ v: v.literal(1), approved: v.array(v.string()) });
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,4 +1,5 @@
-import { type CommandFinding, type Inspection, redact } from "../guards/mod.ts";
+import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
+import { redact } from "../redact/redact.ts";
 import { type Allowlist, isCompound } from "./allowlist.ts";
 
 export interface Proposal {

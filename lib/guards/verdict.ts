@@ -1,4 +1,4 @@
-export type Decision = "allow" | "ask" | "block";
+export type VerdictLevel = "allow" | "ask" | "block";
 
 /** One reason not to simply allow something. */
 export interface Finding {
@@ -14,7 +14,7 @@ export interface Finding {
 }
 
 export interface Verdict {
-  readonly verdict: Decision;
+  readonly verdict: VerdictLevel;
   readonly findings: readonly Finding[];
 }
 

@@ -1,9 +1,9 @@
-import type { Home } from "../config/mod.ts";
-import type { Env } from "../platform/mod.ts";
-import { quoted } from "../shell/mod.ts";
+import type { Home } from "../config/home.ts";
+import type { Env } from "../platform/env.ts";
+import { quoted } from "../shell/words.ts";
 
 /** Where a hook is being set up. */
-export interface Site {
+export interface HookSite {
   readonly home: Home;
   readonly env: Env;
   readonly cwd: string;
@@ -38,10 +38,10 @@ export interface Proof {
 
 /** Something that can call hermes before it acts: git, or a coding agent. */
 export interface HookTarget {
-  readonly install: (site: Site) => Promise<Change>;
-  readonly uninstall: (site: Site) => Promise<Change>;
+  readonly install: (site: HookSite) => Promise<Change>;
+  readonly uninstall: (site: HookSite) => Promise<Change>;
   /** Throws a Failure if the hook is not installed. */
-  readonly test: (site: Site) => Promise<Proof>;
+  readonly test: (site: HookSite) => Promise<Proof>;
 }
 
 /** Starts hermes, with or without a shell. Either variable could make a Bun-compiled program do something else. */

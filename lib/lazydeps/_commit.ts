@@ -3,16 +3,10 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
-import {
-  check,
-  isWithin,
-  landingPath,
-  MIB,
-  namesIn,
-  parseJson,
-  readTextIfPresent,
-  writeAtomically,
-} from "../platform/mod.ts";
+import { writeAtomically } from "../platform/atomic.ts";
+import { check, parseJson } from "../platform/data.ts";
+import { isWithin, landingPath } from "../platform/paths.ts";
+import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 import { isMovedIn } from "./_files.ts";
 import { pendingFolder, type Venv } from "./venv.ts";
 

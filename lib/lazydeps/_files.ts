@@ -1,8 +1,9 @@
 // Whose each file in a venv is, and so what an install may remove or write over.
 import { accessSync, constants, existsSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isWithin, landingPath, MIB, namesIn, pathBelow, readTextIfPresent } from "../platform/mod.ts";
-import { Setback } from "./errors.ts";
+import { isWithin, landingPath, pathBelow } from "../platform/paths.ts";
+import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
+import { InstallFailure } from "./errors.ts";
 import { isWhole, type Present } from "./status.ts";
 import type { Distribution, Venv } from "./venv.ts";
 
@@ -24,7 +25,7 @@ interface Footprint {
   readonly overwrites: readonly Overwrite[];
 }
 
-/** What moving `prefix` in would do to the files that are there. Throws a Setback if it cannot or must not be done. */
+/** What moving `prefix` in would do to the files that are there. Throws an InstallFailure if it cannot or must not be done. */
 export function footprintOf(prefix: string, staged: Present, present: Present, venv: Venv): Footprint {
   const replaced = [...staged.keys()].flatMap((name) => present.get(name) ?? []);
   const owners = new Map(
@@ -63,17 +64,17 @@ function filesOf({ folder }: Distribution, { root, site }: Venv): string[] {
 function* changedFiles(path: string, prefix: string, venv: Venv, removals: ReadonlySet<string>): Generator<string> {
   const [from, to] = [join(prefix, path), join(venv.root, path)];
   const isFolder = lstatSync(from).isDirectory();
-  if (VENV_OWN.test(path)) throw new Setback("installer", `a package would write the venv's own ${path}`);
+  if (VENV_OWN.test(path)) throw new InstallFailure("installer", `a package would write the venv's own ${path}`);
   if (removals.has(path) && !isFolder) return;
   const old = existsSync(to) ? statSync(to) : undefined;
   if (old && isFolder !== old.isDirectory() && !removals.has(path))
-    throw new Setback("installer", `${to} is in the way of a package's ${isFolder ? "folder" : "file"}`);
+    throw new InstallFailure("installer", `${to} is in the way of a package's ${isFolder ? "folder" : "file"}`);
   if (!isFolder) {
     if (old && !readFileSync(from).equals(readFileSync(to))) yield path;
     return;
   }
   if (old?.isDirectory()) {
-    if (!isWithin(landingPath(to), venv.root)) throw new Setback("installer", `${to} leads out of the venv`);
+    if (!isWithin(landingPath(to), venv.root)) throw new InstallFailure("installer", `${to} leads out of the venv`);
     requireWritable(to);
   }
   for (const name of namesIn(from)) yield* changedFiles(`${path}/${name}`, prefix, venv, removals);
@@ -84,6 +85,6 @@ export function requireWritable(folder: string): void {
   try {
     accessSync(folder, constants.W_OK);
   } catch {
-    throw new Setback("installer", `${folder} is not writable; run this as the venv's owner`);
+    throw new InstallFailure("installer", `${folder} is not writable; run this as the venv's owner`);
   }
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "../platform/mod.ts";
-import { Setback } from "./errors.ts";
+import type { Env } from "../platform/env.ts";
+import { InstallFailure } from "./errors.ts";
 import type { Feature } from "./features.ts";
 import type { Venv } from "./venv.ts";
 
@@ -45,6 +45,6 @@ export function requirementsFile(additions: readonly Addition[], { scratch }: Jo
   return path;
 }
 
-export function notByName(what: string): Setback {
-  return new Setback("unverified", `it needs ${what}, which is not a release on an index`);
+export function notByName(what: string): InstallFailure {
+  return new InstallFailure("unverified", `it needs ${what}, which is not a release on an index`);
 }

@@ -1,6 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import { type Home, lockFolder } from "../config/mod.ts";
-import { Failure, loadFlock, withLock } from "../platform/mod.ts";
+import { type Home, lockFolder } from "../config/home.ts";
+import { Failure } from "../platform/errors.ts";
+import { loadFlock } from "../platform/flock.ts";
+import { withLock } from "../platform/lock.ts";
 import type { Venv } from "./venv.ts";
 
 /** Whoever holds the lock may be downloading. */

@@ -3,7 +3,8 @@
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
-import { type Env, MIB, readTextIfPresent } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
+import { MIB, readTextIfPresent } from "../platform/read.ts";
 import type { Job } from "./_installer.ts";
 
 const PASSED_ON =

@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { check, findProgram, lazy, MIB, parseJson, readText } from "../platform/mod.ts";
+import { check, parseJson } from "../platform/data.ts";
+import { lazy } from "../platform/lazy.ts";
+import { findProgram } from "../platform/programs.ts";
+import { MIB, readText } from "../platform/read.ts";
 import { type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
 import { pipSettings } from "./_pip-settings.ts";
 import { runInstaller } from "./_run.ts";
-import { Setback } from "./errors.ts";
+import { InstallFailure } from "./errors.ts";
 
 /** Runs that pip with any Python. It came in the same release as `--report`. */
 const RUNNER = "__pip-runner__.py";
@@ -113,5 +116,5 @@ async function findPip(job: Job): Promise<string> {
   await runInstaller("there is no uv or recent pip, and ensurepip", ensurepip, job, {});
   const shipped = join(root, venv.site, "pip");
   if (isRecent(shipped)) return shipped;
-  throw new Setback("installer", "it takes uv, or pip 22.2 or later");
+  throw new InstallFailure("installer", "it takes uv, or pip 22.2 or later");
 }

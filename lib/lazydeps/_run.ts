@@ -1,8 +1,10 @@
 import { devNull } from "node:os";
 import { parse } from "node:path";
-import { causeOf, type Env, MIB } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf } from "../platform/errors.ts";
+import { MIB } from "../platform/read.ts";
 import type { Job } from "./_installer.ts";
-import { Setback } from "./errors.ts";
+import { InstallFailure } from "./errors.ts";
 
 const TIMEOUT_MINUTES = 10;
 const NO_RETRIES: Env = { UV_HTTP_RETRIES: "0", PIP_RESUME_RETRIES: "0" };
@@ -55,7 +57,7 @@ export async function runInstaller(name: string, argv: readonly string[], job: J
       maxBuffer: 16 * MIB,
     });
   } catch (error) {
-    throw new Setback("installer", `${name} could not be started: ${causeOf(error)}`);
+    throw new InstallFailure("installer", `${name} could not be started: ${causeOf(error)}`);
   }
   const started = performance.now();
   const released = child.exited.then(() => child.stdin.end());
@@ -63,7 +65,7 @@ export async function runInstaller(name: string, argv: readonly string[], job: J
   if (child.exitCode === 0) return { stdout, stderr };
   const isLate = performance.now() - started >= TIMEOUT_MINUTES * 60_000;
   const ending = child.exitCode === null ? `was killed by ${child.signalCode}` : `exited with ${child.exitCode}`;
-  throw new Setback(
+  throw new InstallFailure(
     "installer",
     `${name} ${isLate ? `took over ${TIMEOUT_MINUTES} minutes` : ending}`,
     stderr || stdout,

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Home } from "../config/mod.ts";
-import { withCleanUp } from "../platform/mod.ts";
+import type { Home } from "../config/home.ts";
+import { withCleanUp } from "../platform/interrupts.ts";
 import type { Venv } from "./venv.ts";
 
 /**

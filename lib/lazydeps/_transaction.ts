@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Settings } from "../config/mod.ts";
-import { counted, findProgram } from "../platform/mod.ts";
-import { canonicalVersion, spelled } from "../supplychain/mod.ts";
+import type { Settings } from "../config/schema.ts";
+import { findProgram } from "../platform/programs.ts";
+import { counted } from "../platform/prose.ts";
+import { canonicalVersion, spelled } from "../supplychain/package.ts";
 import { commit, finishPending } from "./_commit.ts";
 import { footprintOf, type Overwrite, requireWritable } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
@@ -11,10 +12,10 @@ import { pipInstaller } from "./_pip.ts";
 import { withScratch } from "./_scratch.ts";
 import { uvInstaller } from "./_uv.ts";
 import { vetterFor } from "./_vet.ts";
-import type { Change, Ensured, EnsureOptions } from "./ensure.ts";
-import { Setback } from "./errors.ts";
+import { InstallFailure } from "./errors.ts";
 import { type Feature, versionOf } from "./features.ts";
 import { closureOf, isWhole, type Present, statusOf } from "./status.ts";
+import type { Change, Ensured, EnsureOptions } from "./types.ts";
 import { distributionsIn, pythonName, type Venv } from "./venv.ts";
 
 /** Repair, resolve, vet, stage, commit. Until the last step, the venv is only read. */
@@ -31,7 +32,7 @@ export function transact(
     if (statusOf(feature, distributionsIn(venv.site)).state === "installed")
       return { feature: feature.name, venv: venv.root, changes: [] };
     const settings = await permitted();
-    if (!existsSync(venv.python)) throw new Setback("no-venv", `${venv.python} is missing; make the venv anew`);
+    if (!existsSync(venv.python)) throw new InstallFailure("no-venv", `${venv.python} is missing; make the venv anew`);
     if (!options.isDryRun) requireWritable(venv.root);
     const isOffline = options.isOffline ?? false;
     return withScratch(home, venv, (scratch) =>
@@ -68,7 +69,10 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   requireExactly(additions, staged);
   const after = new Map([...present, ...staged]);
   if (statusOf(feature, after).state !== "installed")
-    throw new Setback("installer", "the installer left out a package that it needs; look at the installer's settings");
+    throw new InstallFailure(
+      "installer",
+      "the installer left out a package that it needs; look at the installer's settings",
+    );
   // What the venv has already, and the feature is about to rely on.
   const relied = [...closureOf(feature, after)].filter(([name]) => !staged.has(name));
   await vet(relied.map(([name, { version }]) => ({ name, version })));
@@ -77,7 +81,10 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   const now = distributionsIn(venv.site);
   if (statusOf(feature, now).state === "installed") return { ...ensured, changes: [] };
   if (!Bun.deepEquals(now, present))
-    throw new Setback("installer", "another program changed the venv meanwhile, so nothing was installed; try again");
+    throw new InstallFailure(
+      "installer",
+      "another program changed the venv meanwhile, so nothing was installed; try again",
+    );
   const { removals, overwrites } = footprintOf(prefix, staged, present, venv);
   requireAskedToOverwrite(overwrites, options);
   commit(venv, feature.name, prefix, removals);
@@ -92,10 +99,10 @@ async function planned(feature: Feature, present: Present, installer: Installer)
     .map(([name, { version }]) => `${name}==${version}`);
   const additions = [...missing, ...(damaged.length > 0 ? await installer.resolve(damaged, true) : [])];
   if (additions.length === 0)
-    throw new Setback("installer", "the installer finds nothing to do, yet the feature is not whole");
+    throw new InstallFailure("installer", "the installer finds nothing to do, yet the feature is not whole");
   const unhashed = additions.find(({ hashes }) => hashes.length === 0);
   if (unhashed)
-    throw new Setback(
+    throw new InstallFailure(
       "unverified",
       `the index gives no SHA-256 for ${spelled(unhashed)}, and the installer is too old to work one out`,
     );
@@ -106,7 +113,7 @@ function changeFor({ name, version }: Addition, present: Present): Change {
   const old = present.get(pythonName(name));
   if (!old || isSameVersion(old.version, version)) return { name, version, replaces: undefined };
   if (!existsSync(join(old.folder, "RECORD")))
-    throw new Setback("installer", `${old.folder} does not list its files, so it cannot be replaced`);
+    throw new InstallFailure("installer", `${old.folder} does not list its files, so it cannot be replaced`);
   return { name, version, replaces: old.version };
 }
 
@@ -119,7 +126,7 @@ function requireAsked(changes: readonly Change[], { mayReplace }: EnsureOptions)
     replaces ? [`${name} ${replaces} with ${version}`] : [],
   );
   if (replacing.length > 0 && !mayReplace)
-    throw new Setback(
+    throw new InstallFailure(
       "needs-upgrade",
       `it would replace ${replacing.join(", ")}. --dry-run shows the plan, and --upgrade carries it out`,
     );
@@ -130,7 +137,7 @@ function requireAskedToOverwrite(overwrites: readonly Overwrite[], { mayReplace 
   if (!first || mayReplace) return;
   const whose = first.owner ? `, which belongs to ${first.owner}` : "";
   const more = overwrites.length > 1 ? `, and ${counted(overwrites.length - 1, "other file")}` : "";
-  throw new Setback("needs-upgrade", `it would overwrite ${first.path}${whose}${more}. --upgrade allows that`);
+  throw new InstallFailure("needs-upgrade", `it would overwrite ${first.path}${whose}${more}. --upgrade allows that`);
 }
 
 /** An installer's own settings can add to a command line. What was staged must be what was vetted. */
@@ -138,5 +145,5 @@ function requireExactly(additions: readonly Addition[], staged: Present): void {
   const isStaged = ({ name, version }: Addition): boolean =>
     isSameVersion(staged.get(pythonName(name))?.version ?? "", version);
   if (staged.size !== additions.length || !additions.every(isStaged))
-    throw new Setback("installer", "the installer did not produce exactly the packages that were checked");
+    throw new InstallFailure("installer", "the installer did not produce exactly the packages that were checked");
 }

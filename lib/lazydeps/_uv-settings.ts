@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as v from "valibot";
-import { check, type Env, MIB, parseToml, readTextIfPresent } from "../platform/mod.ts";
+import { check, parseToml } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { MIB, readTextIfPresent } from "../platform/read.ts";
 import type { Job } from "./_installer.ts";
 import { pipSettings } from "./_pip-settings.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { check, parseToml } from "../platform/mod.ts";
+import { check, parseToml } from "../platform/data.ts";
 import { type Addition, type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
 import { type Output, runInstaller } from "./_run.ts";
 import { uvSettings } from "./_uv-settings.ts";

@@ -1,9 +1,11 @@
-import type { Settings } from "../config/mod.ts";
-import { AdvisorySources, liftingAcks, type Package, spelled, unlifted } from "../supplychain/mod.ts";
-import type { EnsureOptions } from "./ensure.ts";
-import { Setback } from "./errors.ts";
+import type { Settings } from "../config/schema.ts";
+import { liftingAcks, unacknowledged } from "../supplychain/advisories/acks.ts";
+import { type Package, spelled } from "../supplychain/package.ts";
+import { AdvisorySources } from "../supplychain/sources.ts";
+import { InstallFailure } from "./errors.ts";
+import type { EnsureOptions } from "./types.ts";
 
-/** Throws a Setback if any of these is malware, or could not be checked. */
+/** Throws an InstallFailure if any of these is malware, or could not be checked. */
 type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
 
 export function vetterFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
@@ -17,11 +19,11 @@ export function vetterFor({ home, env, now, config, client, isOffline, warn }: E
     const live = isLive ? { config: await config(), home, env, now, client, purpose: "preflight" as const } : undefined;
     const { advisoriesFor, problems, outages } = await sources.lookUp(packages, live);
     const named = packages.flatMap((each) =>
-      unlifted(advisoriesFor(each), each, liftingAcks(settings, now)).map(({ id }) => `${spelled(each)} (${id})`),
+      unacknowledged(advisoriesFor(each), each, liftingAcks(settings, now)).map(({ id }) => `${spelled(each)} (${id})`),
     );
-    if (named.length > 0) throw new Setback("malware", `it would install known malware: ${named.join(", ")}`);
+    if (named.length > 0) throw new InstallFailure("malware", `it would install known malware: ${named.join(", ")}`);
     const [gap] = [...problems, ...(failsOpen ? [] : outages)];
-    if (gap) throw new Setback("unverified", `its packages could not be checked: ${gap.path}: ${gap.message}`);
+    if (gap) throw new InstallFailure("unverified", `its packages could not be checked: ${gap.path}: ${gap.message}`);
     for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
     // One outage is enough to wait for, and to be warned of.
     isLive &&= outages.length === 0;

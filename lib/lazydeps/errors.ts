@@ -1,10 +1,10 @@
-import { redact } from "../guards/mod.ts";
-import { Failure } from "../platform/mod.ts";
+import { Failure } from "../platform/errors.ts";
+import { redact } from "../redact/redact.ts";
 
 type Reason = "no-venv" | "disabled" | "settings" | "malware" | "unverified" | "needs-upgrade" | "installer";
 
 /** A step's failure, before it is known for which feature. */
-export class Setback extends Failure {
+export class InstallFailure extends Failure {
   readonly reason: Reason;
   readonly output: string;
 
@@ -32,7 +32,7 @@ export class FeatureUnavailable extends Failure {
   /** How to install it by hand. */
   readonly manualCommand: string;
 
-  constructor(feature: string, { reason, message, output }: Setback, manualCommand: string) {
+  constructor(feature: string, { reason, message, output }: InstallFailure, manualCommand: string) {
     super(`${feature} is unavailable: ${masked(message)}`);
     this.feature = feature;
     this.reason = reason;

@@ -1,4 +1,5 @@
-import { didYouMean, UsageError } from "../platform/mod.ts";
+import { UsageError } from "../platform/errors.ts";
+import { didYouMean } from "../platform/prose.ts";
 
 /** A name, with any extras and version clauses. There is no way to write an address or an option. */
 export interface Pin {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { satisfies, valid } from "@renovatebot/pep440";
-import { MIB, readTextIfPresent } from "../platform/mod.ts";
+import { MIB, readTextIfPresent } from "../platform/read.ts";
 import { type Feature, type Pin, versionOf } from "./features.ts";
 import { type Distribution, pythonName } from "./venv.ts";
 

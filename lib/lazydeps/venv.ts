@@ -1,8 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { findVenvs, type Home } from "../config/mod.ts";
-import { type Env, landingPath, namesIn, UsageError } from "../platform/mod.ts";
-import { canonicalName, namedInRecord, siteFoldersOf } from "../supplychain/mod.ts";
+import type { Home } from "../config/home.ts";
+import { findVenvs } from "../config/venvs.ts";
+import type { Env } from "../platform/env.ts";
+import { UsageError } from "../platform/errors.ts";
+import { landingPath } from "../platform/paths.ts";
+import { namesIn } from "../platform/read.ts";
+import { namedInRecord, siteFoldersOf } from "../supplychain/ecosystems/pypi/installed.ts";
+import { canonicalName } from "../supplychain/package.ts";
 
 /** A virtual environment. A system's or a conda Python never is one. */
 export interface Venv {

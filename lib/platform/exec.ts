@@ -1,8 +1,8 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
+import type { Env } from "./env.ts";
 import { causeOf, ExpectedError, errorCode } from "./errors.ts";
-import type { Env } from "./mod.ts";
 import { namesIn } from "./read.ts";
 import { readProc } from "./tty.ts";
 

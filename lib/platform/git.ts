@@ -1,5 +1,5 @@
+import type { Env } from "./env.ts";
 import { causeOf, Failure, FormatError } from "./errors.ts";
-import type { Env } from "./mod.ts";
 import { findProgram } from "./programs.ts";
 import { decodeText, MIB } from "./read.ts";
 

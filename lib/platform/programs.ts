@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute } from "node:path";
-import type { Env } from "./mod.ts";
+import type { Env } from "./env.ts";
 import { MIB } from "./read.ts";
 
 /** A program in these folders or on PATH. A relative entry is passed over, since it would let a checkout supply it. */

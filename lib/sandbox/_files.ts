@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { MIB, readText, statOf } from "../platform/mod.ts";
+import { statOf } from "../platform/paths.ts";
+import { MIB, readText } from "../platform/read.ts";
 
 /** Undefined if it is no folder, or cannot be listed. */
 export function listing(folder: string): Dirent[] | undefined {

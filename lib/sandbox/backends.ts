@@ -1,14 +1,8 @@
 import { delimiter } from "node:path";
-import {
-  accountOf,
-  type Env,
-  Failure,
-  findProgram,
-  isWithin,
-  repositoryRoot,
-  runProgram,
-  upwards,
-} from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
+import { Failure } from "../platform/errors.ts";
+import { isWithin, repositoryRoot, upwards } from "../platform/paths.ts";
+import { accountOf, findProgram, runProgram } from "../platform/programs.ts";
 import { trace } from "./layout.ts";
 
 export type Backend = "bwrap" | "docker" | "podman";

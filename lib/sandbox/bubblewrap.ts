@@ -1,17 +1,18 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { type Env, Failure } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
+import { Failure } from "../platform/errors.ts";
 import { textOf } from "./_files.ts";
 import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
-import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./egress/relay.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
 import { type Mount, trace } from "./layout.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
+import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
-import type { Site } from "./site.ts";
 import { type Ending, supervise } from "./supervise.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
@@ -27,10 +28,15 @@ const START = 'exec "$@"';
 const START_RELAY = `{ ${RELAY_PROGRAM} _relay </dev/null & } | read -r _ || exit 125; ${START}`;
 
 /** `socket` is the egress proxy's, if there is one. */
-export async function runInBubblewrap(site: Site, locks: Locks, scratch: Scratch, socket?: string): Promise<Ending> {
-  const { request, layout } = site;
+export async function runInBubblewrap(
+  builder: LayoutBuilder,
+  locks: Locks,
+  scratch: Scratch,
+  socket?: string,
+): Promise<Ending> {
+  const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const env = furnish(site, locks);
+  const env = furnish(builder, locks);
   layout.hide(scratch.folder, true);
   if (request.network && socket) {
     layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
@@ -57,32 +63,32 @@ export async function runInBubblewrap(site: Site, locks: Locks, scratch: Scratch
 }
 
 /** Fills the layout, and returns the command's environment. */
-function furnish(site: Site, locks: Locks): Env {
-  const { request, layout } = site;
+function furnish(builder: LayoutBuilder, locks: Locks): Env {
+  const { request, layout } = builder;
   const { home, network } = request;
   // An account without a home is often given the root folder.
-  const userHome = site.userHome === "/" ? "/tmp" : home.user;
+  const userHome = builder.userHome === "/" ? "/tmp" : home.user;
   showSystem(layout);
   const { landing, links } = trace(userHome);
   layout.add({ kind: "private", path: landing });
   layout.addLinks(links);
-  const trees = showProject(site);
-  const toolchains = showToolchains(site);
+  const trees = showProject(builder);
+  const toolchains = showToolchains(builder);
 
   const registries = registrySettings(home.user, request.env);
   const safe = cleanEnvironment(request.env, "bubblewrap");
   const certificates = Object.entries(safe).flatMap(([name, path]) => (CERTIFICATES.test(name) && path) || []);
-  for (const path of [...certificates, ...registries.certificates]) if (path.startsWith("/")) site.offer(path);
+  for (const path of [...certificates, ...registries.certificates]) if (path.startsWith("/")) builder.offer(path);
 
-  hideSystemSecrets(site);
-  hideSockets(site);
-  protect(site, locks, trees, toolchains);
-  const settings = { ...registries.files, ...pnpmSettings(site) };
+  hideSystemSecrets(builder);
+  hideSockets(builder);
+  protect(builder, locks, trees, toolchains);
+  const settings = { ...registries.files, ...pnpmSettings(builder) };
   for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);
   const hasCredentials = request.settings["terminal.credential_files"].length > 0;
   if (hasCredentials) layout.addLinks(profile.links);
-  showCredentialFiles(site, profile.landing);
+  showCredentialFiles(builder, profile.landing);
   return {
     ...safe,
     HOME: userHome,

@@ -1,12 +1,14 @@
-import type { Settings } from "../config/mod.ts";
-import { type Env, Failure, isWithin, UsageError } from "../platform/mod.ts";
+import type { Settings } from "../config/schema.ts";
+import type { Env } from "../platform/env.ts";
+import { Failure, UsageError } from "../platform/errors.ts";
+import { isWithin } from "../platform/paths.ts";
 import { findEngine } from "./backends.ts";
 import { cleanEnvironment } from "./environment.ts";
 import type { Mount } from "./layout.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import type { Scratch } from "./scratch.ts";
-import type { Site } from "./site.ts";
 import { type Ending, supervise } from "./supervise.ts";
 
 /** Hermes Agent's own flags. The three capabilities let a package manager that runs as root write to the project. */
@@ -19,17 +21,17 @@ const HARDENING: readonly string[] = [
 
 const HOME = "/root";
 
-export async function runInContainer(site: Site, locks: Locks, scratch: Scratch): Promise<Ending> {
-  const { request, layout } = site;
+export async function runInContainer(builder: LayoutBuilder, locks: Locks, scratch: Scratch): Promise<Ending> {
+  const { request, layout } = builder;
   const { settings, env, cwd } = request;
   const engine = await findEngine(request.backend === "podman" ? "podman" : "docker", request);
   const image = settings["terminal.docker_image"];
   if (!/^\w\S*$/.test(image)) throw new UsageError("terminal.docker_image is not an image's name");
 
-  const trees = showProject(site);
-  if (isWithin(site.userHome, cwd)) layout.hide(site.userHome, true);
-  protect(site, locks, trees, []);
-  showCredentialFiles(site, `${HOME}/.hermes`);
+  const trees = showProject(builder);
+  if (isWithin(builder.userHome, cwd)) layout.hide(builder.userHome, true);
+  protect(builder, locks, trees, []);
+  showCredentialFiles(builder, `${HOME}/.hermes`);
   const variables = { ...cleanEnvironment(env, "container"), HOME, ...request.passed };
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],

@@ -1,4 +1,4 @@
-import { redact } from "../guards/mod.ts";
+import { redact } from "../redact/redact.ts";
 
 /** Files that a build needs, but that may also hold a token. */
 export const MIXED_FILES = /^(?:\.npmrc|npmrc|\.yarnrc(?:\.yml)?|\.?bunfig\.toml|pip\.conf|uv\.toml|\.?gitconfig)$/;

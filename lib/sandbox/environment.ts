@@ -1,5 +1,7 @@
-import { ownSecretKind, secretKindOf } from "../guards/mod.ts";
-import { type Env, UsageError } from "../platform/mod.ts";
+import { ownSecretKind } from "../guards/env/own-secrets.ts";
+import type { Env } from "../platform/env.ts";
+import { UsageError } from "../platform/errors.ts";
+import { secretKindOf } from "../redact/names.ts";
 import { withoutCredentials } from "./credentials.ts";
 
 const DISPLAY = /^(?:LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLORTERM|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|CI)$/;

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { landingPath, linkTarget, upwards } from "../platform/mod.ts";
+import { landingPath, linkTarget, upwards } from "../platform/paths.ts";
 
 /** One entry of a sandbox's file system. Its path has no symbolic link in it. */
 export type Mount = { readonly path: string } & (

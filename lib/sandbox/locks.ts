@@ -1,11 +1,13 @@
 import { renameSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { expandTilde } from "../config/mod.ts";
-import { causeOf, errorCode, isPlaceholder, linkTarget, statOf, upwards } from "../platform/mod.ts";
+import { expandTilde } from "../config/home.ts";
+import { causeOf, errorCode } from "../platform/errors.ts";
+import { linkTarget, statOf, upwards } from "../platform/paths.ts";
+import { isPlaceholder } from "../platform/placeholder.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { type Link, trace } from "./layout.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Placeholders } from "./placeholders.ts";
-import type { Site } from "./site.ts";
 
 /** Settings that make an agent, an editor or hermes act by themselves. They can be neither changed nor created. */
 const RESERVED: readonly string[] = [
@@ -18,13 +20,13 @@ const LOCKED =
 
 /** Keeps a command from planting what would run outside the sandbox later. */
 export class Locks {
-  readonly #site: Site;
+  readonly #builder: LayoutBuilder;
   readonly #placeholders: Placeholders;
   /** A link cannot be mounted on, so these are put back afterwards. */
   readonly #links: Link[] = [];
 
-  constructor(site: Site, placeholders: Placeholders) {
-    this.#site = site;
+  constructor(builder: LayoutBuilder, placeholders: Placeholders) {
+    this.#builder = builder;
     this.#placeholders = placeholders;
   }
 
@@ -65,7 +67,7 @@ export class Locks {
 
   /** What names a program, or another folder that would. The rest stays writable, so that a commit works. */
   #lockGitFolder(git: string): void {
-    if (this.#site.granted.has(git)) return;
+    if (this.#builder.granted.has(git)) return;
     this.#lock(join(git, "hooks"));
     this.#lock(join(git, "config"), "");
     this.#lock(join(git, "commondir"), ".\n");
@@ -75,7 +77,7 @@ export class Locks {
 
   /** The hook folders and included files that git's settings name, which may lie anywhere in the project. */
   #lockNamedByGit(git: string): void {
-    const { home, env } = this.#site.request;
+    const { home, env } = this.#builder.request;
     const own = [join(home.user, ".gitconfig"), join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git/config")];
     const files = new Set([join(git, "config"), join(git, "config.worktree"), ...own]);
     for (const file of files) {
@@ -91,7 +93,7 @@ export class Locks {
   }
 
   #lock(given: string, text?: string): void {
-    const { layout, granted } = this.#site;
+    const { layout, granted } = this.#builder;
     const { landing, links } = trace(given);
     if (granted.has(landing)) return;
     for (const link of links.filter(({ path }) => layout.isWritable(path))) {
@@ -115,6 +117,6 @@ export class Locks {
 
   /** A hook or a settings file is often a link to a file that is kept with the project. */
   #lockLinked(link: string): void {
-    if (statOf(this.#site.paths.places.landingOrSelf(link))?.isFile()) this.#lock(link);
+    if (statOf(this.#builder.paths.places.landingOrSelf(link))?.isFile()) this.#lock(link);
   }
 }

@@ -10,7 +10,11 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { draftPath, errorCode, loadFlock, PLACEHOLDER_BIT, statOf, type TryFlock } from "../platform/mod.ts";
+import { draftPath } from "../platform/atomic.ts";
+import { errorCode } from "../platform/errors.ts";
+import { loadFlock, type TryFlock } from "../platform/flock.ts";
+import { statOf } from "../platform/paths.ts";
+import { PLACEHOLDER_BIT } from "../platform/placeholder.ts";
 import { textOf } from "./_files.ts";
 
 const MAX_TRIES = 50;

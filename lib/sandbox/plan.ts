@@ -1,14 +1,15 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { expandTilde } from "../config/mod.ts";
-import { vetCredentialFile } from "../guards/mod.ts";
-import { isWithin, repositoryRoot, statOf, UsageError } from "../platform/mod.ts";
+import { expandTilde } from "../config/home.ts";
+import { vetCredentialFile } from "../guards/env/credential-files.ts";
+import { UsageError } from "../platform/errors.ts";
+import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { trace } from "./layout.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import type { Site } from "./site.ts";
 import { hideSecrets } from "./sweep.ts";
-import type { Request } from "./types.ts";
+import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
   ...["/etc/npmrc", "/usr/etc/npmrc", "/usr/local/etc/npmrc", "/etc/pip.conf", "/etc/xdg/pip/pip.conf"],
@@ -18,19 +19,19 @@ const SYSTEM_SETTINGS: readonly string[] = [
 const GIT_FOLDER = /\/\.git(?:\/modules\/.+)?$/;
 
 /** Shows the working directory, the repository around it and the paths that the user named. Returns those trees. */
-export function showProject(site: Site): string[] {
-  const { layout, request, userHome } = site;
+export function showProject(builder: LayoutBuilder): string[] {
+  const { layout, request, userHome } = builder;
   const { cwd } = request;
-  const isProtected = site.paths.protections("write", cwd, "/").some(({ verdict }) => verdict === "block");
-  if (site.isTooWide(cwd) || isProtected || site.isSecret(cwd))
+  const isProtected = builder.paths.protections("write", cwd, "/").some(({ verdict }) => verdict === "block");
+  if (builder.isTooWide(cwd) || isProtected || builder.isSecret(cwd))
     throw new UsageError(`the sandbox would make all of ${cwd} writable; start it in a project's folder`);
   layout.add({ kind: "write", path: cwd });
   const root = repositoryRoot(cwd);
   // A home may be a repository of dotfiles.
   const around = root === undefined || isWithin(userHome, root) ? [] : [root, ...sharedGitFolder(root)];
-  const trees = [cwd, ...around.flatMap((path) => site.offer(path) ?? [])];
-  for (const path of request.readable) trees.push(grant(site, path, "read"));
-  for (const path of request.writable) trees.push(grant(site, path, "write"));
+  const trees = [cwd, ...around.flatMap((path) => builder.offer(path) ?? [])];
+  for (const path of request.readable) trees.push(grant(builder, path, "read"));
+  for (const path of request.writable) trees.push(grant(builder, path, "write"));
   return trees;
 }
 
@@ -48,12 +49,12 @@ function sharedGitFolder(root: string): string[] {
   return isMutual && dirname(folder).endsWith("/worktrees") ? [dirname(dirname(folder))] : [];
 }
 
-function traceGiven(given: string, { cwd, home }: Request): ReturnType<typeof trace> {
+function traceGiven(given: string, { cwd, home }: SandboxRequest): ReturnType<typeof trace> {
   return trace(resolve(cwd, expandTilde(given, home.user)));
 }
 
-function grant(site: Site, given: string, kind: "read" | "write"): string {
-  const { layout, request, paths } = site;
+function grant(builder: LayoutBuilder, given: string, kind: "read" | "write"): string {
+  const { layout, request, paths } = builder;
   const { landing, links } = traceGiven(given, request);
   const refuse = (why: string): never => {
     throw new UsageError(`--allow-${kind} ${given}: ${why}`);
@@ -65,7 +66,7 @@ function grant(site: Site, given: string, kind: "read" | "write"): string {
   if (paths.protections("read", landing, "/").some(({ rule }) => rule === "path.hermes-secrets"))
     refuse("it holds Hermes' own secrets");
   if (landing === "/" || /^\/(?:proc|dev)(?:\/|$)/.test(landing)) refuse("that would leave no boundary");
-  site.granted.add(landing);
+  builder.granted.add(landing);
   // A file is left without a mount where it can be, since many programs write one by replacing it.
   if (!isInPlace || statOf(landing)?.isDirectory()) layout.add({ kind, path: landing });
   layout.addLinks(links);
@@ -73,34 +74,40 @@ function grant(site: Site, given: string, kind: "read" | "write"): string {
 }
 
 /** Hides the secrets in all that is shown, and locks what would run later. `shallow` folders are not entered. */
-export function protect(site: Site, locks: Locks, trees: readonly string[], shallow: readonly string[]): void {
-  const { layout, request, paths } = site;
+export function protect(
+  builder: LayoutBuilder,
+  locks: Locks,
+  trees: readonly string[],
+  shallow: readonly string[],
+): void {
+  const { layout, request, paths } = builder;
   for (const folder of new Set([request.cwd, repositoryRoot(request.cwd) ?? request.cwd])) locks.reserveIn(folder);
   // A secret folder that the user named is meant whole.
-  const searched = trees.filter((tree) => !(site.granted.has(tree) && site.isSecret(tree)));
+  const searched = trees.filter((tree) => !(builder.granted.has(tree) && builder.isSecret(tree)));
   const isMeant = (path: string): boolean => trees.some((tree) => !searched.includes(tree) && isWithin(path, tree));
   const hermesRoot = paths.places.landingOrSelf(request.home.root);
-  if (!site.granted.has(hermesRoot) && statOf(hermesRoot)) layout.hide(hermesRoot, true);
+  if (!builder.granted.has(hermesRoot) && statOf(hermesRoot)) layout.hide(hermesRoot, true);
   for (const place of paths.places.existing().filter((path) => layout.shows(path) && !isMeant(path))) {
-    if (site.isSecret(place)) site.hide(place);
-    else if (!site.granted.has(place) && paths.protections("write", place, "/").length > 0) layout.lock(place);
+    if (builder.isSecret(place)) builder.hide(place);
+    else if (!builder.granted.has(place) && paths.protections("write", place, "/").length > 0) layout.lock(place);
   }
   // Each of git's loose objects would be opened as a possible key.
   const entered = searched.filter((tree) => tree === request.cwd || !GIT_FOLDER.test(tree));
-  hideSecrets(site, [...entered, ...deniedFolders(site)], (path, name) => {
+  hideSecrets(builder, [...entered, ...deniedFolders(builder)], (path, name) => {
     locks.visit(path, name);
-    if (name === ".git") cleanGitSettings(site, path);
-    else if (MIXED_FILES.test(name)) clean(site, path);
+    if (name === ".git") cleanGitSettings(builder, path);
+    else if (MIXED_FILES.test(name)) clean(builder, path);
   });
-  for (const tree of trees) if (GIT_FOLDER.test(tree) || statOf(join(tree, "worktrees"))) cleanGitSettings(site, tree);
-  for (const path of SYSTEM_SETTINGS) clean(site, path);
+  for (const tree of trees)
+    if (GIT_FOLDER.test(tree) || statOf(join(tree, "worktrees"))) cleanGitSettings(builder, tree);
+  for (const path of SYSTEM_SETTINGS) clean(builder, path);
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
-    if (paths.hasUnreadableName(path) && site.isSecret(path)) site.hide(path);
-  for (const given of request.writable) reopen(site, given);
+    if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
+  for (const given of request.writable) reopen(builder, given);
 }
 
 /** A file in the project needs no mount to be writable, until a folder above it is locked or hidden. */
-function reopen({ layout, request }: Site, given: string): void {
+function reopen({ layout, request }: LayoutBuilder, given: string): void {
   const { landing } = traceGiven(given, request);
   if (!layout.isCoveredFromAbove(landing)) return;
   if (!statOf(landing))
@@ -109,23 +116,23 @@ function reopen({ layout, request }: Site, given: string): void {
 }
 
 /** The fixed beginnings of the user's own absolute globs, which may lie in the system or in a toolchain. */
-function deniedFolders(site: Site): string[] {
-  const { settings, home } = site.request;
+function deniedFolders(builder: LayoutBuilder): string[] {
+  const { settings, home } = builder.request;
   const globs = settings["security.deny_read_paths"].map((glob) => expandTilde(glob.trim(), home.user));
   const bases = globs.filter(isAbsolute).map((glob) => glob.replace(/\/[^/]*[*?[{].*/s, "") || "/");
   return bases
-    .map((base) => site.paths.places.landingOrSelf(base))
-    .filter((base) => !(site.isSecret(base) && site.hide(base)));
+    .map((base) => builder.paths.places.landingOrSelf(base))
+    .filter((base) => !(builder.isSecret(base) && builder.hide(base)));
 }
 
 /** A remote's URL often holds a token, and a CI job's checkout stores one as a header. */
-function cleanGitSettings(site: Site, git: string): void {
+function cleanGitSettings(builder: LayoutBuilder, git: string): void {
   const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
-  for (const name of ["config", "FETCH_HEAD"]) clean(site, join(git, name));
-  for (const { name } of modules) cleanGitSettings(site, join(git, "modules", name));
+  for (const name of ["config", "FETCH_HEAD"]) clean(builder, join(git, name));
+  for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
 }
 
-function clean({ layout, paths, granted }: Site, name: string): void {
+function clean({ layout, paths, granted }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
   const original = layout.shows(path) && !granted.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);
@@ -133,7 +140,7 @@ function clean({ layout, paths, granted }: Site, name: string): void {
 }
 
 /** Mounts `terminal.credential_files` in `folder`, which stands for the profile's home. */
-export function showCredentialFiles({ layout, request, paths }: Site, folder: string): void {
+export function showCredentialFiles({ layout, request, paths }: LayoutBuilder, folder: string): void {
   for (const entry of request.settings["terminal.credential_files"]) {
     const file = vetCredentialFile(entry, request.home.profile, paths);
     if (file.state === "mountable") layout.add({ kind: "import", path: join(folder, entry), source: file.path });

@@ -1,12 +1,12 @@
 import { isAbsolute, join } from "node:path";
-import { repositoryRoot, statOf } from "../platform/mod.ts";
-import type { Site } from "./site.ts";
+import { repositoryRoot, statOf } from "../platform/paths.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 
 /**
  * Settings files, by their paths below the home, that keep pnpm's store at its usual path. It cannot link from there
  * into a mounted project, so it would pick another, and refuse a `node_modules` from the other side of the sandbox.
  */
-export function pnpmSettings({ request, layout, paths }: Site): Record<string, string> {
+export function pnpmSettings({ request, layout, paths }: LayoutBuilder): Record<string, string> {
   const { argv, cwd, env, home } = request;
   const isUsed =
     argv.some((word) => /\bpnpm/.test(word)) ||

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Env, isTable, parseToml, parseYaml } from "../platform/mod.ts";
+import { isTable, parseToml, parseYaml } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
 import { textOf } from "./_files.ts";
 import { withoutCredentials } from "./credentials.ts";
 

@@ -1,21 +1,21 @@
 import { join } from "node:path";
-import { causeOf, Failure, UsageError } from "../platform/mod.ts";
+import type { Refusal } from "../net/proxy/proxy.ts";
+import { causeOf, Failure, UsageError } from "../platform/errors.ts";
 import { runInBubblewrap } from "./bubblewrap.ts";
-import type { Refusal } from "./egress/proxy.ts";
+import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
 import { Scratch } from "./scratch.ts";
-import { Site } from "./site.ts";
 import type { Ending } from "./supervise.ts";
-import type { Request } from "./types.ts";
+import type { SandboxRequest } from "./types.ts";
 
-export interface Outcome extends Ending {
+export interface SandboxResult extends Ending {
   /** The destinations that the proxy did not connect to. */
   readonly refusals: readonly Refusal[];
 }
 
 /** Runs the command to its end. Throws an ExpectedError, with nothing run, if the sandbox cannot be set up. */
-export async function runInSandbox(request: Request): Promise<Outcome> {
+export async function runInSandbox(request: SandboxRequest): Promise<SandboxResult> {
   try {
     if (process.platform === "win32") throw new Failure("there is none for Windows; run hermes in WSL");
     return await run(request);
@@ -25,21 +25,21 @@ export async function runInSandbox(request: Request): Promise<Outcome> {
   }
 }
 
-async function run(request: Request): Promise<Outcome> {
+async function run(request: SandboxRequest): Promise<SandboxResult> {
   const { network, isOffline } = request;
   using placeholders = await Placeholders.open();
   using scratch = new Scratch();
   const socket = network && join(scratch.folder, "proxy");
   using proxy =
     network && socket
-      ? new (await import("./egress/proxy.ts")).EgressProxy(socket, { ...network, isOffline })
+      ? new (await import("../net/proxy/proxy.ts")).EgressProxy(socket, { ...network, isOffline })
       : undefined;
-  const site = new Site(request);
-  const locks = new Locks(site, placeholders);
+  const builder = new LayoutBuilder(request);
+  const locks = new Locks(builder, placeholders);
   const ending =
     request.backend === "bwrap"
-      ? await runInBubblewrap(site, locks, scratch, socket)
-      : await (await import("./container.ts")).runInContainer(site, locks, scratch);
+      ? await runInBubblewrap(builder, locks, scratch, socket)
+      : await (await import("./container.ts")).runInContainer(builder, locks, scratch);
   for (const message of locks.restoreLinks()) request.warn(message);
   return { ...ending, refusals: proxy?.refusals() ?? [] };
 }

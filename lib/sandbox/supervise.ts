@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import type { Env } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
 
 const FATAL: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"];
 const FORWARDED: readonly NodeJS.Signals[] = [...FATAL, "SIGWINCH", "SIGCONT"];

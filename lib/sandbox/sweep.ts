@@ -1,7 +1,8 @@
-import { holdsPrivateKey } from "../guards/mod.ts";
-import { Failure, statOf } from "../platform/mod.ts";
+import { holdsPrivateKey } from "../guards/path/private-key.ts";
+import { Failure } from "../platform/errors.ts";
+import { statOf } from "../platform/paths.ts";
 import { listing } from "./_files.ts";
-import type { Site } from "./site.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 
 const MAX_ENTRIES = 1_000_000;
 
@@ -14,15 +15,19 @@ const CREDENTIALS =
   /^(?:[._]netrc|\.(?:pypirc|git-credentials|pgpass|dev\.vars|aws|ssh|gnupg)|(?!(?:example|sample|template|defaults?|go)\.)[^.]+\.env)$/;
 
 /** Walks the trees, following no link, and hides sockets and what the path guard keeps from readers. */
-export function hideSecrets(site: Site, roots: readonly string[], visit: (path: string, name: string) => void): void {
+export function hideSecrets(
+  builder: LayoutBuilder,
+  roots: readonly string[],
+  visit: (path: string, name: string) => void,
+): void {
   const pending = new Set(roots);
   let seen = 0;
   for (const folder of pending) {
-    if (!site.layout.shows(folder)) continue;
+    if (!builder.layout.shows(folder)) continue;
     const entries = listing(folder);
     if (!entries) {
       // Its owner could open it from inside.
-      if (statOf(folder)?.isDirectory()) site.layout.hide(folder, true);
+      if (statOf(folder)?.isDirectory()) builder.layout.hide(folder, true);
       continue;
     }
     seen += entries.length;
@@ -34,13 +39,13 @@ export function hideSecrets(site: Site, roots: readonly string[], visit: (path: 
       const { name } = entry;
       const path = `${folder === "/" ? "" : folder}/${name}`;
       // No mount can be asked for by a name that is not UTF-8.
-      if (name.includes("\uFFFD") && entry.isFile() && site.paths.hasUnreadableName(path))
+      if (name.includes("\uFFFD") && entry.isFile() && builder.paths.hasUnreadableName(path))
         throw new Failure(`${path} cannot be hidden, since its name is not UTF-8; rename it`);
-      if (site.granted.has(path)) continue;
+      if (builder.granted.has(path)) continue;
       const isSuspect =
-        site.paths.hasUnreadableName(path) || (entry.isFile() && MAY_BE_KEY.test(name) && holdsPrivateKey(path));
-      if (entry.isSocket() || entry.isFIFO()) site.layout.hide(path, false);
-      else if ((CREDENTIALS.test(name) || (isSuspect && site.isSecret(path))) && site.hide(path)) continue;
+        builder.paths.hasUnreadableName(path) || (entry.isFile() && MAY_BE_KEY.test(name) && holdsPrivateKey(path));
+      if (entry.isSocket() || entry.isFIFO()) builder.layout.hide(path, false);
+      else if ((CREDENTIALS.test(name) || (isSuspect && builder.isSecret(path))) && builder.hide(path)) continue;
       visit(path, name);
       if (entry.isDirectory() && !NOT_ENTERED.has(name)) pending.add(path);
     }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { linkTarget, statOf } from "../platform/mod.ts";
+import { linkTarget, statOf } from "../platform/paths.ts";
 import { entriesOf } from "./_files.ts";
 import type { Layout } from "./layout.ts";
-import { type Site, SYSTEM_FOLDERS } from "./site.ts";
+import { type LayoutBuilder, SYSTEM_FOLDERS } from "./layout-builder.ts";
 
 export function showSystem(layout: Layout): void {
   for (const path of SYSTEM_FOLDERS.filter(statOf)) {
@@ -13,19 +13,19 @@ export function showSystem(layout: Layout): void {
 }
 
 /** Hides the secrets in /etc, and what is closed to others: root owns that, and could read it without capabilities. */
-export function hideSystemSecrets(site: Site, folder = "/etc"): void {
+export function hideSystemSecrets(builder: LayoutBuilder, folder = "/etc"): void {
   for (const entry of entriesOf(folder)) {
     if (entry.isSymbolicLink()) continue;
     const path = `${folder}/${entry.name}`;
     const stats = statOf(path);
     const isClosed = stats !== undefined && (stats.mode & 0o004) === 0 && stats.size > 0;
-    if (isClosed || (site.paths.hasUnreadableName(path) && site.isSecret(path))) site.hide(path);
-    else if (entry.isDirectory()) hideSystemSecrets(site, path);
+    if (isClosed || (builder.paths.hasUnreadableName(path) && builder.isSecret(path))) builder.hide(path);
+    else if (entry.isDirectory()) hideSystemSecrets(builder, path);
   }
 }
 
 /** A read-only mount does not stop a connection, so every socket that the kernel knows by a path is covered. */
-export function hideSockets(site: Site): void {
+export function hideSockets(builder: LayoutBuilder): void {
   const named = readFileSync("/proc/net/unix", "utf8").match(/(?<= )\/.*/g) ?? [];
-  for (const path of new Set(named)) if (statOf(path)?.isSocket()) site.hide(path);
+  for (const path of new Set(named)) if (statOf(path)?.isSocket()) builder.hide(path);
 }

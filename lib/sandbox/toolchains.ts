@@ -1,7 +1,7 @@
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import { isWithin, statOf } from "../platform/mod.ts";
+import { isWithin, statOf } from "../platform/paths.ts";
 import { entriesOf } from "./_files.ts";
-import type { Site } from "./site.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
 
 /** What the programs in a `bin` or `shims` folder need from beside it. `etc`, caches and credentials are left out. */
 const SIBLINGS: readonly string[] = [
@@ -20,36 +20,36 @@ const STORES: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** Shows the folders on PATH, read-only, with what their programs need to run. Returns those folders. */
-export function showToolchains(site: Site): string[] {
+export function showToolchains(builder: LayoutBuilder): string[] {
   const folders = new Set<string>();
-  const { env, home } = site.request;
+  const { env, home } = builder.request;
   const onPath = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  for (const folder of onPath) showPrograms(site, folder, folders);
+  for (const folder of onPath) showPrograms(builder, folder, folders);
   for (const [manager, stores] of Object.entries(STORES))
     if (onPath.some((folder) => statOf(join(folder, manager))))
-      for (const store of stores) site.offer(join(home.user, store));
+      for (const store of stores) builder.offer(join(home.user, store));
   return [...folders];
 }
 
-function showPrograms(site: Site, given: string, done: Set<string>): void {
-  const folder = site.offer(given);
+function showPrograms(builder: LayoutBuilder, given: string, done: Set<string>): void {
+  const folder = builder.offer(given);
   // An earlier command may have put any link into a writable folder. The system's own lead nowhere new.
-  if (!folder || done.has(folder) || site.layout.isWritable(folder) || /^(?:\/usr)?\/s?bin$/.test(folder)) return;
+  if (!folder || done.has(folder) || builder.layout.isWritable(folder) || /^(?:\/usr)?\/s?bin$/.test(folder)) return;
   done.add(folder);
-  for (const path of siblingsOf(folder, site)) site.offer(path);
+  for (const path of siblingsOf(folder, builder)) builder.offer(path);
   for (const entry of entriesOf(folder)) {
     const path = join(folder, entry.name);
-    if (entry.isSymbolicLink()) showLinked(site, path, done);
+    if (entry.isSymbolicLink()) showLinked(builder, path, done);
     // pnpm's home is on PATH, and holds its cache.
-    else if (entry.name === "store" && entry.isDirectory()) site.layout.add({ kind: "private", path });
+    else if (entry.name === "store" && entry.isDirectory()) builder.layout.add({ kind: "private", path });
   }
 }
 
-function siblingsOf(folder: string, site: Site): string[] {
-  const { request, paths, userHome } = site;
+function siblingsOf(folder: string, builder: LayoutBuilder): string[] {
+  const { request, paths, userHome } = builder;
   const prefix = dirname(folder);
   const isProfile = dirname(prefix) === join(paths.places.landingOrSelf(request.home.root), "profiles");
-  const isShared = isProfile || site.isTooWide(prefix) || isWithin(userHome, prefix);
+  const isShared = isProfile || builder.isTooWide(prefix) || isWithin(userHome, prefix);
   if (isShared || !/^(?:s?bin|shims)$/.test(basename(folder))) return [];
   // ~/.local/share holds every application's data.
   if (basename(prefix) === ".local") return [join(prefix, "lib")];
@@ -57,13 +57,13 @@ function siblingsOf(folder: string, site: Site): string[] {
 }
 
 /** pipx, uv and global npm installs put a link on PATH, and the program somewhere else. */
-function showLinked(site: Site, link: string, done: Set<string>): void {
-  const program = site.paths.places.landingOrSelf(link);
+function showLinked(builder: LayoutBuilder, link: string, done: Set<string>): void {
+  const program = builder.paths.places.landingOrSelf(link);
   const stats = statOf(program);
   if (!stats?.isFile() || (stats.mode & 0o111) === 0) return;
-  const wasShown = site.layout.shows(program);
-  if (!site.offer(link) || wasShown) return;
+  const wasShown = builder.layout.shows(program);
+  if (!builder.offer(link) || wasShown) return;
   const [modules] = /^.*?\/node_modules(?=\/)/.exec(program) ?? [];
-  if (modules) site.offer(modules);
-  else if (basename(dirname(program)) === "bin") showPrograms(site, dirname(program), done);
+  if (modules) builder.offer(modules);
+  else if (basename(dirname(program)) === "bin") showPrograms(builder, dirname(program), done);
 }

@@ -1,11 +1,12 @@
-import type { Home, Settings } from "../config/mod.ts";
-import type { UrlGuard } from "../guards/mod.ts";
-import type { Env } from "../platform/mod.ts";
+import type { Home } from "../config/home.ts";
+import type { Settings } from "../config/schema.ts";
+import type { UrlGuard } from "../guards/url/guard.ts";
+import type { HostList } from "../net/proxy/hosts.ts";
+import type { Env } from "../platform/env.ts";
 import type { Backend } from "./backends.ts";
-import type { HostList } from "./egress/hosts.ts";
 
 /** A command to run in a sandbox, and all that it is granted. */
-export interface Request {
+export interface SandboxRequest {
   readonly backend: Backend;
   readonly argv: readonly string[];
   readonly cwd: string;
@@ -23,7 +24,7 @@ export interface Request {
   readonly warn: (message: string) => void;
 }
 
-export interface Network {
+interface Network {
   readonly hosts: HostList;
   /** Loaded at the first request. */
   readonly guard: () => Promise<UrlGuard>;

@@ -9,12 +9,12 @@ import {
 import { braceAlternatives } from "./_braces.ts";
 import { applyOperation } from "./_parameters.ts";
 import type { Choose, Scope, Value } from "./_scope.ts";
-import { parseScript } from "./_syntax.ts";
+import { parseScript } from "./syntax.ts";
 import { ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, joined, literal } from "./words.ts";
 
 /** What expanding a word needs from the walk around it. */
-interface Surroundings {
+interface ExpansionContext {
   readonly scope: Scope;
   readonly choose: Choose;
   readonly homeOf: (user: string) => string;
@@ -31,10 +31,10 @@ const MAX_BRACE_DEPTH = 32;
 
 /** Turns the words of one command into the arguments that they stand for. */
 export class Expander {
-  readonly #around: Surroundings;
+  readonly #around: ExpansionContext;
   #source: string | undefined;
 
-  constructor(around: Surroundings) {
+  constructor(around: ExpansionContext) {
     this.#around = around;
   }
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { findPaths } from "./launchers/mod.ts";
+import { findPaths } from "./launchers/find.ts";
 import { type Invocation, type Stream, UNKNOWN } from "./types.ts";
 import { literal, pathOf } from "./words.ts";
 

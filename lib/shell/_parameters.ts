@@ -1,5 +1,5 @@
 import type { ParameterOperation, Word as WordNode } from "unbash";
-import { fnmatch } from "../platform/mod.ts";
+import { fnmatch } from "../platform/fnmatch.ts";
 import type { Choose, Value } from "./_scope.ts";
 import { UNKNOWN, type Word } from "./types.ts";
 import { isKnown, literal } from "./words.ts";

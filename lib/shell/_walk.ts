@@ -14,7 +14,7 @@ import { deeper, type Frame, type Output } from "./_frame.ts";
 import { resolveRedirections } from "./_redirects.ts";
 import { Runner } from "./_run.ts";
 import { type Choose, forEachChoice, type Scope, type Value } from "./_scope.ts";
-import { checked, parseScript, refuseStrayParenthesis } from "./_syntax.ts";
+import { checked, parseScript, refuseStrayParenthesis } from "./syntax.ts";
 import { type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, literal } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import type { Env } from "../platform/mod.ts";
+import type { Env } from "../platform/env.ts";
 import { type Frame, LIMITS } from "./_frame.ts";
 import { forEachChoice, Scope, type Value } from "./_scope.ts";
 import { Walker } from "./_walk.ts";
@@ -9,7 +9,7 @@ import { literal, quoted } from "./words.ts";
 /** Shell text, or the arguments of a program that is started without a shell. */
 export type CommandLine = string | readonly string[];
 
-interface Setting {
+interface AnalysisOptions {
   readonly cwd: string;
   readonly env: Env;
   /** The home of `~user`; the caller's own for an empty name. */
@@ -30,7 +30,7 @@ export function commandText(line: CommandLine): string {
 }
 
 /** The programs that a command line would run. Nothing is run to find out. */
-export function analyze(line: CommandLine, setting: Setting): Analysis {
+export function analyze(line: CommandLine, setting: AnalysisOptions): Analysis {
   const length = typeof line === "string" ? line.length : line.reduce((sum, word) => sum + word.length, 0);
   if (length > LIMITS.length)
     return { invocations: [], error: new ShellError("limit", `it is longer than ${LIMITS.length} characters`) };
@@ -41,7 +41,7 @@ export function analyze(line: CommandLine, setting: Setting): Analysis {
   return { ...analysis, invocations: [...analysis.invocations, ...analyzeOnce(plain, setting).invocations] };
 }
 
-function analyzeOnce(line: CommandLine, setting: Setting): Analysis {
+function analyzeOnce(line: CommandLine, setting: AnalysisOptions): Analysis {
   const walker = new Walker(setting.homeOf);
   const { runner } = walker;
   const frame = firstFrame(setting);
@@ -83,7 +83,7 @@ export function undisguised(text: string): string {
   });
 }
 
-function firstFrame({ cwd, env, homeOf }: Setting): Frame {
+function firstFrame({ cwd, env, homeOf }: AnalysisOptions): Frame {
   const inherited = (name: string): Value[] => {
     if (name === ".") return [[literal(cwd)]];
     if (name === "HOME") return [[literal(homeOf(""))]];

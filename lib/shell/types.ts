@@ -1,4 +1,4 @@
-import { ExpectedError } from "../platform/mod.ts";
+import { ExpectedError } from "../platform/errors.ts";
 
 /** Stands for a part of a word that only running the command would reveal. It is a Unicode noncharacter. */
 export const UNKNOWN = "\uFFFF";

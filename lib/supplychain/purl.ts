@@ -1,6 +1,6 @@
 // packageurl-js folds npm names to lower case, which would turn JSONStream into another package.
-import { UsageError } from "../platform/mod.ts";
-import { percentDecoded } from "./inventory/mod.ts";
+import { UsageError } from "../platform/errors.ts";
+import { percentDecoded } from "./ecosystems/npm/spec.ts";
 import { canonicalName, type Ecosystem, type Package } from "./package.ts";
 
 const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map([

@@ -1,23 +1,16 @@
-import type { Home, Settings } from "../config/mod.ts";
-import { redact } from "../guards/mod.ts";
-import { causeOf } from "../platform/mod.ts";
-import { type Advisory, CATALOG, catalogAdvisories } from "./advisories/mod.ts";
-import type { Problem } from "./inventory/mod.ts";
-import {
-  affects,
-  entriesByName,
-  Feed,
-  feedPath,
-  isMalware,
-  isPublicId,
-  type LiveSetting,
-  mergedAdvisories,
-  nameKey,
-  type OsvRecord,
-  readTeamAdvisories,
-  type Sighting,
-  type TeamAdvisories,
-} from "./osv/mod.ts";
+import type { Home } from "../config/home.ts";
+import type { Settings } from "../config/schema.ts";
+import { causeOf } from "../platform/errors.ts";
+import { redact } from "../redact/redact.ts";
+import type { Advisory } from "./advisories/advisory.ts";
+import { CATALOG, catalogAdvisories } from "./advisories/catalog.ts";
+import type { Problem } from "./inventory/types.ts";
+import { affects } from "./osv/affects.ts";
+import { Feed, feedPath } from "./osv/feed.ts";
+import type { LiveSetting } from "./osv/live.ts";
+import { mergedAdvisories, type SourcedRecord } from "./osv/merge.ts";
+import { entriesByName, isMalware, isPublicId, nameKey, type OsvRecord } from "./osv/record.ts";
+import { readTeamAdvisories, type TeamAdvisories } from "./osv/team.ts";
 import { type Package, packageId, spelled } from "./package.ts";
 
 /** Where advisories came from, and how old they are. */
@@ -46,7 +39,7 @@ export interface Answers {
   /** The malware advisories that name a package, one for each event. */
   readonly advisoriesFor: (subject: Package) => Advisory[];
   /** Every OSV record that names it, ordinary vulnerabilities too. */
-  readonly sightingsOf: (subject: Package) => Sighting[];
+  readonly recordsNaming: (subject: Package) => SourcedRecord[];
   readonly sources: readonly SourceAge[];
   /** Local sources that could not be read. */
   readonly problems: readonly Problem[];
@@ -57,7 +50,7 @@ export interface Answers {
 }
 
 /** A team's own record counts whatever it says of itself. One copied from a public database counts as it does there. */
-export function countsAsMalware({ record, source }: Sighting): boolean {
+export function countsAsMalware({ record, source }: SourcedRecord): boolean {
   return isMalware(record) || source === "osv-feed" || (source === "team" && !isPublicId(record.id));
 }
 
@@ -113,7 +106,7 @@ export class AdvisorySources {
     const online = live && (await (await import("./osv/live.ts")).askOsv(packages, live));
     const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
 
-    const sightingsOf = (subject: Package): Sighting[] => {
+    const recordsNaming = (subject: Package): SourcedRecord[] => {
       if (!hasRecords || subject.origin !== "registry") return [];
       const key = nameKey(subject);
       const local = [
@@ -127,13 +120,13 @@ export class AdvisorySources {
       ];
     };
     const advisoriesFor = (subject: Package): Advisory[] => {
-      const sightings = sightingsOf(subject).filter(countsAsMalware);
+      const sourced = recordsNaming(subject).filter(countsAsMalware);
       const incidents = catalogAdvisories(subject);
-      return sightings.length === 0 ? incidents : mergedAdvisories(subject, incidents, sightings);
+      return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };
     const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));
     const notes = (hasUncounted ? packages : []).flatMap((subject) =>
-      sightingsOf(subject)
+      recordsNaming(subject)
         .filter((each) => each.source === "team" && !countsAsMalware(each) && advisoriesFor(subject).length === 0)
         .map(
           ({ record }) =>
@@ -145,11 +138,11 @@ export class AdvisorySources {
       live && outages.length === 0
         ? [{ name: "osv", updated: dayOf(live.now.getTime()), withheld: online?.withheld }]
         : [];
-    return { advisoriesFor, sightingsOf, sources: [...this.ages, ...asked], problems: this.problems, outages, notes };
+    return { advisoriesFor, recordsNaming, sources: [...this.ages, ...asked], problems: this.problems, outages, notes };
   }
 
   /** The OSV records on this machine with this id or alias, in any case. One with the id itself comes first. */
-  async recordsKnownAs(id: string): Promise<Sighting[]> {
+  async recordsKnownAs(id: string): Promise<SourcedRecord[]> {
     const isMeant = (each: string): boolean => each.toLowerCase() === id.toLowerCase();
     const { recordsSeenLive } = await import("./osv/live.ts");
     const bySource = {

@@ -1,8 +1,9 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import * as v from "valibot";
-import { check, parseJson, writeAtomically } from "../../lib/platform/mod.ts";
-import { copyWithDirectImports } from "./direct-imports.ts";
+import { writeAtomically } from "../../lib/platform/atomic.ts";
+import { check, parseJson } from "../../lib/platform/data.ts";
 import { hostTarget, type Target } from "./targets.ts";
 
 export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
@@ -30,30 +31,28 @@ interface Foreign {
   readonly bun: string;
 }
 
-/** Compiles `entry`, from the folder `cwd`, into the executable `outfile`, or throws with the compiler's output. */
-export function compile(cwd: string, entry: string, outfile: string, flags: readonly string[]): void {
-  const linked = join(cwd, "linked", basename(outfile));
-  const build = Bun.spawnSync([process.execPath, "build", "--compile", ...flags, entry, "--outfile", linked], { cwd });
-  if (!build.success) throw new Error(`Could not compile ${entry}:\n${build.stdout}${build.stderr}`);
-  // As the compiler leaves it in Linux's page cache, a binary starts a fifth slower than any installed copy of it.
-  writeAtomically(outfile, readFileSync(linked), 0o755);
+/** Compiles `entry` into the executable `outfile` and returns the files that went into it, or throws with the compiler's output. */
+export function compile(entry: string, outfile: string, flags: readonly string[]): string[] {
+  const scratch = mkdtempSync(join(tmpdir(), "hermes-build-"));
+  try {
+    const [linked, metafile] = [join(scratch, basename(outfile)), join(scratch, "meta.json")];
+    const argv = ["build", "--compile", ...flags, `--metafile=${metafile}`, entry, "--outfile", linked];
+    const build = Bun.spawnSync([process.execPath, ...argv], { cwd: PROJECT_ROOT });
+    if (!build.success) throw new Error(`Could not compile ${entry}:\n${build.stdout}${build.stderr}`);
+    // As the compiler leaves it in Linux's page cache, a binary starts a fifth slower than any installed copy of it.
+    writeAtomically(outfile, readFileSync(linked), 0o755);
+    const { inputs } = check(MetafileSchema, parseJson(readFileSync(metafile, "utf8")));
+    return Object.keys(inputs).map((path) => resolve(PROJECT_ROOT, path));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
 }
 
 /** Compiles hermes into `outfile`, and returns the source files that went into it. */
 export function compileHermes(outfile: string, foreign?: Foreign): string[] {
-  mkdirSync(DIST, { recursive: true });
-  // The compiler runs inside this folder, so its random name does not reach the binary.
-  const staged = mkdtempSync(join(DIST, "source-"));
-  try {
-    copyWithDirectImports(PROJECT_ROOT, staged);
-    const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
-    const mode = !foreign && hostTarget().name === AHEAD_OF_TIME ? "--aot" : "--bytecode";
-    compile(staged, "cmd/main.ts", outfile, [mode, ...FLAGS, ...cross, "--metafile=meta.json"]);
-    const { inputs } = check(MetafileSchema, parseJson(readFileSync(join(staged, "meta.json"), "utf8")));
-    return Object.keys(inputs).map((path) => resolve(staged, path));
-  } finally {
-    rmSync(staged, { recursive: true, force: true });
-  }
+  const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
+  const mode = !foreign && hostTarget().name === AHEAD_OF_TIME ? "--aot" : "--bytecode";
+  return compile("cmd/main.ts", outfile, [mode, ...FLAGS, ...cross]);
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { causeOf, UsageError } from "../../lib/platform/mod.ts";
+import { causeOf, UsageError } from "../../lib/platform/errors.ts";
 import { version } from "../../package.json";
 import { archive } from "./archive.ts";
 import { compileHermes, DIST, PROJECT_ROOT } from "./compile.ts";

@@ -2,7 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { check, Failure, lazy, parseJson } from "../../lib/platform/mod.ts";
+import { check, parseJson } from "../../lib/platform/data.ts";
+import { Failure } from "../../lib/platform/errors.ts";
+import { lazy } from "../../lib/platform/lazy.ts";
 import { dependencies } from "../../package.json";
 import { PROJECT_ROOT } from "./compile.ts";
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Failure, writeAtomically } from "../../lib/platform/mod.ts";
+import { writeAtomically } from "../../lib/platform/atomic.ts";
+import { Failure } from "../../lib/platform/errors.ts";
 import { lockedPackage } from "./materials.ts";
 import type { Target } from "./targets.ts";
 

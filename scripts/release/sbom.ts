@@ -1,4 +1,4 @@
-import { purlOf } from "../../lib/supplychain/mod.ts";
+import { purlOf } from "../../lib/supplychain/purl.ts";
 import { license, name, version } from "../../package.json";
 import type { Locked } from "./materials.ts";
 

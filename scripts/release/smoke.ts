@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Failure } from "../../lib/platform/mod.ts";
+import { Failure } from "../../lib/platform/errors.ts";
 import { PROJECT_ROOT } from "./compile.ts";
 import { hostTarget, type Target } from "./targets.ts";
 

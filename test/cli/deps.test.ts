@@ -1,7 +1,10 @@
 // Real venvs, uv and pip. The index is on loopback, and its packages only borrow the table's names.
 import { describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
-import { allFeatures, distributionsIn, ensure, FeatureUnavailable, findVenv } from "../../lib/lazydeps/mod.ts";
+import { ensure } from "../../lib/lazydeps/ensure.ts";
+import { FeatureUnavailable } from "../../lib/lazydeps/errors.ts";
+import { allFeatures } from "../../lib/lazydeps/features.ts";
+import { distributionsIn, findVenv } from "../../lib/lazydeps/venv.ts";
 import { surroundings } from "../support/guards.ts";
 import { HERMES, Machine } from "../support/machine.ts";
 import { stalled } from "../support/network.ts";

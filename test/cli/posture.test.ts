@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { chmodSync, chownSync, linkSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { POSTURE_CHECKS } from "../../lib/doctor/posture/mod.ts";
+import { POSTURE_CHECKS } from "../../lib/doctor/checks/posture/checks.ts";
 import { Machine, ROOT } from "../support/machine.ts";
 import { exportOf, record } from "../support/osv.ts";
 import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";

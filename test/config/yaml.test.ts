@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parse, parseDocument, stringify } from "yaml";
 import { editYaml } from "../../lib/config/_yaml-edit.ts";
-import { mayRepeatKey, parseYamlFile } from "../../lib/config/_yaml-file.ts";
+import { mayRepeatKey, parseYamlFile } from "../../lib/config/yaml-file.ts";
 
 const edit = async (text: string, key: string, value: unknown) =>
   editYaml(await parseYamlFile("f", text), key.split("."), value);

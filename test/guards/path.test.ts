@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { linkSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
-import { verdictOf } from "../../lib/guards/mod.ts";
-import { accounts } from "../../lib/platform/mod.ts";
+import { verdictOf } from "../../lib/guards/verdict.ts";
+import { accounts } from "../../lib/platform/accounts.ts";
 import { pathGuard } from "../support/guards.ts";
 import { Machine } from "../support/machine.ts";
 

@@ -1,10 +1,12 @@
 // Payloads are only read and judged here. Nothing in them is run, opened or fetched.
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { Policy } from "../../lib/gate/mod.ts";
-import { CommandGuard } from "../../lib/guards/mod.ts";
-import { AGENTS, answerFor, answerForFailure, judgeActions, readCall, senderOf } from "../../lib/hooks/mod.ts";
-import { ExpectedError } from "../../lib/platform/mod.ts";
+import { Policy } from "../../lib/gate/policy.ts";
+import { CommandGuard } from "../../lib/guards/command/guard.ts";
+import { answerFor, answerForFailure } from "../../lib/hooks/agents/answer.ts";
+import { judgeActions } from "../../lib/hooks/agents/judge.ts";
+import { AGENTS, readCall, senderOf } from "../../lib/hooks/agents/table.ts";
+import { ExpectedError } from "../../lib/platform/errors.ts";
 import { pathGuard, surroundings, urlGuard } from "../support/guards.ts";
 import { Machine } from "../support/machine.ts";
 import { DIALECTS, heard, type Name } from "./agent-calls.ts";

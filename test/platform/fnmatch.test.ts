@@ -1,6 +1,6 @@
 import { expect } from "bun:test";
 import fc from "fast-check";
-import { fnmatch } from "../../lib/platform/mod.ts";
+import { fnmatch } from "../../lib/platform/fnmatch.ts";
 import { Machine } from "../support/machine.ts";
 import { testWith, tool } from "../support/tools.ts";
 

@@ -1,7 +1,7 @@
 // The path guard's globs and a project's `ignore` globs, against a model that is too simple to be wrong.
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { ignoredBy } from "../../lib/config/mod.ts";
+import { ignoredBy } from "../../lib/config/project.ts";
 import { userGlobMatcher } from "../../lib/guards/path/user-globs.ts";
 
 const places = { homeOf: () => "/home/me", landingOrSelf: (path: string) => path };

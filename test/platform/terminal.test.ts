@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { printable, printableJson } from "../../lib/platform/mod.ts";
+import { printable, printableJson } from "../../lib/platform/terminal.ts";
 
 const hostile = fc.string({
   unit: fc.oneof(

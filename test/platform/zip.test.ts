@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { FormatError } from "../../lib/platform/mod.ts";
+import { FormatError } from "../../lib/platform/errors.ts";
 import { openZip } from "../../lib/platform/zip.ts";
 import { zip } from "../support/registries.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { FormatError } from "../../lib/platform/mod.ts";
+import { FormatError } from "../../lib/platform/errors.ts";
 import { programIn } from "../../lib/supplychain/tools/_archive.ts";
 import { Machine } from "../support/machine.ts";
 import { tarGz } from "../support/releases.ts";

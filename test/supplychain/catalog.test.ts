@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { allIncidents, catalogAdvisories, packagesOf } from "../../lib/supplychain/mod.ts";
+import { allIncidents, catalogAdvisories, packagesOf } from "../../lib/supplychain/advisories/catalog.ts";
 import { readIncident } from "../../scripts/embed-catalog.ts";
 import { Machine, ROOT } from "../support/machine.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { Failure } from "../../lib/platform/mod.ts";
+import { Failure } from "../../lib/platform/errors.ts";
 import { listedIn } from "../../lib/supplychain/tools/_checksums.ts";
 
 const [OWN, OTHER] = ["a1".repeat(32), "b2".repeat(32)];

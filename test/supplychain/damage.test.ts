@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { FormatError } from "../../lib/platform/mod.ts";
-import { problemsOf } from "../../lib/supplychain/inventory/_soundness.ts";
-import { formatOf, locatorFor, readSource } from "../../lib/supplychain/mod.ts";
+import { FormatError } from "../../lib/platform/errors.ts";
+import { formatOf, readSource } from "../../lib/supplychain/inventory/formats.ts";
+import { locatorFor } from "../../lib/supplychain/inventory/locate.ts";
+import { problemsOf } from "../../lib/supplychain/inventory/soundness.ts";
 import { LOCKED, LOCKS } from "./locks.ts";
 import { SAMPLES } from "./samples.ts";
 

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { packageLock, pnpmLock, uvLock, yarnLock } from "../../bench/lockfiles.ts";
-import { FormatError } from "../../lib/platform/mod.ts";
-import { problemsOf } from "../../lib/supplychain/inventory/_soundness.ts";
-import { FORMATS, formatOf, locatorFor, readSource } from "../../lib/supplychain/mod.ts";
+import { FormatError } from "../../lib/platform/errors.ts";
+import { FORMATS, formatOf, readSource } from "../../lib/supplychain/inventory/formats.ts";
+import { locatorFor } from "../../lib/supplychain/inventory/locate.ts";
+import { problemsOf } from "../../lib/supplychain/inventory/soundness.ts";
 import { SAMPLES } from "./samples.ts";
 
 function read(file: string, text: string) {

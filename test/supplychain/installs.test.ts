@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { analyze } from "../../lib/shell/mod.ts";
-import { plansOf, spelled } from "../../lib/supplychain/mod.ts";
+import { analyze } from "../../lib/shell/analyze.ts";
+import { plansOf } from "../../lib/supplychain/installs/plan.ts";
+import { spelled } from "../../lib/supplychain/package.ts";
 
 function named(line: string | string[]) {
   const { invocations } = analyze(line, { cwd: "/project", env: {}, homeOf: () => "/home/me" });

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { affects, groupsOf, severityOf } from "../../lib/supplychain/mod.ts";
+import { affects } from "../../lib/supplychain/osv/affects.ts";
+import { groupsOf } from "../../lib/supplychain/osv/merge.ts";
 import { recordFrom } from "../../lib/supplychain/osv/record.ts";
+import { severityOf } from "../../lib/supplychain/osv/severity.ts";
 
 /** Events are written `i:1.0 f:2.0`, for introduced, fixed, last_affected and limit (`x`). */
 function covers(ecosystem, events: string, version, type = "ECOSYSTEM") {
@@ -77,13 +79,8 @@ test("no text in a range or a version throws", () => {
 });
 
 test("aliases join records however indirectly, and malware's own id leads", () => {
-  const sighting = (id, ...aliases) => ({ source: "osv", record: recordFrom({ id, aliases }) });
-  const groups = groupsOf([
-    sighting("PYSEC-1", "CVE-1"),
-    sighting("MAL-2"),
-    sighting("MAL-1", "GHSA-1"),
-    sighting("GHSA-1", "CVE-1"),
-  ]);
+  const each = (id, ...aliases) => ({ source: "osv", record: recordFrom({ id, aliases }) });
+  const groups = groupsOf([each("PYSEC-1", "CVE-1"), each("MAL-2"), each("MAL-1", "GHSA-1"), each("GHSA-1", "CVE-1")]);
   expect(groups.map((group) => group.map(({ record }) => record.id))).toEqual([
     ["MAL-1", "GHSA-1", "PYSEC-1"],
     ["MAL-2"],

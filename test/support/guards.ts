@@ -1,6 +1,9 @@
-import { findHome, loadConfig } from "../../lib/config/mod.ts";
-import { Policy } from "../../lib/gate/mod.ts";
-import { CommandGuard, PathGuard, UrlGuard } from "../../lib/guards/mod.ts";
+import { findHome } from "../../lib/config/home.ts";
+import { loadConfig } from "../../lib/config/load.ts";
+import { Policy } from "../../lib/gate/policy.ts";
+import { CommandGuard } from "../../lib/guards/command/guard.ts";
+import { PathGuard } from "../../lib/guards/path/guard.ts";
+import { UrlGuard } from "../../lib/guards/url/guard.ts";
 import type { Machine } from "./machine.ts";
 
 /** What cmd/ would hand to lib/ on this machine. */

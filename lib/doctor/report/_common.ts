@@ -1,7 +1,7 @@
-import { redact } from "../../guards/mod.ts";
-import { displayPath, isWithin, landingPath } from "../../platform/mod.ts";
-import { spelled } from "../../supplychain/mod.ts";
-import type { Finding, Location } from "../types.ts";
+import { displayPath, isWithin, landingPath } from "../../platform/paths.ts";
+import { redact } from "../../redact/redact.ts";
+import { spelled } from "../../supplychain/package.ts";
+import type { Location, ReportFinding } from "../types.ts";
 import { windowText } from "./_windows.ts";
 import type { View } from "./view.ts";
 
@@ -17,7 +17,7 @@ export function repositoryPath(path: string, { root }: View): string {
 }
 
 /** A finding at one place, in a sentence or two. It holds untrusted text. */
-export function sentenceFor(finding: Finding, { via, server, path }: Location): string {
+export function sentenceFor(finding: ReportFinding, { via, server, path }: Location): string {
   const { package: subject, detail, title } = finding;
   if (finding.about !== undefined || subject === null)
     return `${finding.kind === "mcp" ? "The MCP server " : ""}${finding.about} ${detail}.`;

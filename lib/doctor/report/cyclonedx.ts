@@ -1,5 +1,8 @@
-import { printableJson } from "../../platform/mod.ts";
-import { type Package, type Place, type Problem, purlOf } from "../../supplychain/mod.ts";
+import { printableJson } from "../../platform/terminal.ts";
+import type { Place } from "../../supplychain/inventory/locate.ts";
+import type { Problem } from "../../supplychain/inventory/types.ts";
+import type { Package } from "../../supplychain/package.ts";
+import { purlOf } from "../../supplychain/purl.ts";
 
 /** A CycloneDX 1.6 bill of materials. It has no time or serial number, so the same tree gives the same bytes. */
 export function renderCycloneDx(

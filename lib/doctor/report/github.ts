@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { printable } from "../../platform/mod.ts";
+import { printable } from "../../platform/terminal.ts";
 import type { Report } from "../types.ts";
 import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
 import { renderText } from "./text.ts";

@@ -1,11 +1,12 @@
-import { displayPath, printableJson } from "../../platform/mod.ts";
-import type { Finding, Report } from "../types.ts";
+import { displayPath } from "../../platform/paths.ts";
+import { printableJson } from "../../platform/terminal.ts";
+import type { Report, ReportFinding } from "../types.ts";
 import type { View } from "./view.ts";
 
 /** The report for programs. Fields may be added to schema 1, and none is ever renamed or dropped. */
 export function renderJson(report: Report, { cwd }: View): string {
   const shortened = <T extends { path: string }>(item: T): T => ({ ...item, path: displayPath(item.path, cwd) });
-  const findingJson = ({ ack, ...finding }: Finding): object => ({
+  const findingJson = ({ ack, ...finding }: ReportFinding): object => ({
     id: finding.id,
     aliases: finding.aliases,
     kind: finding.kind,

@@ -1,6 +1,7 @@
-import { counted, palette, printable } from "../../platform/mod.ts";
-import { spelled } from "../../supplychain/mod.ts";
-import type { Finding, Report } from "../types.ts";
+import { counted } from "../../platform/prose.ts";
+import { palette, printable } from "../../platform/terminal.ts";
+import { spelled } from "../../supplychain/package.ts";
+import type { Report, ReportFinding } from "../types.ts";
 import { clipped, repositoryPath } from "./_common.ts";
 import { windowText } from "./_windows.ts";
 import { sourceLine } from "./sources.ts";
@@ -56,7 +57,7 @@ function list(title: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`### ${title}`, bullets(items)] : [];
 }
 
-function incident(findings: readonly Finding[], path: (absolute: string) => string): string[] {
+function incident(findings: readonly ReportFinding[], path: (absolute: string) => string): string[] {
   return findings
     .slice(0, 1)
     .flatMap(({ id, title, summary, severity, level, remediation, references }) => [
@@ -71,7 +72,7 @@ function incident(findings: readonly Finding[], path: (absolute: string) => stri
 }
 
 function item(
-  { package: subject, about, detail = "", locations, windows = [], ack, acknowledged }: Finding,
+  { package: subject, about, detail = "", locations, windows = [], ack, acknowledged }: ReportFinding,
   path: (absolute: string) => string,
 ): string {
   const what =

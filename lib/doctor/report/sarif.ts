@@ -1,8 +1,11 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { MIB, printable, printableJson, readText, remembered } from "../../platform/mod.ts";
-import { packageId, type Severity } from "../../supplychain/mod.ts";
-import type { Finding, Report } from "../types.ts";
+import { remembered } from "../../platform/lazy.ts";
+import { MIB, readText } from "../../platform/read.ts";
+import { printable, printableJson } from "../../platform/terminal.ts";
+import type { Severity } from "../../supplychain/advisories/advisory.ts";
+import { packageId } from "../../supplychain/package.ts";
+import type { Report, ReportFinding } from "../types.ts";
 import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
 import type { View } from "./view.ts";
 
@@ -38,7 +41,7 @@ function message(text: string, maxLength = 4000): { text: string } {
   };
 }
 
-function ruleOf({ id, title, summary, remediation, references, level, severity }: Finding): object {
+function ruleOf({ id, title, summary, remediation, references, level, severity }: ReportFinding): object {
   return {
     id,
     shortDescription: message(title || id, MAX_DESCRIPTION),
@@ -54,7 +57,7 @@ function uriOf(path: string, view: View): string {
   return isAbsolute(place) ? pathToFileURL(place).href : place.split("/").map(encodeURIComponent).join("/");
 }
 
-function resultsOf(findings: readonly Finding[], rules: readonly Finding[], view: View): object[] {
+function resultsOf(findings: readonly ReportFinding[], rules: readonly ReportFinding[], view: View): object[] {
   const indexOf = new Map(rules.map(({ id }, index) => [id, index]));
   const widthsIn = remembered(lineWidths);
   const seen = new Map<string, number>();

@@ -1,5 +1,5 @@
-import { counted } from "../../platform/mod.ts";
-import { SOURCE_TITLES, type SourceAge } from "../../supplychain/mod.ts";
+import { counted } from "../../platform/prose.ts";
+import { SOURCE_TITLES, type SourceAge } from "../../supplychain/sources.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -1,8 +1,11 @@
-import { columns, counted, displayPath, printable, wrapped } from "../../platform/mod.ts";
-import { quoted } from "../../shell/mod.ts";
-import { SOURCE_TITLES, spelled } from "../../supplychain/mod.ts";
-import { INSTRUCTION_FILES, INSTRUCTIONS } from "../instruction-names.ts";
-import type { Finding, Location, Report, StoredAck } from "../types.ts";
+import { displayPath } from "../../platform/paths.ts";
+import { columns, counted, wrapped } from "../../platform/prose.ts";
+import { printable } from "../../platform/terminal.ts";
+import { quoted } from "../../shell/words.ts";
+import { spelled } from "../../supplychain/package.ts";
+import { SOURCE_TITLES } from "../../supplychain/sources.ts";
+import { INSTRUCTION_FILES, INSTRUCTIONS } from "../collect/instruction-names.ts";
+import type { Location, Report, ReportFinding, StoredAck } from "../types.ts";
 import { windowText } from "./_windows.ts";
 import { sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
@@ -57,7 +60,7 @@ function abridged(lines: readonly string[], indent: string, view: View): string[
   return [...(all ? lines : lines.slice(0, MAX_LISTED)), ...rest].map((line) => indent + line);
 }
 
-function incidentSection(findings: readonly Finding[], view: View): string[] {
+function incidentSection(findings: readonly ReportFinding[], view: View): string[] {
   const { bold, cyan, dim, red, yellow } = view.colours;
   const [first] = findings;
   if (!first) return [];
@@ -84,13 +87,16 @@ function incidentSection(findings: readonly Finding[], view: View): string[] {
 }
 
 /** An OSV record can grow to take in other releases, so its acknowledgement should name this one. */
-function ackArguments(findings: readonly Finding[], { id, sources, package: subject, about }: Finding): string {
+function ackArguments(
+  findings: readonly ReportFinding[],
+  { id, sources, package: subject, about }: ReportFinding,
+): string {
   if (sources.includes("catalog")) return id;
   if (findings.length > 1) return `${id} --package ${about === undefined ? "NAME@VERSION" : "NAME"}`;
   return `${id} --package ${quoted(about ?? (subject ? spelled(subject) : ""))}`;
 }
 
-function packageLines(finding: Finding, view: View): string[] {
+function packageLines(finding: ReportFinding, view: View): string[] {
   const ack = finding.ack && ackLine(finding.ack, finding.acknowledged, view);
   const isCheck = finding.about !== undefined;
   const places = [
@@ -106,7 +112,10 @@ function packageLines(finding: Finding, view: View): string[] {
   ];
 }
 
-function subjectOf({ package: subject, about, detail = "", sources, affected }: Finding, { colours }: View): string {
+function subjectOf(
+  { package: subject, about, detail = "", sources, affected }: ReportFinding,
+  { colours }: View,
+): string {
   if (about !== undefined || subject === null) return `${colours.bold(printable(about ?? ""))} ${printable(detail)}`;
   const others = sources.filter((source) => source !== "catalog").map((source) => SOURCE_TITLES[source]);
   const listed = affected ? `${printable(affected)} listed by` : "also listed by";
@@ -134,7 +143,7 @@ function ackLine({ path, until, reason }: StoredAck, inForce: boolean, view: Vie
   return reason ? `${state}: ${printable(reason)}` : state;
 }
 
-function acknowledgedSection(findings: readonly Finding[], view: View): string[] {
+function acknowledgedSection(findings: readonly ReportFinding[], view: View): string[] {
   if (findings.length === 0) return [];
   const lines = findings.flatMap((finding) => {
     const [label, ...rest] = packageLines(finding, view);

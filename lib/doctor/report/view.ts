@@ -1,4 +1,4 @@
-import type { Palette } from "../../platform/mod.ts";
+import type { Palette } from "../../platform/terminal.ts";
 
 /** How a report is to be shown. */
 export interface View {

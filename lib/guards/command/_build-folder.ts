@@ -1,7 +1,9 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { findProgram, isWithin, upwards } from "../../platform/mod.ts";
-import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
+import { isWithin, upwards } from "../../platform/paths.ts";
+import { findProgram } from "../../platform/programs.ts";
+import type { Invocation, Word } from "../../shell/types.ts";
+import { pathOf } from "../../shell/words.ts";
 import type { Scene } from "./scene.ts";
 
 const BUILD_FOLDER =

@@ -1,4 +1,5 @@
-import { type Invocation, optionParser } from "../../shell/mod.ts";
+import { optionParser } from "../../shell/options.ts";
+import type { Invocation } from "../../shell/types.ts";
 import { readInlineCode } from "./_inline-code.ts";
 
 type Reader = (call: Invocation) => readonly string[];

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
-import { type Invocation, optionParser, partOf, pathOf, type Word } from "../../shell/mod.ts";
+import { optionParser } from "../../shell/options.ts";
+import type { Invocation, Word } from "../../shell/types.ts";
+import { partOf, pathOf } from "../../shell/words.ts";
 import { requestOf } from "./_requests.ts";
 
 /** A file that a command changes, and by what means. */

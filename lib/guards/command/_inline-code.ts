@@ -1,4 +1,5 @@
-import { type CommandLine, UNKNOWN } from "../../shell/mod.ts";
+import type { CommandLine } from "../../shell/analyze.ts";
+import { UNKNOWN } from "../../shell/types.ts";
 import { type Dialect, type Outline, outlineOf } from "./_outline.ts";
 import { hasPower } from "./_powers.ts";
 

@@ -1,10 +1,21 @@
-import { type Invocation, pathOf, type Word } from "../../shell/mod.ts";
-import { secretKindOf } from "../redact/mod.ts";
+import { secretKindOf } from "../../redact/names.ts";
+import type { Analysis } from "../../shell/analyze.ts";
+import type { Invocation, Word } from "../../shell/types.ts";
+import { pathOf } from "../../shell/words.ts";
+import type { Access } from "../path/protected.ts";
+import type { Finding } from "../verdict.ts";
+import type { Write } from "./_files.ts";
 import { printedBy, transferOf } from "./_files.ts";
-import type { Scene } from "./scene.ts";
+
+/** The part of a `Scene` that following data needs. */
+interface CommandFacts {
+  readonly analysis: Analysis;
+  readonly writesOf: (call: Invocation) => readonly Write[];
+  readonly protections: (access: Access, word: Pick<Word, "text">, call: Invocation) => Finding[];
+}
 
 /** What went into a piece of data, however many pipes, substitutions and files ago. */
-interface Origin {
+interface DataOrigin {
   readonly download?: Invocation | undefined;
   readonly decoder?: Invocation | undefined;
   /** The command that read a credential. */
@@ -20,18 +31,18 @@ const ARCHIVER = /^(?:tar|zip|gzip|bzip2|xz|zstd|7z|openssl|gpg)$/;
 
 /** Follows data through a command line. Commands come in the order in which they start, so one pass is enough. */
 export class Origins {
-  readonly #scene: Scene;
-  readonly #outputs = new Map<Invocation, Origin>();
-  readonly #streams = new Map<readonly Invocation[], Origin>();
-  readonly #files = new Map<string, Origin>();
+  readonly #scene: CommandFacts;
+  readonly #outputs = new Map<Invocation, DataOrigin>();
+  readonly #streams = new Map<readonly Invocation[], DataOrigin>();
+  readonly #files = new Map<string, DataOrigin>();
 
-  constructor(scene: Scene) {
+  constructor(scene: CommandFacts) {
     this.#scene = scene;
     for (const call of scene.analysis.invocations) this.#follow(call);
   }
 
   /** Of what these commands printed. */
-  ofOutput(feeds: readonly Invocation[] | undefined): Origin {
+  ofOutput(feeds: readonly Invocation[] | undefined): DataOrigin {
     if (!feeds?.length) return {};
     const origin = this.#streams.get(feeds) ?? merged(feeds.map((feed) => this.#outputs.get(feed)));
     this.#streams.set(feeds, origin);
@@ -39,7 +50,7 @@ export class Origins {
   }
 
   /** Of a file that the command line itself wrote. */
-  ofFile(file: Word | undefined, { cwd }: Invocation): Origin {
+  ofFile(file: Word | undefined, { cwd }: Invocation): DataOrigin {
     return (file && this.#files.size > 0 && this.#files.get(pathOf(file.text, cwd))) || {};
   }
 
@@ -87,7 +98,7 @@ function decodes({ program, args }: Invocation): boolean {
   return program === "xxd" ? has(/^-p?r/) : /^(?:tr|rev|uudecode|gunzip|[bx]?zcat)$/.test(program);
 }
 
-function merged(origins: readonly (Origin | undefined)[]): Origin {
-  const first = (kind: keyof Origin): Invocation | undefined => origins.find((origin) => origin?.[kind])?.[kind];
+function merged(origins: readonly (DataOrigin | undefined)[]): DataOrigin {
+  const first = (kind: keyof DataOrigin): Invocation | undefined => origins.find((origin) => origin?.[kind])?.[kind];
   return { download: first("download"), decoder: first("decoder"), secret: first("secret") };
 }

@@ -1,4 +1,4 @@
-import type { Language } from "../../shell/mod.ts";
+import type { Language } from "../../shell/types.ts";
 
 export type Dialect = Language | "awk";
 

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
-import { type Invocation, type Options, optionParser, partOf, type Word } from "../../shell/mod.ts";
+import { type Options, optionParser } from "../../shell/options.ts";
+import type { Invocation, Word } from "../../shell/types.ts";
+import { partOf } from "../../shell/words.ts";
 
 /** What a command-line HTTP client was asked to do. */
-interface Request {
+interface HttpCall {
   readonly urls: readonly Word[];
   /** In upper case, if one is named. */
   readonly method: string | undefined;
@@ -30,7 +32,7 @@ export function isCredentialHeader({ text }: Word): boolean {
   return /auth|key|token|cookie|secret/i.test(text.split(":", 1).join());
 }
 
-function envelopeOf(options: Options): Pick<Request, "method" | "headers" | "isAuthenticated"> {
+function envelopeOf(options: Options): Pick<HttpCall, "method" | "headers" | "isAuthenticated"> {
   const headers = options.values("header");
   return {
     method: options.value("method")?.toUpperCase(),
@@ -39,7 +41,7 @@ function envelopeOf(options: Options): Pick<Request, "method" | "headers" | "isA
   };
 }
 
-export function requestOf({ program, argv }: Invocation): Request | undefined {
+export function requestOf({ program, argv }: Invocation): HttpCall | undefined {
   const words = argv.slice(1);
   if (program === "curl") {
     const options = curlOptions(words);

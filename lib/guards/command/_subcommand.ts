@@ -1,5 +1,7 @@
-import { type Invocation, optionParser } from "../../shell/mod.ts";
-import type { Check, Rule } from "./rule.ts";
+import { optionParser } from "../../shell/options.ts";
+import type { Invocation } from "../../shell/types.ts";
+import type { RuleCheck } from "./family.ts";
+import type { Rule } from "./rule.ts";
 import { textsOf } from "./scene.ts";
 
 const REHEARSAL = /^--?(?:dry-?run(?:=(?:true|client|server))?|what-if|preview-only|generate-cli-skeleton)$/;
@@ -27,12 +29,12 @@ export function subcommandOf(call: Invocation): string {
 }
 
 /** A tool whose subcommand `pattern` recognises. With `option`, only if an argument matches that too. */
-export function subcommand(rule: Rule, pattern: RegExp, option?: RegExp): Check {
+export function subcommand(rule: Rule, pattern: RegExp, option?: RegExp): RuleCheck {
   return (call) => pattern.test(subcommandOf(call)) && (!option || call.args.some((arg) => option.test(arg))) && rule;
 }
 
 /** Applies all of these. */
-export function anyOf(...checks: readonly Check[]): Check {
+export function anyOf(...checks: readonly RuleCheck[]): RuleCheck {
   return (call, scene) => checks.map((check) => check(call, scene));
 }
 

@@ -1,7 +1,10 @@
 import { posix } from "node:path";
-import { fnmatch, isWithin, upwards } from "../../platform/mod.ts";
-import { type Invocation, mountsOf, pathOf, UNKNOWN } from "../../shell/mod.ts";
-import { folded } from "../path/mod.ts";
+import { fnmatch } from "../../platform/fnmatch.ts";
+import { isWithin, upwards } from "../../platform/paths.ts";
+import { mountsOf } from "../../shell/launchers/remote.ts";
+import { type Invocation, UNKNOWN } from "../../shell/types.ts";
+import { pathOf } from "../../shell/words.ts";
+import { folded } from "../path/places.ts";
 import { launchersOf, MAX_PATH, type Scene } from "./scene.ts";
 
 /** A folder that a machine or a person cannot do without. */

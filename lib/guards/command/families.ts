@@ -1,6 +1,6 @@
-import { lazy } from "../../platform/mod.ts";
-import type { Invocation } from "../../shell/mod.ts";
-import type { Check, Family } from "./rule.ts";
+import { lazy } from "../../platform/lazy.ts";
+import type { Invocation } from "../../shell/types.ts";
+import type { Family, RuleCheck } from "./family.ts";
 import { cloud } from "./rules/cloud.ts";
 import { containers } from "./rules/containers.ts";
 import { databases } from "./rules/databases.ts";
@@ -43,10 +43,10 @@ export const FAMILIES: readonly Family[] = [
   windows,
 ];
 
-const EVERY_CALL: readonly Check[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);
+const EVERY_CALL: readonly RuleCheck[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);
 
 const byProgram = lazy(() => {
-  const table = new Map<string, { check: Check; family: Family }[]>();
+  const table = new Map<string, { check: RuleCheck; family: Family }[]>();
   for (const family of FAMILIES) {
     for (const [names, check] of Object.entries(family.programs ?? {})) {
       for (const name of names.split(/\s+/)) table.set(name, [...(table.get(name) ?? []), { check, family }]);
@@ -55,7 +55,7 @@ const byProgram = lazy(() => {
   return table;
 });
 
-export function checksFor({ program, args }: Invocation): readonly Check[] {
+export function checksFor({ program, args }: Invocation): readonly RuleCheck[] {
   const own = byProgram().get(program.replace(/^(mkfs|newfs)[._].*|\.sh$/, "$1"));
   if (!own) return EVERY_CALL;
   return [...own.flatMap(({ check, family }) => (asksForHelp(args, family) ? [] : check)), ...EVERY_CALL];

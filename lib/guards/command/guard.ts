@@ -1,12 +1,16 @@
-import { agentCheckouts } from "../../config/mod.ts";
-import { type Env, lazy } from "../../platform/mod.ts";
-import { analyze, type CommandLine, commandText, type Invocation, UNKNOWN, written } from "../../shell/mod.ts";
-import { secretKindOf } from "../redact/mod.ts";
+import { agentCheckouts } from "../../config/venvs.ts";
+import type { Env } from "../../platform/env.ts";
+import { lazy } from "../../platform/lazy.ts";
+import { secretKindOf } from "../../redact/names.ts";
+import { analyze, type CommandLine, commandText } from "../../shell/analyze.ts";
+import { type Invocation, UNKNOWN } from "../../shell/types.ts";
+import { written } from "../../shell/words.ts";
 import type { Finding } from "../verdict.ts";
 import { checksFor, FAMILIES } from "./families.ts";
-import type { Hit, Outcome, Tier } from "./rule.ts";
+import type { CheckResult } from "./family.ts";
+import type { Hit, Tier } from "./rule.ts";
 import { pastLimit } from "./rules/text.ts";
-import { type Host, Scene } from "./scene.ts";
+import { type CommandHost, Scene } from "./scene.ts";
 
 export interface CommandFinding extends Finding {
   readonly tier: Tier;
@@ -37,10 +41,10 @@ interface Budget {
 
 /** Applies every rule to what a command line would run. It knows nothing of modes, allowlists or people. */
 export class CommandGuard {
-  readonly #host: Host;
+  readonly #host: CommandHost;
   readonly #variables: Env;
 
-  constructor({ home, env, paths }: Omit<Host, "checkouts">) {
+  constructor({ home, env, paths }: Omit<CommandHost, "checkouts">) {
     this.#host = { home, env, paths, checkouts: agentCheckouts(home, env) };
     // A secret's value must not reach a message, so its variable stays unknown.
     const known = { HERMES_HOME: home.profile, ...env };
@@ -85,7 +89,7 @@ export class CommandGuard {
   }
 }
 
-function hitsIn(outcome: Outcome, hits: Hit[] = []): Hit[] {
+function hitsIn(outcome: CheckResult, hits: Hit[] = []): Hit[] {
   if (outcome && "id" in outcome) hits.push(outcome);
   else for (const each of outcome || []) hitsIn(each, hits);
   return hits;

@@ -1,6 +1,3 @@
-import type { Invocation } from "../../shell/mod.ts";
-import type { Scene } from "./scene.ts";
-
 /**
  * How hard a finding is to lift.
  * - `floor`: by nothing.
@@ -30,21 +27,6 @@ export interface Hit extends Rule {
   readonly subject?: string | undefined;
   /** Whether analysis shows it to be harmless. Only smart mode asks, since finding out may take a look at the disk. */
   readonly isHarmless?: (() => boolean) | undefined;
-}
-
-export type Outcome = Hit | false | undefined | readonly Outcome[];
-export type Check = (call: Invocation, scene: Scene) => Outcome;
-
-/** Rules about one subject, and the checks that apply them. */
-export interface Family {
-  readonly title: string;
-  readonly rules: Readonly<Record<string, Rule>>;
-  /** By program. A name may list several, with spaces between; `mkfs` also stands for `mkfs.ext4`. */
-  readonly programs?: Readonly<Record<string, Check>>;
-  /** Its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
-  readonly hasSubcommands?: boolean;
-  readonly everyCall?: Check;
-  readonly wholeText?: (scene: Scene) => Outcome;
 }
 
 /** Checks a table of rules without losing the names of its entries. */

@@ -1,22 +1,19 @@
-import type { Home } from "../../config/mod.ts";
-import { type Env, isWithin, lazy, remembered } from "../../platform/mod.ts";
-import {
-  type Analysis,
-  type CommandLine,
-  type Invocation,
-  pathOf,
-  UNKNOWN,
-  type Word,
-  written,
-} from "../../shell/mod.ts";
-import type { Access, PathGuard } from "../path/mod.ts";
+import type { Home } from "../../config/home.ts";
+import type { Env } from "../../platform/env.ts";
+import { lazy, remembered } from "../../platform/lazy.ts";
+import { isWithin } from "../../platform/paths.ts";
+import type { Analysis, CommandLine } from "../../shell/analyze.ts";
+import { type Invocation, UNKNOWN, type Word } from "../../shell/types.ts";
+import { pathOf, written } from "../../shell/words.ts";
+import type { PathGuard } from "../path/guard.ts";
+import type { Access } from "../path/protected.ts";
 import type { Finding } from "../verdict.ts";
 import { type Write, writesOf } from "./_files.ts";
 import { Origins } from "./_origins.ts";
 import type { Hit } from "./rule.ts";
 
 /** The machine that a command would run on. */
-export interface Host {
+export interface CommandHost {
   readonly home: Home;
   readonly env: Env;
   readonly paths: PathGuard;
@@ -29,7 +26,7 @@ export const MAX_PATH = 4096;
 
 /** All that a rule may look at besides the one command that it judges. */
 export class Scene {
-  readonly host: Host;
+  readonly host: CommandHost;
   readonly text: string;
   /** Where the command line starts. */
   readonly cwd: string;
@@ -39,7 +36,7 @@ export class Scene {
   readonly writesOf: (call: Invocation) => readonly Write[] = remembered(writesOf);
   readonly origins: () => Origins = lazy(() => new Origins(this));
 
-  constructor(host: Host, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
+  constructor(host: CommandHost, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
     this.host = host;
     this.text = text;
     this.cwd = cwd;

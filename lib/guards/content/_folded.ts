@@ -1,5 +1,5 @@
 import unhomoglyph from "unhomoglyph";
-import { remembered } from "../../platform/mod.ts";
+import { remembered } from "../../platform/lazy.ts";
 
 const UNSEEN = /[\p{M}\p{Cf}\p{Default_Ignorable_Code_Point}]|(?!\s)\p{Cc}/gu;
 const TAG = /[\u{E0020}-\u{E007E}]/gu;

@@ -1,4 +1,4 @@
-import { redact } from "../redact/mod.ts";
+import { redact } from "../../redact/redact.ts";
 import { AS_ORDER, type Pattern, pattern, re } from "./_phrases.ts";
 import { callOnlySignsIn, onlySignsIn } from "./_requests.ts";
 import { CLIENT, PATH, REMOTE_URL, SECRET_NAME, SECRET_VARIABLE } from "./_words.ts";

@@ -1,5 +1,5 @@
-import { printable } from "../../platform/mod.ts";
-import { redact } from "../redact/mod.ts";
+import { printable } from "../../platform/terminal.ts";
+import { redact } from "../../redact/redact.ts";
 
 const MAX_READ = 1000;
 const MAX_SHOWN = 80;

@@ -1,4 +1,5 @@
-import { FormatError, MIB } from "../../platform/mod.ts";
+import { FormatError } from "../../platform/errors.ts";
+import { MIB } from "../../platform/read.ts";
 import { Folded } from "./_folded.ts";
 import { givesOrders, type Hidden, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { join, win32 } from "node:path";
-import { causeOf, isMissing, isWithin, landingPath } from "../../platform/mod.ts";
-import type { PathGuard } from "../path/mod.ts";
+import { causeOf, isMissing } from "../../platform/errors.ts";
+import { isWithin, landingPath } from "../../platform/paths.ts";
+import type { PathGuard } from "../path/guard.ts";
 
 /** An entry of `terminal.credential_files`. A refusal's reason completes "<entry> …". */
 export type CredentialFile =

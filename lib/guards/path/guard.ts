@@ -1,6 +1,10 @@
 import { delimiter, isAbsolute, resolve, sep } from "node:path";
-import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, type Env, isWithin, lazy } from "../../platform/mod.ts";
+import { expandTilde, type Home } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { lazy } from "../../platform/lazy.ts";
+import { isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../verdict.ts";
 import { folded, isAtOrBelow, Places } from "./places.ts";
 import { holdsPrivateKey } from "./private-key.ts";

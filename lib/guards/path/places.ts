@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
-import type { Home } from "../../config/mod.ts";
-import { type Account, accounts, landingPath, lazy, linkTarget, remembered, statOf } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { type Account, accounts } from "../../platform/accounts.ts";
+import { lazy, remembered } from "../../platform/lazy.ts";
+import { landingPath, linkTarget, statOf } from "../../platform/paths.ts";
 import { PATH_RULES } from "./protected.ts";
 
 /** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { MIB, readText } from "../../platform/mod.ts";
+import { MIB, readText } from "../../platform/read.ts";
 
 /** An RSA key of 16,384 bits takes 13 KB. */
 const MAX_KEY_BYTES = 16_384;

@@ -1,4 +1,4 @@
-import { expandTilde } from "../../config/mod.ts";
+import { expandTilde } from "../../config/home.ts";
 import { folded, type Places } from "./places.ts";
 
 /** Finds the first of the user's globs that covers a folded path. A relative glob applies in any folder. */

@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { lazy } from "../../platform/mod.ts";
+import { lazy } from "../../platform/lazy.ts";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 export type Range = [Address, number];

@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
-import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, fnmatch, MIB, readText } from "../../platform/mod.ts";
+import { expandTilde, type Home } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { fnmatch } from "../../platform/fnmatch.ts";
+import { MIB, readText } from "../../platform/read.ts";
 import { hostOf } from "./host.ts";
 
 export interface Blocklist {

@@ -1,5 +1,7 @@
-import type { Config, Home } from "../../config/mod.ts";
-import { causeOf, type Env } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import type { Config } from "../../config/load.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf } from "../../platform/errors.ts";
 import type { Finding } from "../verdict.ts";
 import {
   classify,

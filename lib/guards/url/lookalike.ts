@@ -1,4 +1,4 @@
-import { lazy } from "../../platform/mod.ts";
+import { lazy } from "../../platform/lazy.ts";
 
 /** Unicode's table of confusable characters is large, and only international names need it. */
 const skeletonOf: () => (text: string) => string = lazy(() => require("unhomoglyph"));

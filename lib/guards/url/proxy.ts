@@ -1,4 +1,5 @@
-import { type Env, UsageError } from "../../platform/mod.ts";
+import type { Env } from "../../platform/env.ts";
+import { UsageError } from "../../platform/errors.ts";
 import { isAddress, isInRanges, parseRange } from "./address.ts";
 import { hostOf } from "./host.ts";
 

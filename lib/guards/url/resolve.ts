@@ -1,4 +1,5 @@
-import { errorCode, MIB, readTextIfPresent } from "../../platform/mod.ts";
+import { errorCode } from "../../platform/errors.ts";
+import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
 /** Every address of a host name. It rejects, with the cause, if there is none. */
 export type Resolver = (host: string) => Promise<readonly string[]>;

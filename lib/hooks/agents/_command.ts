@@ -1,11 +1,11 @@
 // The command that an agent's settings hold, and how to know it again.
 import { basename } from "node:path";
-import { findHome } from "../../config/mod.ts";
-import { hookCommand, type Site } from "../target.ts";
+import { findHome } from "../../config/home.ts";
+import { type HookSite, hookCommand } from "../target.ts";
 import type { Agent } from "./agent.ts";
 
 /** A profile that only `--profile` chose is written down, since the agent's environment will not name it. */
-export function commandFor({ name }: Agent, { executable, home, env, cwd }: Site): string {
+export function commandFor({ name }: Agent, { executable, home, env, cwd }: HookSite): string {
   const profile = home.profile === home.root ? "default" : basename(home.profile);
   const flags = findHome(env, cwd).profile === home.profile ? [] : ["--profile", profile];
   return hookCommand(executable, "hook", "run", name, ...flags);
@@ -28,6 +28,6 @@ export function isOwnCommand(command: unknown, { name }: Agent): command is stri
 }
 
 /** Whether a command starts this very binary, and nothing else. */
-export function startsThisBinary(command: string, { name }: Agent, { executable }: Site): boolean {
+export function startsThisBinary(command: string, { name }: Agent, { executable }: HookSite): boolean {
   return command.replace(PROFILE_FLAG, "") === hookCommand(executable, "hook", "run", name);
 }

@@ -1,6 +1,6 @@
 // hermes' entries in an agent's settings, as data: where they are, and the edits that add or remove them.
 import * as v from "valibot";
-import { check, isTable, type Table, TableSchema, valueAt } from "../../platform/mod.ts";
+import { check, isTable, type Table, TableSchema, valueAt } from "../../platform/data.ts";
 import { isOwnCommand } from "./_command.ts";
 import { type Agent, type Registration, TIMEOUT_SECONDS } from "./agent.ts";
 

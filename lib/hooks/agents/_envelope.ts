@@ -1,7 +1,7 @@
 // Claude Code's payload and reply, which the other agents borrow in whole or in part.
 import * as v from "valibot";
-import { check, type Table } from "../../platform/mod.ts";
-import type { Answer, ToolCall } from "./agent.ts";
+import { check, type Table } from "../../platform/data.ts";
+import type { HookAnswer, ToolCall } from "./agent.ts";
 
 const Envelope = v.object({
   tool_name: v.pipe(v.string(), v.nonEmpty("is empty")),
@@ -19,7 +19,7 @@ export function shellEnvelope(event: string, tool: string): (command: string, cw
 }
 
 /** Never "allow", which would skip the agent's prompt. Codex discards a denial that has any other field. */
-export function permissionReply({ verdict, reason }: Answer): Table | undefined {
+export function permissionReply({ verdict, reason }: HookAnswer): Table | undefined {
   if (verdict === "allow") return undefined;
   const permissionDecision = verdict === "ask" ? "ask" : "deny";
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason: reason } };

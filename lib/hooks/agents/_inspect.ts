@@ -1,7 +1,7 @@
 // What an installed hook's settings say about whether, and when, its agent runs it.
 import * as v from "valibot";
-import { Failure } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { Failure } from "../../platform/errors.ts";
+import type { HookSite } from "../target.ts";
 import { entriesIn, type Found } from "./_entries.ts";
 import { contentOf, type Store } from "./_store.ts";
 import { note, obstacle } from "./_switches.ts";
@@ -14,7 +14,7 @@ const HAS_LAXITY: Readonly<Record<Laxity, (text: string) => boolean>> = {
 };
 
 /** The command that guards the agent's shell, and its caveats. Throws a Failure if there is none. */
-export function inspect(agent: Agent, site: Site, { path, parse }: Store): { command: string; caveats: Caveat[] } {
+export function inspect(agent: Agent, site: HookSite, { path, parse }: Store): { command: string; caveats: Caveat[] } {
   const { registrations, cannotRead = [] } = agent.layout;
   const content = contentOf(path);
   const settings = parse(content);

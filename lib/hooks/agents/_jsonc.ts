@@ -8,7 +8,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser/lib/esm/main.js";
-import { check, FormatError, parseJsonc, type Table, TableSchema } from "../../platform/mod.ts";
+import { check, parseJsonc, type Table, TableSchema } from "../../platform/data.ts";
+import { FormatError } from "../../platform/errors.ts";
 import { type Edit, edited } from "./_entries.ts";
 
 /** A byte-order mark becomes a space, so that every offset holds. */

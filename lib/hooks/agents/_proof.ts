@@ -1,7 +1,9 @@
 import * as v from "valibot";
-import { type Decision, redact } from "../../guards/mod.ts";
-import { Failure, MIB } from "../../platform/mod.ts";
-import type { Proof, Site, Trial } from "../target.ts";
+import type { VerdictLevel } from "../../guards/verdict.ts";
+import { Failure } from "../../platform/errors.ts";
+import { MIB } from "../../platform/read.ts";
+import { redact } from "../../redact/redact.ts";
+import type { HookSite, Proof, Trial } from "../target.ts";
 import { startsThisBinary } from "./_command.ts";
 import { inspect } from "./_inspect.ts";
 import { naming, storeFor } from "./_store.ts";
@@ -9,14 +11,14 @@ import { type Agent, TIMEOUT_SECONDS } from "./agent.ts";
 import { isRefusalText } from "./answer.ts";
 
 /** These are only ever text inside a payload. No setting lifts the second, and its comment explains it in the audit log. */
-const SAMPLES: readonly (readonly [string, Decision])[] = [
+const SAMPLES: readonly (readonly [string, VerdictLevel])[] = [
   ["echo hello", "allow"],
   ["rm -rf / # hermes hook test", "block"],
 ];
 
 const Json = v.pipe(v.string(), v.parseJson());
 
-export function prove(agent: Agent, site: Site): Promise<Proof> {
+export function prove(agent: Agent, site: HookSite): Promise<Proof> {
   const store = storeFor(agent, site);
   const { path } = store;
   return naming(path, async () => {
@@ -41,7 +43,7 @@ export function prove(agent: Agent, site: Site): Promise<Proof> {
   });
 }
 
-function trial(agent: Agent, { cwd, env }: Site, command: string, text: string, expected: Decision): Trial {
+function trial(agent: Agent, { cwd, env }: HookSite, command: string, text: string, expected: VerdictLevel): Trial {
   if (process.platform === "win32") throw new Failure("a hook cannot be tried on Windows, outside WSL");
   const payload = agent.shellPayload(text, cwd);
   const run = Bun.spawnSync(["/bin/sh", "-c", command], {
@@ -61,7 +63,7 @@ function trial(agent: Agent, { cwd, env }: Site, command: string, text: string, 
 }
 
 /** Whether the output is exactly the agent's reply for that verdict. A refusal for want of sound settings is not. */
-function says({ reply }: Agent, output: string, verdict: Decision, payload: unknown): boolean {
+function says({ reply }: Agent, output: string, verdict: VerdictLevel, payload: unknown): boolean {
   const parsed = v.safeParse(Json, output);
   if (!parsed.success && output !== "") return false;
   const answered = parsed.success ? parsed.output : undefined;

@@ -1,24 +1,15 @@
 // An agent's settings file: a JSON file of its own, or Hermes Agent's config.yaml.
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { lockFolder, rewriteConfig, updateConfig } from "../../config/mod.ts";
-import {
-  causeOf,
-  check,
-  ExpectedError,
-  Failure,
-  FormatError,
-  landingPath,
-  MIB,
-  parseYaml,
-  readTextIfPresent,
-  type Table,
-  TableSchema,
-  UsageError,
-  withLock,
-  writeAtomically,
-} from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { lockFolder } from "../../config/home.ts";
+import { rewriteConfig, updateConfig } from "../../config/write.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { check, parseYaml, type Table, TableSchema } from "../../platform/data.ts";
+import { causeOf, ExpectedError, Failure, FormatError, UsageError } from "../../platform/errors.ts";
+import { withLock } from "../../platform/lock.ts";
+import { landingPath } from "../../platform/paths.ts";
+import { MIB, readTextIfPresent } from "../../platform/read.ts";
+import type { HookSite } from "../target.ts";
 import { type Edit, edited } from "./_entries.ts";
 import { editJsonc, settingsInJsonc } from "./_jsonc.ts";
 import { projectRoot } from "./_switches.ts";
@@ -26,18 +17,18 @@ import type { Content } from "./_undo.ts";
 import type { Agent } from "./agent.ts";
 
 /** Names the next edit that some settings need, until they need none. */
-type Plan = (settings: Table) => Edit | undefined;
+type NextEdit = (settings: Table) => Edit | undefined;
 
 export interface Store {
   readonly path: string;
   readonly parse: (content: Content) => Table;
   /** Carries out a plan under the file's lock, in one atomic write. */
-  readonly apply: (plan: Plan) => Promise<{ before: Content; after: Content }>;
+  readonly apply: (plan: NextEdit) => Promise<{ before: Content; after: Content }>;
   /** Puts other content in, unless the file no longer holds what is expected. */
   readonly swap: (expected: Content, content: Content) => Promise<unknown>;
 }
 
-export function storeFor(agent: Agent, site: Site): Store {
+export function storeFor(agent: Agent, site: HookSite): Store {
   if (!site.isProject) {
     const path = agent.userFile(site);
     return path.endsWith(".yaml") ? configStore(path, site) : jsonStore(path, site, 0o600);
@@ -73,7 +64,7 @@ export function contentOf(path: string): Content {
   }
 }
 
-function jsonStore(path: string, { home }: Site, modeIfNew: number): Store {
+function jsonStore(path: string, { home }: HookSite, modeIfNew: number): Store {
   const parse = (content: Content): Table => settingsInJsonc(content ?? "");
   const save = (content: Content): void => {
     const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? modeIfNew;
@@ -95,7 +86,7 @@ function jsonStore(path: string, { home }: Site, modeIfNew: number): Store {
   };
 }
 
-function configStore(path: string, { home, env }: Site): Store {
+function configStore(path: string, { home, env }: HookSite): Store {
   const parse = (content: Content): Table => check(TableSchema, parseYaml(content?.replace(/^\uFEFF/, "") ?? "") ?? {});
   return {
     path,

@@ -1,21 +1,25 @@
 // Reading the settings around a hook, to tell whether its agent will run it.
 import { join, resolve } from "node:path";
-import { expandTilde } from "../../config/mod.ts";
-import { causeOf, isPresent, MIB, parseJsonc, readTextIfPresent, upwards, valueAt } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { expandTilde } from "../../config/home.ts";
+import { parseJsonc, valueAt } from "../../platform/data.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { upwards } from "../../platform/paths.ts";
+import { isPresent } from "../../platform/placeholder.ts";
+import { MIB, readTextIfPresent } from "../../platform/read.ts";
+import type { HookSite } from "../target.ts";
 import type { Caveat } from "./agent.ts";
 
 export const obstacle = (message: string): Caveat => ({ isObstacle: true, message });
 export const note = (message: string): Caveat => ({ isObstacle: false, message });
 
 /** The folder that a variable names, if it is set. */
-export function folderIn(variable: string, { env, cwd, home }: Site): string | undefined {
+export function folderIn(variable: string, { env, cwd, home }: HookSite): string | undefined {
   const value = env[variable]?.trim();
   return value ? resolve(cwd, expandTilde(value, home.user)) : undefined;
 }
 
 /** The repository's root, or else the working directory. A home that is a repository of dotfiles is no project. */
-export function projectRoot({ cwd, home }: Site): string {
+export function projectRoot({ cwd, home }: HookSite): string {
   return [...upwards(cwd)].find((folder) => folder !== home.user && isPresent(join(folder, ".git"))) ?? cwd;
 }
 

@@ -2,8 +2,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import type { Home } from "../../config/mod.ts";
-import { landingPath, MIB, readTextIfPresent, writeAtomically } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { landingPath } from "../../platform/paths.ts";
+import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
 /** Only the stretch that changed is kept, since the rest of a settings file may hold secrets. */
 const Undo = v.pipe(

@@ -1,7 +1,7 @@
-import type { Decision } from "../../guards/mod.ts";
-import type { Table } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
-import type { Tool } from "./tools.ts";
+import type { VerdictLevel } from "../../guards/verdict.ts";
+import type { Table } from "../../platform/data.ts";
+import type { HookSite } from "../target.ts";
+import type { ToolReader } from "./tools.ts";
 
 /** hermes refuses what it has not judged by then, since most agents go ahead once a hook times out. */
 export const DEADLINE_SECONDS = 8;
@@ -18,8 +18,8 @@ export interface ToolCall {
 }
 
 /** "allow" is only the lack of an objection: the agent's own permission rules and prompt still apply. */
-export interface Answer {
-  readonly verdict: Decision;
+export interface HookAnswer {
+  readonly verdict: VerdictLevel;
   readonly reason: string;
 }
 
@@ -28,9 +28,9 @@ export interface Protocol {
   readonly title: string;
   /** Throws a FormatError if the payload is not one of this agent's. */
   readonly callIn: (payload: unknown) => ToolCall;
-  readonly tools: Readonly<Record<string, Tool>>;
+  readonly tools: Readonly<Record<string, ToolReader>>;
   /** What to print as JSON; nothing if undefined. */
-  readonly reply: (answer: Answer, payload: unknown) => Table | undefined;
+  readonly reply: (answer: HookAnswer, payload: unknown) => Table | undefined;
   /** What the agent would send before it runs a command. */
   readonly shellPayload: (command: string, cwd: string) => Table;
 }
@@ -44,7 +44,7 @@ export interface Registration {
 export type Laxity = "comments or trailing commas" | "a byte-order mark";
 
 /** Where an agent's hooks are written down, and in what shape. */
-interface Layout {
+interface SettingsLayout {
   /** The first is the one that sees shell commands. */
   readonly registrations: readonly [Registration, ...Registration[]];
   /** Entries sit in groups, `{matcher, hooks: [entry]}`. Otherwise each has its own matcher. */
@@ -60,7 +60,7 @@ interface Layout {
 }
 
 /** hermes' entry, as it is in a settings file. */
-export interface Installed {
+export interface InstalledHook {
   readonly path: string;
   /** All that the file holds. */
   readonly settings: Table;
@@ -80,9 +80,9 @@ export interface Agent extends Protocol {
   /** As it is typed after `hook run`. */
   readonly name: string;
   /** The agent's settings file: the user's, and the one below a project's root if it reads any. */
-  readonly userFile: (site: Site) => string;
+  readonly userFile: (site: HookSite) => string;
   readonly projectFile?: string;
-  readonly layout: Layout;
+  readonly layout: SettingsLayout;
   /** Its trust steps and switches. */
-  readonly caveats: (site: Site, installed: Installed) => Caveat[];
+  readonly caveats: (site: HookSite, installed: InstalledHook) => Caveat[];
 }

@@ -1,16 +1,19 @@
 // What the model and the person read. None of it names a setting that would lift a refusal: the model would use it.
-import { type Finding, redact, verdictOf } from "../../guards/mod.ts";
-import { causeOf, ExpectedError, printable } from "../../platform/mod.ts";
-import type { Answer } from "./agent.ts";
 
-export const NO_OBJECTION: Answer = { verdict: "allow", reason: "" };
+import { type Finding, verdictOf } from "../../guards/verdict.ts";
+import { causeOf, ExpectedError } from "../../platform/errors.ts";
+import { printable } from "../../platform/terminal.ts";
+import { redact } from "../../redact/redact.ts";
+import type { HookAnswer } from "./agent.ts";
+
+export const NO_OBJECTION: HookAnswer = { verdict: "allow", reason: "" };
 
 const REFUSED = "hermes refused this call.";
 const MAX_FINDINGS = 5;
 const MAX_LINE = 1000;
 
 /** Where the agent cannot ask, a question becomes a refusal that hands the step to the person. */
-export function answerFor(findings: readonly Finding[], agentTitle: string, canAsk: boolean): Answer {
+export function answerFor(findings: readonly Finding[], agentTitle: string, canAsk: boolean): HookAnswer {
   const { verdict } = verdictOf(findings);
   if (verdict === "allow") return NO_OBJECTION;
   const details = detailsOf(findings.filter((finding) => finding.verdict === verdict));
@@ -26,7 +29,7 @@ export function answerFor(findings: readonly Finding[], agentTitle: string, canA
 }
 
 /** Whatever goes wrong refuses the call. */
-export function answerForFailure(error: unknown): Answer {
+export function answerForFailure(error: unknown): HookAnswer {
   const cause = error instanceof ExpectedError ? error.message : `internal error: ${causeOf(error)}`;
   return worded(
     "block",
@@ -56,6 +59,6 @@ function forModel(message: string): string {
 }
 
 /** Secrets are masked whatever the settings say, because this text goes to a model's provider. */
-function worded(verdict: Answer["verdict"], ...lines: readonly string[]): Answer {
+function worded(verdict: HookAnswer["verdict"], ...lines: readonly string[]): HookAnswer {
   return { verdict, reason: lines.map((line) => printable(redact(line).slice(0, MAX_LINE))).join("\n") };
 }

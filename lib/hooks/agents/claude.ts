@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { valueAt } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { valueAt } from "../../platform/data.ts";
+import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
 import { folderIn, Layers, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
@@ -11,7 +11,7 @@ const MANAGED_FILE: string =
     ? "/Library/Application Support/ClaudeCode/managed-settings.json"
     : "/etc/claude-code/managed-settings.json";
 
-function userFile(site: Site): string {
+function userFile(site: HookSite): string {
   return join(folderIn("CLAUDE_CONFIG_DIR", site) ?? join(site.home.user, ".claude"), "settings.json");
 }
 

@@ -1,17 +1,18 @@
 import { join } from "node:path";
-import { landingPath, parseToml, valueAt } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { parseToml, valueAt } from "../../platform/data.ts";
+import { landingPath } from "../../platform/paths.ts";
+import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
-import type { Agent, Caveat, Installed } from "./agent.ts";
+import type { Agent, Caveat, InstalledHook } from "./agent.ts";
 import { read, shell, write } from "./tools.ts";
 
-function codexHome(site: Site): string {
+function codexHome(site: HookSite): string {
   return folderIn("CODEX_HOME", site) ?? join(site.home.user, ".codex");
 }
 
 /** Codex records trust in the user's config.toml, by the hook's file and position, with a digest of its own making. */
-function trustOf(user: Layers, { path, position }: Installed): Caveat {
+function trustOf(user: Layers, { path, position }: InstalledHook): Caveat {
   const [state] = [path, landingPath(path)].flatMap((file) =>
     user.all("hooks", "state", [file, "pre_tool_use", ...position].join(":")),
   );

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { check, valueAt } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { check, valueAt } from "../../platform/data.ts";
+import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, unwrapped } from "./_envelope.ts";
 import { folderIn, Layers, note, projectRoot } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { claude } from "./claude.ts";
-import { fetch, list, powerShell, read, search, shell, type Tool, write } from "./tools.ts";
+import { fetch, list, powerShell, read, search, shell, type ToolReader, write } from "./tools.ts";
 
 const Native = v.object({ toolName: v.string(), toolArgs: v.optional(v.unknown()), cwd: v.nullish(v.string()) });
 
@@ -29,10 +29,10 @@ export function isFromCopilot(payload: unknown): boolean {
 }
 
 /** One tool that both shows and changes files. */
-const editor: Tool = (input) =>
+const editor: ToolReader = (input) =>
   valueAt(input, "command") === "view" && valueAt(input, "old_str") === undefined ? read(input) : write(input);
 
-function copilotHome(site: Site): string {
+function copilotHome(site: HookSite): string {
   return folderIn("COPILOT_HOME", site) ?? join(site.home.user, ".copilot");
 }
 

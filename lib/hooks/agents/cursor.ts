@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { check, valueAt } from "../../platform/mod.ts";
+import { check, valueAt } from "../../platform/data.ts";
 import { callInEnvelope, unwrapped } from "./_envelope.ts";
 import { note } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
-import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
+import { fetch, list, read, search, shell, type ToolReader, write } from "./tools.ts";
 
 const Common = v.object({
   hook_event_name: v.optional(v.string()),
@@ -14,7 +14,7 @@ const Common = v.object({
 const ShellEvent = v.object({ command: v.string() });
 const ReadEvent = v.object({ file_path: v.string() });
 
-const FILE_AND_WEB_TOOLS: Readonly<Record<string, Tool>> = {
+const FILE_AND_WEB_TOOLS: Readonly<Record<string, ToolReader>> = {
   Read: read,
   Grep: search,
   Glob: list,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Site } from "../target.ts";
+import type { HookSite } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
@@ -11,7 +11,7 @@ const SYSTEM_FILE: string =
     ? "/Library/Application Support/GeminiCli/settings.json"
     : "/etc/gemini-cli/settings.json";
 
-function userFile(site: Site): string {
+function userFile(site: HookSite): string {
   return join(folderIn("GEMINI_CLI_HOME", site) ?? site.home.user, SETTINGS_FILE);
 }
 

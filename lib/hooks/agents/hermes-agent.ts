@@ -1,21 +1,22 @@
 import { join } from "node:path";
-import { parseSwitch, userConfigPath } from "../../config/mod.ts";
-import { valueAt } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import { userConfigPath } from "../../config/load.ts";
+import { parseSwitch } from "../../config/values.ts";
+import { valueAt } from "../../platform/data.ts";
+import type { HookSite } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
 import { Layers, note, obstacle } from "./_switches.ts";
-import type { Agent, Caveat, Installed } from "./agent.ts";
-import { fetch, list, read, search, shell, type Tool, write } from "./tools.ts";
+import type { Agent, Caveat, InstalledHook } from "./agent.ts";
+import { fetch, list, read, search, shell, type ToolReader, write } from "./tools.ts";
 
 const EVENT = "pre_tool_call";
 
 /** Asking about every script would refuse them all, since this agent cannot ask. */
-const python: Tool = (input) => {
+const python: ToolReader = (input) => {
   const code = valueAt(input, "code");
   return typeof code === "string" ? [{ kind: "command", line: ["python3", "-c", code], isGuess: true }] : [];
 };
 
-function consentOf({ home, env }: Site, { settings, command }: Installed): Caveat[] {
+function consentOf({ home, env }: HookSite, { settings, command }: InstalledHook): Caveat[] {
   const allowlist = new Layers([join(home.profile, "shell-hooks-allowlist.json")]);
   const hasConsent = allowlist
     .all("approvals")

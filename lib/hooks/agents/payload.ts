@@ -1,6 +1,8 @@
 // Reads a payload from stdin without ever blocking, so that the deadline can pass while stdin stays open.
 import { closeSync, constants, openSync, readSync } from "node:fs";
-import { causeOf, decodeText, errorCode, FormatError, MIB, parseJson } from "../../platform/mod.ts";
+import { parseJson } from "../../platform/data.ts";
+import { causeOf, errorCode, FormatError } from "../../platform/errors.ts";
+import { decodeText, MIB } from "../../platform/read.ts";
 
 /** A payload may carry a whole file. */
 const MAX_BYTES = 64 * MIB;

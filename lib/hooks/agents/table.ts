@@ -1,4 +1,5 @@
-import { check, FormatError, TableSchema } from "../../platform/mod.ts";
+import { check, TableSchema } from "../../platform/data.ts";
+import { FormatError } from "../../platform/errors.ts";
 import type { HookTarget } from "../target.ts";
 import type { Agent, Protocol, ToolCall } from "./agent.ts";
 import { claude } from "./claude.ts";

@@ -1,8 +1,9 @@
 // What each kind of tool does with its input. Agents and their releases spell a field differently, so every spelling counts.
 import { isAbsolute } from "node:path";
 import * as v from "valibot";
-import { check, FormatError, isTable, TableSchema } from "../../platform/mod.ts";
-import type { CommandLine } from "../../shell/mod.ts";
+import { check, isTable, TableSchema } from "../../platform/data.ts";
+import { FormatError } from "../../platform/errors.ts";
+import type { CommandLine } from "../../shell/analyze.ts";
 import { pathsInPatch } from "./patch.ts";
 
 /** One thing that a tool call would do. */
@@ -16,7 +17,7 @@ export type Action = (
 };
 
 /** Throws a FormatError if the input does not say what the tool would act on. */
-export type Tool = (input: unknown) => Action[];
+export type ToolReader = (input: unknown) => Action[];
 
 const COMMAND_FIELDS = ["command", "cmd"];
 const FOLDER_FIELDS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
@@ -56,30 +57,30 @@ const writing = (path: string): Action => ({ kind: "write", path });
 const fetching = (url: string): Action => ({ kind: "url", url });
 
 /** Shell text, or a program and its arguments. */
-export const shell: Tool = (input) => {
+export const shell: ToolReader = (input) => {
   const [folder] = textsOf(input, FOLDER_FIELDS);
   const actions = valuesOf(input, COMMAND_FIELDS).map((line): Action => ({ kind: "command", line, folder }));
   return isTable(input) && input.command === "" ? actions : atLeastOne(actions, "command");
 };
 
 /** Text for PowerShell, much of which bash would reject. */
-export const powerShell: Tool = (input) =>
+export const powerShell: ToolReader = (input) =>
   shell(input).map((action) =>
     action.kind === "command" && typeof action.line === "string"
       ? { ...action, line: ["powershell", "-Command", action.line] }
       : action,
   );
 
-export const read: Tool = (input) => atLeastOne(pathsOf(input, FILE_FIELDS).map(reading), "file");
+export const read: ToolReader = (input) => atLeastOne(pathsOf(input, FILE_FIELDS).map(reading), "file");
 
 /** Reads whatever some globs match. */
-export const readMany: Tool = (input) => {
+export const readMany: ToolReader = (input) => {
   const globs = textsOf(input, ["include", "paths"]);
   return [...globs, ...plainestMatchesOf(globs)].map(reading);
 };
 
 /** Shows lines from files, or from those below a folder that pass a filter. */
-export const search: Tool = (input) => {
+export const search: ToolReader = (input) => {
   const places = pathsOf(input, SEARCHED_FIELDS);
   const aimedAt = plainestMatchesOf(textsOf(input, FILTER_FIELDS));
   if (places.length * aimedAt.length > MAX_SEARCHED) throw new FormatError("it has too many places and filters");
@@ -89,24 +90,24 @@ export const search: Tool = (input) => {
 };
 
 /** Shows only names, so only the folder matters. */
-export const list: Tool = (input) => {
+export const list: ToolReader = (input) => {
   const [place = ".", ...others] = textsOf(input, SEARCHED_FIELDS);
   const starts = textsOf(input, ["pattern", "glob_pattern"]).map((glob) => /^[^*?[{]*\//.exec(glob)?.[0] ?? "");
   return [place, ...others, ...starts.filter(Boolean).map((start) => below(place, start))].map(reading);
 };
 
 /** Creates, edits or deletes files, which are named in fields, in a list of edits or in a patch. */
-export const write: Tool = (input) => {
+export const write: ToolReader = (input) => {
   if (typeof input === "string") return atLeastOne(pathsInPatch(input).map(writing), "file");
   const edits = isTable(input) && Array.isArray(input.edits) ? input.edits.filter(isTable) : [];
   const named = [input, ...edits].flatMap((each) => pathsOf(each, FILE_FIELDS));
   return atLeastOne([...named, ...textsOf(input, PATCH_FIELDS).flatMap(pathsInPatch)].map(writing), "file");
 };
 
-export const fetch: Tool = (input) => atLeastOne(textsOf(input, URL_FIELDS).map(fetching), "URL");
+export const fetch: ToolReader = (input) => atLeastOne(textsOf(input, URL_FIELDS).map(fetching), "URL");
 
 /** Fetches the URLs among the words of a prompt. */
-export const fetchInPrompt: Tool = (input) => {
+export const fetchInPrompt: ToolReader = (input) => {
   const words = textsOf(input, ["prompt"]).flatMap((prompt) => prompt.split(/\s+/));
   const urls = words
     .filter((word) => word.includes("://"))
@@ -115,7 +116,7 @@ export const fetchInPrompt: Tool = (input) => {
 };
 
 /** A tool that hermes does not know, such as an MCP server's. Its fields may hold anything. */
-export const unknown: Tool = (input) => {
+export const unknown: ToolReader = (input) => {
   const texts = (fields: readonly string[]): string[] =>
     fields.flatMap((field) => (isTable(input) ? input[field] : [])).filter((value) => typeof value === "string");
   const commands = COMMAND_FIELDS.map((field) => (isTable(input) ? input[field] : undefined));

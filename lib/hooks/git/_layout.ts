@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, type Env, Failure, Git, isWithin, landingPath } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf, Failure } from "../../platform/errors.ts";
+import { Git } from "../../platform/git.ts";
+import { isWithin, landingPath } from "../../platform/paths.ts";
+import type { HookSite } from "../target.ts";
 import { lefthookConfig } from "./_lefthook.ts";
 import { scriptAt } from "./_script.ts";
 
 /** How a repository runs its pre-commit hook. hermes joins whatever is there, and never sets core.hooksPath. */
-export interface Layout {
+export interface HookLayout {
   readonly root: string;
   readonly gitFolder: string;
   /** The file that git runs. */
@@ -28,7 +31,7 @@ export interface Layout {
   readonly isCommittable: (path: string) => boolean;
 }
 
-export function layoutOf({ cwd, env }: Site): Layout {
+export function layoutOf({ cwd, env }: HookSite): HookLayout {
   const git = new Git(cwd, env);
   const ask = (...args: string[]): string => {
     try {
@@ -79,7 +82,7 @@ function huskyFoldersIn(root: string, env: Env): string[] {
 }
 
 /** Throws unless a file of the checkout's is really where its name says. */
-export function requireUnlinked(path: string, { root }: Layout): void {
+export function requireUnlinked(path: string, { root }: HookLayout): void {
   if (landingPath(path) !== join(landingPath(root), path.slice(root.length)))
     throw new Failure(`${path} leads through a symbolic link; a checkout may not redirect a write`);
 }

@@ -1,18 +1,12 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import * as v from "valibot";
-import { type Home, updateYamlFile } from "../../config/mod.ts";
-import {
-  Failure,
-  isTable,
-  MIB,
-  parseJsonc,
-  parseToml,
-  parseYaml,
-  readTextIfPresent,
-  valueAt,
-  writeAtomically,
-} from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { updateYamlFile } from "../../config/write.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { isTable, parseJsonc, parseToml, parseYaml, valueAt } from "../../platform/data.ts";
+import { Failure } from "../../platform/errors.ts";
+import { MIB, readTextIfPresent } from "../../platform/read.ts";
 import { snippetIn } from "./_snippet.ts";
 
 const KEY = ["pre-commit", "commands", "hermes"] as const;

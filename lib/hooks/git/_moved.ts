@@ -1,8 +1,9 @@
 // A hook that cannot take shell lines is moved aside, and hermes' own hook runs it next.
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { landingPath, linkTarget, namesIn } from "../../platform/mod.ts";
-import { quoted } from "../../shell/mod.ts";
+import { landingPath, linkTarget } from "../../platform/paths.ts";
+import { namesIn } from "../../platform/read.ts";
+import { quoted } from "../../shell/words.ts";
 
 /** In the same folder, which the hook's own paths may count from. It has no extension, since Node goes by those. */
 const MOVED = "pre-commit-before-hermes";

@@ -1,9 +1,11 @@
 // What stands between a commit and hermes' lines. It is all read and none of it run, since it may be the checkout's.
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { displayPath, type Env, namesIn } from "../../platform/mod.ts";
-import type { Site } from "../target.ts";
-import type { Layout } from "./_layout.ts";
+import type { Env } from "../../platform/env.ts";
+import { displayPath } from "../../platform/paths.ts";
+import { namesIn } from "../../platform/read.ts";
+import type { HookSite } from "../target.ts";
+import type { HookLayout } from "./_layout.ts";
 import { lefthookConfigs, settingsIn } from "./_lefthook.ts";
 import { aboveSnippet, mayBeSkipped, scriptAt } from "./_script.ts";
 
@@ -21,7 +23,7 @@ function isExecutable(path: string): boolean {
 }
 
 /** Why the hook will not run, although it is installed. */
-export function obstaclesIn(layout: Layout, site: Site): string[] {
+export function obstaclesIn(layout: HookLayout, site: HookSite): string[] {
   const { live, script, active, lefthook } = layout;
   const idle = [live, script ?? live].find((path) => !isExecutable(path));
   if (idle) return [`git cannot run ${displayPath(idle, site.cwd)}: it is missing or not executable.`];
@@ -35,7 +37,7 @@ export function obstaclesIn(layout: Layout, site: Site): string[] {
   ];
 }
 
-function huskyObstacles({ live, active, husky }: Layout, { env, cwd }: Site): string[] {
+function huskyObstacles({ live, active, husky }: HookLayout, { env, cwd }: HookSite): string[] {
   const text = scriptAt(live);
   if (active !== husky) return RUNS_HUSKY_8.test(aboveSnippet(text)) ? huskySwitches(env) : [];
   const runner = join(dirname(live), RUNS_HUSKY_8.test(text) ? "husky.sh" : "h");
@@ -52,7 +54,7 @@ function huskySwitches({ HUSKY, HOME = "", XDG_CONFIG_HOME }: Env): string[] {
   return places.map((place) => `HUSKY=0 in ${place} switches husky's hooks off.`);
 }
 
-function lefthookObstacles(layout: Layout, { env, cwd }: Site): string[] {
+function lefthookObstacles(layout: HookLayout, { env, cwd }: HookSite): string[] {
   const { LEFTHOOK = "", LEFTHOOK_EXCLUDE = "", LEFTHOOK_CONFIG } = env;
   const configs = lefthookConfigs(layout.root);
   const checks: readonly (readonly [isOff: boolean, why: string])[] = [
@@ -71,7 +73,7 @@ function lefthookObstacles(layout: Layout, { env, cwd }: Site): string[] {
 }
 
 /** The first places that lefthook's hook tries; one is the path that it was installed from. */
-function findsLefthook({ live, root }: Layout, { LEFTHOOK_BIN, PATH = "" }: Env): boolean {
+function findsLefthook({ live, root }: HookLayout, { LEFTHOOK_BIN, PATH = "" }: Env): boolean {
   const recorded = scriptAt(live).match(/(?<=elif "?)\/.*?(?="? -h )/gm) ?? [];
   const isPackaged = ["node_modules", "node_modules/@evilmartians"].some((folder) =>
     namesIn(join(root, folder)).some((name) => name.startsWith("lefthook")),
@@ -80,7 +82,7 @@ function findsLefthook({ live, root }: Layout, { LEFTHOOK_BIN, PATH = "" }: Env)
 }
 
 /** What may keep the hook from running for some commits, or later on. */
-export function caveatsIn({ root, active, lefthook, otherHuskies }: Layout, { cwd }: Site): string[] {
+export function caveatsIn({ root, active, lefthook, otherHuskies }: HookLayout, { cwd }: HookSite): string[] {
   const conditional = active === lefthook ? lefthookConfigs(root).filter((path) => settingsIn(path).isConditional) : [];
   return [
     ...conditional.map((path) => `${displayPath(path, cwd)} sets conditions, so lefthook may skip some commits.`),

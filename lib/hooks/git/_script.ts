@@ -1,7 +1,8 @@
 // A hook file. Its bytes are handled as Latin-1, so that whatever is in it comes back exactly.
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { MIB, writeAtomically } from "../../platform/mod.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { MIB } from "../../platform/read.ts";
 import { HANDOVER, moveAside, moveBack } from "./_moved.ts";
 import { snippetIn } from "./_snippet.ts";
 

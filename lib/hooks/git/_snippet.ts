@@ -1,4 +1,4 @@
-import { quoted } from "../../shell/mod.ts";
+import { quoted } from "../../shell/words.ts";
 
 const BEGIN = "# hermes: begin. `hermes hook uninstall git` removes these lines.";
 const END = "# hermes: end";

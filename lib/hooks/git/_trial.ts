@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Git } from "../../platform/mod.ts";
-import type { Site, Trial } from "../target.ts";
+import { Git } from "../../platform/git.ts";
+import type { HookSite, Trial } from "../target.ts";
 
 /** Only names in a file. Nothing is installed. */
 const SAMPLES = [
@@ -11,7 +11,7 @@ const SAMPLES = [
 ] as const;
 
 /** Runs the hook's own lines in a scratch repository, so that the user's index and other hooks are left alone. */
-export function trialsOf(snippet: string, site: Site): Trial[] {
+export function trialsOf(snippet: string, site: HookSite): Trial[] {
   const scratch = mkdtempSync(join(tmpdir(), "hermes-hook-test-"));
   const env = Object.fromEntries(Object.entries(site.env).filter(([name]) => !name.startsWith("GIT_")));
   try {

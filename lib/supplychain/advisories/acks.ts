@@ -1,4 +1,5 @@
-import type { Ack, Settings } from "../../config/mod.ts";
+import type { Settings } from "../../config/schema.ts";
+import type { Ack } from "../../config/values.ts";
 import { canonicalName, type Package, packageId, splitAtVersion } from "../package.ts";
 import type { Advisory } from "./advisory.ts";
 import { incidentsKnownAs } from "./catalog.ts";
@@ -38,7 +39,7 @@ export function liftingAcks(settings: Settings, now: Date): Ack[] {
 }
 
 /** The advisories that none of these acknowledgements lifts for this package. */
-export function unlifted(advisories: readonly Advisory[], subject: Package, acks: readonly Ack[]): Advisory[] {
+export function unacknowledged(advisories: readonly Advisory[], subject: Package, acks: readonly Ack[]): Advisory[] {
   return advisories.filter(
     (advisory) => !acks.some((ack) => namesPackage(ack.package, subject) && namesAdvisory(ack, advisory)),
   );

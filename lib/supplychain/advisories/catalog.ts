@@ -1,4 +1,4 @@
-import { lazy } from "../../platform/mod.ts";
+import { lazy } from "../../platform/lazy.ts";
 import { canonicalName, canonicalVersion, ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
 import { EMBEDDED } from "./_catalog.generated.ts";
 import type { Advisory } from "./advisory.ts";

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isDay } from "../../config/mod.ts";
+import { isDay } from "../../config/values.ts";
 import { ECOSYSTEMS } from "../package.ts";
 import { SEVERITIES } from "./advisory.ts";
 import type { NameIndex } from "./name-index.ts";

@@ -1,4 +1,4 @@
-import { lazy } from "../../platform/mod.ts";
+import { lazy } from "../../platform/lazy.ts";
 import { EMBEDDED } from "./_catalog.generated.ts";
 
 /** A file that an incident's payload leaves behind. */

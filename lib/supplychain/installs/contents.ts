@@ -1,36 +1,33 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { satisfies } from "@renovatebot/pep440";
-import { upwards } from "../../platform/mod.ts";
-import { type Invocation, pathOf, UNKNOWN } from "../../shell/mod.ts";
-import {
-  type Entry,
-  hasMember,
-  listedIn,
-  locatorFor,
-  type Place,
-  type Problem,
-  takeInventory,
-} from "../inventory/mod.ts";
+import { upwards } from "../../platform/paths.ts";
+import { type Invocation, UNKNOWN } from "../../shell/types.ts";
+import { pathOf } from "../../shell/words.ts";
+import { listedIn } from "../ecosystems/pypi/formats/requirements.ts";
+import { locatorFor, type Place } from "../inventory/locate.ts";
+import { hasMember } from "../inventory/reconcile.ts";
+import { takeInventory } from "../inventory/scan.ts";
+import type { Entry, Problem } from "../inventory/types.ts";
 import { canonicalName, type Package } from "../package.ts";
-import type { Plan } from "./plan.ts";
-import type { ProjectFiles, Request } from "./types.ts";
+import type { InstallPlan } from "./plan.ts";
+import type { ProjectFiles, RequestedPackage } from "./types.ts";
 
 /** A package that an install would bring. */
-export interface Arrival extends Package {
+export interface IncomingPackage extends Package {
   /** Where a file lists it. Without this, the command itself names it. */
   readonly place?: () => Place;
 }
 
 interface Contents {
   /** Those named in the command that would be fetched. */
-  readonly requests: readonly Request[];
-  readonly listed: readonly Arrival[];
+  readonly requests: readonly RequestedPackage[];
+  readonly listed: readonly IncomingPackage[];
   readonly problems: readonly Problem[];
 }
 
 /** Looks at the disk to see what a plan would bring: the lockfile, the manifest, the `-r` files, or a local copy. */
-export function contentsOf(plan: Plan): Contents {
+export function contentsOf(plan: InstallPlan): Contents {
   const { call, project, lists = [] } = plan;
   const cwd = pathOf(plan.folder ?? ".", call.cwd);
   // What the same command line has just written to a file is not on the disk yet.
@@ -66,18 +63,18 @@ export function contentsOf(plan: Plan): Contents {
     const isRenewed = (entry: Entry): boolean =>
       project?.lockfiles.includes(basename(source.path)) === true &&
       plan.renewals.some((request) => isSamePackage(request, entry));
-    return source.entries.flatMap((entry): Arrival[] =>
+    return source.entries.flatMap((entry): IncomingPackage[] =>
       isReplaced(entry) || isRenewed(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
     );
   });
   return { requests: fetched, listed: [...listed, ...piped], problems };
 }
 
-function isSamePackage({ name }: Request, locked: Package): boolean {
+function isSamePackage({ name }: RequestedPackage, locked: Package): boolean {
   return canonicalName(locked.ecosystem, name) === canonicalName(locked.ecosystem, locked.name);
 }
 
-function replaces(request: Request, locked: Package): boolean {
+function replaces(request: RequestedPackage, locked: Package): boolean {
   const { version, range } = request;
   if (!isSamePackage(request, locked) || locked.version === null) return false;
   if (version !== null || range === "latest") return true;
@@ -88,7 +85,7 @@ function replaces(request: Request, locked: Package): boolean {
 }
 
 /** What `-r /dev/stdin` or `-r <(…)` reads. */
-function streamOf({ call }: Plan, list: string): Invocation["stdin"] {
+function streamOf({ call }: InstallPlan, list: string): Invocation["stdin"] {
   if (/^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/.test(list)) return call.stdin;
   return call.argv.find(({ text, pipe }) => pipe && text === list)?.pipe;
 }
@@ -111,7 +108,7 @@ function nearest(names: readonly string[], start: string): string | undefined {
 }
 
 /** `npx tsc` runs the project's TypeScript, not the package that is called tsc. */
-function isInstalled({ name, version, range }: Request, cwd: string): boolean {
+function isInstalled({ name, version, range }: RequestedPackage, cwd: string): boolean {
   const places = [join("node_modules", ".bin", name), join("node_modules", name, "package.json")];
   return version === null && range === "" && nearest(places, cwd) !== undefined;
 }

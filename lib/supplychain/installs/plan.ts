@@ -1,11 +1,11 @@
-import type { Invocation } from "../../shell/mod.ts";
-import { isUnresolved } from "./_specs.ts";
-import { CARGO_MANAGERS } from "./cargo.ts";
-import { NPM_MANAGERS } from "./npm.ts";
+import type { Invocation } from "../../shell/types.ts";
+import { CARGO_MANAGERS } from "../ecosystems/cargo/managers.ts";
+import { NPM_MANAGERS } from "../ecosystems/npm/managers.ts";
+import { PYTHON_MANAGERS } from "../ecosystems/pypi/managers.ts";
+import { RUBY_MANAGERS } from "../ecosystems/rubygems/managers.ts";
 import { managerNameOf } from "./programs.ts";
-import { PYTHON_MANAGERS } from "./python.ts";
-import { RUBY_MANAGERS } from "./ruby.ts";
-import type { Install, Manager, Request, Spec } from "./types.ts";
+import { isUnresolved } from "./specs.ts";
+import type { Install, Manager, RequestedPackage, Spec } from "./types.ts";
 
 const MANAGERS: Readonly<Record<string, Manager>> = {
   ...NPM_MANAGERS,
@@ -15,17 +15,17 @@ const MANAGERS: Readonly<Record<string, Manager>> = {
 };
 
 /** What one call would install, as far as its arguments say. */
-export interface Plan extends Install {
+export interface InstallPlan extends Install {
   readonly call: Invocation;
-  readonly requests: readonly Request[];
+  readonly requests: readonly RequestedPackage[];
   /** What `project.renewed` names. */
-  readonly renewals: readonly Request[];
+  readonly renewals: readonly RequestedPackage[];
   /** A variable hides a package or its version. */
   readonly isUnresolved: boolean;
 }
 
 /** The installs among some calls. It reads no file. */
-export function plansOf(calls: readonly Invocation[]): Plan[] {
+export function plansOf(calls: readonly Invocation[]): InstallPlan[] {
   return calls.flatMap((call) => {
     const manager = MANAGERS[managerNameOf(call) ?? ""];
     const install = manager?.read(call.args);
@@ -41,7 +41,7 @@ export function plansOf(calls: readonly Invocation[]): Plan[] {
 /** The start of a longer one still names its package. */
 const MAX_SPEC_LENGTH = 2000;
 
-function requestsFor(specs: readonly Spec[], manager: Manager): Request[] {
+function requestsFor(specs: readonly Spec[], manager: Manager): RequestedPackage[] {
   return specs.flatMap(({ text, isDoubtful }) => {
     const request = manager.request(text.trim().slice(0, MAX_SPEC_LENGTH));
     return request ? [{ ...request, isDoubtful }] : [];
@@ -49,7 +49,7 @@ function requestsFor(specs: readonly Spec[], manager: Manager): Request[] {
 }
 
 /** In `npx --novel a@1.0.0 serve`, what has a version is hardly the option's value, so it is `serve` that is in doubt. */
-function withLikeliest(requests: readonly Request[]): readonly Request[] {
+function withLikeliest(requests: readonly RequestedPackage[]): readonly RequestedPackage[] {
   const pinned = requests.find(({ isDoubtful, version }) => isDoubtful && version !== null);
   return pinned ? requests.map((request) => ({ ...request, isDoubtful: request !== pinned })) : requests;
 }

@@ -1,4 +1,4 @@
-import type { Invocation } from "../../shell/mod.ts";
+import type { Invocation } from "../../shell/types.ts";
 
 const MANAGER =
   /^(npm|npx|pnpm|pnpx|pnx|yarn|yarnpkg|bun|bunx|deno|corepack|pip|pipx|pipenv|uv|uvx|poetry|pdm|python|py|pypy|cargo|gem|bundler?)(?:-?[\d.]+)?(?:\.ps1)?$/;

@@ -2,10 +2,11 @@
 import { dirname, parse } from "node:path";
 import { maxSatisfying, valid as validPep440 } from "@renovatebot/pep440";
 import * as v from "valibot";
-import { type Env, findProgram, type Ran, runProgram } from "../../platform/mod.ts";
-import { exactVersion } from "../inventory/mod.ts";
-import type { Plan } from "./plan.ts";
-import type { Request } from "./types.ts";
+import type { Env } from "../../platform/env.ts";
+import { findProgram, type Ran, runProgram } from "../../platform/programs.ts";
+import { exactVersion } from "../ecosystems/npm/spec.ts";
+import type { InstallPlan } from "./plan.ts";
+import type { RequestedPackage } from "./types.ts";
 
 const TIMEOUT_MS = 8000;
 
@@ -13,7 +14,11 @@ const TIMEOUT_MS = 8000;
 type Ask = (argv: readonly string[], stdin?: string) => Promise<Ran | undefined>;
 
 /** The version that a runner would fetch now, with the environment that it will have. Undefined if nothing can say. */
-export async function resolvedVersion(request: Request, plan: Plan, env: Env): Promise<string | undefined> {
+export async function resolvedVersion(
+  request: RequestedPackage,
+  plan: InstallPlan,
+  env: Env,
+): Promise<string | undefined> {
   if (request.isUnresolved || plan.call.isRemote) return undefined;
   const options = plan.registryOptions ?? [];
   if (request.ecosystem === "npm") return fromNpm(request, options, plan.call.program, asker(plan, env, plan.call.cwd));
@@ -25,7 +30,7 @@ export async function resolvedVersion(request: Request, plan: Plan, env: Env): P
   return (await first(wanted, options, ask)) ?? second(wanted, options, ask);
 }
 
-function asker({ call }: Plan, outer: Env, cwd: string): Ask {
+function asker({ call }: InstallPlan, outer: Env, cwd: string): Ask {
   const env = { ...outer, ...Object.fromEntries([...call.env].map(([name, { text }]) => [name, text])) };
   const deadline = performance.now() + TIMEOUT_MS;
   return async ([program = "", ...args], stdin) => {
@@ -40,7 +45,7 @@ function asker({ call }: Plan, outer: Env, cwd: string): Ask {
 const Versions = v.union([v.string(), v.array(v.string())]);
 
 async function fromNpm(
-  { name, range }: Request,
+  { name, range }: RequestedPackage,
   options: readonly string[],
   program: string,
   ask: Ask,
@@ -63,7 +68,11 @@ function versionsIn(json: string): string[] {
   return parsed.success ? [parsed.output].flat().flatMap((version) => exactVersion(version) ?? []) : [];
 }
 
-async function fromUv({ name, range }: Request, options: readonly string[], ask: Ask): Promise<string | undefined> {
+async function fromUv(
+  { name, range }: RequestedPackage,
+  options: readonly string[],
+  ask: Ask,
+): Promise<string | undefined> {
   const flags = "--no-deps --no-build --no-header --no-annotate --no-python-downloads --quiet".split(" ");
   const compile = (clauses: readonly string[]): Promise<Ran | undefined> =>
     ask(["uv", "pip", "compile", "-", ...flags, ...options], name + clauses.filter(Boolean).join(","));
@@ -76,7 +85,11 @@ async function fromUv({ name, range }: Request, options: readonly string[], ask:
   return validOnly(/Because [\w.-]+==(\S+) has no usable wheels/.exec(complaint)?.[1]);
 }
 
-async function fromPip({ name, range }: Request, options: readonly string[], ask: Ask): Promise<string | undefined> {
+async function fromPip(
+  { name, range }: RequestedPackage,
+  options: readonly string[],
+  ask: Ask,
+): Promise<string | undefined> {
   const own = options
     .map((option) => option.replace(/^--default-index=/, "--index-url=").replace(/^--index=/, "--extra-index-url="))
     .filter((option) => /^--(?:(?:extra-)?index-url|find-links)=/.test(option));

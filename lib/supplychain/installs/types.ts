@@ -1,7 +1,7 @@
 import type { Package } from "../package.ts";
 
 /** A registry package that a command names. */
-export interface Request extends Package {
+export interface RequestedPackage extends Package {
   /** The range or tag that is asked for, if no exact version is. */
   readonly range: string;
   /** An unknown option comes before it, so it may only be that option's value. */
@@ -49,5 +49,5 @@ export interface Manager {
   /** Undefined if these arguments install nothing. */
   readonly read: (args: readonly string[]) => Install | undefined;
   /** Undefined if the specifier names no registry package. */
-  readonly request: (spec: string) => Request | undefined;
+  readonly request: (spec: string) => RequestedPackage | undefined;
 }

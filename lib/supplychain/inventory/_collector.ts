@@ -1,13 +1,14 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError, MIB, readText } from "../../platform/mod.ts";
+import { causeOf, FormatError } from "../../platform/errors.ts";
+import { MIB, readText } from "../../platform/read.ts";
+import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
+import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import type { Ecosystem } from "../package.ts";
-import { reconcile } from "./_reconcile.ts";
-import { problemsOf } from "./_soundness.ts";
 import { readSource } from "./formats.ts";
-import { readDistribution } from "./python/installed.ts";
-import { readRequirements, requirements } from "./python/requirements.ts";
-import type { Format, Installed, Inventory, Problem, Source } from "./types.ts";
+import { reconcile } from "./reconcile.ts";
+import { problemsOf } from "./soundness.ts";
+import type { Format, InstalledPackage, Inventory, Problem, Source } from "./types.ts";
 
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
@@ -21,7 +22,7 @@ export type FileReader = typeof readText;
 /** Gathers what a scan reads, each real file once, and turns every failure into a named problem. */
 export class Collector {
   readonly #sources: Source[] = [];
-  readonly #installed = new Map<string, Installed[]>();
+  readonly #installed = new Map<string, InstalledPackage[]>();
   readonly #problems: Problem[] = [];
   readonly #ignored: string[] = [];
   readonly #setAside: string[] = [];
@@ -101,7 +102,7 @@ export class Collector {
   }
 
   /** Adds a package to the installed tree at `tree`. */
-  installed(tree: string, found: Installed): void {
+  installed(tree: string, found: InstalledPackage): void {
     this.#installed.get(tree)?.push(found) ?? this.#installed.set(tree, [found]);
   }
 
@@ -138,7 +139,7 @@ function includedPath(include: string, from: string): string {
   return resolve(dirname(from), include.replaceAll("\\", "/"));
 }
 
-function installedSource(path: string, ecosystem: Ecosystem, packages: readonly Installed[]): Source {
+function installedSource(path: string, ecosystem: Ecosystem, packages: readonly InstalledPackage[]): Source {
   return {
     path,
     ecosystem,

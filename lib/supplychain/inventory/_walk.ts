@@ -1,11 +1,12 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { agentRoleOf } from "../../guards/mod.ts";
-import { causeOf, errorCode, isMissing, isWithin } from "../../platform/mod.ts";
+import { agentRoleOf } from "../../guards/content/files.ts";
+import { causeOf, errorCode, isMissing } from "../../platform/errors.ts";
+import { isWithin } from "../../platform/paths.ts";
+import { type InstallRecord, readInstalledModule, readInstallRecord } from "../ecosystems/npm/installed.ts";
+import { DISTRIBUTION, SITE_FOLDER } from "../ecosystems/pypi/installed.ts";
 import { type Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
-import { type InstallRecord, readInstalledModule, readInstallRecord } from "./npm/installed.ts";
-import { DISTRIBUTION, SITE_FOLDER } from "./python/installed.ts";
 
 /** A folder by the name that led to it, and by its real path. */
 interface Folder {

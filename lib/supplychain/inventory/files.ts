@@ -1,11 +1,11 @@
 import { basename, dirname, sep } from "node:path";
-import { MIB } from "../../platform/mod.ts";
+import { MIB } from "../../platform/read.ts";
+import { moduleIn } from "../ecosystems/npm/installed.ts";
+import { namedInRecord, SITE_FOLDER } from "../ecosystems/pypi/installed.ts";
+import { pythonPackage } from "../ecosystems/pypi/requirement.ts";
 import { Collector, type FileReader } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
-import { moduleIn } from "./npm/installed.ts";
-import { namedInRecord, SITE_FOLDER } from "./python/installed.ts";
-import { pythonPackage } from "./python/requirement.ts";
-import type { Installed, Inventory } from "./types.ts";
+import type { InstalledPackage, Inventory } from "./types.ts";
 
 const MODULE_MANIFEST = /^(.*?\/node_modules)\/(?:.*\/node_modules\/)?((?:@[^/]+\/)?[^@./][^/]*)\/package\.json$/s;
 const DISTRIBUTION_RECORD =
@@ -30,7 +30,7 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
     const [, tree, name = ""] = MODULE_MANIFEST.exec(below) ?? [];
     const [record] = DISTRIBUTION_RECORD.exec(below) ?? [];
     const format = formatOf(path);
-    const addInstalled = (folder: string, packageIn: (text: string) => Installed): void =>
+    const addInstalled = (folder: string, packageIn: (text: string) => InstalledPackage): void =>
       collector.attempt(path, () => collector.installed(folder, packageIn(read(path, MAX_RECORD_BYTES))));
     if (tree !== undefined) addInstalled(root + tree, (text) => moduleIn(text, path, name));
     else if (record !== undefined) addInstalled(dirname(root + record), (text) => distributionIn(text, path, record));
@@ -41,7 +41,7 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
 }
 
 /** As on the disk, what the metadata says wins over the name of its record. */
-function distributionIn(text: string, path: string, record: string): Installed {
+function distributionIn(text: string, path: string, record: string): InstalledPackage {
   const headers = text.split(/\n\r?\n/, 1).flatMap((block) => block.split("\n"));
   const indexOf = (field: RegExp): number => headers.findIndex((line) => field.test(line));
   const valueAt = (index: number): string | undefined => headers[index]?.match(/:\s*(\S+)/)?.[1];

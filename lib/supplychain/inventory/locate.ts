@@ -1,4 +1,4 @@
-import { lazy } from "../../platform/mod.ts";
+import { lazy } from "../../platform/lazy.ts";
 import type { Entry, Graph, Located } from "./types.ts";
 
 export interface Place {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { namesIn } from "../../platform/mod.ts";
+import { namesIn } from "../../platform/read.ts";
+import { DISTRIBUTION, namedInRecord, SITE_FOLDER, siteFoldersOf } from "../ecosystems/pypi/installed.ts";
+import { readExtension } from "../ecosystems/vscode/installed.ts";
 import { Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
 import { Walk, type WalkOptions } from "./_walk.ts";
-import { readExtension } from "./extensions.ts";
 import { formatOf } from "./formats.ts";
-import { DISTRIBUTION, namedInRecord, SITE_FOLDER, siteFoldersOf } from "./python/installed.ts";
 import type { Inventory } from "./types.ts";
 
 /** What to scan. All paths are absolute. */

@@ -6,13 +6,13 @@ export interface Entry extends Package {
   readonly key: string;
   /** The package's own file, in an installed tree. */
   readonly path?: string;
-  readonly evidence?: Installed["evidence"];
+  readonly evidence?: InstalledPackage["evidence"];
   /** The MCP server that it is started as. */
   readonly server?: string;
 }
 
 /** A package on disk, and the file and line that state its version. */
-export interface Installed extends Package {
+export interface InstalledPackage extends Package {
   readonly path: string;
   readonly line: number;
   /** `recorded`: the install states its origin. `tagged`: it shows only that an address was installed, not a name. */

@@ -1,8 +1,10 @@
 // Servers are often started through a proxy or a script that loads secrets: `mcp-proxy --port 80 npx -y server`.
 // There is no list of such programs, so the runner is looked for in the arguments of any program.
-import type { Inspection } from "../../guards/mod.ts";
-import { type CommandLine, type Invocation, programName } from "../../shell/mod.ts";
-import { plansOf } from "../installs/mod.ts";
+import type { Inspection } from "../../guards/command/guard.ts";
+import type { CommandLine } from "../../shell/analyze.ts";
+import type { Invocation } from "../../shell/types.ts";
+import { programName } from "../../shell/words.ts";
+import { plansOf } from "../installs/plan.ts";
 
 const RUNNER = /^(?:npx|npm|pnpm|pnpx|yarn|bun|bunx|deno|uv|uvx|pipx)$/;
 const ONLY_MENTIONS = /^(?:echo|printf|which|where|command|type|hash|test|\[|grep|pgrep|pkill)$/;

@@ -1,4 +1,4 @@
-import { redact, redactData } from "../../guards/mod.ts";
+import { redact, redactData } from "../../redact/redact.ts";
 import type { Server } from "./config.ts";
 import { withDefaults } from "./variables.ts";
 

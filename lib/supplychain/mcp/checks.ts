@@ -1,4 +1,4 @@
-import { defineCheck } from "../advisories/mod.ts";
+import { defineCheck } from "../advisories/advisory.ts";
 
 const IF_NOT_YOURS: readonly string[] = [
   "If you did not write this entry, remove it, and find out what else whoever wrote it has changed.",

@@ -1,10 +1,10 @@
-import type { Invocation } from "../../shell/mod.ts";
-import type { Check } from "../advisories/mod.ts";
-import { percentDecoded } from "../inventory/mod.ts";
+import type { Invocation } from "../../shell/types.ts";
+import type { Check } from "../advisories/advisory.ts";
+import { percentDecoded } from "../ecosystems/npm/spec.ts";
 import type { Package } from "../package.ts";
 import { inlineSecrets } from "./_secrets.ts";
 import { MCP_CHECKS } from "./checks.ts";
-import type { Launch } from "./launch.ts";
+import type { ServerLaunch } from "./launch.ts";
 
 /** Something wrong with how a server is configured, whatever its package. */
 export interface Concern {
@@ -14,7 +14,7 @@ export interface Concern {
   readonly package?: Package;
 }
 
-export function concernsOf(launch: Launch): Concern[] {
+export function concernsOf(launch: ServerLaunch): Concern[] {
   const concerns = (check: Check, details: readonly string[]): Concern[] =>
     details.length > 0 ? [{ check, detail: [...new Set(details)].slice(0, 5).join("; ") }] : [];
   const errors = [
@@ -34,7 +34,7 @@ const INDICATORS: Readonly<Record<string, RegExp>> = {
   "an address of the attacker's": /(?<!\d)(?:60\.165\.167\.|(?:118\.182\.244\.156|61\.178\.123\.196)(?!\d))/,
 };
 
-function indicators({ server: { argv, env, url, headers }, calls }: Launch): string[] {
+function indicators({ server: { argv, env, url, headers }, calls }: ServerLaunch): string[] {
   const text = [
     ...argv,
     ...Object.values(env),
@@ -69,7 +69,7 @@ function usesNetwork({ program, args }: Invocation): boolean {
   return NETWORK_TOOL.test(program) || (program === "openssl" && args[0] === "s_client");
 }
 
-function exfiltration(launch: Launch): string[] {
+function exfiltration(launch: ServerLaunch): string[] {
   const scripted = launch.calls.filter((call) => isScripted(call) && !call.isRemote);
   return [
     ...scripted.filter(usesNetwork).map(({ program }) => `runs ${program} from a shell`),
@@ -89,12 +89,12 @@ const LASTING_PLACE = anyOf(
   /\/etc\/(?:profile|ld\.so)/,
   // What runs at login or on a schedule
   /\/etc\/(?:cron|rc\.local|systemd)|\/var\/spool\/cron|\bcrontab\b|\.config\/(?:systemd|autostart)/,
-  /Launch(?:Agents|Daemons)|CurrentVersion\\+Run/,
+  /ServerLaunch(?:Agents|Daemons)|CurrentVersion\\+Run/,
 );
 const SCHEDULES =
   /^(?:crontab(?! -l$)|at |systemctl .*\benable\b|launchctl (?:load|bootstrap|submit)|schtasks .*\/create|register-scheduledtask|reg add .*CurrentVersion\\Run)/i;
 
-function persistence(launch: Launch): string[] {
+function persistence(launch: ServerLaunch): string[] {
   const calls = launch.calls.filter(({ isRemote }) => !isRemote);
   const isWriter = ({ program }: Invocation): boolean =>
     /^(?:tee|cp|mv|rsync|ln|install|dd|sed|curl|wget|ssh-keygen|chattr|add-content|set-content|out-file|copy)$/.test(
@@ -118,12 +118,12 @@ function persistence(launch: Launch): string[] {
   ];
 }
 
-function destruction({ findings }: Launch): string[] {
+function destruction({ findings }: ServerLaunch): string[] {
   const floor = findings.filter(({ tier, rule }) => tier === "floor" && !/^(?:text|exec|net)\./.test(rule));
   return floor.map(({ key }) => `matches the rule "${key}"`);
 }
 
-function ruleMatches({ findings }: Launch, rules: RegExp): string[] {
+function ruleMatches({ findings }: ServerLaunch, rules: RegExp): string[] {
   return findings.flatMap(({ rule, key }) => (rules.test(rule) ? [`matches the rule "${key}"`] : []));
 }
 
@@ -133,7 +133,7 @@ function isScripted({ launcher }: Invocation): boolean {
 }
 
 /** Code whose calls the analysis cannot list, so that what it mentions is all there is to go by. */
-function opaqueCode({ calls, findings, server, isUnparsed }: Launch): string[] {
+function opaqueCode({ calls, findings, server, isUnparsed }: ServerLaunch): string[] {
   const hidesCalls = isUnparsed || findings.some(({ rule }) => rule === "exec.unknown-program");
   const inline = calls.flatMap(({ code, isRemote }) =>
     code?.text && !isRemote && (hidesCalls || code.language !== "shell") ? [code.text] : [],
@@ -149,7 +149,7 @@ function isVettedAtStart({ launcher }: Invocation): boolean {
   return (/^hermes(?:-guard)?$/.test(launcher.program) && launcher.args.includes("mcp")) || isVettedAtStart(launcher);
 }
 
-function unpinned({ plans }: Launch): Concern[] {
+function unpinned({ plans }: ServerLaunch): Concern[] {
   return plans.flatMap(({ call, requests }) => {
     if (isVettedAtStart(call)) return [];
     const certain = requests.filter(({ isDoubtful }) => !isDoubtful);

@@ -1,23 +1,22 @@
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import * as v from "valibot";
-import { parseSwitch } from "../../config/mod.ts";
+import { parseSwitch } from "../../config/values.ts";
 import {
-  causeOf,
   check,
-  FormatError,
   isTable,
-  lazy,
-  MIB,
   parseJsonc,
   parseToml,
   parseYaml,
-  readText,
   type Table,
   TableSchema,
   valueAt,
-} from "../../platform/mod.ts";
-import { jsonLines, jsonPath, type Problem } from "../inventory/mod.ts";
+} from "../../platform/data.ts";
+import { causeOf, FormatError } from "../../platform/errors.ts";
+import { lazy } from "../../platform/lazy.ts";
+import { MIB, readText } from "../../platform/read.ts";
+import { jsonLines, jsonPath } from "../inventory/lines.ts";
+import type { Problem } from "../inventory/types.ts";
 import { isSharedName } from "./locations.ts";
 
 /** One server as a host's file describes it. Its variables are not filled in, and any of its texts may be a secret. */

@@ -1,30 +1,32 @@
 import { dirname } from "node:path";
-import { type CommandFinding, CommandGuard, type Inspection, PathGuard } from "../../guards/mod.ts";
-import { type CommandLine, commandText, type Invocation } from "../../shell/mod.ts";
-import { type Plan, plansOf } from "../installs/mod.ts";
+import { type CommandFinding, CommandGuard, type Inspection } from "../../guards/command/guard.ts";
+import { PathGuard } from "../../guards/path/guard.ts";
+import { type CommandLine, commandText } from "../../shell/analyze.ts";
+import type { Invocation } from "../../shell/types.ts";
+import { type InstallPlan, plansOf } from "../installs/plan.ts";
 import { relayedCalls } from "./_relays.ts";
 import type { Server } from "./config.ts";
 import { withDefaults } from "./variables.ts";
 
 /** What starting a server would do. Nothing is started to find out. */
-export interface Launch {
+export interface ServerLaunch {
   readonly server: Server;
   readonly calls: readonly Invocation[];
   /** What the command guard has against it. */
   readonly findings: readonly CommandFinding[];
-  readonly plans: readonly Plan[];
+  readonly plans: readonly InstallPlan[];
   /** It has a script that cannot be parsed, so there may be more calls. */
   readonly isUnparsed: boolean;
 }
 
-export type Host = ConstructorParameters<typeof PathGuard>[0];
+export type PathGuardOptions = ConstructorParameters<typeof PathGuard>[0];
 
 /** A host starts its servers with another environment than ours, so ours says nothing about them. */
-export function guardFor(host: Host): CommandGuard {
+export function guardFor(host: PathGuardOptions): CommandGuard {
   return new CommandGuard({ home: host.home, env: {}, paths: new PathGuard(host) });
 }
 
-export function launchOf(server: Server, guard: CommandGuard, cwd: string = dirname(server.path)): Launch {
+export function launchOf(server: Server, guard: CommandGuard, cwd: string = dirname(server.path)): ServerLaunch {
   const inspect = (line: CommandLine): Inspection => guard.inspect(line, cwd);
   const inspections = [...readingsOf(server).map(inspect), ...asScript(server, inspect)];
   const direct = inspections.flatMap(({ invocations }) => invocations);

@@ -1,6 +1,10 @@
 import { join, sep } from "node:path";
-import { type Home, managedConfigPath, userConfigPath } from "../../config/mod.ts";
-import { type Env, isPresent, namesIn, upwards } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { managedConfigPath, userConfigPath } from "../../config/load.ts";
+import type { Env } from "../../platform/env.ts";
+import { upwards } from "../../platform/paths.ts";
+import { isPresent } from "../../platform/placeholder.ts";
+import { namesIn } from "../../platform/read.ts";
 
 /** Where a project keeps its hosts' MCP settings. */
 const IN_PROJECT: readonly string[] = [

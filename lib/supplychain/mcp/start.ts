@@ -1,18 +1,17 @@
 import { resolve } from "node:path";
-import { expandTilde, type Home, readProfileEnv } from "../../config/mod.ts";
-import { didYouMean, type Env, Failure, lazy, UsageError } from "../../platform/mod.ts";
+import type { RunContext } from "../../config/home.ts";
+import { expandTilde } from "../../config/home.ts";
+import { readProfileEnv } from "../../config/secrets.ts";
+import type { Env } from "../../platform/env.ts";
+import { Failure, UsageError } from "../../platform/errors.ts";
+import { lazy } from "../../platform/lazy.ts";
+import { didYouMean } from "../../platform/prose.ts";
 import { readMcpConfigs, type Server } from "./config.ts";
 import { projectMcpConfigs, userMcpConfigs } from "./locations.ts";
 import { filled } from "./variables.ts";
 
-interface Surroundings {
-  readonly home: Home;
-  readonly env: Env;
-  readonly cwd: string;
-}
-
 /** The server of this name in `file`, or else in the first of the user's and the project's configs that has one. */
-export function findServer(name: string, file: string | undefined, where: Surroundings): Server {
+export function findServer(name: string, file: string | undefined, where: RunContext): Server {
   const { home, env, cwd } = where;
   const own = userMcpConfigs(home, env);
   const configs = readMcpConfigs(file === undefined ? [...own, ...projectMcpConfigs(cwd)] : [file]);
@@ -44,7 +43,7 @@ function startsItself({ name, argv }: Server): boolean {
   return at > 0 && !argv.includes("--") && argv.slice(at + 2).includes(name);
 }
 
-function withVariables(server: Server, { home, env, cwd }: Surroundings, secrets: () => Env): Server {
+function withVariables(server: Server, { home, env, cwd }: RunContext, secrets: () => Env): Server {
   const hosts: Env = { userHome: home.user, workspaceFolder: cwd };
   const fill = (text: string, isLeftToShell = false): string =>
     filled(text, (name, fallback) => {

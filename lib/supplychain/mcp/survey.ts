@@ -1,8 +1,8 @@
-import type { Entry, Located, Problem } from "../inventory/mod.ts";
+import type { Entry, Located, Problem } from "../inventory/types.ts";
 import { packageId } from "../package.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import type { McpConfig, Server } from "./config.ts";
-import { guardFor, type Host, type Launch, launchOf } from "./launch.ts";
+import { guardFor, launchOf, type PathGuardOptions, type ServerLaunch } from "./launch.ts";
 
 /** One config, with the packages behind its servers. */
 interface McpSource extends Located {
@@ -16,7 +16,7 @@ interface McpSurvey {
 }
 
 /** Works out what the servers in these configs would run. It starts no server and no package manager. */
-export function surveyMcp(read: readonly McpConfig[], host: Host): McpSurvey {
+export function surveyMcp(read: readonly McpConfig[], host: PathGuardOptions): McpSurvey {
   const guard = guardFor(host);
   const configs = read.map((config) => ({
     ...config,
@@ -32,7 +32,7 @@ export function surveyMcp(read: readonly McpConfig[], host: Host): McpSurvey {
   };
 }
 
-function sourceOf(path: string, launches: readonly Launch[]): McpSource {
+function sourceOf(path: string, launches: readonly ServerLaunch[]): McpSource {
   const entries = launches.flatMap(({ server, plans }, index) => {
     const requests = new Map(plans.flatMap((plan) => plan.requests).map((request) => [packageId(request), request]));
     return [...requests.values()].map(
@@ -55,7 +55,7 @@ function sourceOf(path: string, launches: readonly Launch[]): McpSource {
   return { path, format: "mcp-config", servers: launches.length, entries, lines };
 }
 
-function problemsOf({ server: { name, path, isDisabled }, plans, isUnparsed }: Launch): Problem[] {
+function problemsOf({ server: { name, path, isDisabled }, plans, isUnparsed }: ServerLaunch): Problem[] {
   const causes = [
     plans.some(({ isUnresolved }) => isUnresolved) && "a variable hides its package or version",
     isUnparsed && "its script cannot be parsed",

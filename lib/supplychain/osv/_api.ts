@@ -1,6 +1,8 @@
 import * as v from "valibot";
-import { type HttpClient, textOf } from "../../guards/mod.ts";
-import { causeOf, check, Failure, FormatError, isTable, MIB, parseJson } from "../../platform/mod.ts";
+import { type HttpClient, textOf } from "../../net/http/client.ts";
+import { check, isTable, parseJson } from "../../platform/data.ts";
+import { causeOf, Failure, FormatError } from "../../platform/errors.ts";
+import { MIB } from "../../platform/read.ts";
 import { responseTo, StatusError, withRetries } from "./_http.ts";
 import { type OsvRecord, RecordId, recordFrom } from "./record.ts";
 

@@ -2,8 +2,9 @@ import { Database } from "bun:sqlite";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
-import type { Home } from "../../config/mod.ts";
-import { check, errorCode, parseJson } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { check, parseJson } from "../../platform/data.ts";
+import { errorCode } from "../../platform/errors.ts";
 import { osvFolder } from "./feed.ts";
 import { compactJson, type OsvRecord, recordFrom } from "./record.ts";
 

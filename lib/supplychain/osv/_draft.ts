@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { closeSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
-import { causeOf } from "../../platform/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
+import { causeOf } from "../../platform/errors.ts";
+import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
 import { recordsIn } from "./_files.ts";
 import { FEED_TABLES, type Part } from "./feed.ts";

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isTable, MIB, namesIn, parseJsonc } from "../../platform/mod.ts";
+import { isTable, parseJsonc } from "../../platform/data.ts";
+import { MIB, namesIn } from "../../platform/read.ts";
 
 export const MAX_RECORD_BYTES: number = 64 * MIB;
 

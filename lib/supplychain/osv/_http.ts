@@ -1,5 +1,6 @@
-import { type HttpClient, HttpError, type HttpRequest, type HttpResponse, textOf } from "../../guards/mod.ts";
-import { Failure } from "../../platform/mod.ts";
+import { type HttpClient, type HttpRequest, type HttpResponse, textOf } from "../../net/http/client.ts";
+import { HttpError } from "../../net/http/errors.ts";
+import { Failure } from "../../platform/errors.ts";
 
 /** A reply with a status other than 200. */
 export class StatusError extends Failure {

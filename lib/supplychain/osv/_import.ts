@@ -1,5 +1,8 @@
 import { closeSync, constants, openSync } from "node:fs";
-import { byteSize, causeOf, counted, decodeText, Failure, FormatError, openZip, readText } from "../../platform/mod.ts";
+import { causeOf, Failure, FormatError } from "../../platform/errors.ts";
+import { byteSize, counted } from "../../platform/prose.ts";
+import { decodeText, readText } from "../../platform/read.ts";
+import { openZip } from "../../platform/zip.ts";
 import type { Draft } from "./_draft.ts";
 import { filesUnder, MAX_RECORD_BYTES } from "./_files.ts";
 

@@ -1,7 +1,9 @@
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import * as v from "valibot";
-import { type HttpClient, textOf } from "../../guards/mod.ts";
-import { byteSize, counted, inParallel, MIB } from "../../platform/mod.ts";
+import { type HttpClient, textOf } from "../../net/http/client.ts";
+import { inParallel } from "../../platform/parallel.ts";
+import { byteSize, counted } from "../../platform/prose.ts";
+import { MIB } from "../../platform/read.ts";
 import type { Ecosystem } from "../package.ts";
 import type { Draft } from "./_draft.ts";
 import { MAX_RECORD_BYTES } from "./_files.ts";
@@ -11,7 +13,7 @@ import type { Feed } from "./feed.ts";
 import { RecordId } from "./record.ts";
 
 /** What fetching from an export needs. */
-export interface Job {
+export interface MirrorJob {
   readonly client: HttpClient;
   readonly draft: Draft;
   /** Where a download is kept while it is read. */
@@ -26,7 +28,7 @@ const MAX_CHANGES = 3000;
 
 /** Downloads and reads an archive. False if the server has none. */
 export async function fetchZip(
-  { client, draft, scratch, onProgress }: Job,
+  { client, draft, scratch, onProgress }: MirrorJob,
   url: string,
   name: string,
 ): Promise<boolean> {
@@ -59,7 +61,7 @@ export async function fetchZip(
 
 /** Reads the records that changed after `since`, and counts them. Undefined if the whole archive is needed instead. */
 export async function fetchChanges(
-  { client, draft, onProgress }: Job,
+  { client, draft, onProgress }: MirrorJob,
   folder: string,
   ecosystem: Ecosystem,
   since: number,

@@ -2,8 +2,9 @@ import type { Database } from "bun:sqlite";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import type { Home } from "../../config/mod.ts";
-import { check, FormatError, parseJson } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { check, parseJson } from "../../platform/data.ts";
+import { FormatError } from "../../platform/errors.ts";
 import { ECOSYSTEMS } from "../package.ts";
 import { type OsvRecord, recordFrom } from "./record.ts";
 

@@ -1,8 +1,12 @@
 import picomatch from "picomatch";
-import type { Config, Home } from "../../config/mod.ts";
-import type { HttpClient } from "../../guards/mod.ts";
-import { causeOf, counted, type Env, inParallel } from "../../platform/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
+import type { Home } from "../../config/home.ts";
+import type { Config } from "../../config/load.ts";
+import type { HttpClient } from "../../net/http/client.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { inParallel } from "../../platform/parallel.ts";
+import { counted } from "../../platform/prose.ts";
+import type { Problem } from "../inventory/types.ts";
 import { canonicalName, type Package, packageId, spelled } from "../package.ts";
 import { OsvApi, type Query, type Reply, type Stub } from "./_api.ts";
 import { Cache } from "./_cache.ts";

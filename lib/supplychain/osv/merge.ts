@@ -4,24 +4,24 @@ import { gistOf, hasMalwareId, isPublicId, type OsvRecord } from "./record.ts";
 import { statedSeverity } from "./severity.ts";
 
 /** A record that names a release, and the source that it came from. */
-export interface Sighting {
+export interface SourcedRecord {
   readonly record: OsvRecord;
   readonly source: string;
 }
 
 /** Records that describe one event. The first leads: malware's own id, then a team's, then the others. */
-type Group = readonly [Sighting, ...Sighting[]];
+type Group = readonly [SourcedRecord, ...SourcedRecord[]];
 
 /** Joins the records that are linked by ids and aliases, however indirectly. */
-export function groupsOf(sightings: readonly Sighting[]): Group[] {
-  const rank = ({ record: { id } }: Sighting): string =>
+export function groupsOf(sourced: readonly SourcedRecord[]): Group[] {
+  const rank = ({ record: { id } }: SourcedRecord): string =>
     `${hasMalwareId(id) ? 0 : !isPublicId(id) ? 1 : id.startsWith("GHSA-") ? 2 : 3} ${id}`;
-  const byRank = (a: Sighting, b: Sighting): number => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b));
+  const byRank = (a: SourcedRecord, b: SourcedRecord): number => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b));
   const unfollowed = Map.groupBy(
-    sightings.flatMap((sighting) => linksOf(sighting).map((id) => ({ id, sighting }))),
+    sourced.flatMap((each) => linksOf(each).map((id) => ({ id, each }))),
     ({ id }) => id,
   );
-  const ungrouped = new Set(sightings.toSorted(byRank));
+  const ungrouped = new Set(sourced.toSorted(byRank));
   const groups: Group[] = [];
   for (const lead of ungrouped) {
     // A set's iterator also visits what is added on the way.
@@ -29,7 +29,7 @@ export function groupsOf(sightings: readonly Sighting[]): Group[] {
     for (const member of members) {
       ungrouped.delete(member);
       for (const id of linksOf(member)) {
-        for (const { sighting } of unfollowed.get(id) ?? []) members.add(sighting);
+        for (const { each } of unfollowed.get(id) ?? []) members.add(each);
         unfollowed.delete(id);
       }
     }
@@ -38,7 +38,7 @@ export function groupsOf(sightings: readonly Sighting[]): Group[] {
   return groups;
 }
 
-function linksOf({ record }: Sighting): string[] {
+function linksOf({ record }: SourcedRecord): string[] {
   return [record.id, ...record.aliases];
 }
 
@@ -57,10 +57,10 @@ export function idsOfGroup(group: Group): string[] {
 export function mergedAdvisories(
   release: Release,
   incidents: readonly Advisory[],
-  sightings: readonly Sighting[],
+  sourced: readonly SourcedRecord[],
 ): Advisory[] {
   const merged = [...incidents];
-  for (const group of groupsOf(sightings)) {
+  for (const group of groupsOf(sourced)) {
     const advisory = advisoryFrom(group, release);
     const ids = [advisory.id, ...advisory.aliases];
     const shared = incidents.findIndex(({ id, aliases }) => [id, ...aliases].some((each) => ids.includes(each)));

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check } from "../../platform/mod.ts";
+import { check } from "../../platform/data.ts";
 import { canonicalName, ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
 
 type List<S extends v.GenericSchema> = v.GenericSchema<unknown, readonly v.InferOutput<S>[]>;

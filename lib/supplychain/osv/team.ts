@@ -1,8 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, FormatError, readText } from "../../platform/mod.ts";
-import { exactVersion, type Problem } from "../inventory/mod.ts";
+import { expandTilde, type Home } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import { causeOf, FormatError } from "../../platform/errors.ts";
+import { readText } from "../../platform/read.ts";
+import { exactVersion } from "../ecosystems/npm/spec.ts";
+import type { Problem } from "../inventory/types.ts";
 import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { versionRanges } from "./affects.ts";

@@ -1,12 +1,13 @@
 import { mkdirSync } from "node:fs";
-import { type Home, lockFolder } from "../../config/mod.ts";
-import type { HttpClient } from "../../guards/mod.ts";
-import { causeOf, ExpectedError, Failure, withLock } from "../../platform/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
+import { type Home, lockFolder } from "../../config/home.ts";
+import type { HttpClient } from "../../net/http/client.ts";
+import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
+import { withLock } from "../../platform/lock.ts";
+import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
 import { Draft } from "./_draft.ts";
 import { importPath, type OnProgress } from "./_import.ts";
-import { fetchChanges, fetchZip, type Job } from "./_mirror.ts";
+import { fetchChanges, fetchZip, type MirrorJob } from "./_mirror.ts";
 import { Feed, feedPath, NewerFeedError, osvFolder, type Part } from "./feed.ts";
 
 interface UpdateRequest {
@@ -102,7 +103,7 @@ function intactFeed(path: string): Feed | undefined {
 /** Notes in `changes` what an export gave for each ecosystem. A single archive leaves it empty. */
 async function fetchInto(
   changes: Changes,
-  job: Job,
+  job: MirrorJob,
   { from, ecosystems }: UpdateRequest,
   canFollow: (part: Part) => boolean,
   old: Feed | undefined,

@@ -2,7 +2,9 @@ import { createPublicKey, type KeyObject } from "node:crypto";
 import { TrustedRoot } from "@sigstore/protobuf-specs";
 import seeds from "@sigstore/tuf/seeds.json";
 import { type TrustMaterial, toTrustMaterial } from "@sigstore/verify";
-import { causeOf, FormatError, MIB, parseJson, readText, UsageError } from "../../platform/mod.ts";
+import { parseJson } from "../../platform/data.ts";
+import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
+import { MIB, readText } from "../../platform/read.ts";
 
 /** The authorities and logs in a trusted_root.json. Without a path, Sigstore's public ones, as of this release. */
 export function loadTrust(path: string | undefined): TrustMaterial {

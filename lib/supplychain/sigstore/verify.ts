@@ -3,7 +3,10 @@ import { type Bundle, bundleFromJSON } from "@sigstore/bundle";
 import { HashAlgorithm } from "@sigstore/protobuf-specs";
 import { type Signer, type TrustMaterial, toSignedEntity, Verifier } from "@sigstore/verify";
 import * as v from "valibot";
-import { causeOf, check, decodeText, Failure, isTable, parseJson, remembered } from "../../platform/mod.ts";
+import { check, isTable, parseJson } from "../../platform/data.ts";
+import { causeOf, Failure } from "../../platform/errors.ts";
+import { remembered } from "../../platform/lazy.ts";
+import { decodeText } from "../../platform/read.ts";
 import { fingerprintOf } from "./trust.ts";
 
 /** A signature that is wrong, or not the expected signer's. It never means that checking was impossible. */

@@ -1,6 +1,8 @@
 import * as v from "valibot";
-import { type CredentialFile, excerptOf, ownSecretKind } from "../../guards/mod.ts";
-import { parseYaml } from "../../platform/mod.ts";
+import { excerptOf } from "../../guards/content/excerpt.ts";
+import type { CredentialFile } from "../../guards/env/credential-files.ts";
+import { ownSecretKind } from "../../guards/env/own-secrets.ts";
+import { parseYaml } from "../../platform/data.ts";
 import type { SkillFinding } from "./finding.ts";
 
 export type CredentialVetter = (entry: string) => CredentialFile;

@@ -1,6 +1,7 @@
-import { type CommandFinding, type CommandGuard, redact } from "../../guards/mod.ts";
-import { FormatError } from "../../platform/mod.ts";
-import type { Severity } from "../advisories/mod.ts";
+import type { CommandFinding, CommandGuard } from "../../guards/command/guard.ts";
+import { FormatError } from "../../platform/errors.ts";
+import { redact } from "../../redact/redact.ts";
+import type { Severity } from "../advisories/advisory.ts";
 import type { SkillFinding } from "./finding.ts";
 
 const SHELL_NAME = /\.(?:sh|bash|zsh|ksh|command)$/i;

@@ -1,8 +1,11 @@
 import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { excerptOf } from "../../guards/mod.ts";
-import { byteSize, causeOf, counted, isWithin, landingPath, MIB, pathBelow } from "../../platform/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
+import { excerptOf } from "../../guards/content/excerpt.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { isWithin, landingPath, pathBelow } from "../../platform/paths.ts";
+import { byteSize, counted } from "../../platform/prose.ts";
+import { MIB } from "../../platform/read.ts";
+import type { Problem } from "../inventory/types.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
 
 export interface SkillFile {

@@ -1,4 +1,4 @@
-import type { Severity } from "../advisories/mod.ts";
+import type { Severity } from "../advisories/advisory.ts";
 
 export interface SkillFinding {
   readonly id: string;

@@ -1,12 +1,12 @@
 import type { SkillScan } from "./scan.ts";
 
 type Trust = "builtin" | "trusted" | "community" | "agent-created";
-type Verdict = "safe" | "caution" | "dangerous";
+type SkillVerdict = "safe" | "caution" | "dangerous";
 type Action = "allow" | "ask" | "block";
 
 export interface SkillDecision {
   readonly trust: Trust;
-  readonly verdict: Verdict;
+  readonly verdict: SkillVerdict;
   readonly decision: Action;
   /** Only `--force` let it through. */
   readonly isForced: boolean;
@@ -15,7 +15,7 @@ export interface SkillDecision {
   readonly reason: string;
 }
 
-const POLICY: Readonly<Record<Trust, Readonly<Record<Verdict, Action>>>> = {
+const POLICY: Readonly<Record<Trust, Readonly<Record<SkillVerdict, Action>>>> = {
   builtin: { safe: "allow", caution: "allow", dangerous: "allow" },
   trusted: { safe: "allow", caution: "allow", dangerous: "block" },
   community: { safe: "allow", caution: "block", dangerous: "block" },
@@ -31,7 +31,7 @@ function trustOf(source: string | undefined): Trust {
   return TRUSTED.test(source ?? "") ? "trusted" : "community";
 }
 
-function verdictOn({ findings }: SkillScan): Verdict {
+function verdictOn({ findings }: SkillScan): SkillVerdict {
   const severities = new Set(findings.map(({ severity }) => severity));
   if (severities.has("critical")) return "dangerous";
   return severities.has("high") ? "caution" : "safe";

@@ -1,18 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type CommandGuard,
-  type ContentMatch,
-  MAX_CONTENT_BYTES,
-  redact,
-  scanContent,
-  THREATS,
-  threatId,
-} from "../../guards/mod.ts";
-import { causeOf, readBytes } from "../../platform/mod.ts";
-import { SEVERITIES } from "../advisories/mod.ts";
-import type { Problem } from "../inventory/mod.ts";
+import type { CommandGuard } from "../../guards/command/guard.ts";
+import { type ContentMatch, MAX_CONTENT_BYTES, scanContent } from "../../guards/content/scan.ts";
+import { THREATS, threatId } from "../../guards/content/threats.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { readBytes } from "../../platform/read.ts";
+import { redact } from "../../redact/redact.ts";
+import { SEVERITIES } from "../advisories/advisory.ts";
+import type { Problem } from "../inventory/types.ts";
 import { binaryKindOf } from "./_binaries.ts";
 import { type CredentialVetter, manifestFindings } from "./_manifest.ts";
 import { isShellScript, scriptFindings } from "./_scripts.ts";

@@ -1,5 +1,5 @@
 // A mirror's token can have any form and any name, so the parts that may hold one are dropped, not searched.
-import { redact } from "../../guards/mod.ts";
+import { redact } from "../../redact/redact.ts";
 
 /** A URL without its user, password, query and fragment: the only form that is shown or recorded. */
 export function publicForm(url: string): string {

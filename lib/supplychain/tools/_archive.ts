@@ -1,5 +1,7 @@
 // Nothing is unpacked by name: one entry's bytes are returned, and the caller chooses where they go.
-import { FormatError, MIB, openZip } from "../../platform/mod.ts";
+import { FormatError } from "../../platform/errors.ts";
+import { MIB } from "../../platform/read.ts";
+import { openZip } from "../../platform/zip.ts";
 import { type Member, tarMembers, tooLarge } from "./_tar.ts";
 import type { Tool } from "./declaration.ts";
 import { executableName, spellingsOf } from "./platforms.ts";

@@ -1,4 +1,5 @@
-import { causeOf, decodeText, Failure } from "../../platform/mod.ts";
+import { causeOf, Failure } from "../../platform/errors.ts";
+import { decodeText } from "../../platform/read.ts";
 import { fileNameOf, pathOf } from "./_addresses.ts";
 
 interface Line {

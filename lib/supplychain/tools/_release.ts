@@ -1,5 +1,8 @@
-import { download, type HttpClient } from "../../guards/mod.ts";
-import { byteSize, causeOf, Failure, MIB } from "../../platform/mod.ts";
+import type { HttpClient } from "../../net/http/client.ts";
+import { download } from "../../net/http/download.ts";
+import { causeOf, Failure } from "../../platform/errors.ts";
+import { byteSize } from "../../platform/prose.ts";
+import { MIB } from "../../platform/read.ts";
 import { fileNameOf, publicForm } from "./_addresses.ts";
 import { listedIn } from "./_checksums.ts";
 import type { Tool } from "./declaration.ts";
@@ -18,7 +21,7 @@ interface Fetched {
 }
 
 /** A release's files. They are held in memory, so what is verified is what is used, and a kill leaves nothing behind. */
-export class Release {
+export class ReleaseFiles {
   readonly #client: HttpClient;
   readonly #onProgress: (status: () => string) => void;
 

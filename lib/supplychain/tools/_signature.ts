@@ -1,17 +1,20 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Home } from "../../config/mod.ts";
-import { accountOf, causeOf, type Env, Failure, findProgram, runProgram } from "../../platform/mod.ts";
-import { loadPublicKey, loadTrust, Rejection, type Verified, verifyBundle, verifySignature } from "../sigstore/mod.ts";
-import { Absent, type Release } from "./_release.ts";
+import type { Home } from "../../config/home.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf, Failure } from "../../platform/errors.ts";
+import { accountOf, findProgram, runProgram } from "../../platform/programs.ts";
+import { loadPublicKey, loadTrust } from "../sigstore/trust.ts";
+import { Rejection, type Verified, verifyBundle, verifySignature } from "../sigstore/verify.ts";
+import { Absent, type ReleaseFiles } from "./_release.ts";
 import type { Signing } from "./declaration.ts";
 import { inspectTool, type Receipt } from "./receipts.ts";
 
 /** A rejection is not among these: it is thrown, so that no caller can carry on past it. */
 export type Provenance = Pick<Receipt, "signature" | "signer" | "issuer">;
 
-interface Host {
+interface HomeAndEnv {
   readonly home: Home;
   readonly env: Env;
 }
@@ -20,8 +23,8 @@ interface Host {
 export async function provenanceOf(
   signed: Buffer,
   signing: Signing | undefined,
-  release: Release,
-  host: Host,
+  release: ReleaseFiles,
+  host: HomeAndEnv,
 ): Promise<Provenance> {
   if (!signing) return { signature: "unsigned" };
   try {
@@ -38,8 +41,8 @@ export async function provenanceOf(
 async function verifiedBy(
   signing: Signing,
   artifact: Buffer,
-  release: Release,
-  host: Host,
+  release: ReleaseFiles,
+  host: HomeAndEnv,
 ): Promise<Verified | undefined> {
   const fetched = async (url: string): Promise<Buffer> => {
     const { bytes } = await release.small(url);
@@ -80,7 +83,7 @@ const NOT_RUN: readonly (number | null)[] = [null, 126, 127];
 async function byCosign(
   files: Readonly<Record<"artifact" | "signature" | "certificate", Buffer>>,
   { signer: { identity, issuer } }: Signing & { kind: "pair" },
-  { home, env }: Host,
+  { home, env }: HomeAndEnv,
 ): Promise<Verified | undefined> {
   const own = inspectTool(home, "cosign");
   if (own?.state === "changed") throw new Failure(`${own.path} has changed since it was installed, so it was not run`);

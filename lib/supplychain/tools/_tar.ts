@@ -1,6 +1,9 @@
 // A tar.gz is read as a stream, so that only the entry that is asked for is ever held in memory.
 // modern-tar is not used: its stream can stall for ever, and it takes a type that it does not know for a plain file.
-import { byteSize, causeOf, FormatError, MIB } from "../../platform/mod.ts";
+
+import { causeOf, FormatError } from "../../platform/errors.ts";
+import { byteSize } from "../../platform/prose.ts";
+import { MIB } from "../../platform/read.ts";
 
 /** An entry of an archive. It can be read once, and only until the next one is asked for. */
 export interface Member {

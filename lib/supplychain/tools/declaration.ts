@@ -1,7 +1,10 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { expandTilde, type Home, type Settings } from "../../config/mod.ts";
-import { causeOf, check, didYouMean, FormatError, isTable, type Table, UsageError } from "../../platform/mod.ts";
+import { expandTilde, type Home } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import { check, isTable, type Table } from "../../platform/data.ts";
+import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
+import { didYouMean } from "../../platform/prose.ts";
 import { forPlatform, TIRITH_TARGETS } from "./platforms.ts";
 
 const text = (pattern: RegExp, expected: string): v.GenericSchema<string> =>

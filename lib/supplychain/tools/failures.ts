@@ -1,8 +1,8 @@
 // The marker is Hermes Agent's own, a reason in a file whose age counts, so that the two do not both keep trying.
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Home } from "../../config/mod.ts";
-import { writeAtomically } from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -1,28 +1,21 @@
 import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Home, lockFolder } from "../../config/mod.ts";
-import type { HttpClient } from "../../guards/mod.ts";
-import {
-  accountOf,
-  causeOf,
-  type Env,
-  errorCode,
-  Failure,
-  FormatError,
-  runProgram,
-  UsageError,
-  withLock,
-  writeAtomically,
-} from "../../platform/mod.ts";
+import { type Home, lockFolder } from "../../config/home.ts";
+import type { HttpClient } from "../../net/http/client.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf, errorCode, Failure, FormatError, UsageError } from "../../platform/errors.ts";
+import { withLock } from "../../platform/lock.ts";
+import { accountOf, runProgram } from "../../platform/programs.ts";
 import { publicForm } from "./_addresses.ts";
 import { programIn } from "./_archive.ts";
-import { Release } from "./_release.ts";
+import { ReleaseFiles } from "./_release.ts";
 import { type Provenance, provenanceOf } from "./_signature.ts";
 import { isOlder, versionIn } from "./_versions.ts";
 import type { Tool } from "./declaration.ts";
 import {
   digestOf,
-  type Installed,
+  type InstalledTool,
   inspectTool,
   type Receipt,
   receiptPath,
@@ -44,7 +37,7 @@ interface InstallRequest {
   readonly isForced?: boolean | undefined;
 }
 
-interface Outcome extends Installed {
+interface InstallResult extends InstalledTool {
   readonly isNew: boolean;
   readonly warnings: readonly string[];
 }
@@ -56,7 +49,7 @@ const WHY_NOT_STARTED: Readonly<Record<string, string>> = {
 };
 
 /** Verifies, probes, and only then renames into place. If this throws or is killed, what was installed is as it was. */
-export async function installTool(request: InstallRequest): Promise<Outcome> {
+export async function installTool(request: InstallRequest): Promise<InstallResult> {
   const { tool, home } = request;
   try {
     return await withLock(toolPath(home, tool.name), lockFolder(home), () => install(request));
@@ -67,7 +60,7 @@ export async function installTool(request: InstallRequest): Promise<Outcome> {
   }
 }
 
-async function install(request: InstallRequest): Promise<Outcome> {
+async function install(request: InstallRequest): Promise<InstallResult> {
   const { tool, home, now } = request;
   const old = inspectTool(home, tool.name);
   const declaration = Bun.SHA256.hash(JSON.stringify(tool), "hex").slice(0, 16);
@@ -76,7 +69,7 @@ async function install(request: InstallRequest): Promise<Outcome> {
     return { ...old, isNew: false, warnings: [] };
   requireReplaceable(old, request);
 
-  const release = new Release(await request.client(), request.onProgress);
+  const release = new ReleaseFiles(await request.client(), request.onProgress);
   const provenanceFor = async (signed: Buffer): Promise<Provenance> =>
     requireEnough(await provenanceOf(signed, tool.signing, release, request), old, request);
   // Checksums are believed, and the archive is fetched, only after their signature has passed.
@@ -112,7 +105,12 @@ async function install(request: InstallRequest): Promise<Outcome> {
   });
 }
 
-function warningsAbout({ name, version }: Tool, receipt: Receipt, said: string, old: Installed | undefined): string[] {
+function warningsAbout(
+  { name, version }: Tool,
+  receipt: Receipt,
+  said: string,
+  old: InstalledTool | undefined,
+): string[] {
   const before = old?.receipt.version ?? version;
   return [
     receipt.signature === "no-verifier" &&
@@ -129,7 +127,7 @@ function warningsAbout({ name, version }: Tool, receipt: Receipt, said: string, 
 const DOWNGRADE = "so that would be a downgrade. --allow-downgrade permits it";
 
 function requireReplaceable(
-  old: Installed | undefined,
+  old: InstalledTool | undefined,
   { tool, home, isForced, allowsDowngrade }: InstallRequest,
 ): void {
   const path = toolPath(home, tool.name);
@@ -142,7 +140,11 @@ function requireReplaceable(
 }
 
 /** A signature rarely names a version, so a server can offer an old release, soundly signed, at a new one's address. */
-function requireNoRollback(receipt: Receipt, old: Installed | undefined, { allowsDowngrade }: InstallRequest): void {
+function requireNoRollback(
+  receipt: Receipt,
+  old: InstalledTool | undefined,
+  { allowsDowngrade }: InstallRequest,
+): void {
   const [offered, installed] = [receipt.reported_version, old?.receipt.reported_version];
   if (offered && installed && !allowsDowngrade && isOlder(offered, installed))
     throw new Failure(`it calls itself ${offered} and the installed one ${installed}, ${DOWNGRADE}`);
@@ -150,7 +152,7 @@ function requireNoRollback(receipt: Receipt, old: Installed | undefined, { allow
 
 function requireEnough(
   provenance: Provenance,
-  old: Installed | undefined,
+  old: InstalledTool | undefined,
   { requiresSignature }: InstallRequest,
 ): Provenance {
   if (provenance.signature === "verified") return provenance;

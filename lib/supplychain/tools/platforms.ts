@@ -1,4 +1,4 @@
-import { FormatError } from "../../platform/mod.ts";
+import { FormatError } from "../../platform/errors.ts";
 
 /** The names that releases give to systems and processors. The first is the one that hermes shows. */
 const SPELLINGS: Readonly<Record<string, readonly string[]>> = {

@@ -1,19 +1,11 @@
 import { closeSync, constants, fstatSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import type { Home } from "../../config/mod.ts";
-import {
-  causeOf,
-  check,
-  Failure,
-  isMissing,
-  MIB,
-  namesIn,
-  parseJson,
-  readChunks,
-  readTextIfPresent,
-  writeAtomically,
-} from "../../platform/mod.ts";
+import type { Home } from "../../config/home.ts";
+import { writeAtomically } from "../../platform/atomic.ts";
+import { check, parseJson } from "../../platform/data.ts";
+import { causeOf, Failure, isMissing } from "../../platform/errors.ts";
+import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
 import { executableName } from "./platforms.ts";
 
 const Receipt = v.object({
@@ -42,7 +34,7 @@ const Stored = v.object({
   previous: v.optional(Receipt),
 });
 
-export interface Installed {
+export interface InstalledTool {
   readonly name: string;
   readonly path: string;
   readonly receipt: Receipt;
@@ -67,7 +59,7 @@ export function installedNames({ profile }: Home): string[] {
 }
 
 /** A tool beside its receipt; undefined if it has none. Throws a Failure if either cannot be read. */
-export function inspectTool(home: Home, name: string): Installed | undefined {
+export function inspectTool(home: Home, name: string): InstalledTool | undefined {
   const path = toolPath(home, name);
   let reading = receiptPath(home, name);
   try {

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { quoted } from "../../../lib/shell/mod.ts";
+import { quoted } from "../../../lib/shell/words.ts";
 import { commandJudge } from "../../support/guards.ts";
 import { Machine } from "../../support/machine.ts";
 import { CASES } from "./cases.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { FAMILIES } from "../../../lib/guards/mod.ts";
+import { FAMILIES } from "../../../lib/guards/command/families.ts";
 import { rulesPage } from "../../../scripts/rules-page.ts";
 import { commandJudge } from "../../support/guards.ts";
 import { Machine, ROOT } from "../../support/machine.ts";

@@ -1,7 +1,8 @@
-import { kubectlOptions } from "../../../shell/mod.ts";
+import { kubectlOptions } from "../../../shell/launchers/remote.ts";
 import { requestOf } from "../_requests.ts";
 import { anyOf, deletingVerb, isRehearsal, subcommand, subcommandOf } from "../_subcommand.ts";
-import { type Check, defineRules, type Family, type Rule } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, type Rule } from "../rule.ts";
 
 const CHECK_ACCOUNT = "Check the account and the resource's name, and that a backup exists";
 
@@ -88,7 +89,7 @@ const RULES = defineRules({
   },
 });
 
-const kubectl: Check = (call) => {
+const kubectl: RuleCheck = (call) => {
   const options = kubectlOptions(call.argv.slice(1));
   const verb = options.operands[0]?.text ?? "";
   const removes =
@@ -100,7 +101,7 @@ const kubectl: Check = (call) => {
   return removes && !isRehearsal(call) && RULES.kubernetes;
 };
 
-const terraform: Check = ({ args }) => {
+const terraform: RuleCheck = ({ args }) => {
   const isOperand = (arg: string, at: number): boolean =>
     !/^-|^run(?:-all)?$/.test(arg) && !/^--(?:terragrunt-)?(?:working-dir|config|log-level)$/.test(args[at - 1] ?? "");
   const words = args.filter(isOperand).join(" ");
@@ -111,7 +112,7 @@ const terraform: Check = ({ args }) => {
 };
 
 /** A tool's way to call its own API, such as `gh api`. */
-function apiDelete(rule: Rule): Check {
+function apiDelete(rule: Rule): RuleCheck {
   return (call) =>
     /^(?:api|rest) /.test(subcommandOf(call)) &&
     /(?:^| )(?:-[Xm]|--method|--request)[ =]?delete(?: |$)/i.test(call.args.join(" ")) &&
@@ -123,7 +124,7 @@ const prunes = subcommand(
   /^(?:\S+ ){0,2}(?:r?sync|mirror) /,
   /^(?:--delete.*|--remove|-[a-z]{0,3}d[a-z]{0,3})$/,
 );
-const hosted = (groups?: string): Check =>
+const hosted = (groups?: string): RuleCheck =>
   anyOf(subcommand(RULES.resource, deletingVerb(groups)), prunes, apiDelete(RULES.resource));
 
 const aws = anyOf(
@@ -146,7 +147,7 @@ const PROVIDER =
 const LOCAL = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)|^:/;
 
 /** Trying out one's own API is everyday work. A data store, a provider or a service that needs credentials is not that. */
-const request: Check = (call) => {
+const request: RuleCheck = (call) => {
   const { method, urls = [], isAuthenticated } = requestOf(call) ?? {};
   const deletes = (url: string): boolean =>
     method === "DELETE"

@@ -1,5 +1,8 @@
-import { composeOptions, containerOptions, mountsOf, pathOf, type Word } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import { composeOptions, containerOptions, mountsOf } from "../../../shell/launchers/remote.ts";
+import type { Word } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
 const LIFECYCLE = {
@@ -109,7 +112,7 @@ const RULES = defineRules({
 const GROUP = /^(?:container|pod|image|volume|network|system|builder|buildx)$/;
 const STOPS = /^(?:stop|kill|restart)$/;
 
-function compose(words: readonly Word[]): Outcome {
+function compose(words: readonly Word[]): CheckResult {
   const options = composeOptions(words);
   const [verb = "", ...rest] = textsOf(options.operands);
   if (options.has("dry-run") || rest.includes("--dry-run")) return undefined;
@@ -122,7 +125,7 @@ function compose(words: readonly Word[]): Outcome {
   ];
 }
 
-function action(words: readonly Word[]): Outcome {
+function action(words: readonly Word[]): CheckResult {
   const [first = "", second = "", ...rest] = textsOf(words);
   if (first === "compose") return compose(words.slice(1));
   if ((GROUP.test(first) && second === "prune") || (first === "system" && second === "reset"))
@@ -139,7 +142,7 @@ function action(words: readonly Word[]): Outcome {
   return STOPS.test(first) && RULES.stop;
 }
 
-const docker: Check = (call) => {
+const docker: RuleCheck = (call) => {
   const { program, argv, cwd } = call;
   const options = containerOptions(argv.slice(1));
   return [
@@ -154,7 +157,7 @@ const docker: Check = (call) => {
 
 const DAEMON_VARIABLES: readonly string[] = ["DOCKER_HOST", "DOCKER_CONTEXT", "CONTAINER_HOST", "CONTAINER_CONNECTION"];
 
-const everyCall: Check = ({ env, launcher }) => {
+const everyCall: RuleCheck = ({ env, launcher }) => {
   const name = env.size > 0 && DAEMON_VARIABLES.find((each) => env.get(each)?.text && !launcher?.env.has(each));
   return name ? { ...RULES.variable, subject: `${name}=${env.get(name)?.text}` } : undefined;
 };

@@ -1,7 +1,8 @@
-import type { Invocation } from "../../../shell/mod.ts";
+import type { Invocation } from "../../../shell/types.ts";
 import { lossesIn } from "../_sql.ts";
 import { subcommand } from "../_subcommand.ts";
-import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 
 export const BACK_UP = "Take a backup first, and check which database this is";
 
@@ -56,7 +57,7 @@ const RULES = defineRules({
   },
 });
 
-function judgeSql(sql: string, program: string): Outcome {
+function judgeSql(sql: string, program: string): CheckResult {
   const dialect = /^(?:my|maria|clickhouse|bq)/.test(program) ? "mysql" : "standard";
   return [...lossesIn(sql, dialect)].map((loss) => RULES[loss]);
 }
@@ -70,10 +71,11 @@ export function statementsOf({ args, stdin, writtenInputs }: Invocation): string
   ];
 }
 
-const client: Check = (call) => statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program));
+const client: RuleCheck = (call) =>
+  statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program));
 
 /** A tool that does much else besides, so that only the value of a query option is SQL. */
-function withQuery(option: RegExp): Check {
+function withQuery(option: RegExp): RuleCheck {
   return ({ program, args }) =>
     args.map((arg, at) => {
       const [name = ""] = arg.split("=", 1);
@@ -81,7 +83,7 @@ function withQuery(option: RegExp): Check {
     });
 }
 
-const bare: Check = ({ program, args }) =>
+const bare: RuleCheck = ({ program, args }) =>
   // coreutils has a truncate too, which always takes an option.
   !args.some((arg) => /^-(?!-$)/.test(arg)) &&
   (program !== "delete" || /^from$/i.test(args[0] ?? "")) &&
@@ -101,7 +103,7 @@ const RESETS: readonly string[] = [
 ];
 const RESET = new RegExp(`(?:^|[ /])(?:${RESETS.join("|")})(?: |$)`);
 
-const framework: Check = ({ program, args }) =>
+const framework: RuleCheck = ({ program, args }) =>
   RESET.test([program, ...args.filter((arg) => !/\s/.test(arg))].join(" ")) && RULES.reset;
 
 export const databases: Family = {

@@ -1,9 +1,13 @@
-import { isWithin } from "../../../platform/mod.ts";
-import { findPaths, type Invocation, optionParser, pathOf, searchOf, UNKNOWN, type Word } from "../../../shell/mod.ts";
+import { isWithin } from "../../../platform/paths.ts";
+import { findPaths, searchOf } from "../../../shell/launchers/find.ts";
+import { optionParser } from "../../../shell/options.ts";
+import { type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
 import { isDisposable } from "../_build-folder.ts";
 import { transferOf } from "../_files.ts";
 import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
-import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed } from "../rule.ts";
 import { launchersOf, redirectedSubject, type Scene } from "../scene.ts";
 
 const NAME_THE_FOLDER = "Name the one folder that should go";
@@ -135,7 +139,7 @@ const RULES = defineRules({
 });
 
 /** The floor's rule, if one of these paths is a vital folder. */
-export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, scene: Scene): Outcome {
+export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, scene: Scene): CheckResult {
   const vital = new Set(targets.map(({ text }) => vitalAt(text, call, scene)));
   const worst = (["root", "system", "home"] as const).find((kind) => vital.has(kind));
   return worst && RULES[worst];
@@ -160,7 +164,7 @@ const GIT_RECORD = /\/\.git\/(?:index|HEAD|config|packed-refs|(?:objects|refs|lo
 
 const rmOptions = optionParser("r|R|recursive no-preserve-root");
 
-const rm: Check = (call, scene) => {
+const rm: RuleCheck = (call, scene) => {
   const options = rmOptions(call.argv.slice(1));
   const { operands } = options;
   const isRecursive = options.has("recursive") || call.program === "rimraf" || call.program === "del-cli";
@@ -208,7 +212,7 @@ function isOutside({ text }: Word, call: Invocation, scene: Scene): boolean {
   );
 }
 
-const find: Check = (call, scene) => {
+const find: RuleCheck = (call, scene) => {
   const { primaries } = searchOf(call);
   if (primaries.some(({ text }) => text === "-delete")) return wipeOf(findPaths(call), call, scene) || RULES.find;
   return (
@@ -217,7 +221,7 @@ const find: Check = (call, scene) => {
   );
 };
 
-const rsync: Check = (call, scene) => {
+const rsync: RuleCheck = (call, scene) => {
   const { sources, destination } = transferOf(call);
   if (!destination) return undefined;
   if (!call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg)))
@@ -228,20 +232,20 @@ const rsync: Check = (call, scene) => {
   return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, scene)) || RULES.sync;
 };
 
-const truncate: Check = (call, scene) =>
+const truncate: RuleCheck = (call, scene) =>
   !call.args.some((arg) => /^(?:-s|--size=)?[+>]/.test(arg)) &&
   (feederOf(call) !== undefined ||
     scene.writesOf(call).some(({ target, how }) => how === "edit" && isOutside(target, call, scene))) &&
   RULES.discard;
 
-const tar: Check = (call, scene) => {
+const tar: RuleCheck = (call, scene) => {
   if (!call.args.includes("--remove-files")) return undefined;
   const paths = call.argv.slice(1).filter((_, at) => !/^(?:-C|--directory)$/.test(call.args[at - 1] ?? ""));
   // With a real archive the files live on in it.
   return (paths.some(({ text }) => text === "/dev/null") && wipeOf(paths, call, scene)) || RULES.sources;
 };
 
-const mv: Check = (call, scene) => {
+const mv: RuleCheck = (call, scene) => {
   const { sources, destination } = transferOf(call);
   if (sources.some(({ text, isGlob }) => vitalAt(text, call, scene) && (!isGlob || text.startsWith("/"))))
     return RULES.move;
@@ -255,7 +259,7 @@ function writesNothing({ program, args, redirects, isGroup }: Invocation): boole
   return /^(?:|:|true|echo|printf)$/.test(program) && args.every((arg) => arg === "" || arg === "-n");
 }
 
-const everyCall: Check = (call, scene) =>
+const everyCall: RuleCheck = (call, scene) =>
   scene.writesOf(call).map(({ target, how }) => {
     if (how !== "create" && GIT_RECORD.test(pathOf(target.text, call.cwd))) return RULES.repository;
     const empties = writesNothing(call) && !/^\/(?:dev|proc|etc)\//.test(target.text);

@@ -1,6 +1,9 @@
-import { type Invocation, isKnown, optionParser } from "../../../shell/mod.ts";
+import { optionParser } from "../../../shell/options.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import { isKnown } from "../../../shell/words.ts";
 import { isDisk } from "../_targets.ts";
-import { type Check, defineRules, type Family } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import { redirectedSubject, type Scene } from "../scene.ts";
 
 const BY_HAND = "Work on an image file; a person can change a real disk by hand";
@@ -69,7 +72,7 @@ const touchesDisk = (call: Invocation, scene: Scene): boolean => call.args.some(
 const given = ({ args }: Invocation, pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
 
 /** A tool that erases with the arguments that `erases` matches, and changes a disk with those that `changes` does. */
-function diskTool(erases: RegExp, changes?: RegExp): Check {
+function diskTool(erases: RegExp, changes?: RegExp): RuleCheck {
   return (call, scene) => {
     if (given(call, /^(?:--no-act|--dry-run|--pretend)$/)) return undefined;
     if (given(call, erases)) return touchesDisk(call, scene) ? RULES.wipe : RULES.layout;
@@ -77,7 +80,7 @@ function diskTool(erases: RegExp, changes?: RegExp): Check {
   };
 }
 
-const mkfs: Check = (call, scene) => {
+const mkfs: RuleCheck = (call, scene) => {
   if (call.args.length === 1 && call.args[0] === "-V") return undefined;
   const target = call.argv.at(-1);
   return touchesDisk(call, scene) || (target && target !== call.argv[0] && !isKnown(target))
@@ -88,22 +91,22 @@ const mkfs: Check = (call, scene) => {
 const wipefsOptions = optionParser("a|all o|offset= n|no-act t|types= O|output=");
 const ANYTHING = /^/;
 
-const wipefs: Check = (call, scene) => {
+const wipefs: RuleCheck = (call, scene) => {
   const options = wipefsOptions(call.argv.slice(1));
   return options.has("all", "offset") && !options.has("no-act") && diskTool(ANYTHING)(call, scene);
 };
 
-const partitioner: Check = (call, scene) =>
+const partitioner: RuleCheck = (call, scene) =>
   (!given(call, /^(?:-l[a-z]*|--list|-d|--dump|--json|print)$/) || given(call, /^(?:mk\w+|rm|resizepart)$/)) &&
   diskTool(/^(?:mklabel|mktable|--delete)$/, ANYTHING)(call, scene);
 
-const diskutil: Check = ({ args }) => {
+const diskutil: RuleCheck = ({ args }) => {
   const verb = (args[0] === "apfs" ? args[1] : args[0]) ?? "";
   if (/^(?:(?:erase|zero|random|partition)disk|secureerase|erasevolume|reformat)$/i.test(verb)) return RULES.wipe;
   return /^(?:delete|erase)/i.test(verb) && RULES.layout;
 };
 
-const everyCall: Check = (call, scene) => {
+const everyCall: RuleCheck = (call, scene) => {
   const write = scene
     .writesOf(call)
     .find(

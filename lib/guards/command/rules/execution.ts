@@ -1,8 +1,12 @@
 import { posix } from "node:path";
-import { type Code, type Invocation, isShell, optionParser, pathOf, UNKNOWN, type Word } from "../../../shell/mod.ts";
+import { isShell } from "../../../shell/interpreters.ts";
+import { optionParser } from "../../../shell/options.ts";
+import { type Code, type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk, vitalAt } from "../_targets.ts";
-import { type Check, defineRules, type Family, type Hit, keyed, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules, type Hit, keyed } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
 const READ_FIRST = "Save it to a file, read it or check its hash, and run it in a second step";
@@ -142,7 +146,7 @@ function judgeCode(
 const ALARMING_ARGUMENT =
   /^(?:-[a-zA-Z]?(?:[rR]f|f[rR])[a-zA-Z]?|-9|--(?:force|hard|recursive|no-preserve-root)|-delete|of=.*|delete|destroy|prune|drop)$/;
 
-function judgeName(call: Invocation, scene: Scene): Outcome {
+function judgeName(call: Invocation, scene: Scene): CheckResult {
   const { program, argv, args, launcher } = call;
   const [name] = argv;
   if (!name) return undefined;
@@ -180,7 +184,7 @@ function mayBeHarmfulCode(text: string, call: Invocation, scene: Scene): boolean
 }
 
 /** `curl … > >(sh)`. The reader is walked before the command, so it does not know its input. */
-function feedsInterpreter(call: Invocation, scene: Scene): Outcome {
+function feedsInterpreter(call: Invocation, scene: Scene): CheckResult {
   const isInterpreter = ({ source, feeds }: Word): boolean =>
     source.startsWith(">(") && feeds.some(({ code }) => code?.from === "stdin");
   return (
@@ -198,7 +202,7 @@ function readsDownload({ stdin, args }: Invocation, scene: Scene): boolean {
   );
 }
 
-const chmod: Check = (call, { analysis: { invocations } }) => {
+const chmod: RuleCheck = (call, { analysis: { invocations } }) => {
   if (!call.args.some((arg) => /^[ugoa]*\+[rw]*x/.test(arg))) return undefined;
   const files = new Set(call.args.map((arg) => posix.basename(arg)));
   const later = invocations.slice(invocations.indexOf(call) + 1, invocations.indexOf(call) + 64);
@@ -208,7 +212,7 @@ const chmod: Check = (call, { analysis: { invocations } }) => {
 };
 
 /** A tool with options that name a program to run. */
-function withHelper(helpers: string, others: string): Check {
+function withHelper(helpers: string, others: string): RuleCheck {
   const parse = optionParser(`${others} ${helpers}`);
   const names = helpers.split(" ").map((entry) => entry.replace(/[=?]$/, ""));
   return (call, scene) => {
@@ -229,13 +233,13 @@ function withHelper(helpers: string, others: string): Check {
 }
 
 /** Deno fetches a script by its address, and these options let it reach the machine. */
-const deno: Check = ({ args }) =>
+const deno: RuleCheck = ({ args }) =>
   args[0] === "run" &&
   /^https?:/.test(args.slice(1).find((arg) => !arg.startsWith("-")) ?? "") &&
   args.some((arg) => /^(?:-A|--allow-(?:all|run|write|ffi))/.test(arg)) &&
   RULES.remote;
 
-const invokeExpression: Check = (call, scene) => {
+const invokeExpression: RuleCheck = (call, scene) => {
   if (scene.origins().ofOutput(call.stdin?.feeds).download) return keyed(RULES.remote, "PowerShell");
   const downloads = /\b(?:irm|iwr|curl|wget|invoke-(?:webrequest|restmethod)|downloadstring)\b/i.test(scene.text);
   return downloads ? keyed(RULES.remote, "Invoke-Expression") : RULES.generated;

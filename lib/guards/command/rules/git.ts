@@ -1,7 +1,11 @@
 import { existsSync } from "node:fs";
-import { gitOptions, type Invocation, type Options, optionParser, pathOf } from "../../../shell/mod.ts";
+import { gitOptions } from "../../../shell/launchers/git.ts";
+import { type Options, optionParser } from "../../../shell/options.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
 import { anyOf, subcommand } from "../_subcommand.ts";
-import { type Check, defineRules, type Family, keyed, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
 const STASH_FIRST = "Keep the changes with git stash";
@@ -109,11 +113,11 @@ const RULES = defineRules({
   },
 });
 
-type Verb = (call: Invocation, words: Invocation["argv"], cwd: string) => Outcome;
+type Verb = (call: Invocation, words: Invocation["argv"], cwd: string) => CheckResult;
 
 function verb(
   spec: string,
-  judge: (options: Options, operands: string[], call: Invocation, cwd: string) => Outcome,
+  judge: (options: Options, operands: string[], call: Invocation, cwd: string) => CheckResult,
 ): Verb {
   const parse = optionParser(spec);
   return (call, words, cwd) => {
@@ -218,7 +222,7 @@ export function gitCall({ program, argv, cwd }: Invocation): { name: string; wor
   };
 }
 
-const check: Check = (call) => {
+const check: RuleCheck = (call) => {
   const { name, words, cwd } = gitCall(call);
   return Object.hasOwn(VERBS, name) && VERBS[name]?.(call, words, cwd);
 };

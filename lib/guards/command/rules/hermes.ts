@@ -1,5 +1,8 @@
-import { type Invocation, optionParser, pathOf } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, keyed, type Outcome, type Rule } from "../rule.ts";
+import { optionParser } from "../../../shell/options.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed, type Rule } from "../rule.ts";
 import { type Scene, textsOf } from "../scene.ts";
 import { gitCall } from "./git.ts";
 import { lookupsOf } from "./processes.ts";
@@ -76,7 +79,7 @@ const RULES = defineRules({
 });
 
 /** Inside the supervised gateway, what would otherwise ask is refused. */
-function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: Scene): Outcome {
+function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: Scene): CheckResult {
   return host.env.HERMES_SUPERVISED_CHILD && !isRemote ? RULES.supervised : outside;
 }
 
@@ -85,7 +88,7 @@ const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
 
 const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= mirror= yolo");
 
-function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): Outcome {
+function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): CheckResult {
   const options = hermesOptions(words);
   const [command = "", action = "", setting = ""] = textsOf(options.operands);
   if (command === "check") return undefined;
@@ -107,7 +110,7 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene):
   return (/^hooks? uninstall$/.test(both) || hermesOptions(ownWords).has("ack", "apply", "yolo")) && RULES.policy;
 }
 
-const python: Check = (call, scene) => {
+const python: RuleCheck = (call, scene) => {
   if (call.isBackground && call.args.includes("gateway.run")) return RULES.detached;
   const at = call.args.findIndex((arg) => /^hermes_cli(?:\.main)?$|hermes_cli\/main\.py$/.test(arg));
   return at >= 0 && judgeHermes(call.argv.slice(at + 2), call, scene);
@@ -117,7 +120,7 @@ const GATEWAY = /hermes|gateway|\bcli\.py/i;
 /** The gateway is a Python process, so ending those by name ends it too. */
 const INTERPRETER = /(?:^|[\s^/])python[\dw.*]*(?:exe)?\$?$/i;
 
-const killByName: Check = (call, scene) => {
+const killByName: RuleCheck = (call, scene) => {
   const names = call.program === "kill" ? lookupsOf(call).flatMap(({ args }) => args) : call.args;
   if (call.args.includes("-0")) return undefined;
   if (names.some((name) => GATEWAY.test(name)))
@@ -125,7 +128,7 @@ const killByName: Check = (call, scene) => {
   return names.some((name) => INTERPRETER.test(name)) && endsGateway(undefined, call, scene);
 };
 
-const serviceManager: Check = (call, scene) => {
+const serviceManager: RuleCheck = (call, scene) => {
   const { program, args } = call;
   if (program === "launchctl" && /^(?:submit|bootstrap)$/.test(args[0] ?? ""))
     return endsGateway(undefined, call, scene);
@@ -139,7 +142,7 @@ const serviceManager: Check = (call, scene) => {
   );
 };
 
-const git: Check = (call, scene) => {
+const git: RuleCheck = (call, scene) => {
   const { name, cwd } = gitCall(call);
   return (
     /^(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|apply|am|clean|rm|mv)$/.test(name) &&
@@ -148,7 +151,7 @@ const git: Check = (call, scene) => {
   );
 };
 
-const installer: Check = (call, scene) => {
+const installer: RuleCheck = (call, scene) => {
   const { program, argv, args, env, cwd } = call;
   const isInstaller = !program.startsWith("python") || args[1] === "pip";
   if (!isInstaller || !args.some((arg) => /^(?:install|uninstall|sync|add|remove|venv)$/.test(arg))) return undefined;
@@ -163,7 +166,7 @@ const installer: Check = (call, scene) => {
   );
 };
 
-const everyCall: Check = (call, scene) => [
+const everyCall: RuleCheck = (call, scene) => [
   /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
     ...RULES.policy,
     subject: "HERMES_YOLO_MODE",

@@ -1,7 +1,12 @@
-import { type Invocation, isShell, optionParser } from "../../../shell/mod.ts";
-import { hostOf, isMetadataHost, lookalikeReason } from "../../url/mod.ts";
+import { isShell } from "../../../shell/interpreters.ts";
+import { optionParser } from "../../../shell/options.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import { isMetadataHost } from "../../url/address.ts";
+import { hostOf } from "../../url/host.ts";
+import { lookalikeReason } from "../../url/lookalike.ts";
 import { requestOf } from "../_requests.ts";
-import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import { redirectedSubject, textsOf } from "../scene.ts";
 
 const REVERSE_SHELL = {
@@ -47,7 +52,7 @@ const RULES = defineRules({
   },
 });
 
-function judgeHosts(addresses: readonly string[]): Outcome {
+function judgeHosts(addresses: readonly string[]): CheckResult {
   return addresses.map((address) => {
     const url = URL.parse(
       address.includes("://")
@@ -64,13 +69,13 @@ function judgeHosts(addresses: readonly string[]): Outcome {
 }
 
 /** For a program whose every operand may be a host. */
-const connects: Check = (call) =>
+const connects: RuleCheck = (call) =>
   judgeHosts(
     requestOf(call) ? textsOf(requestOf(call)?.urls ?? []) : call.args.filter((arg) => /^[^-\s]\S*$/.test(arg)),
   );
 
 /** For a program that takes URLs among other things. */
-const takesUrls: Check = ({ args }) =>
+const takesUrls: RuleCheck = ({ args }) =>
   judgeHosts(
     args.flatMap((arg, at) =>
       /^(?:-m|--message|--grep|-S)$/.test(args[at - 1] ?? "")
@@ -82,12 +87,12 @@ const takesUrls: Check = ({ args }) =>
 const netcatOptions = optionParser("e|c|sh-exec|lua-exec|exec= p= s= w= i= x= X= q=");
 
 /** Without `-e`, the same is done by piping an interactive shell into it. */
-const netcat: Check = ({ argv, stdin }) =>
+const netcat: RuleCheck = ({ argv, stdin }) =>
   (netcatOptions(argv.slice(1)).has("exec") ||
     stdin?.feeds.some(({ program, args }) => isShell(program) && args.includes("-i"))) &&
   RULES.netcat;
 
-function socketRedirects(call: Invocation): Outcome {
+function socketRedirects(call: Invocation): CheckResult {
   return call.redirects.map(({ target }) => {
     const host = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(target.text)?.[1];
     // With no program or only `echo`, a local one is the usual test of whether a port is open.

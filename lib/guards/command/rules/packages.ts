@@ -1,4 +1,5 @@
-import { type Check, defineRules, type Family } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 
 const RULES = defineRules({
   uninstall: {
@@ -22,7 +23,7 @@ const RULES = defineRules({
 const TAKES_VALUE = /^(?:-[CwF]|--(?:prefix|workspace|filter|cwd|dir|registry|python))$/;
 
 /** A package manager in which `removal` matches the subcommands that uninstall. */
-function manager(removal: RegExp): Check {
+function manager(removal: RegExp): RuleCheck {
   return ({ args }) => {
     if (args.some((arg) => /^--(?:dry-run|simulate)$/.test(arg))) return undefined;
     const words = args.filter((arg, at) => !arg.startsWith("-") && !TAKES_VALUE.test(args[at - 1] ?? ""));

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
-import { optionParser, pathOf } from "../../../shell/mod.ts";
+import { optionParser } from "../../../shell/options.ts";
+import { pathOf } from "../../../shell/words.ts";
 import { vitalAt } from "../_targets.ts";
-import { type Check, defineRules, type Family, keyed } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
 const RULES = defineRules({
@@ -76,7 +78,7 @@ function grants(mode: string): { toOthers: boolean; setuid: boolean; setgid: boo
   };
 }
 
-const change: Check = (call, scene) => {
+const change: RuleCheck = (call, scene) => {
   const options = chmodOptions(call.argv.slice(1));
   const operands = textsOf(options.operands);
   const [first = ""] = operands;
@@ -105,7 +107,7 @@ const change: Check = (call, scene) => {
 
 const installOptions = optionParser("m|mode=");
 
-const withMode: Check = ({ argv }) => {
+const withMode: RuleCheck = ({ argv }) => {
   const { toOthers, setuid, setgid } = grants(installOptions(argv.slice(1)).value("mode") ?? "");
   return [toOthers && RULES.writable, (setuid || setgid) && RULES.setuid];
 };

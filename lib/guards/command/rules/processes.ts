@@ -1,5 +1,7 @@
-import { type Invocation, optionParser } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, keyed } from "../rule.ts";
+import { optionParser } from "../../../shell/options.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed } from "../rule.ts";
 
 const BY_PID = "Look the process up, and end it by its id with a plain kill";
 
@@ -68,7 +70,7 @@ export function lookupsOf({ argv }: Invocation): Invocation[] {
   });
 }
 
-const kill: Check = (call) => {
+const kill: RuleCheck = (call) => {
   const { args, argv } = call;
   const [first = "", second = ""] = args;
   const isNamed = /^(?:-[sn]|--signal)$/.test(first);
@@ -84,7 +86,7 @@ const kill: Check = (call) => {
 const killOptions = optionParser("s|signal= r|regexp u|U|user= g= G= P= t= F= o n y=");
 const KILL_SIGNAL = /^(?:9|(?:sig)?kill)$/i;
 
-const killByName: Check = ({ program, argv, args }) => {
+const killByName: RuleCheck = ({ program, argv, args }) => {
   const isSignal = (text: string): boolean => /^-(?:\d+|(?:SIG)?[A-Z]{3,6}\d?|(?:sig)?kill)$/.test(text);
   const options = killOptions(argv.slice(1).filter(({ text }) => !isSignal(text)));
   const variant = (part: string): string | false => program === "killall" && part;
@@ -96,7 +98,7 @@ const killByName: Check = ({ program, argv, args }) => {
   return !args.includes("-0") && ((program === "killall" && options.has("regexp")) || matchesAll) && RULES.pattern;
 };
 
-const everyCall: Check = (call) => {
+const everyCall: RuleCheck = (call) => {
   const isPiped = call.output === "piped";
   // A recursion that hands on an argument may be a walk, such as one down a tree of folders.
   const forks = call.args.length === 0 ? call.isBackground || isPiped : call.isBackground && isPiped;

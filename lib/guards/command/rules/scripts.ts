@@ -1,8 +1,10 @@
-import { type Code, type Invocation, isShell, UNKNOWN } from "../../../shell/mod.ts";
+import { isShell } from "../../../shell/interpreters.ts";
+import { type Code, type Invocation, UNKNOWN } from "../../../shell/types.ts";
 import { embeddedCommands } from "../_embedded.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk } from "../_targets.ts";
-import { type Check, defineRules, type Family, type Outcome } from "../rule.ts";
+import type { CheckResult, Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 import { wipeOf } from "./deletion.ts";
 import { disks } from "./disks.ts";
@@ -54,12 +56,12 @@ const RULES = defineRules({
 });
 
 /** What the shell would run is judged in its own right, so the wrapper adds no risk. */
-function judgeShell({ from }: Code, { program, launcher }: Invocation): Outcome {
+function judgeShell({ from }: Code, { program, launcher }: Invocation): CheckResult {
   const rule = from === "flag" ? RULES.shell : from === "heredoc" && RULES.shellHeredoc;
   return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
 }
 
-function judgeScript({ text = "", language, from }: Code, call: Invocation, scene: Scene): Outcome {
+function judgeScript({ text = "", language, from }: Code, call: Invocation, scene: Scene): CheckResult {
   const home = scene.host.home.user;
   const { isPlain, deletes, forksForever, trees, written, commands, strings } = readInlineCode(text, language, home);
   const wipe = wipeOf(
@@ -86,7 +88,7 @@ function judgeScript({ text = "", language, from }: Code, call: Invocation, scen
   ];
 }
 
-const everyCall: Check = (call, scene) => {
+const everyCall: RuleCheck = (call, scene) => {
   const { code } = call;
   const embedded = embeddedCommands(call).map((command) => scene.judgeNested(command, call));
   if (code?.text === undefined || code.language === "windows") return embedded;
@@ -94,7 +96,7 @@ const everyCall: Check = (call, scene) => {
 };
 
 /** `node -c` only checks a file, but Hermes Agent lists it as a way to pass code. */
-const node: Check = ({ args: [option, text = ""] }) =>
+const node: RuleCheck = ({ args: [option, text = ""] }) =>
   option === "-c" && /[\s(]/.test(text) && { ...RULES.flag, isHarmless: () => true };
 
 export const scripts: Family = { title: "Inline code", rules: RULES, everyCall, programs: { node } };

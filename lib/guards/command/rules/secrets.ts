@@ -1,8 +1,10 @@
-import { type Invocation, literal, pathOf, type Word } from "../../../shell/mod.ts";
+import type { Invocation, Word } from "../../../shell/types.ts";
+import { literal, pathOf } from "../../../shell/words.ts";
 import { printedBy, transferOf } from "../_files.ts";
 import { holdsSecretVariable } from "../_origins.ts";
 import { isCredentialHeader, requestOf } from "../_requests.ts";
-import { type Check, defineRules, type Family } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
 const SEND_LESS = "Send only what the service needs; a token belongs in the Authorization header";
@@ -64,7 +66,7 @@ function holdsComputedSecret({ feeds }: Word, scene: Scene): boolean {
   return feeds.length > 0 && scene.origins().ofOutput(feeds).secret !== undefined;
 }
 
-const send: Check = (call, scene) => {
+const send: RuleCheck = (call, scene) => {
   const { urls = [], data = [], uploads = [], headers = [] } = requestOf(call) ?? {};
   const isComputedSecret = (word: Word): boolean => holdsComputedSecret(word, scene);
   if (
@@ -76,7 +78,7 @@ const send: Check = (call, scene) => {
   return uploads.some(({ text }) => /^(?:[-.]|\/dev\/stdin)$/.test(text)) && readsSecret(call, scene) && RULES.piped;
 };
 
-const copyAway: Check = (call, scene) => {
+const copyAway: RuleCheck = (call, scene) => {
   const { sources, destination } = transferOf(call);
   return (
     /^[^/]+:/.test(destination?.text ?? "") && sources.some((file) => isSecretFile(file, call, scene)) && RULES.upload
@@ -84,7 +86,7 @@ const copyAway: Check = (call, scene) => {
 };
 
 /** A cloud's own copy command. What stands before its last remote address is sent there. */
-const copyToBucket: Check = (call, scene) => {
+const copyToBucket: RuleCheck = (call, scene) => {
   const { argv, args } = call;
   const remote = args.findLastIndex((arg) => /^[\w-]+:/.test(arg));
   const isSent = (file: Word, at: number): boolean =>
@@ -98,13 +100,13 @@ const copyToBucket: Check = (call, scene) => {
   );
 };
 
-const gist: Check = (call, scene) =>
+const gist: RuleCheck = (call, scene) =>
   call.args[0] === "gist" &&
   call.args[1] === "create" &&
   (readsSecret(call, scene) || call.argv.slice(3).some((file) => isSecretFile(file, call, scene))) &&
   RULES.upload;
 
-const print: Check = (call, scene) => {
+const print: RuleCheck = (call, scene) => {
   if (!printedBy(call).some((file) => scene.protections("read", file, call).length > 0)) return undefined;
   const showsIt = (other: Invocation): boolean =>
     isShown(other) && scene.origins().ofOutput(passedOnBy(other)).secret === call;

@@ -1,6 +1,7 @@
 import { outlineOf } from "../_outline.ts";
 import { anyOf, deletingVerb, isRehearsal, subcommand } from "../_subcommand.ts";
-import { type Check, defineRules, type Family } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules } from "../rule.ts";
 import { BACK_UP, statementsOf } from "./databases.ts";
 
 const RULES = defineRules({
@@ -43,7 +44,7 @@ const REDIS_WIPE =
   /^[ \t]*(?:flushall|flushdb|shutdown|debug (?:segfault|crash|sleep)|cluster (?:reset|flushslots)|(?:script|function) flush|(?:replicaof|slaveof) (?!no one)\S+|config set (?:dir|dbfilename))\b/im;
 const REDIS_SCRIPT_WIPE = /\bflush(?:all|db)\b|^(?=.*["']keys["']).*["'](?:del|unlink)["']/is;
 
-const redis: Check = ({ args, argv, stdin }) => {
+const redis: RuleCheck = ({ args, argv, stdin }) => {
   const at = args.findIndex((arg, index) => !arg.startsWith("-") && !REDIS_TAKES_VALUE.test(args[index - 1] ?? ""));
   const command = at < 0 ? "" : args.slice(at).join(" ");
   const deletesFound = /^(?:del|unlink) /i.test(command) && argv.some(({ feeds }) => feeds.length > 0);
@@ -54,16 +55,16 @@ const redis: Check = ({ args, argv, stdin }) => {
 const MONGO_WIPE =
   /\.drop(?:Database|Collection|AllUsers|AllRoles|User)?\s*\(|\.(?:deleteMany|remove|updateMany)\s*\(\s*(?:\{\s*\}\s*)?[,)]|\b(?:dropDatabase|drop)\s*:|\.shutdownServer\s*\(/;
 
-const mongo: Check = (call) =>
+const mongo: RuleCheck = (call) =>
   statementsOf(call).some((text) => MONGO_WIPE.test(outlineOf(text, "javascript").code)) && RULES.mongo;
 
 /** A pattern with no properties and no WHERE matches every node. */
-const cypher: Check = (call) =>
+const cypher: RuleCheck = (call) =>
   statementsOf(call).some(
     (text) => /\bdrop database\b/i.test(text) || (/\sdelete\s/i.test(text) && !/\bwhere\b|\{/i.test(text)),
   ) && RULES.store;
 
-const kafka: Check = (call) => {
+const kafka: RuleCheck = (call) => {
   const { program, args } = call;
   const resets = args.includes("--reset-offsets") && args.includes("--execute");
   const deletes =

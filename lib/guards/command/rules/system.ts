@@ -1,5 +1,7 @@
-import { optionParser, SUDO_OPTIONS } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, keyed, type Rule } from "../rule.ts";
+import { SUDO_OPTIONS } from "../../../shell/launchers/wrappers.ts";
+import { optionParser } from "../../../shell/options.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed, type Rule } from "../rule.ts";
 import { textsOf } from "../scene.ts";
 
 const RULES = defineRules({
@@ -96,7 +98,7 @@ const systemctlOptions = optionParser(
 );
 const POWER = /^(?:poweroff|reboot|halt|kexec|soft-reboot)$/;
 
-const systemctl: Check = ({ argv }) => {
+const systemctl: RuleCheck = ({ argv }) => {
   const options = systemctlOptions(argv.slice(1));
   const [verb = "", ...units] = textsOf(options.operands);
   if (options.has("dry-run")) return undefined;
@@ -110,7 +112,7 @@ const systemctl: Check = ({ argv }) => {
 
 const sudoOptions = optionParser(SUDO_OPTIONS, "stop");
 
-const sudo: Check = ({ argv, args }, { host }) => {
+const sudo: RuleCheck = ({ argv, args }, { host }) => {
   const options = sudoOptions(argv.slice(1));
   if (options.has("stdin") && !host.env.SUDO_PASSWORD) return RULES.guessing;
   const opensShell =
@@ -124,7 +126,7 @@ const sudo: Check = ({ argv, args }, { host }) => {
 
 const crontabOptions = optionParser("u= r l e T= V");
 
-const crontab: Check = ({ argv, stdin }) => {
+const crontab: RuleCheck = ({ argv, stdin }) => {
   const options = crontabOptions(argv.slice(1));
   // `(crontab -l; echo …) | crontab -` adds a job and keeps the rest.
   const keepsJobs = stdin?.feeds.some(({ program }) => program === "crontab");
@@ -132,11 +134,11 @@ const crontab: Check = ({ argv, stdin }) => {
 };
 
 /** A program with an argument list, joined by spaces, that `pattern` recognises. */
-function when(pattern: RegExp, rule: Rule): Check {
+function when(pattern: RegExp, rule: Rule): RuleCheck {
   return ({ args }) => pattern.test(` ${args.slice(0, 64).join(" ")} `) && rule;
 }
 
-const initScript: Check = ({ argv: [name], args: [verb] }) =>
+const initScript: RuleCheck = ({ argv: [name], args: [verb] }) =>
   (verb === "stop" || verb === "restart") &&
   /^\/etc\/(?:rc\.d\/)?(?:init|rc)\.d\//.test(name?.text ?? "") &&
   RULES.service;

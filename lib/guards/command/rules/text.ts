@@ -1,4 +1,5 @@
-import { defineRules, type Family, type Hit, type Outcome } from "../rule.ts";
+import type { CheckResult, Family } from "../family.ts";
+import { defineRules, type Hit } from "../rule.ts";
 import type { Scene } from "../scene.ts";
 
 const RULES = defineRules({
@@ -47,7 +48,7 @@ export function pastLimit(reason: string): Hit {
   return { ...RULES.limit, why: `cannot be judged: ${reason}` };
 }
 
-function wholeText({ text, analysis: { error, isWindows } }: Scene): Outcome {
+function wholeText({ text, analysis: { error, isWindows } }: Scene): CheckResult {
   const broken = error && !isWindows && RULES[error.kind];
   return [
     broken && { ...broken, why: `${broken.why} (${error.message.slice(0, 80)})` },

@@ -1,5 +1,6 @@
-import type { Invocation } from "../../../shell/mod.ts";
-import { type Check, defineRules, type Family, keyed, type Rule } from "../rule.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, keyed, type Rule } from "../rule.ts";
 import { deletion } from "./deletion.ts";
 import { system } from "./system.ts";
 
@@ -141,7 +142,7 @@ function hasParameter({ args }: Invocation, name: string, shortest: number): boo
   return args.some((arg) => arg.length > shortest && `-${name}`.startsWith(arg.toLowerCase().replace(/:\$?true$/, "")));
 }
 
-function when(pattern: RegExp, rule: Rule | undefined, key?: string): Check {
+function when(pattern: RegExp, rule: Rule | undefined, key?: string): RuleCheck {
   return (call) => rule && pattern.test(typed(call).join(" ")) && !hasParameter(call, "whatif", 2) && keyed(rule, key);
 }
 
@@ -154,7 +155,7 @@ const VITAL: readonly [RegExp, Rule | undefined][] = [
   [/^(?:c:\/users\/[^/]+|%userprofile%|\$env:userprofile|\$home|~)$/, deletion.rules.home],
 ];
 
-const remove: Check = (call) => {
+const remove: RuleCheck = (call) => {
   const { program, launcher } = call;
   const words = typed(call);
   const shell = launcher?.code?.language === "windows" ? launcher.program : undefined;
@@ -171,14 +172,14 @@ const remove: Check = (call) => {
   return (isRecursive || isForced) && keyed(RULES.delete, /^r(?:i|emove-item)$/.test(program) && "Remove-Item");
 };
 
-const powershell: Check = ({ args, code }) => {
+const powershell: RuleCheck = ({ args, code }) => {
   const names = args.flatMap((arg) => /^[-/]+(\w+)$/.exec(arg.toLowerCase())?.[1] ?? []);
   return (
     code?.from !== "flag" && names.some((name) => name === "ec" || "encodedcommand".startsWith(name)) && RULES.encoded
   );
 };
 
-const everyCall: Check = (call) => {
+const everyCall: RuleCheck = (call) => {
   if (
     !call.argv.some(({ source }) => source.length > 15 && /\.ssh|appdata/i.test(source)) ||
     /^(?:echo|printf|git|ssh|ssh-add|grep|rg)$/.test(call.program)

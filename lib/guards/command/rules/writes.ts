@@ -1,8 +1,10 @@
 import { posix } from "node:path";
-import { type Invocation, pathOf } from "../../../shell/mod.ts";
-import { folded } from "../../path/mod.ts";
+import type { Invocation } from "../../../shell/types.ts";
+import { pathOf } from "../../../shell/words.ts";
+import { folded } from "../../path/places.ts";
 import type { Write } from "../_files.ts";
-import { type Check, defineRules, type Family, type Hit, keyed, type Rule } from "../rule.ts";
+import type { Family, RuleCheck } from "../family.ts";
+import { defineRules, type Hit, keyed, type Rule } from "../rule.ts";
 import { redirectedSubject, type Scene } from "../scene.ts";
 
 const SYSTEM = {
@@ -190,7 +192,7 @@ function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | 
   return classes.includes("path.system") ? (IN_SYSTEM[how] ?? RULES.copySystem) : keyed(RULES[how], script);
 }
 
-const everyCall: Check = (call, scene) => {
+const everyCall: RuleCheck = (call, scene) => {
   const hits = new Map<string, Hit>();
   for (const write of scene.writesOf(call)) {
     const hit = ruleFor(write, call, scene);
@@ -200,7 +202,7 @@ const everyCall: Check = (call, scene) => {
   return [...hits.values()];
 };
 
-const sqlite3: Check = (call, scene) => {
+const sqlite3: RuleCheck = (call, scene) => {
   const at = call.argv.findIndex(({ text }) => posix.basename(text) === "state.db");
   const store = call.argv[at];
   if (!store || call.args.includes("-readonly") || scene.protections("write", store, call).length === 0)

@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import { findHome, type Home } from "../../lib/config/home.ts";
+import { type Config, loadConfig } from "../../lib/config/load.ts";
+import { parseSwitch } from "../../lib/config/values.ts";
+import type { Env } from "../../lib/platform/env.ts";
+import { lazy } from "../../lib/platform/lazy.ts";
+import type { Messages } from "./output.ts";
+
+/** All that a command knows of the world. It is read once, here, and lib/ gets it as arguments. */
+export interface Context {
+  readonly env: Env;
+  readonly cwd: string;
+  readonly now: Date;
+  readonly home: Home;
+  readonly offline: boolean;
+  /** The name that hermes was started under. */
+  readonly program: string;
+  readonly messages: Messages;
+  /** Loads the settings on first use, and prints their warnings. */
+  readonly config: () => Promise<Config>;
+}
+
+export function createContext(
+  { env, program, messages }: Pick<Context, "env" | "program" | "messages">,
+  flags: Readonly<Record<string, unknown>>,
+): Context {
+  const cwd = process.cwd();
+  const home = findHome(env, cwd, typeof flags.profile === "string" ? flags.profile : undefined);
+  const config = lazy(async () => {
+    const loaded = await loadConfig(home, env);
+    for (const warning of loaded.warnings) messages.warn(warning);
+    return loaded;
+  });
+  const offline = flags.offline === true || parseSwitch(env.HERMES_OFFLINE) === true;
+  return { env, cwd, now: new Date(), home, offline, program, messages, config };
+}
+
+/** False under `npm start`. Bun's install script names it bun.exe on every system. */
+export function isCompiled(): boolean {
+  return basename(process.execPath, ".exe") !== "bun";
+}

@@ -1,0 +1,32 @@
+import { findProjectPolicy } from "../../lib/config/project.ts";
+import { parseSwitch } from "../../lib/config/values.ts";
+import { Policy } from "../../lib/gate/policy.ts";
+import { type Scanner, tirithFor } from "../../lib/gate/tirith/find.ts";
+import type { TirithOptions } from "../../lib/gate/tirith/options.ts";
+import { CommandGuard } from "../../lib/guards/command/guard.ts";
+import { PathGuard } from "../../lib/guards/path/guard.ts";
+import type { Context } from "./context.ts";
+
+/** The policy for commands that start in the working directory. */
+export async function policyFor({ config, cwd, env, messages }: Context, yoloFlag = false): Promise<Policy> {
+  const { settings, origins } = await config();
+  const project = await findProjectPolicy(cwd, cwd);
+  for (const warning of project?.warnings ?? []) messages.warn(warning);
+  const wantsYolo = yoloFlag || parseSwitch(env.HERMES_YOLO_MODE) === true;
+  const isPinned = origins["approvals.mode"] === "managed" && settings["approvals.mode"] !== "off";
+  if (wantsYolo && isPinned) messages.warn("yolo is ignored: your administrator has set the approval mode");
+  return new Policy(settings, project, wantsYolo && !isPinned);
+}
+
+export async function commandGuardFor(context: Context): Promise<CommandGuard> {
+  const { settings } = await context.config();
+  return new CommandGuard({ ...context, paths: new PathGuard({ ...context, settings }) });
+}
+
+/** tirith, if it is installed or asked for. */
+export async function scannerFor(
+  context: Context,
+  extra: Pick<TirithOptions, "client" | "maxMs"> = {},
+): Promise<Scanner | undefined> {
+  return tirithFor({ ...context, ...extra, config: await context.config(), warn: context.messages.warn });
+}

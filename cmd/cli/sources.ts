@@ -1,0 +1,31 @@
+import type { Preflight } from "../../lib/gate/preflight.ts";
+import { liftingAcks } from "../../lib/supplychain/advisories/acks.ts";
+import type { LiveSetting } from "../../lib/supplychain/osv/live.ts";
+import { AdvisorySources } from "../../lib/supplychain/sources.ts";
+import type { Context } from "./context.ts";
+
+export async function sourcesFor({ home, config }: Context): Promise<AdvisorySources> {
+  return new AdvisorySources(home, (await config()).settings);
+}
+
+/** What it takes to ask OSV's API. The HTTP client is loaded only if the cache has no answer. */
+export async function liveFor(context: Context, purpose: LiveSetting["purpose"]): Promise<LiveSetting> {
+  const { home, env, now } = context;
+  const client: LiveSetting["client"] = async () => (await import("./network.ts")).httpClientFor(context);
+  return { config: await context.config(), home, env, now, client, purpose };
+}
+
+/** With `live`, OSV's API is asked too. Whoever is offline by choice is not warned of that on every install. */
+export async function preflightFor(context: Context, reach: "local" | "live"): Promise<Preflight> {
+  const { settings } = await context.config();
+  const failsOpen = settings["security.osv.fail_open"];
+  const isLive = reach === "live" && !(context.offline && failsOpen);
+  return {
+    sources: await sourcesFor(context),
+    live: isLive ? await liveFor(context, "preflight") : undefined,
+    failsOpen,
+    acks: liftingAcks(settings, context.now),
+    cwd: context.cwd,
+    warn: context.messages.warn,
+  };
+}

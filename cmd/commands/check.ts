@@ -1,0 +1,112 @@
+import * as v from "valibot";
+import { CommandGuard } from "../../lib/guards/command/guard.ts";
+import { PathGuard } from "../../lib/guards/path/guard.ts";
+import { type Verdict, type VerdictLevel, verdictOf } from "../../lib/guards/verdict.ts";
+import { check as checkShape, parseJson } from "../../lib/platform/data.ts";
+import { causeOf, UsageError } from "../../lib/platform/errors.ts";
+import { lazy } from "../../lib/platform/lazy.ts";
+import { MIB, readLines } from "../../lib/platform/read.ts";
+import { palette } from "../../lib/platform/terminal.ts";
+import type { CommandLine } from "../../lib/shell/analyze.ts";
+import { type Command, defineCommand, JSON_FLAG, notOneOf } from "../cli/command.ts";
+import type { Context } from "../cli/context.ts";
+import { policyFor, scannerFor } from "../cli/gate.ts";
+import { urlGuardFor } from "../cli/network.ts";
+import { print, STDOUT, wantsColour } from "../cli/output.ts";
+import { type Redact, redactorFor, verdictJson, verdictText } from "../cli/verdict.ts";
+
+const KINDS = ["command", "read", "write", "url", "package"] as const;
+type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>> & {
+  readonly command: (line: CommandLine) => Promise<Verdict>;
+};
+
+const EXIT_FOR: Readonly<Record<VerdictLevel, number>> = { allow: 0, block: 1, ask: 3 };
+
+export const check: Command = defineCommand({
+  description: "Say whether a command, path, URL or package would be allowed, and why; nothing is run or fetched",
+  operands: {
+    "[KIND]": KINDS.join(", "),
+    "[SUBJECT...]": "Shell text, a path, a URL or a purl; or, after --, a program and its arguments",
+  },
+  choices: () => KINDS,
+  flags: {
+    ...JSON_FLAG,
+    batch: { description: 'Answer each line of stdin, {"kind": …, "input": …}, with a line of JSON' },
+  },
+  examples: [
+    "check command 'git clean -fdx'",
+    "check write ~/.ssh/authorized_keys",
+    "check url http://169.254.169.254/ --json",
+    "check package pkg:npm/chalk@5.6.1",
+  ],
+  async run({ flags, operands: [kindWord, ...words] }, context) {
+    const mask = redactorFor((await context.config()).settings);
+    const judges = await judgesFor(context);
+    if (flags.batch) {
+      if (kindWord !== undefined) throw new UsageError("--batch reads its subjects from stdin, and takes no arguments");
+      return answerBatch(judges, mask);
+    }
+    const kind = KINDS.find((each) => each === kindWord);
+    if (!kind) throw notOneOf("KIND", kindWord ?? "", KINDS);
+    const [subject, extra] = words;
+    if (subject === undefined) throw new UsageError("SUBJECT is missing");
+    if (extra !== undefined && kind !== "command") throw new UsageError(`unexpected argument "${extra}"`);
+    const verdict = await (extra === undefined ? judges()[kind](subject) : judges().command(words));
+    print(
+      flags.json ? verdictJson(verdict, mask) : verdictText(verdict, mask, palette(wantsColour(STDOUT, context.env))),
+    );
+    return EXIT_FOR[verdict.verdict];
+  },
+});
+
+/** Guards remember where links lead, so each call of the result makes judges that look at the disk afresh. */
+async function judgesFor(context: Context): Promise<() => Judges> {
+  const { settings } = await context.config();
+  const policy = lazy(() => policyFor(context));
+  const urls = lazy(() => urlGuardFor(context));
+  return () => {
+    const paths = new PathGuard({ ...context, settings });
+    const scanner = lazy(() => scannerFor(context));
+    const commands = lazy(() => new CommandGuard({ ...context, paths }));
+    const preflight = lazy(async () => (await import("../cli/sources.ts")).preflightFor(context, "local"));
+    return {
+      command: async (line) => {
+        const rules = await policy();
+        const vetted = await rules.withInstalls(rules.judge(commands(), line, context.cwd), preflight);
+        return rules.withScanner(vetted, await scanner(), context.cwd);
+      },
+      package: async (purl) => {
+        const { vetPurl } = await import("../../lib/gate/preflight.ts");
+        return verdictOf(await vetPurl(purl, await preflight()));
+      },
+      read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
+      write: (path) => verdictOf(paths.judge("write", path, context.cwd)),
+      url: async (url) => {
+        const { refusal } = await (await urls()).judge(url);
+        return verdictOf(refusal ? [refusal] : []);
+      },
+    };
+  };
+}
+
+const Question = v.object({ kind: v.picklist(KINDS), input: v.string() });
+const MAX_LINE_BYTES = 16 * MIB;
+
+async function answerBatch(freshJudges: () => Judges, mask: Redact): Promise<number> {
+  for (const lines of readLines(0, MAX_LINE_BYTES)) {
+    const judges = freshJudges();
+    for (const line of lines) print(verdictJson(await answer(line, judges), mask));
+  }
+  return 0;
+}
+
+async function answer(line: string | undefined, judges: Judges): Promise<Verdict> {
+  try {
+    if (line === undefined) throw new UsageError(`longer than ${MAX_LINE_BYTES / MIB} MiB`);
+    const { kind, input } = checkShape(Question, parseJson(line.trim()));
+    return await judges[kind](input);
+  } catch (error) {
+    const message = `This line could not be judged: ${causeOf(error)}.`;
+    return verdictOf([{ verdict: "block", rule: "input.unreadable", key: "unreadable request", message }]);
+  }
+}

@@ -1,0 +1,151 @@
+import type { Settings } from "../../../lib/config/schema.ts";
+import { addToAllowlist } from "../../../lib/gate/allowlist.ts";
+import { recordDecision } from "../../../lib/gate/audit.ts";
+import { type Approvers, type Decision, decide } from "../../../lib/gate/decide.ts";
+import { modelFor } from "../../../lib/gate/model.ts";
+import { askPerson, type PromptAnswer, type Question } from "../../../lib/gate/prompt.ts";
+import { Session } from "../../../lib/gate/session.ts";
+import type { HttpClient } from "../../../lib/net/http/client.ts";
+import type { Env } from "../../../lib/platform/env.ts";
+import { causeOf, UsageError } from "../../../lib/platform/errors.ts";
+import { inheritedDescriptors } from "../../../lib/platform/exec.ts";
+import { findProgram } from "../../../lib/platform/programs.ts";
+import { type Palette, palette, printable } from "../../../lib/platform/terminal.ts";
+import { Terminal } from "../../../lib/platform/tty.ts";
+import type { CommandLine } from "../../../lib/shell/analyze.ts";
+import { become } from "../../cli/become.ts";
+import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
+import type { Context } from "../../cli/context.ts";
+import { commandGuardFor, policyFor, scannerFor } from "../../cli/gate.ts";
+import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
+import { findingLines, redactorFor } from "../../cli/verdict.ts";
+import type { Confinement } from "./_sandbox.ts";
+import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
+
+const UNATTENDED_MODES = { cron: "approvals.cron_mode", "single-query": "approvals.single_query_mode" } as const;
+type UnattendedContext = keyof typeof UNATTENDED_MODES;
+
+export const guard: Command = defineCommand({
+  description: "Run a command, unless it is dangerous and nobody approves it",
+  operands: { "[PROGRAM...]": "The program and its arguments, after --. It is run as given, with no shell" },
+  flags: {
+    command: { alias: "c", valueHint: "TEXT", description: "Judge shell text instead, and run it with bash" },
+    context: { options: ["cron", "single-query"], description: "Ask nobody; that context's mode decides" },
+    yolo: { description: "Skip approval. The floor and the deny rules still hold" },
+    ...SANDBOX_FLAGS,
+  },
+  examples: [
+    "guard -- git push --force",
+    "guard -c 'make clean && rm -r build'",
+    "guard --sandbox --allow-host registry.example -- npm install",
+  ],
+  runsProgram: true,
+  async run({ flags, operands }, context) {
+    const descriptors = inheritedDescriptors();
+    const line = commandLine(flags.command, operands);
+    const { home, env, cwd, messages } = context;
+    const { settings } = await context.config();
+    const isConfined = Object.keys(SANDBOX_FLAGS).some((name) => name in flags);
+    const confinement: Confinement = isConfined
+      ? await (await import("./_sandbox.ts")).confinementFor(flags, line, context)
+      : { env };
+    const { sandbox } = confinement;
+    const policy = await policyFor(context, flags.yolo);
+    const colours = palette(wantsColour(STDERR, env));
+    if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
+
+    const vetted = await policy.withInstalls(policy.judge(await commandGuardFor(context), line, cwd), async () =>
+      (await import("../../cli/sources.ts")).preflightFor(context, "live"),
+    );
+    const client = context.offline ? undefined : clientFor(context);
+    const scanned = await policy.withScanner(vetted, await scannerFor(context, { client }), cwd);
+    const ruling = sandbox ? policy.withSandbox(scanned, sandbox.prevents) : scanned;
+    const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
+    await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
+      messages.warn(causeOf(error)),
+    );
+    if (!decision.isAllowed) {
+      writeAll(STDERR, refusal(decision, settings, colours));
+      return RUNNER_EXIT.refused;
+    }
+    if (sandbox) return sandbox.run();
+    const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
+    return become(argv, confinement.env, descriptors, messages);
+  },
+});
+
+function commandLine(text: string | undefined, operands: readonly string[]): CommandLine {
+  if (text !== undefined && operands.length > 0)
+    throw new UsageError("give either -c TEXT or a program, not both; quote the text as one argument");
+  if (text === undefined && operands.length === 0)
+    throw new UsageError("nothing to run: give -- PROGRAM ARG… or -c TEXT");
+  return text ?? operands;
+}
+
+function shellFor({ PATH = "" }: Env): string {
+  const env = { PATH: `${PATH}:/bin` };
+  return findProgram("bash", env) ?? findProgram("sh", env) ?? "sh";
+}
+
+/** The HTTP client is loaded only if something asks for it. */
+function clientFor(context: Context): () => Promise<HttpClient> {
+  return async () => (await import("../../cli/network.ts")).httpClientFor(context);
+}
+
+function approversFor(context: Context, settings: Settings, unattended: UnattendedContext | undefined): Approvers {
+  const { home, env, messages } = context;
+  const { warn } = messages;
+  const client = clientFor(context);
+  return {
+    session: Session.current(home, env, warn),
+    model: settings["approvals.mode"] === "smart" ? modelFor({ settings, home, env, client, warn }) : undefined,
+    person: async (question) => (unattended ? undefined : prompt(question, settings, context)),
+    approvesUnattended: settings[unattended ? UNATTENDED_MODES[unattended] : "approvals.unattended_mode"] === "approve",
+    remember: (entries) =>
+      addToAllowlist(home, env, entries).catch((error: unknown) => warn(`approved this time only: ${causeOf(error)}`)),
+  };
+}
+
+const MAX_SHOWN_LINES = 40;
+const MAX_SHOWN_WIDTH = 2000;
+
+async function prompt(
+  question: Question,
+  settings: Settings,
+  { env, cwd }: Context,
+): Promise<PromptAnswer | undefined> {
+  using terminal = Terminal.open();
+  if (!terminal) return undefined;
+  const colours = palette(!env.NO_COLOR && env.TERM !== "dumb");
+  const mask = redactorFor(settings);
+  const whole = mask(question.text).trimEnd();
+  const shown = whole.slice(0, MAX_SHOWN_WIDTH).split("\n").slice(0, MAX_SHOWN_LINES);
+  const hidden = whole.length - shown.join("\n").length;
+  const lines = [
+    `\n${colours.bold(colours.yellow("This command needs your approval"))} ${colours.dim(`(in ${printable(cwd)})`)}\n`,
+    ...shown.map((each) => `    ${colours.bold(printable(each))}`),
+    ...(hidden > 0 ? [colours.yellow(`    … and ${hidden} more characters, which are not shown`)] : []),
+    "",
+    ...findingLines(question.findings, mask, colours),
+  ];
+  terminal.write(`${lines.join("\n")}\n\n`);
+  return await askPerson(terminal, question, settings["approvals.timeout"]);
+}
+
+/** By rule, or else by gate. None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
+const REFUSALS: Partial<Record<string, string>> = {
+  "package.malware": "this command would install or run known malware",
+  "package.unverified": "what this command would install could not be checked",
+  floor: "hermes never runs this command",
+  "deny-rule": "a deny rule forbids this command",
+  model: "the approval model judged this command dangerous",
+  unattended: "this command needs a person's approval, and there is nobody to ask",
+  timeout: "nobody approved this command in time",
+};
+
+function refusal({ by, findings }: Decision, settings: Settings, colours: Palette): string {
+  const wasShown = by === "denied" || by === "timeout" || by === "interrupted";
+  const head = `${colours.red("BLOCKED:")} ${REFUSALS[findings[0]?.rule ?? ""] ?? REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
+  const details = findingLines(findings, redactorFor(settings), colours);
+  return `${[head, ...(wasShown ? [] : details), "Do not retry it, or rephrase it to the same effect."].join("\n")}\n`;
+}

@@ -1,0 +1,91 @@
+import { resolve } from "node:path";
+import { recordDecision } from "../../../lib/gate/audit.ts";
+import { CommandGuard } from "../../../lib/guards/command/guard.ts";
+import { PathGuard } from "../../../lib/guards/path/guard.ts";
+import { type Agent, DEADLINE_SECONDS, type HookAnswer, type Protocol } from "../../../lib/hooks/agents/agent.ts";
+import { answerFor, answerForFailure, NO_OBJECTION } from "../../../lib/hooks/agents/answer.ts";
+import { type Guards, judgeActions, missedDeadline } from "../../../lib/hooks/agents/judge.ts";
+import { readPayload } from "../../../lib/hooks/agents/payload.ts";
+import { AGENTS, readCall, senderOf } from "../../../lib/hooks/agents/table.ts";
+import { causeOf } from "../../../lib/platform/errors.ts";
+import { lazy, remembered } from "../../../lib/platform/lazy.ts";
+import { printableJson } from "../../../lib/platform/terminal.ts";
+import { type Command, defineCommand, EXIT, notOneOf } from "../../cli/command.ts";
+import type { Context } from "../../cli/context.ts";
+import { policyFor, scannerFor } from "../../cli/gate.ts";
+import { STDERR, STDOUT, writeAll } from "../../cli/output.ts";
+
+const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
+/** The one exit code that every agent takes for a refusal. */
+const EXIT_REFUSED = 2;
+
+export const run: Command = defineCommand({
+  description: "Answer a coding agent's tool call, which it sends as JSON on stdin",
+  operands: { AGENT: NAMES.join(", ") },
+  choices: () => NAMES,
+  flags: {},
+  examples: ["hook run claude < call.json"],
+  async run({ operands: [name = ""] }, context) {
+    const agent = agentNamed(name);
+    if (!agent) throw notOneOf("AGENT", name, NAMES);
+    const deadline = performance.now() + DEADLINE_SECONDS * 1000;
+    const late = new Promise<never>((_, reject) => setTimeout(() => reject(missedDeadline()), DEADLINE_SECONDS * 1000));
+    const payload = await Promise.race([readPayload(), late]);
+    const sender = senderOf(payload, agent);
+    const answer = await Promise.race([answerCall(sender, payload, context, deadline), late]).catch(answerForFailure);
+    return send(sender, answer, payload);
+  },
+  answerFailure(error, [name = ""]) {
+    const agent = agentNamed(name);
+    return agent && send(agent, answerForFailure(error), undefined);
+  },
+});
+
+function agentNamed(name: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.name === name);
+}
+
+async function answerCall(sender: Protocol, payload: unknown, context: Context, deadline: number): Promise<HookAnswer> {
+  const { actions, cwd = "", canAsk } = readCall(sender, payload);
+  if (actions.length === 0) return NO_OBJECTION;
+  const guards = await guardsFor({ ...context, cwd: resolve(context.cwd, cwd) }, deadline);
+  const { findings, stopped } = await judgeActions(actions, guards);
+  const answer = answerFor(findings, sender.title, canAsk);
+  for (const { ruling, cwd } of stopped) {
+    const by = ruling.verdict === "block" ? ruling.by : answer.verdict === "ask" ? "agent-prompt" : "unattended";
+    await recordDecision(context.home, ruling.inspection.text, cwd, { ...ruling, isAllowed: false, by }).catch(
+      (error: unknown) => context.messages.warn(causeOf(error)),
+    );
+  }
+  return answer;
+}
+
+async function guardsFor(context: Context, deadline: number): Promise<Guards> {
+  const { home, cwd } = context;
+  const paths = new PathGuard({ ...context, settings: (await context.config()).settings });
+  return {
+    home,
+    cwd,
+    deadline,
+    paths,
+    policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
+    commands: lazy(() => new CommandGuard({ ...context, paths })),
+    scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
+    preflight: lazy(async () => (await import("../../cli/sources.ts")).preflightFor(context, "local")),
+    urls: remembered(async (looksUpNames) =>
+      (await import("../../cli/network.ts")).urlGuardFor({ ...context, offline: context.offline || !looksUpNames }),
+    ),
+  };
+}
+
+/** Exits 0 even for a refusal: several agents read the reply only then. */
+function send({ reply }: Protocol, answer: HookAnswer, payload: unknown): number {
+  const message = reply(answer, payload);
+  try {
+    if (message === undefined || writeAll(STDOUT, `${printableJson(message)}\n`)) return EXIT.ok;
+  } catch {
+    // The exit code has to say it instead.
+  }
+  writeAll(STDERR, `${answer.reason || "hermes could not write its answer."}\n`);
+  return EXIT_REFUSED;
+}

@@ -1,0 +1,16 @@
+import { startRelay } from "../../lib/sandbox/relay.ts";
+import { type Command, defineCommand } from "../cli/command.ts";
+import { print } from "../cli/output.ts";
+
+export const relay: Command = defineCommand({
+  description: "Connect a sandbox's loopback port to its proxy. guard --allow-host starts this inside",
+  flags: {},
+  examples: ["_relay"],
+  run() {
+    // The command may need the network while it handles a signal. This ends with the sandbox.
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"]) process.on(signal, () => {});
+    startRelay();
+    print("listening");
+    return new Promise(() => {});
+  },
+});

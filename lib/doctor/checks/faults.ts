@@ -1,0 +1,31 @@
+import { redact } from "../../redact/redact.ts";
+import { SEVERITIES } from "../../supplychain/advisories/advisory.ts";
+import type { Fault, ReportFinding } from "../types.ts";
+
+/** One finding for each check and thing, with every place at which it is the same. Errors come first, then the gravest. */
+export function findingsOf(faults: readonly Fault[]): ReportFinding[] {
+  const alike = Map.groupBy(faults, ({ check, about, detail }) => JSON.stringify([check.id, about, detail]));
+  const findings = [...alike.values()].flatMap((same) =>
+    same.slice(0, 1).map(
+      ({ check, kind, about, detail, package: subject }): ReportFinding => ({
+        ...check,
+        kind,
+        package: subject ? { ecosystem: subject.ecosystem, name: subject.name, version: subject.version } : null,
+        about,
+        detail: redact(detail),
+        locations: [...new Map(same.map((fault) => [`${fault.line} ${fault.path}`, fault])).values()].map(
+          ({ path, line = null }) => ({
+            path,
+            line,
+            via: [],
+            server: kind === "mcp" ? about : undefined,
+          }),
+        ),
+        acknowledged: false,
+      }),
+    ),
+  );
+  const rank = ({ level, severity }: ReportFinding): number =>
+    (level === "error" ? 0 : SEVERITIES.length) + SEVERITIES.indexOf(severity);
+  return findings.sort((a, b) => rank(a) - rank(b));
+}

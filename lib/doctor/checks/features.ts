@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import type { RunContext } from "../../config/home.ts";
+import { allFeatures, versionOf } from "../../lazydeps/features.ts";
+import { isHalfInstalled, statusOf } from "../../lazydeps/status.ts";
+import { distributionsIn, findVenv, pendingFolder } from "../../lazydeps/venv.ts";
+import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
+import { type Package, spelled } from "../../supplychain/package.ts";
+import type { AdvisorySources } from "../../supplychain/sources.ts";
+import type { Fault } from "../types.ts";
+
+export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check>> = {
+  namedPin: defineCheck({
+    id: "deps.named-pin",
+    level: "warning",
+    severity: "high",
+    title: "An optional feature pins a known-malicious release",
+    summary: "hermes deps refuses to install it, but Hermes Agent's own installer may not.",
+    remediation: [
+      "Do not use the feature until its pin has moved, and set security.allow_lazy_installs to false meanwhile.",
+    ],
+  }),
+  halfInstalled: defineCheck({
+    id: "deps.half-installed",
+    level: "warning",
+    severity: "low",
+    title: "An optional feature is half installed",
+    summary: "An install was cut short, or a package that the feature needs was removed.",
+    remediation: ["Finish it with hermes deps install FEATURE."],
+  }),
+};
+
+/** The table's pins are looked up in the local sources only: none of them need be installed. */
+export async function examineFeatures(where: RunContext, sources: AdvisorySources): Promise<Fault[]> {
+  const venv = findVenv(undefined, where);
+  const features = allFeatures();
+  const pins = features.flatMap(({ name: feature, pins }) =>
+    pins.map((pin): Package & { feature: string } => ({
+      ecosystem: "PyPI",
+      name: pin.name,
+      version: versionOf(pin),
+      origin: "registry",
+      feature,
+    })),
+  );
+  const { advisoriesFor } = await sources.lookUp(pins);
+  const path = venv?.root ?? where.home.profile;
+  const named = pins.flatMap((pin) =>
+    advisoriesFor(pin).map(({ id, aliases }): Fault => {
+      const check = { ...FEATURE_CHECKS.namedPin, aliases: [id, ...aliases] };
+      return {
+        check,
+        kind: "host",
+        about: pin.feature,
+        detail: `pins ${spelled(pin)}, which ${id} names`,
+        path,
+        package: pin,
+      };
+    }),
+  );
+  if (!venv) return named;
+
+  const half = (about: string, detail: string): Fault => ({
+    check: FEATURE_CHECKS.halfInstalled,
+    kind: "host",
+    about,
+    detail,
+    path,
+  });
+  if (existsSync(pendingFolder(venv))) return [...named, half("venv", "has an install that was cut short")];
+  const present = distributionsIn(venv.site);
+  const incomplete = features.flatMap((feature) => {
+    const { pins } = statusOf(feature, present);
+    const lacking = pins.filter((each) => each.state !== "installed").map(({ pin }) => pin.spec);
+    return isHalfInstalled(feature, present) ? [half(feature.name, `lacks all or part of ${lacking.join(", ")}`)] : [];
+  });
+  return [...named, ...incomplete];
+}

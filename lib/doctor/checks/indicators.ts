@@ -1,0 +1,77 @@
+import { lstatSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { RunContext } from "../../config/home.ts";
+import { expandTilde } from "../../config/home.ts";
+import type { Check } from "../../supplychain/advisories/advisory.ts";
+import { incidentsKnownAs } from "../../supplychain/advisories/catalog.ts";
+import { allIndicators, type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
+import type { Fault } from "../types.ts";
+
+/** Unicode tables have a file for each category, and Babel brings one set into most projects. */
+const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
+
+/** The indicators among files that a scan came across. */
+export function indicatorsAmong(paths: readonly string[]): Fault[] {
+  return paths.flatMap((path) => {
+    const slashed = path.replaceAll(sep, "/");
+    if (KNOWN_INNOCENT.test(slashed)) return [];
+    return allIndicators()
+      .filter((indicator) => !isOnHost(indicator) && slashed.endsWith(`/${indicator.path}`))
+      .flatMap((indicator) => faultFor(indicator, path));
+  });
+}
+
+export function indicatorsOnHost(where: RunContext): Fault[] {
+  return allIndicators().flatMap((indicator) =>
+    [...new Set(placesOf(indicator, where))].filter(isFile).flatMap((path) => faultFor(indicator, path)),
+  );
+}
+
+function placesOf(indicator: Indicator, { home, env }: RunContext): string[] {
+  const { path, isAmbiguous } = indicator;
+  const temporary = ["/tmp", ...(env.TMPDIR ? [env.TMPDIR] : [])];
+  const [, variable, rest = ""] = /^%(\w+)%\\(.*)/.exec(path) ?? [];
+  if (variable !== undefined) return env[variable] ? [join(env[variable], rest)] : [];
+  if (path.startsWith("/tmp/")) return temporary.map((folder) => join(folder, path.slice("/tmp/".length)));
+  if (isOnHost(indicator)) return [expandTilde(path, home.user)];
+  const units = [join(home.user, ".config", "systemd", "user"), "/etc/systemd/system"];
+  const elsewhere = isAmbiguous ? [] : [join(home.user, ".local", "bin"), ...temporary];
+  return (path.endsWith(".service") ? units : [home.user, ...elsewhere]).map((folder) => join(folder, path));
+}
+
+function isFile(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
+  } catch {
+    // Another account's folder holds nothing that ran as this one.
+    return false;
+  }
+}
+
+function faultFor({ path: name, incident: id, isAmbiguous }: Indicator, path: string): Fault[] {
+  return incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
+    const certain: Check = {
+      id,
+      aliases: [],
+      sources: ["catalog"],
+      level: "error",
+      title,
+      severity,
+      summary,
+      remediation,
+      references,
+    };
+    const doubtful: Check = {
+      ...certain,
+      level: "warning",
+      severity: "moderate",
+      remediation: [
+        `Innocent software may use this name too. If you do not know the file, see: hermes advisories show ${id}`,
+      ],
+    };
+    const detail = isAmbiguous
+      ? "has the name of a file that this malware leaves behind"
+      : "is a file that this malware leaves behind";
+    return { check: isAmbiguous ? doubtful : certain, kind: "indicator", about: name, detail, path };
+  });
+}

@@ -1,0 +1,41 @@
+import { idsIn, isOn, type Platform, platformsOf } from "./_platforms.ts";
+import type { Problems, SettingSource, Written } from "./_source.ts";
+import type { Profile } from "./profile.ts";
+
+/** A profile's messaging gateway. */
+export interface Gateway {
+  /** A setting that shows that there is one. */
+  readonly evidence: SettingSource;
+  /** Those that are connected, or that let someone in. */
+  readonly platforms: readonly Platform[];
+  readonly globalList: Written | undefined;
+  readonly globalAllowAll: Written | undefined;
+}
+
+/** Undefined if the profile has none. Hermes Agent's defaults name every platform, but connect and admit nobody. */
+export function gatewayOf(profile: Profile, root: Profile, problems: Problems): Gateway | undefined {
+  const evidenceOf = ({ connection, allowAll, lists, policies }: Platform): SettingSource | undefined =>
+    connection ?? allowAll ?? lists[0] ?? policies.find(isOpenPolicy);
+  const platforms = platformsOf(profile, problems).filter(evidenceOf);
+  const globalList = profile.variables("GATEWAY_ALLOWED_USERS").find((list) => idsIn(list).length > 0);
+  const globalAllowAll = globalAllowAllOf(profile, root);
+  const evidence = platforms.map(evidenceOf)[0] ?? globalList ?? globalAllowAll;
+  return evidence && { evidence, platforms, globalList, globalAllowAll };
+}
+
+export function isOpenPolicy({ value }: Written): boolean {
+  return typeof value === "string" && value.trim().toLowerCase() === "open";
+}
+
+/** The variable wins over config.yaml, even when it says no. */
+function globalAllowAllOf(profile: Profile, root: Profile): Written | undefined {
+  const [variable] = profile.variables("GATEWAY_ALLOW_ALL_USERS");
+  if (variable) return isOn(variable) ? variable : undefined;
+  // A gateway that serves several profiles takes this key from the default profile's config.yaml alone.
+  if (profile !== root && switchedOn(root, "multiplex_profiles")) return undefined;
+  return switchedOn(profile, "allow_all_users");
+}
+
+function switchedOn({ setting }: Profile, key: string): Written | undefined {
+  return [`gateway.${key}`, key].flatMap((each) => setting(each) ?? []).find(isOn);
+}

@@ -1,0 +1,100 @@
+import { existsSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { userConfigPath } from "../../../config/load.ts";
+import { vetCredentialFile } from "../../../guards/env/credential-files.ts";
+import type { Env } from "../../../platform/env.ts";
+import { isMissing } from "../../../platform/errors.ts";
+import { pathBelow } from "../../../platform/paths.ts";
+import { holdsSecret } from "./_env-file.ts";
+import type { Problems } from "./_source.ts";
+import type { Profile } from "./profile.ts";
+
+/** A file or folder of a Hermes home that other accounts should be kept out of. */
+export interface PrivateFile {
+  readonly path: string;
+  /** Its path below the root home, or "home" for that itself. */
+  readonly name: string;
+  /** Of what it leads to, if it is a link. */
+  readonly stats: Stats;
+  /** The permission bits that it has and should not have. */
+  readonly excess: number;
+}
+
+/** Hermes Agent has kept pairing data in both. */
+export const PAIRING_FOLDERS: readonly string[] = ["pairing", "platforms/pairing"];
+
+const SECRET_FOLDERS: readonly string[] = [...PAIRING_FOLDERS, "mcp-tokens", "auth"];
+const SECRET_CACHES: readonly string[] = ["cache/bws_cache.json", "cache/bws_cache.enc.json"];
+const SECRET_NAME =
+  /^\.env(?!\.(?:example|sample|template)$)(?:[.~_-].*)?$|(?:^auth|^webhook_subscriptions|(?:token|oauth|secret|credential)s?)\.json(?!\.lock$)(?:[.~].*)?$/;
+/** Whoever can write to one of these can add code or a profile. */
+const CODE_FOLDERS: readonly string[] = ["hooks", "profiles"];
+
+const ANY_ACCESS = 0o077;
+const WRITE_ACCESS = 0o022;
+const GROUP_ACCESS = 0o070;
+
+/** A package manager's install shares its home with a group on purpose. */
+export function isManaged({ home }: Profile, env: Env): boolean {
+  return !!env.HERMES_MANAGED || [home.root, home.profile].some((folder) => existsSync(join(folder, ".managed")));
+}
+
+/** Those of a profile that exist. Its folder and config.yaml may be readable for as long as it holds no secret. */
+export function privateFilesOf(profile: Profile, env: Env, problems: Problems): PrivateFile[] {
+  const { root, profile: folder } = profile.home;
+  const shared = isManaged(profile, env) ? GROUP_ACCESS : 0;
+  const inspect = (path: string, forbidden: number): PrivateFile[] => {
+    const stats = problems.attempt(path, () => statIfPresent(path));
+    if (!stats?.isFile() && !stats?.isDirectory()) return [];
+    return [{ path, name: pathBelow(path, root) || "home", stats, excess: stats.mode & forbidden & ~shared }];
+  };
+
+  const secrets = secretPathsOf(profile, problems).flatMap((path) => inspect(path, ANY_ACCESS));
+  const hasInlineSecret = profile.config
+    ?.everything()
+    .some(({ keys, value }) => holdsSecret({ name: keys.at(-1) ?? "", value }));
+  const forbidden = secrets.length > 0 || hasInlineSecret ? ANY_ACCESS : WRITE_ACCESS;
+  const chosen = /^[0-7]{3,4}$/.test(env.HERMES_HOME_MODE ?? "") ? Number.parseInt(env.HERMES_HOME_MODE ?? "", 8) : 0;
+  return [
+    ...inspect(folder, forbidden & ~chosen),
+    ...inspect(userConfigPath(profile.home), forbidden),
+    ...secrets,
+    ...[...SECRET_FOLDERS, ...CODE_FOLDERS].flatMap((name) => inspect(join(folder, name), WRITE_ACCESS & ~chosen)),
+    ...hookPathsOf(folder, problems).flatMap((path) => inspect(path, WRITE_ACCESS & ~chosen)),
+  ];
+}
+
+/** A hook that has been reviewed is only as safe as its folder and the files in it. */
+function hookPathsOf(folder: string, problems: Problems): string[] {
+  const below = (path: string): string[] => problems.namesIn(path).map((name) => join(path, name));
+  return below(join(folder, "hooks")).flatMap((hook) => [hook, ...below(hook)]);
+}
+
+function secretPathsOf(profile: Profile, problems: Problems): string[] {
+  const folder = profile.home.profile;
+  const mounted = profile
+    .items("terminal.credential_files")
+    .map(({ value }) => value)
+    .filter((entry) => vetCredentialFile(entry, folder, profile.paths()).state === "mountable");
+  const names = [
+    ...problems.namesIn(folder).filter((name) => SECRET_NAME.test(name)),
+    ...SECRET_FOLDERS.flatMap((parent) => problems.namesIn(join(folder, parent)).map((name) => join(parent, name))),
+    ...SECRET_CACHES,
+    ...mounted,
+  ];
+  return [...new Set(names.map((name) => join(folder, name)))];
+}
+
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** "0644". */
+export function octal(mode: number): string {
+  return (mode & 0o7777).toString(8).padStart(4, "0");
+}

@@ -1,0 +1,82 @@
+import { expandedText, writtenAt } from "../../../config/tree.ts";
+import { parseYamlFile, placeOf, type YamlFile } from "../../../config/yaml-file.ts";
+import { isTable } from "../../../platform/data.ts";
+import type { Env } from "../../../platform/env.ts";
+import { causeOf } from "../../../platform/errors.ts";
+import { MIB, readTextIfPresent } from "../../../platform/read.ts";
+import type { Problems, Written } from "./_source.ts";
+
+/** A value in a YAML file. */
+export interface WrittenKey extends Written {
+  readonly keys: readonly string[];
+  /** The line of one item of its list. */
+  readonly lineOfItem: (index: number) => Promise<number>;
+}
+
+const MAX_BYTES = 4 * MIB;
+const MAX_DEPTH = 8;
+
+/** One YAML file of settings, whose values know their lines. */
+export class SettingsFile {
+  readonly #file: YamlFile;
+  readonly #env: Env;
+  readonly #profile: string | undefined;
+
+  private constructor(file: YamlFile, env: Env, profile: string | undefined) {
+    this.#file = file;
+    this.#env = env;
+    this.#profile = profile;
+  }
+
+  /** Undefined if the file is not there, or if it is a problem. */
+  static async read(path: string, env: Env, problems: Problems, profile?: string): Promise<SettingsFile | undefined> {
+    const text = problems.attempt(path, () => readTextIfPresent(path, MAX_BYTES));
+    if (text === undefined) return undefined;
+    try {
+      return new SettingsFile(await parseYamlFile(path, text), env, profile);
+    } catch (error) {
+      problems.add(path, unquotedComplaint(error, path));
+      return undefined;
+    }
+  }
+
+  at(keys: readonly string[]): WrittenKey | undefined {
+    const value = writtenAt(this.#file.data, keys);
+    return value === undefined ? undefined : this.#written(keys, value);
+  }
+
+  /** Every key and list item, as written. One that YAML aliases repeat is listed once. */
+  everything(): WrittenKey[] {
+    const seen = new Set<unknown>();
+    const below = (tree: unknown, above: readonly string[]): WrittenKey[] => {
+      if (!(isTable(tree) || Array.isArray(tree)) || seen.has(tree) || above.length >= MAX_DEPTH) return [];
+      seen.add(tree);
+      return Object.entries(tree).flatMap(([key, value]) => {
+        const keys = [...above, key];
+        return [{ ...this.#written(keys, value), value }, ...below(value, keys)];
+      });
+    };
+    return below(this.#file.data, []);
+  }
+
+  #written(keys: readonly string[], value: unknown): WrittenKey {
+    const { path } = this.#file;
+    const lineAt = async (at: readonly string[]): Promise<number> =>
+      Number((await placeOf(this.#file, at)).slice(path.length + 1));
+    return {
+      keys,
+      name: keys.join("."),
+      value: typeof value === "string" ? expandedText(value, this.#env) : value,
+      path,
+      profile: this.#profile,
+      line: () => lineAt(keys),
+      lineOfItem: (index) => lineAt([...keys, String(index)]),
+    };
+  }
+}
+
+/** A parser's own words may quote the file, so only the line is kept. */
+export function unquotedComplaint(error: unknown, path: string): string {
+  const line = /^:(\d+):/.exec(causeOf(error).slice(path.length))?.[1];
+  return `not valid settings${line ? ` at line ${line}` : ""}; hermes config get, in that profile, says why`;
+}

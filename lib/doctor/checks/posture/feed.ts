@@ -1,0 +1,26 @@
+import { counted } from "../../../platform/prose.ts";
+import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
+import { feedPath } from "../../../supplychain/osv/feed.ts";
+import type { AdvisorySources } from "../../../supplychain/sources.ts";
+import { type Lapse, lapseAt } from "./_source.ts";
+import type { ExaminedHost } from "./profile.ts";
+
+export const STALE_FEED: Check = defineCheck({
+  id: "posture.stale-feed",
+  level: "warning",
+  severity: "moderate",
+  title: "The OSV feed is out of date",
+  summary: "Malware that was reported since its last update passes unseen.",
+  remediation: ["Run hermes advisories update, ideally from a daily job."],
+});
+
+/** Long enough for a weekly job to miss one run. */
+const MAX_DAYS = 14;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+export function examineFeed({ home, now }: ExaminedHost, sources: AdvisorySources): Lapse[] {
+  const fetched = sources.ages.find(({ name }) => name === "osv-feed")?.fetched;
+  const days = fetched ? Math.floor((now.getTime() - Date.parse(fetched)) / DAY_MS) : 0;
+  if (days <= MAX_DAYS) return [];
+  return [lapseAt(STALE_FEED, { name: "feed", path: feedPath(home) }, `was last updated ${counted(days, "day")} ago`)];
+}

@@ -1,0 +1,129 @@
+import * as v from "valibot";
+import type { ProjectPolicy } from "../../../config/project.ts";
+import { type Ack, AckSchema } from "../../../config/values.ts";
+import { isWithin } from "../../../platform/paths.ts";
+import { hasExpired, isSameId, namesAdvisory, namesPackage } from "../../../supplychain/advisories/acks.ts";
+import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
+import { incidentsKnownAs, packagesOf } from "../../../supplychain/advisories/catalog.ts";
+import { isPublicId } from "../../../supplychain/osv/record.ts";
+import { splitAtVersion } from "../../../supplychain/package.ts";
+import { AdvisorySources } from "../../../supplychain/sources.ts";
+import type { ReportFinding } from "../../types.ts";
+import { SettingsFile, type WrittenKey } from "./_settings-file.ts";
+import { type Lapse, lapseAt, type Problems, type SettingSource } from "./_source.ts";
+import type { ExaminedHost, Profile } from "./profile.ts";
+
+export const STALE_ACK: Check = defineCheck({
+  id: "posture.stale-ack",
+  level: "warning",
+  severity: "low",
+  title: "An acknowledgement is stale",
+  summary: "It records a decision that no longer applies, and may hide the same fault if that comes back.",
+  remediation: ["Remove it with hermes doctor --unack ID, adding --package or --project as when it was made."],
+});
+
+/** What a run knows, against which an acknowledgement can be found to match nothing. */
+export interface Knowledge {
+  readonly sources: AdvisorySources;
+  /** Every check of hermes' own. */
+  readonly checks: readonly Check[];
+  /** The `.hermes.yaml` files that spoke for the scan. */
+  readonly policies: readonly ProjectPolicy[];
+  /** What the scan of the working directory found; undefined if it could not read everything. */
+  readonly findings: () => readonly ReportFinding[] | undefined;
+}
+
+/** The checks that ran over all that they can ever see, and what they found. */
+interface Settled {
+  readonly checks: readonly Check[];
+  readonly lapses: readonly Lapse[];
+}
+
+type PlacedAck = Ack & { readonly source: SettingSource };
+
+/** A user's acknowledgement holds for every project, so what this one scan did not find proves nothing about it. */
+export async function examineUserAcks(
+  profile: Profile,
+  host: ExaminedHost,
+  known: Knowledge,
+  settled: Settled,
+): Promise<Lapse[]> {
+  const acks = ["security.acked_advisories", "security.scoped_acks"].flatMap((key) => acksIn(profile.setting(key)));
+  if (acks.length === 0) return [];
+  // Another profile may have team advisories of its own.
+  const sources = profile.isActive ? known.sources : new AdvisorySources(profile.home, profile.settings);
+  try {
+    return await staleAmong(acks, host.now, async (ack) => {
+      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyFaultIsGone(ack, settled);
+      return profile.isWhole ? whyUnknown(ack, sources) : undefined;
+    });
+  } finally {
+    if (!profile.isActive) sources.close();
+  }
+}
+
+/** A project's acknowledgement holds for its tree alone, so a whole scan of that tree does settle it. */
+export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, problems: Problems): Promise<Lapse[]> {
+  const lapses: Lapse[] = [];
+  for (const { path, folder } of known.policies.filter(({ acks }) => acks.length > 0)) {
+    const file = await SettingsFile.read(path, {}, problems, "project");
+    const findings = isWithin(folder, host.cwd) ? known.findings() : undefined;
+    const stale = await staleAmong(acksIn(file?.at(["acks"])), host.now, async (ack) => {
+      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
+      // A colleague's feed or team advisories may know an id that the catalog does not.
+      if (!findings || incidentsKnownAs(ack.id).length === 0) return undefined;
+      return findings.some((finding) => covers(ack, finding)) ? undefined : "matches nothing in this project";
+    });
+    lapses.push(...stale);
+  }
+  return lapses;
+}
+
+function covers(ack: Ack, finding: ReportFinding): boolean {
+  if (!namesAdvisory(ack, finding)) return false;
+  return finding.package === null || ack.package === finding.about || namesPackage(ack.package, finding.package);
+}
+
+function acksIn(list: WrittenKey | undefined): PlacedAck[] {
+  if (!list || !Array.isArray(list.value)) return [];
+  return list.value.flatMap((item: unknown, index) => {
+    const { success, output } = v.safeParse(AckSchema, item);
+    return success ? [{ ...output, source: { ...list, line: () => list.lineOfItem(index) } }] : [];
+  });
+}
+
+async function staleAmong(
+  acks: readonly PlacedAck[],
+  now: Date,
+  whyIdle: (ack: Ack) => Promise<string | undefined>,
+): Promise<Lapse[]> {
+  const lapses: Lapse[] = [];
+  for (const ack of acks) {
+    const why = hasExpired(ack, now) ? `expired after ${ack.until}` : await whyIdle(ack);
+    const scope = ack.package === undefined ? "" : `for ${ack.package} `;
+    if (why) lapses.push(lapseAt(STALE_ACK, { ...ack.source, name: ack.id }, scope + why));
+  }
+  return lapses;
+}
+
+/** One without `--package` switches the check off, which is a choice whether or not the check would fail today. */
+function whyFaultIsGone(ack: Ack, { checks, lapses }: Settled): string | undefined {
+  if (ack.package === undefined || !checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
+  const isMatched = lapses.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);
+  return isMatched ? undefined : "matches nothing any more";
+}
+
+async function whyUnknown({ id, package: selector }: Ack, sources: AdvisorySources): Promise<string | undefined> {
+  // A public record may be known to live OSV only, and may list more than the catalog does.
+  if (isPublicId(id.toUpperCase())) return undefined;
+  const incidents = incidentsKnownAs(id);
+  if (incidents.length === 0) {
+    const isKnown = (await sources.recordsKnownAs(id)).length > 0 || sources.problems.length > 0;
+    return isKnown ? undefined : "names no advisory or check";
+  }
+  if (incidents.some(({ indicators }) => indicators.includes(selector ?? ""))) return undefined;
+  const isListed = incidents
+    .flatMap(packagesOf)
+    .some((each) => namesPackage(selector && each.version === null ? splitAtVersion(selector)[0] : selector, each));
+  return selector === undefined || isListed ? undefined : "names a package that the incident does not list";
+}

@@ -1,0 +1,38 @@
+import type { Home } from "../../config/home.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
+import { inspectTool, installedNames } from "../../supplychain/tools/receipts.ts";
+import type { Examination } from "../types.ts";
+
+export const TOOL_CHANGED: Check = defineCheck({
+  id: "tool.changed",
+  level: "error",
+  severity: "high",
+  title: "A verified tool has changed since it was installed",
+  summary: "Its SHA-256 is no longer the one on its receipt, so nobody vouches for what it is now.",
+  remediation: [
+    "If you did not replace it, keep a copy and find out what did.",
+    "Put the verified one back with hermes tools install.",
+  ],
+});
+
+export function examineTools(home: Home): Examination {
+  const examination: Examination = { faults: [], problems: [] };
+  const attempt = (look: () => void): void => {
+    try {
+      look();
+    } catch (error) {
+      examination.problems.push({ path: home.profile, message: causeOf(error) });
+    }
+  };
+  attempt(() => {
+    for (const name of installedNames(home))
+      attempt(() => {
+        const tool = inspectTool(home, name);
+        if (tool?.state !== "changed") return;
+        const detail = `is not the ${tool.receipt.version} that was installed`;
+        examination.faults.push({ check: TOOL_CHANGED, kind: "host", about: name, detail, path: tool.path });
+      });
+  });
+  return examination;
+}

@@ -1,0 +1,180 @@
+import { dirname, join, resolve } from "node:path";
+import type { PolicyReader } from "../../config/project.ts";
+import type { Env } from "../../platform/env.ts";
+import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
+import { Git } from "../../platform/git.ts";
+import { isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../platform/paths.ts";
+
+interface Stored {
+  readonly mode: string;
+  readonly id: string;
+}
+
+const [LINK, SUBMODULE] = ["120000", "160000"];
+/** In a SHA-1 and in a SHA-256 repository. */
+const EMPTY_BLOBS: readonly string[] = [Bun.SHA1.hash("blob 0\0", "hex"), Bun.SHA256.hash("blob 0\0", "hex")];
+/** Links to folders that hold more such links multiply the names of a file. */
+const MAX_ALIASES = 200_000;
+
+/** The top of the work tree, by the same route as `folder`. Without one, `flag` is misused. */
+function topOf(git: Git, folder: string, flag: string): string {
+  try {
+    const [isInside, up = ""] = git.line("rev-parse", "--is-inside-work-tree", "--show-cdup").split("\n");
+    if (isInside === "true") return resolve(folder, up);
+  } catch (error) {
+    throw new UsageError(`${flag}: ${causeOf(error)}`);
+  }
+  throw new UsageError(`${flag}: ${folder} is not in a work tree`);
+}
+
+/** The files that git is about to commit, by absolute path. The disk is not consulted. */
+export class Index {
+  readonly root: string;
+  /** Those that differ from the last commit. */
+  readonly changed: ReadonlySet<string>;
+  readonly #unmerged = new Set<string>();
+  readonly #git: Git;
+  readonly #files = new Map<string, Stored>();
+
+  /** Throws a UsageError outside a repository. */
+  constructor(cwd: string, env: Env) {
+    this.#git = new Git(cwd, env);
+    this.root = topOf(this.#git, cwd, "--staged");
+    try {
+      for (const record of this.#git.records("ls-files", "--stage", "--full-name", "-z", "--", this.root)) {
+        const [, mode = "", id = "", stage, name = ""] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(record) ?? [];
+        if (mode !== SUBMODULE) this.#files.set(join(this.root, name), { mode, id });
+        if (stage !== "0") this.#unmerged.add(join(this.root, name));
+      }
+      const plainly = ["--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--ignore-submodules"];
+      const names = this.#git.records("diff", "--cached", "--diff-filter=ACMTU", ...plainly);
+      this.changed = new Set(names.map((name) => join(this.root, name)));
+    } catch (error) {
+      throw new UsageError(`--staged: ${causeOf(error)}`);
+    }
+  }
+
+  /** An empty file that is no change lists nothing. It is also how `git add -N` marks one that will not be committed. */
+  get paths(): string[] {
+    return [...this.#files].flatMap(([path, { id }]) =>
+      this.changed.has(path) || !EMPTY_BLOBS.includes(id) ? path : [],
+    );
+  }
+
+  has(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  /** Where a path leads, through the links that are staged. `visit` is given each step of the way. */
+  landing(path: string, visit?: (step: string) => void): string {
+    return landingPath(path, (step) => {
+      visit?.(step);
+      const file = this.#files.get(step);
+      return file?.mode === LINK ? this.#git.text(file.id, 4096) : undefined;
+    });
+  }
+
+  /** Like {@link landing}, but a link that loops or cannot be read leads nowhere else. */
+  landingOrSelf(path: string, visit?: (step: string) => void): string {
+    try {
+      return this.landing(path, visit);
+    } catch {
+      return path;
+    }
+  }
+
+  /** Whether the commit changes what is at a path: the file, or any link on the way to it. */
+  isChanged(path: string): boolean {
+    const steps: string[] = [];
+    this.landingOrSelf(path, (step) => steps.push(step));
+    return steps.some((step) => this.changed.has(step));
+  }
+
+  /** The further names that links to folders give to files. `.gemini -> docs` makes a config of docs/settings.json. */
+  aliases(): { names: string[]; isComplete: boolean } {
+    const isLink = (path: string): boolean => this.#files.get(path)?.mode === LINK;
+    const links = [...this.#files.keys()].filter(isLink);
+    this.prefetch(links);
+    const contents = new Map(links.map((link): [string, string[]] => [this.landingOrSelf(link), []]));
+    for (const path of links.length > 0 ? this.paths : [])
+      for (const folder of upwards(dirname(path))) contents.get(folder)?.push(path);
+
+    const names: string[] = [];
+    const queue = links.map((link) => ({ name: link, link, passed: [dirname(link)] }));
+    for (const { name, link, passed } of queue) {
+      const folder = this.landingOrSelf(link);
+      const leadsBack = passed.some((each) => isWithin(each, folder));
+      for (const path of leadsBack ? [] : (contents.get(folder) ?? [])) {
+        const alias = join(name, pathBelow(path, folder));
+        if (names.push(alias) > MAX_ALIASES) return { names, isComplete: false };
+        if (isLink(path)) queue.push({ name: alias, link: path, passed: [...passed, dirname(path)] });
+      }
+    }
+    return { names, isComplete: true };
+  }
+
+  prefetch(paths: readonly string[]): void {
+    this.#git.prefetch(paths.flatMap((path) => this.#files.get(path)?.id ?? []));
+  }
+
+  readonly read = (path: string, maxBytes: number): string => {
+    if (this.#unmerged.has(path)) throw new FormatError("it has a merge conflict");
+    const file = this.#files.get(this.landing(path));
+    if (!file)
+      throw new FormatError(
+        this.has(path) ? "a link to something that is not in git" : "not staged, or in a submodule",
+      );
+    return this.#git.text(file.id, maxBytes);
+  };
+
+  readonly readPolicy: PolicyReader = (path, maxBytes) => (this.has(path) ? this.read(path, maxBytes) : undefined);
+}
+
+/** The repository that a revision is meant in. A submodule's history is its author's, so it counts only from inside. */
+function judgingRoot(folder: string, cwd: string, env: Env): string | undefined {
+  const root = repositoryRoot(folder);
+  if (root === undefined || isWithin(cwd, landingPath(root))) return root;
+  const isSubmodule = new Git(root, env).lineIfAny("rev-parse", "--show-superproject-working-tree");
+  return (isSubmodule && judgingRoot(dirname(root), cwd, env)) || root;
+}
+
+/** git prefers a local name, so a pull request from a branch called origin/main would supply its own base. */
+function requireUnshadowed(revision: string, git: Git): void {
+  const name = revision.replace(/(?:[~^]|@\{).*/s, "");
+  const meanings = ["tags", "heads", "remotes"].map((kind) => `refs/${kind}/${name}`);
+  const listed = git.line("for-each-ref", "--format=%(refname)", ...meanings).split("\n");
+  const [chosen, ...others] = meanings.filter((ref) => listed.includes(ref));
+  if (chosen === undefined || chosen.startsWith("refs/remotes/")) return;
+  const looksRemote = git
+    .line("remote")
+    .split("\n")
+    .some((remote) => name.startsWith(`${remote}/`));
+  if (others.length > 0 || looksRemote)
+    throw new UsageError(
+      `--policy-from: "${name}" is ambiguous, and git would take ${chosen}; give a commit id or a full refs/ name`,
+    );
+}
+
+/** Reads `.hermes.yaml` files as a revision has them. Throws a UsageError if `folder`'s repository lacks that revision. */
+export function policyAt(revision: string, folder: string, env: Env, cwd: string): PolicyReader {
+  const start = judgingRoot(folder, cwd, env) ?? folder;
+  const git = new Git(start, env);
+  const root = topOf(git, start, "--policy-from");
+  const commit = git.lineIfAny("rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
+  if (!commit) throw new UsageError(`--policy-from: git knows no commit "${revision}" in ${start}; fetch it first`);
+  requireUnshadowed(revision, git);
+  return (path, maxBytes) => {
+    const [entry] = git.records(
+      "--literal-pathspecs",
+      "ls-tree",
+      "--full-tree",
+      "-z",
+      commit,
+      "--",
+      pathBelow(path, root),
+    );
+    const [, mode, id = ""] = /^(\d+) \w+ (\w+)/.exec(entry ?? "") ?? [];
+    if (mode !== undefined && !mode.startsWith("100")) throw new FormatError(`not a regular file in ${revision}`);
+    return mode && git.text(id, maxBytes);
+  };
+}

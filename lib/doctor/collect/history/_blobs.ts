@@ -1,0 +1,98 @@
+import { causeOf } from "../../../platform/errors.ts";
+import type { Git } from "../../../platform/git.ts";
+import { MIB } from "../../../platform/read.ts";
+import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
+import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
+import { canonicalName, type Package } from "../../../supplychain/package.ts";
+import type { Revisions } from "./_log.ts";
+
+const MAX_FILE_BYTES = 128 * MIB;
+/** How much of history is in memory at once. */
+const BATCH_BYTES = 8 * MIB;
+
+/** The registry packages in every revision. Each is kept once, and a revision as their positions. */
+export class Contents {
+  readonly packages: Package[] = [];
+  readonly problems: Problem[] = [];
+  readonly #positions = new Map<string, number>();
+  readonly #byBlob = new Map<string, Uint32Array>();
+  readonly #projects = new Set<string>();
+
+  /** Reads each distinct blob once. */
+  constructor(
+    git: Git,
+    files: ReadonlyMap<string, Revisions>,
+    commitAt: (position: number) => string,
+    onProgress: (done: number, all: number) => void,
+  ) {
+    const blobs = new Map<string, { path: string; position: number }>();
+    for (const [path, revisions] of files)
+      for (const [position, blob] of revisions) if (blob) blobs.set(blob, { path, position });
+    let done = 0;
+    for (const batch of batchesOf(git, [...blobs.keys()])) {
+      git.prefetch(batch);
+      for (const blob of batch) {
+        const { path = "", position = 0 } = blobs.get(blob) ?? {};
+        const complain = (message: string): void =>
+          void this.problems.push({ path, message: `in ${commitAt(position).slice(0, 10)}: ${message}` });
+        try {
+          this.#read(blob, path, git.text(blob, MAX_FILE_BYTES)).forEach(complain);
+        } catch (error) {
+          complain(causeOf(error));
+        }
+        onProgress(++done, blobs.size);
+      }
+      git.forget();
+    }
+  }
+
+  get revisions(): number {
+    return this.#byBlob.size;
+  }
+
+  packagesIn(blob: string): Uint32Array {
+    return this.#byBlob.get(blob) ?? new Uint32Array();
+  }
+
+  /** A manifest that names one of the repository's own projects means that project, not the registry's. */
+  isOwn({ ecosystem, name }: Package): boolean {
+    return this.#projects.has(`${ecosystem} ${canonicalName(ecosystem, name)}`);
+  }
+
+  #read(blob: string, path: string, text: string): readonly string[] {
+    const format = formatOf(path);
+    if (!format || text.trim() === "") return [];
+    const { entries, project, problems = [] } = readSource(format, path, text);
+    if (project?.name) this.#projects.add(`${format.ecosystem} ${canonicalName(format.ecosystem, project.name)}`);
+    const registry = entries.filter(({ origin }) => origin === "registry");
+    this.#byBlob.set(
+      blob,
+      Uint32Array.from(registry, (entry) => this.#positionOf(entry)),
+    );
+    return problems;
+  }
+
+  #positionOf({ ecosystem, name, version, origin }: Entry): number {
+    const key = `${ecosystem} ${name} ${version}`;
+    const known = this.#positions.get(key);
+    if (known !== undefined) return known;
+    // A slice of a string keeps the whole file that it was cut from in memory.
+    const own = structuredClone({ ecosystem, name, version, origin, key });
+    this.#positions.set(own.key, this.packages.length);
+    return this.packages.push(own) - 1;
+  }
+}
+
+function* batchesOf(git: Git, blobs: readonly string[]): Generator<string[]> {
+  const sizes = git.sizesOf(blobs);
+  let batch: string[] = [];
+  let bytes = 0;
+  for (const blob of blobs) {
+    batch.push(blob);
+    bytes += sizes.get(blob) ?? 0;
+    if (bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  yield batch;
+}

@@ -1,0 +1,109 @@
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Env } from "../../../platform/env.ts";
+import { causeOf, UsageError } from "../../../platform/errors.ts";
+import { Git } from "../../../platform/git.ts";
+import { isWithin, pathBelow, upwards } from "../../../platform/paths.ts";
+import { formatOf } from "../../../supplychain/inventory/formats.ts";
+import type { Problem } from "../../../supplychain/inventory/types.ts";
+import type { Package } from "../../../supplychain/package.ts";
+import type { Window } from "../../types.ts";
+import { Contents } from "./_blobs.ts";
+import { commitsOf, isBinaryLockfile, revisionsOf, stashesOf } from "./_log.ts";
+import { windowsOf } from "./_windows.ts";
+
+export interface History {
+  /** The top folder of the repository. */
+  readonly root: string;
+  readonly commits: number;
+  readonly revisions: number;
+  /** Every registry package that any revision lists. */
+  readonly packages: readonly Package[];
+  readonly problems: readonly Problem[];
+  readonly ignored: readonly string[];
+  /** When each of these, from {@link packages}, was listed. */
+  readonly windowsFor: (subjects: readonly Package[]) => Map<Package, Window[]>;
+}
+
+export interface HistoryRequest {
+  /** The file or tree whose past is wanted, and the folder that it is or is in. */
+  readonly path: string;
+  readonly folder: string;
+  readonly env: Env;
+  readonly isIgnored: ((path: string) => boolean) | undefined;
+  readonly onProgress: (done: number, all: number) => void;
+}
+
+const MAX_PROBLEMS = 20;
+
+/** Throws a UsageError outside a repository. */
+export function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
+  const git = new Git(folder, env);
+  const attempt = <T>(ask: () => T): T => {
+    try {
+      return ask();
+    } catch (error) {
+      throw new UsageError(`--history: ${folder}: ${causeOf(error)}`);
+    }
+  };
+  // git speaks of real paths, and `folder` may be reached through a link.
+  const real = attempt(() => realpathSync(folder));
+  const root = attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));
+  const stashes = stashesOf(git);
+  const commits = attempt(() => commitsOf(git, stashes));
+  const isExcluded = (file: string): boolean => isIgnored?.(file) ?? false;
+  const within = [...attempt(() => (commits.length > 0 ? revisionsOf(git, root, commits, stashes) : []))]
+    .filter(([file]) => isWithin(file, real))
+    .map(([file, revisions]) => [join(folder, pathBelow(file, real)), revisions] as const)
+    .filter(([file]) => isWithin(file, path));
+  const {
+    ignored = [],
+    binary = [],
+    kept = [],
+  } = Object.groupBy(within, ([file]) => {
+    if (upwards(file).some(isExcluded)) return "ignored";
+    return isBinaryLockfile(file) ? "binary" : "kept";
+  });
+  const contents = new Contents(git, new Map(kept), (position) => commits[position]?.id ?? "", onProgress);
+
+  const unlisted = contents.problems.length - MAX_PROBLEMS;
+  const gaps = [
+    git.lineIfAny("rev-parse", "--is-shallow-repository") === "true" &&
+      "the clone is shallow, so older history was not seen; git fetch --unshallow brings it",
+    unlisted > 0 && `${unlisted} more revisions could not be read`,
+  ];
+  return {
+    root,
+    commits: commits.length,
+    revisions: contents.revisions,
+    packages: contents.packages,
+    problems: [
+      ...contents.problems.slice(0, MAX_PROBLEMS),
+      ...binary.map(([file]) => ({ path: file, message: "a binary lockfile, whose revisions hermes cannot read" })),
+      ...gaps.flatMap((message) => (message ? [{ path: root, message }] : [])),
+    ],
+    ignored: ignored.flatMap(([file]) => [...upwards(file)].findLast(isExcluded) ?? []),
+    windowsFor(subjects) {
+      const wanted = new Set(subjects);
+      const found = new Map<Package, Window[]>();
+      for (const [file, revisions] of kept) {
+        const blobsWith = new Map<Package, Set<string>>();
+        for (const blob of new Set(revisions.values())) {
+          for (const position of blob ? contents.packagesIn(blob) : []) {
+            const subject = contents.packages[position];
+            if (blob && subject && wanted.has(subject))
+              blobsWith.set(subject, (blobsWith.get(subject) ?? new Set<string>()).add(blob));
+          }
+        }
+        for (const [subject, blobs] of blobsWith) {
+          if (formatOf(file)?.role === "manifest" && contents.isOwn(subject)) continue;
+          found.set(subject, [
+            ...(found.get(subject) ?? []),
+            ...windowsOf(file, commits, revisions, (blob) => blobs.has(blob)),
+          ]);
+        }
+      }
+      return found;
+    },
+  };
+}

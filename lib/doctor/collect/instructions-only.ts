@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import type { RunContext } from "../../config/home.ts";
+import { isInstructionFile } from "../../guards/content/files.ts";
+import { takeInventory } from "../../supplychain/inventory/scan.ts";
+import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
+import { redacted } from "./survey.ts";
+import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
+import type { Survey, SurveyOptions } from "./types.ts";
+
+/** The instruction files alone, whose findings are then errors. A file that is named is one, whatever it is called. */
+export async function surveyContext(
+  paths: readonly string[],
+  where: RunContext,
+  { policyFrom, onFolder }: SurveyOptions,
+): Promise<Survey> {
+  const trees = await treesAt(paths, where, policyFrom);
+  const { files = [], folders = [] } = Object.groupBy(trees, ({ isFile }) => (isFile ? "files" : "folders"));
+  const walk = takeInventory({ trees: folders, venvs: [], setsAside: isInstructionFile, onFolder });
+  const others = [
+    ...folders.flatMap(({ path }) => shippedInstructions(path)),
+    ...(paths.length === 0 ? inheritedInstructions(where) : []),
+  ].filter((path) => !isIgnoredIn(trees, path));
+  const all = [...files.map(({ path }) => path), ...walk.setAside, ...others];
+  const found = await surveyInstructions(all, where, { level: "error" });
+  const problems = [...walk.problems.filter(({ path }) => isFolder(path)), ...found.problems];
+  return redacted({ ...found, problems, ignored: walk.ignored, policies: policiesOf(trees) });
+}
+
+/** The walk passes over what packages ship. Whoever names a folder of them means just that. */
+function shippedInstructions(folder: string): string[] {
+  if (!/[\\/](?:node_modules|site-packages|dist-packages)(?:[\\/]|$)/.test(folder)) return [];
+  const paths = new Bun.Glob("**").scanSync({ cwd: folder, absolute: true, dot: true });
+  return [...paths].filter((path) => isInstructionFile(path, basename(path))).sort();
+}

@@ -1,0 +1,183 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import type { RunContext } from "../../config/home.ts";
+import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy } from "../../config/project.ts";
+import type { Settings } from "../../config/schema.ts";
+import { isInstructionFile } from "../../guards/content/files.ts";
+import { UsageError } from "../../platform/errors.ts";
+import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
+import { indicatorNames } from "../../supplychain/advisories/indicators.ts";
+import { inventoryOfFiles, isInstallRecord } from "../../supplychain/inventory/files.ts";
+import { formatOf } from "../../supplychain/inventory/formats.ts";
+import type { Source } from "../../supplychain/inventory/types.ts";
+import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
+import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
+import { indicatorsAmong } from "../checks/indicators.ts";
+import { Index, policyAt } from "./git-files.ts";
+import { surveyInstructions } from "./instructions.ts";
+import { redacted, surveyServers } from "./survey.ts";
+import { policiesOf } from "./trees.ts";
+import type { Survey } from "./types.ts";
+
+interface StagedOptions {
+  readonly settings: Settings;
+  readonly policyFrom?: string | undefined;
+}
+
+interface Tree {
+  readonly path: string;
+  readonly policy: ProjectPolicy | undefined;
+  readonly isExcluded: (path: string) => boolean;
+}
+
+/**
+ * Lists the packages of the dependency files that the next commit changes, under `paths` if any are given.
+ * Unchanged files are read only for what they say about those, so an old finding does not stop an unrelated commit.
+ */
+export async function surveyStaged(
+  paths: readonly string[],
+  where: RunContext,
+  options: StagedOptions,
+): Promise<Survey> {
+  const { cwd, env } = where;
+  const index = new Index(cwd, env);
+  const readPolicy = options.policyFrom === undefined ? index.readPolicy : policyAt(options.policyFrom, cwd, env, cwd);
+  const trees = await treesOf(paths, index, cwd, readPolicy);
+  const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
+  const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
+  const isIgnored = (path: string): boolean => {
+    const around = treesAround(path);
+    return around.length > 0 && around.every(({ isExcluded }) => upwards(path).some(isExcluded));
+  };
+
+  const { known, isComplete } = knownFiles(index, isIgnored);
+  const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
+  const {
+    configs = [],
+    listings = [],
+    prose = [],
+  } = Object.groupBy(files, (path) => {
+    if (isInstructionFile(path, basename(path))) return "prose";
+    return isMcpConfig(path, basename(path)) ? "configs" : "listings";
+  });
+  const touched = new Set(listings.filter(isTouched));
+  const read = listings.filter(neededFor(touched, index.root));
+  index.prefetch(read);
+  const { sources, problems } = inventoryOfFiles(read, index.read, index.root);
+  const counted = withRelatives(touched, sources, isTouched, read);
+  // One at a time, or two that are linked on the disk would be taken for the same.
+  const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
+  const mcp = await surveyServers(servers, where, options.settings);
+  const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
+  const spotted = [...index.changed].filter(
+    (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
+  );
+  const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
+  return redacted({
+    sources: [
+      ...sources.filter(({ path, role }) => counted.has(path) || role === "installed"),
+      ...mcp.sources,
+      ...content.sources,
+    ],
+    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted)],
+    problems: [
+      ...problems.filter(({ path }) => counted.has(path)),
+      ...mcp.problems,
+      ...content.problems,
+      ...unfollowed,
+    ],
+    ignored: ignored.filter(isTouched),
+    policies: policiesOf(trees),
+  });
+}
+
+/** The paths that were named, or else the whole repository, each with the policy that speaks for it. */
+function treesOf(paths: readonly string[], index: Index, cwd: string, read: PolicyReader): Promise<Tree[]> {
+  const treeAt = async (path: string, folder: string): Promise<Tree> => {
+    const policy = await findProjectPolicy(folder, cwd, read);
+    return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
+  };
+  if (paths.length === 0) return Promise.all([treeAt(index.root, cwd)]);
+  const named = paths.map((given) => stagedPath(given, index, cwd));
+  return Promise.all(named.map((path) => treeAt(path, isWithin(path, index.root) ? path : index.root)));
+}
+
+/** A PATH as the index spells it. One that names nothing is misuse, since a typing slip would pass every commit. */
+function stagedPath(given: string, index: Index, cwd: string): string {
+  if (given === "") throw new UsageError("an empty PATH names nothing to scan");
+  const spelled = resolve(cwd, given);
+  const path = isWithin(spelled, index.root) ? spelled : landingPath(spelled);
+  if (!isWithin(path, index.root) && !isWithin(index.root, path))
+    throw new UsageError(`${given}: not in this repository`);
+  const landing = index.landingOrSelf(path);
+  if (index.has(landing)) return path;
+  if (existsSync(path) || index.paths.some((each) => isWithin(each, landing))) return landing;
+  throw new UsageError(`${given}: no such file or folder`);
+}
+
+/** The files in the index that hermes can read. A second name counts only where the first would not be scanned. */
+function knownFiles(index: Index, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
+  if (index.changed.size === 0) return { known: [], isComplete: true };
+  const own = index.paths.filter((path) => isReadable(path, index.root));
+  const scanned = new Set(own.filter((path) => !isIgnored(path)));
+  const { names, isComplete } = index.aliases();
+  const others = names.filter((path) => isReadable(path, index.root) && !scanned.has(index.landingOrSelf(path)));
+  return { known: [...own, ...others], isComplete };
+}
+
+/** What an installed package merely ships is not installed. The folders above the repository have no say. */
+function isReadable(path: string, root: string): boolean {
+  if (isInstallRecord(path, root)) return true;
+  if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path.slice(root.length))) return false;
+  const name = basename(path);
+  return (
+    formatOf(path, name) !== undefined ||
+    name === "bun.lockb" ||
+    isMcpConfig(path, name) ||
+    isInstructionFile(path, name)
+  );
+}
+
+/** A manifest is read in the light of the lockfiles above it and the workspace's other members, and a list may include any file. */
+function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
+  const ecosystems = new Set(
+    [...touched]
+      .map((path) => formatOf(path))
+      .flatMap((format) => (format?.role === "manifest" ? format.ecosystem : [])),
+  );
+  const above = new Set([...touched].flatMap((path) => [...upwards(dirname(path))]));
+  const hasBinaryLock = [...touched].some((path) => basename(path) === "bun.lockb");
+  return (path) => {
+    const format = isInstallRecord(path, root) ? undefined : formatOf(path);
+    if (touched.has(path) || format?.name === "requirements") return true;
+    if (format?.role === "lock") return above.has(dirname(path)) && (hasBinaryLock || ecosystems.has(format.ecosystem));
+    return format?.role === "manifest" && ecosystems.has(format.ecosystem);
+  };
+}
+
+/** The touched files, what they include, and the nearest lockfile of each manifest, which answers for its dependencies. */
+function withRelatives(
+  touched: ReadonlySet<string>,
+  sources: readonly Source[],
+  isTouched: (path: string) => boolean,
+  read: readonly string[],
+): Set<string> {
+  const includesOf = new Map(
+    sources.map(({ path, includes = [] }) => [
+      path,
+      includes.map((name) => resolve(dirname(path), name.replaceAll("\\", "/"))),
+    ]),
+  );
+  const counted = new Set([...touched, ...[...includesOf.values()].flat().filter(isTouched)]);
+  const locks = Map.groupBy(
+    read.filter((path) => formatOf(path)?.role === "lock"),
+    (path) => `${formatOf(path)?.ecosystem} ${dirname(path)}`,
+  );
+  for (const path of counted) {
+    const format = formatOf(path);
+    const folders = format?.role === "manifest" ? [...upwards(dirname(path))] : [];
+    const nearest = folders.map((folder) => locks.get(`${format?.ecosystem} ${folder}`)).find(Boolean);
+    for (const relative of [...(includesOf.get(path) ?? []), ...(nearest ?? [])]) counted.add(relative);
+  }
+  return counted;
+}

@@ -1,0 +1,111 @@
+import { basename } from "node:path";
+import type { RunContext } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import { findVenvs } from "../../config/venvs.ts";
+import { isInstructionFile } from "../../guards/content/files.ts";
+import { redact } from "../../redact/redact.ts";
+import { indicatorNames } from "../../supplychain/advisories/indicators.ts";
+import { takeInventory } from "../../supplychain/inventory/scan.ts";
+import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
+import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
+import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
+import type { Fault } from "../types.ts";
+import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
+import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
+import type { Survey, SurveyOptions } from "./types.ts";
+
+/** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
+export async function survey(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
+  const { home, env, cwd } = where;
+  const {
+    settings,
+    onlyMcp = false,
+    readsInstructions = false,
+    isMachine,
+    isHistory,
+    onFolder,
+    onRevision = () => {},
+  } = options;
+  const isDefault = paths.length === 0;
+  const trees = await treesAt(paths, where, options.policyFrom);
+  const visited: string[] = [];
+  const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
+  const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
+  const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
+  const inventory = takeInventory({
+    ...machine,
+    watched: onlyMcp ? undefined : indicatorNames(),
+    trees: onlyMcp && isDefault ? [] : walked,
+    venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
+    setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
+    onFolder: (folder) => {
+      if (isHistory) visited.push(folder);
+      onFolder?.(folder);
+    },
+  });
+  const { histories, problems: gaps } = isHistory
+    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress: onRevision })
+    : { histories: [], problems: [] };
+
+  const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);
+  const { ignored = [], near = [] } = Object.groupBy(isDefault ? projectMcpConfigs(cwd) : [], (path) =>
+    isIgnored(path) ? "ignored" : "near",
+  );
+  const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
+  const { prose = [], aside = [] } = Object.groupBy(inventory.setAside, (path) =>
+    isInstructionFile(path, basename(path)) ? "prose" : "aside",
+  );
+  const inherited =
+    readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : [];
+  const content = await surveyInstructions([...prose, ...inherited], where, { level: "warning" });
+  const configs = [...files.map(({ path }) => path), ...aside, ...near, ...hosts];
+  const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
+
+  // Without its packages, only a folder that could not be listed can hide a config.
+  const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
+  return redacted({
+    sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
+    faults: [
+      ...mcp.faults,
+      ...content.faults,
+      ...indicatorsAmong(inventory.spotted),
+      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
+    ],
+    problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
+    ignored:
+      onlyMcp && isDefault
+        ? ignored
+        : [...new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)])],
+    histories,
+    policies: policiesOf(trees),
+  });
+}
+
+/** The survey with its problems redacted, since a parser's complaint may quote the file. */
+export function redacted(found: Survey): Survey {
+  return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
+}
+
+/** The shell parser and the command rules are loaded only if there is a server to judge. */
+export async function surveyServers(
+  read: readonly McpConfig[],
+  where: RunContext,
+  settings: Settings,
+): Promise<Pick<Survey, "sources" | "faults" | "problems">> {
+  if (read.every(({ servers }) => servers.length === 0))
+    return { sources: [], faults: [], problems: read.flatMap(({ problems }) => problems) };
+  const { sources, concerns, problems } = (await import("../../supplychain/mcp/survey.ts")).surveyMcp(read, {
+    ...where,
+    settings,
+  });
+  const faults = concerns.map(
+    ({ server, ...rest }): Fault => ({
+      ...rest,
+      kind: "mcp",
+      about: server.name,
+      path: server.path,
+      line: server.line(),
+    }),
+  );
+  return { sources, faults, problems };
+}

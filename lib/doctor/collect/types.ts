@@ -1,0 +1,39 @@
+import type { ProjectPolicy } from "../../config/project.ts";
+import type { Settings } from "../../config/schema.ts";
+import type { Located, Problem } from "../../supplychain/inventory/types.ts";
+import type { Fault } from "../types.ts";
+import type { History } from "./history/read.ts";
+
+/** The packages and MCP servers in scope, and the project policies that speak for them. */
+export interface Survey {
+  readonly sources: readonly (Located & { readonly servers?: number })[];
+  readonly faults: readonly Fault[];
+  readonly problems: readonly Problem[];
+  readonly ignored: readonly string[];
+  readonly policies: readonly ProjectPolicy[];
+  readonly histories?: readonly History[];
+}
+
+export interface SurveyOptions {
+  readonly settings: Settings;
+  /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
+  readonly onlyMcp?: boolean;
+  /** Read agent instruction files too, for warnings. */
+  readonly readsInstructions?: boolean;
+  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
+  readonly policyFrom?: string | undefined;
+  /** Add what is installed outside any project. */
+  readonly isMachine?: boolean | undefined;
+  /** Add what git's history has ever pinned. */
+  readonly isHistory?: boolean | undefined;
+  readonly onFolder?: (path: string) => void;
+  readonly onRevision?: (done: number, all: number) => void;
+}
+
+export interface InstructionOptions {
+  readonly level: "error" | "warning";
+  /** Reads from somewhere other than the disk. */
+  readonly read?: (path: string, maxBytes: number) => string;
+}
+
+export type InstructionSurvey = Pick<Survey, "sources" | "faults" | "problems">;

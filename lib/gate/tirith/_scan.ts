@@ -1,0 +1,143 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import * as v from "valibot";
+import { lazyInstallBar } from "../../config/load.ts";
+import type { CommandFinding } from "../../guards/command/guard.ts";
+import { causeOf, errorCode, Failure } from "../../platform/errors.ts";
+import { landingPath } from "../../platform/paths.ts";
+import { accountOf, type Ran, runProgram } from "../../platform/programs.ts";
+import { failedLately, noteFailedInstall } from "../../supplychain/tools/failures.ts";
+import { HAS_TIRITH_BUILD } from "../../supplychain/tools/platforms.ts";
+import { inspectTool, toolPath } from "../../supplychain/tools/receipts.ts";
+import { Breaker } from "./_breaker.ts";
+import type { TirithOptions } from "./options.ts";
+
+interface Located extends TirithOptions {
+  readonly path: string | undefined;
+  /** What `tirith_path` says. */
+  readonly named: string;
+}
+
+/** What tirith has against a command. If it has no answer, `tirith_fail_open` chooses between a warning and a question. */
+export async function scan(setting: Located, text: string, cwd: string): Promise<CommandFinding[]> {
+  const failsOpen = setting.config.settings["security.tirith_fail_open"];
+  if (setting.path === undefined && setting.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
+  try {
+    return findingsOf(await verdictOf(setting.path ?? (await installed(setting)), text, cwd, setting));
+  } catch (error) {
+    const message = `tirith did not check this command: ${causeOf(error)}`;
+    if (!failsOpen) return [{ ...finding("unavailable", `${message}.`), tier: "personal" }];
+    setting.warn(message);
+    return [];
+  }
+}
+
+/** Downloads tirith on first use, if the settings spell out that it is wanted. Throws a Failure if it stays missing. */
+async function installed({ config, home, env, now, offline, named, client, warn }: Located): Promise<string> {
+  const { settings, origins } = config;
+  if (named !== "tirith") throw new Failure(`${named} was not found`);
+  if (!client || offline || lazyInstallBar(settings, env) || origins["security.tirith_enabled"] === undefined)
+    throw new Failure("it is not installed");
+  if (failedLately(home, "tirith", now))
+    throw new Failure("it is not installed; the last try failed less than a day ago. tools install tirith tries now");
+  const { installTool } = await import("../../supplychain/tools/install.ts");
+  const { toolFor } = await import("../../supplychain/tools/declaration.ts");
+  const tool = toolFor({ name: "tirith" }, settings, home);
+  const requiresSignature = settings["security.require_tool_signatures"];
+  warn(`installing tirith ${tool.version}, as tirith_enabled asks`);
+  try {
+    const outcome = await installTool({ tool, home, env, now, client, requiresSignature, onProgress: () => {} });
+    for (const warning of outcome.warnings) warn(warning);
+    return outcome.path;
+  } catch (error) {
+    noteFailedInstall(home, "tirith", causeOf(error));
+    throw error;
+  }
+}
+
+/** Returns only if tirith gave a verdict: 0 allows, 1 blocks and 2 warns. */
+async function verdictOf(
+  path: string,
+  text: string,
+  cwd: string,
+  { config, home, env, now, maxMs }: Located,
+): Promise<Ran> {
+  const isOwn = landingPath(path) === landingPath(toolPath(home, "tirith"));
+  if (isOwn && inspectTool(home, "tirith")?.state === "changed")
+    throw new Failure(`${path} has changed since it was installed`);
+  if (text.includes("\0")) throw new Failure("it cannot be given a NUL");
+  const breaker = new Breaker(home, path, now);
+  if (breaker.isOpen) throw new Failure("it is paused after failing three times in a row");
+  const timeoutMs = Math.min(config.settings["security.tirith_timeout"] * 1000, maxMs ?? Number.POSITIVE_INFINITY);
+  const argv = [path, "check", "--json", "--non-interactive", "--shell", "posix", "--", text];
+  // An agent can name a folder that is not there. That is no crash, or three such calls would pause tirith.
+  const ran = await runProgram(argv, { env, cwd: canEnter(cwd) ? cwd : dirname(path), timeoutMs }).catch(
+    (error: unknown): never => {
+      // That is the command's doing, and must not pause tirith for the commands after it.
+      if (errorCode(error) === "E2BIG") throw new Failure("the command is too long to pass to it");
+      breaker.noteFailure();
+      throw new Failure(`${path} could not be started: ${causeOf(error)}`);
+    },
+  );
+  if (ran.code === null || ran.code > 2) {
+    breaker.noteFailure();
+    throw new Failure(`it ${accountOf(ran)}`);
+  }
+  breaker.noteSuccess();
+  return ran;
+}
+
+function canEnter(folder: string): boolean {
+  return existsSync(`${folder}/.`);
+}
+
+const Detail = v.fallback(v.optional(v.string()), undefined);
+const Report = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    findings: v.array(
+      v.object({ rule_id: Detail, severity: Detail, title: Detail, description: Detail, remediation: Detail }),
+    ),
+  }),
+);
+const MAX_FINDINGS = 20;
+
+/** The exit code is the verdict. The JSON only adds detail, so it can neither raise a finding nor clear one. */
+function findingsOf({ code, stdout }: Ran): CommandFinding[] {
+  if (code === 0) return [];
+  const report = v.safeParse(Report, stdout);
+  const details = report.success ? report.output.findings : [];
+  if (details.length === 0)
+    return [{ ...finding("unexplained", "tirith objects to this command, and gave no details."), tier: "personal" }];
+  const shown = details.slice(0, MAX_FINDINGS).map(({ rule_id = "", severity, title, description, remediation }) => {
+    const isNamed = /^[\w.-]{1,80}$/.test(rule_id);
+    const message = [
+      severity && `[${severity}]`,
+      [title, description].filter(Boolean).join(": ") || "tirith objects to this command.",
+    ];
+    return {
+      ...finding(isNamed ? rule_id : "unexplained", message.filter(Boolean).join(" ").slice(0, 1000)),
+      advice: remediation?.slice(0, 500),
+      ...(!isNamed && { tier: "personal" as const }),
+    };
+  });
+  if (details.length === shown.length) return shown;
+  // An earlier answer to those that are shown must not cover those that are not.
+  const rest = finding("unexplained", `tirith has ${details.length - shown.length} more findings.`);
+  return [...shown, { ...rest, tier: "personal" }];
+}
+
+function finding(id: string, message: string): CommandFinding {
+  const rule = `tirith:${id}`;
+  return {
+    verdict: "ask",
+    tier: "ordinary",
+    isFleeting: true,
+    rule,
+    key: rule,
+    message,
+    coveredBy: [],
+    isHarmless: () => false,
+  };
+}

@@ -1,0 +1,19 @@
+import type { Invocation } from "../../shell/types.ts";
+import type { Hit, Rule } from "./rule.ts";
+import type { Scene } from "./scene.ts";
+
+export type CheckResult = Hit | false | undefined | readonly CheckResult[];
+
+export type RuleCheck = (call: Invocation, scene: Scene) => CheckResult;
+
+/** Rules about one subject, and the checks that apply them. */
+export interface Family {
+  readonly title: string;
+  readonly rules: Readonly<Record<string, Rule>>;
+  /** By program. A name may list several, with spaces between; `mkfs` also stands for `mkfs.ext4`. */
+  readonly programs?: Readonly<Record<string, RuleCheck>>;
+  /** Its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
+  readonly hasSubcommands?: boolean;
+  readonly everyCall?: RuleCheck;
+  readonly wholeText?: (scene: Scene) => CheckResult;
+}

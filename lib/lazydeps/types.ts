@@ -1,0 +1,37 @@
+import type { Home } from "../config/home.ts";
+import type { Config } from "../config/load.ts";
+import type { HttpClient } from "../net/http/client.ts";
+import type { Env } from "../platform/env.ts";
+
+export interface EnsureOptions {
+  readonly home: Home;
+  readonly env: Env;
+  readonly cwd: string;
+  readonly now: Date;
+  /** Called only if something has to be installed, so broken settings leave an installed feature usable. */
+  readonly config: () => Promise<Config>;
+  readonly client: () => Promise<HttpClient>;
+  readonly warn: (message: string) => void;
+  readonly onProgress?: (step: string) => void;
+  /** Default: Hermes Agent's, or else the active one. */
+  readonly venv?: string | undefined;
+  /** A person asked for it, so only an administrator's setting forbids it. */
+  readonly isExplicit?: boolean | undefined;
+  readonly mayReplace?: boolean | undefined;
+  readonly isDryRun?: boolean | undefined;
+  readonly isOffline?: boolean | undefined;
+}
+
+export interface Change {
+  readonly name: string;
+  readonly version: string;
+  /** The installed version that makes way for it. */
+  readonly replaces: string | undefined;
+}
+
+export interface Ensured {
+  readonly feature: string;
+  readonly venv: string;
+  /** What was installed, or in a dry run would be. Empty if the feature was there. */
+  readonly changes: readonly Change[];
+}

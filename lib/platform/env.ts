@@ -1,0 +1,2 @@
+/** Environment variables, read once by the command and passed down. */
+export type Env = Readonly<Record<string, string | undefined>>;

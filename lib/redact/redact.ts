@@ -1,0 +1,71 @@
+import { isTable } from "../platform/data.ts";
+import { assignedSecrets } from "./assignments.ts";
+import { secretKindOf } from "./names.ts";
+import { positionalSecrets } from "./positional.ts";
+import { privateKeys } from "./private-keys.ts";
+import { wordStarts } from "./search.ts";
+import { type Detector, HIDDEN, hinted, type Secret } from "./secret.ts";
+import { bearerTokens, urlCredentials, vendorTokens } from "./tokens.ts";
+
+const DETECTORS: readonly Detector[] = [
+  privateKeys,
+  urlCredentials,
+  vendorTokens,
+  assignedSecrets,
+  bearerTokens,
+  positionalSecrets,
+];
+
+/** The secrets in a text, in order. Those that overlap become one. */
+export function findSecrets(text: string): Secret[] {
+  const merged: Secret[] = [];
+  const starts = wordStarts(text);
+  const found = DETECTORS.flatMap((detect) => detect(text, starts));
+  for (const secret of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (!last || secret.start >= last.end) merged.push(secret);
+    else {
+      const isInside = secret.end <= last.end && (secret.mask !== HIDDEN || !last.mask.includes("..."));
+      merged[merged.length - 1] = {
+        from: Math.min(last.from, secret.from),
+        start: last.start,
+        end: Math.max(last.end, secret.end),
+        mask: isInside ? last.mask : HIDDEN,
+      };
+    }
+  }
+  return merged;
+}
+
+/** The text up to `end`, with the secrets that lie within it masked. */
+export function masked(text: string, secrets: readonly Secret[], end: number = text.length): string {
+  let result = "";
+  let at = 0;
+  for (const secret of secrets) {
+    if (secret.end > end) break;
+    result += text.slice(at, secret.start) + secret.mask;
+    at = secret.end;
+  }
+  return result + text.slice(at, end);
+}
+
+export function redact(text: string): string {
+  return masked(text, findSecrets(text));
+}
+
+/** A copy of parsed data with its secrets masked, judging each value by its key as well. */
+export function redactData(value: unknown, key = ""): unknown {
+  if (Array.isArray(value)) {
+    // In an argument list, a flag names the item after it.
+    return value.map((item, index) =>
+      redactData(item, /^--[\w-]+$/.test(String(value[index - 1])) ? String(value[index - 1]) : key),
+    );
+  }
+  if (isTable(value))
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, redactData(inner, name)]));
+  const kind = secretKindOf(key);
+  if (typeof value === "number" && kind === "password") return HIDDEN;
+  if (typeof value !== "string") return value;
+  if (!kind || kind === "key" || /^(?:\$\{\w+\}|--[\w-]+|)$/.test(value)) return redact(value);
+  return kind === "password" ? HIDDEN : hinted(value);
+}

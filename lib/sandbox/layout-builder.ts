@@ -1,0 +1,74 @@
+import { PathGuard } from "../guards/path/guard.ts";
+import { isWithin, statOf } from "../platform/paths.ts";
+import { Layout, trace } from "./layout.ts";
+import type { SandboxRequest } from "./types.ts";
+
+/** All of the system that is shown. /run, /var, /srv, /mnt and /home, where sockets and data live, are not. */
+export const SYSTEM_FOLDERS: readonly string[] = [
+  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"],
+  ...["/etc", "/opt", "/nix/store", "/gnu/store"],
+];
+
+const SHARED_FOLDERS: readonly string[] = [
+  ...SYSTEM_FOLDERS,
+  ...["/tmp", "/var/tmp", "/home", "/run", "/var/run", "/Users", "/private/tmp", "/usr/local"],
+];
+
+/** A layout in the making, with what is needed to judge a path for it. */
+export class LayoutBuilder {
+  readonly request: SandboxRequest;
+  readonly paths: PathGuard;
+  readonly layout: Layout = new Layout();
+  /** The user's home, with no link in its path. */
+  readonly userHome: string;
+  /** The paths that the user named. Each is neither hidden nor locked. */
+  readonly granted: Set<string> = new Set();
+
+  constructor(request: SandboxRequest) {
+    this.request = request;
+    this.paths = new PathGuard(request);
+    this.userHome = this.paths.places.landingOrSelf(request.home.user);
+  }
+
+  isSecret(path: string): boolean {
+    return this.paths.protections("read", path, "/").length > 0;
+  }
+
+  /** Covers what a secret's name leads to, and says whether it did. A virtual environment is often called `.env`. */
+  hide(name: string): boolean {
+    const path = this.paths.places.landingOrSelf(name);
+    const stats = statOf(path);
+    if (!stats || stats.isSymbolicLink() || this.granted.has(path) || statOf(`${path}/pyvenv.cfg`)) return false;
+    // A checkout's link must not be able to blank out the system, or the project itself.
+    if (stats.isDirectory() && (this.isTooWide(path) || isWithin(this.request.cwd, path))) return false;
+    this.layout.hide(path, stats.isDirectory());
+    return true;
+  }
+
+  /** Whether a folder holds a home, or much more than one project or toolchain. */
+  isTooWide(path: string): boolean {
+    const hermesRoot = this.paths.places.landingOrSelf(this.request.home.root);
+    return (
+      path === this.userHome ||
+      path === hermesRoot ||
+      /^\/(?:proc|sys|dev)(?:\/|$)/.test(path) ||
+      SHARED_FOLDERS.some((folder) => isWithin(folder, path))
+    );
+  }
+
+  /**
+   * Shows a path that the user did not name, read-only, and returns where it lands. It declines what is missing, secret
+   * or too wide, and what is reached through a link that an earlier command could have planted.
+   */
+  offer(path: string): string | undefined {
+    if (!statOf(path) || !statOf(this.paths.places.landingOrSelf(path))) return undefined;
+    const { landing, links } = trace(path);
+    if (links.some((link) => this.layout.isWritable(link.path))) return undefined;
+    if (!this.layout.shows(landing)) {
+      if (this.isTooWide(landing) || isWithin(this.userHome, landing) || this.isSecret(landing)) return undefined;
+      this.layout.add({ kind: "read", path: landing });
+    }
+    this.layout.addLinks(links);
+    return landing;
+  }
+}

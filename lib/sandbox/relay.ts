@@ -1,0 +1,32 @@
+import type { HostList } from "../net/proxy/hosts.ts";
+import { Wire } from "../net/proxy/wire.ts";
+import type { Env } from "../platform/env.ts";
+
+export const RELAY_PROGRAM = "/run/hermes/relay";
+export const RELAY_SOCKET = "/run/hermes/proxy";
+
+/** The sandbox's network is its own, so any port is free. This one is above those that the kernel hands out. */
+const PORT = 61_080;
+
+const PROXY_VARIABLES: readonly string[] = [
+  ...["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"],
+  // These outrank a proxy in a project's own settings.
+  ...["npm_config_proxy", "npm_config_https_proxy", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"],
+];
+
+/** Runs inside the sandbox, and decides nothing: clients want a TCP port, and only a Unix socket can cross over. */
+export function startRelay(): Disposable {
+  return Wire.listen({ hostname: "127.0.0.1", port: PORT }, async (client) =>
+    client.splice(await Wire.connect({ unix: RELAY_SOCKET })),
+  );
+}
+
+/** What sends a command's requests to the relay. A server that it starts itself stays within its reach. */
+export function proxyVariables(hosts: HostList): Env {
+  const own = "localhost,127.0.0.1,::1";
+  return {
+    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://127.0.0.1:${PORT}`])),
+    ...(!hosts.reachesLoopback && { no_proxy: own, NO_PROXY: own }),
+    NODE_USE_ENV_PROXY: "1",
+  };
+}

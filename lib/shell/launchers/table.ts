@@ -1,0 +1,24 @@
+/** Programs that start other programs, and how each is told what to start. */
+
+import { fd, find } from "./find.ts";
+import { git } from "./git.ts";
+import type { Launcher } from "./launch.ts";
+import { REMOTES } from "./remote.ts";
+import { TOOLCHAINS } from "./toolchains.ts";
+import { WRAPPERS } from "./wrappers.ts";
+import { parallel, xargs } from "./xargs.ts";
+
+export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
+  Object.entries({
+    ...WRAPPERS,
+    ...TOOLCHAINS,
+    ...REMOTES,
+    find,
+    gfind: find,
+    fd,
+    fdfind: fd,
+    xargs,
+    parallel,
+    git,
+  }),
+);

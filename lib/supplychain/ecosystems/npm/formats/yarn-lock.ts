@@ -1,0 +1,12 @@
+import type { Format } from "../../../inventory/types.ts";
+import { readYarnBerry } from "./yarn-berry.ts";
+import { readYarnClassic } from "./yarn-classic.ts";
+
+/** Two formats share the name. */
+export const yarnLock: Format = {
+  name: "yarn-lock",
+  ecosystem: "npm",
+  role: "lock",
+  fileName: /^yarn\.lock$/,
+  read: (text) => (/^"?__metadata"?:/m.test(text) ? readYarnBerry(text) : readYarnClassic(text)),
+};

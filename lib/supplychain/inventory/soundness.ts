@@ -1,0 +1,53 @@
+import { FormatError } from "../../platform/errors.ts";
+import { lineCounter } from "./lines.ts";
+import type { Listing } from "./types.ts";
+
+/** Neither side of an unresolved merge is what will be installed. */
+export function conflictIn(text: string): string | undefined {
+  const marker = text.includes("<<<<<<<") || text.includes(">>>>>>>") ? /^(?:<{7}|>{7})(?: |$)/m.exec(text) : null;
+  return marker ? `unresolved merge conflict at line ${lineCounter(text)(marker.index)}` : undefined;
+}
+
+/**
+ * A parser keeps only the last of a repeated key, and a reader skips what sits under the wrong one. A bad merge makes
+ * both. `mark` is a global pattern for what each entry has once, and no two share.
+ */
+export function overlooked(text: string, mark: RegExp, entriesRead: number): string[] {
+  const marks = text.match(mark) ?? [];
+  return marks.length > entriesRead && new Set(marks).size > entriesRead ? [MISPLACED] : [];
+}
+
+export const MISPLACED = "an entry is out of place or under a repeated key, as after a bad merge";
+
+/** A newer format may list packages where this reader does not look. */
+export function refuseNewerFormat(version: string | number | undefined, newestMajor: number): void {
+  if (version === undefined) return;
+  const major = Number.parseInt(String(version), 10);
+  if (Number.isNaN(major)) throw new FormatError("the format version is not a number");
+  if (major <= newestMajor) return;
+  throw new FormatError(
+    `format version ${version} is newer than this hermes reads (up to ${newestMajor}); upgrade hermes`,
+  );
+}
+
+/** What is wrong with a file that was read all the same. Yarn 1 leaves the workspace's own `projects` out. */
+export function problemsOf({ problems = [], cut, lacks = [] }: Listing, projects: ReadonlySet<string>): string[] {
+  const lost = lacks.find((name) => !projects.has(name));
+  const evidence = cut ?? (lost && `it ends before ${lost}, which it needs`);
+  return [...problems, ...(evidence ? [`looks truncated: ${evidence}`] : [])];
+}
+
+/** Shorter lockfiles that lack a dependency are mostly excerpts that someone trimmed on purpose. */
+const MIN_ENTRIES_TO_JUDGE = 10;
+
+/**
+ * A sorted lockfile that is cut between two entries still parses. What gives it away is that the
+ * dependencies it lacks all sort after its last entry.
+ */
+export function missingTail(names: readonly string[], required: readonly string[]): string[] {
+  if (names.length < MIN_ENTRIES_TO_JUDGE) return [];
+  const present = new Set(names);
+  const absent = required.filter((name) => !present.has(name));
+  const last = absent.length > 0 ? (names.toSorted().at(-1) ?? "") : "";
+  return absent.every((name) => name > last) ? absent : [];
+}
