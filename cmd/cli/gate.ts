@@ -5,6 +5,8 @@ import { type Scanner, tirithFor } from "../../lib/gate/tirith/find.ts";
 import type { TirithOptions } from "../../lib/gate/tirith/options.ts";
 import { CommandGuard } from "../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../lib/guards/path/guard.ts";
+import { lazy } from "../../lib/platform/lazy.ts";
+import type { Vetter } from "../../lib/supplychain/vet.ts";
 import type { Context } from "./context.ts";
 
 /** The policy for commands that start in the working directory. */
@@ -29,4 +31,9 @@ export async function scannerFor(
   extra: Pick<TirithOptions, "client" | "maxMs"> = {},
 ): Promise<Scanner | undefined> {
   return tirithFor({ ...context, ...extra, config: await context.config(), warn: context.messages.warn });
+}
+
+/** The vetter, whose sources are loaded only once a command installs something. */
+export function vetterOnDemand(context: Context, reach: "local" | "live"): () => Promise<Vetter> {
+  return lazy(async () => (await import("./sources.ts")).vetterFor(context, reach));
 }

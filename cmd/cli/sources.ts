@@ -1,7 +1,7 @@
-import type { Preflight } from "../../lib/gate/preflight.ts";
 import { liftingAcks } from "../../lib/supplychain/advisories/acks.ts";
 import type { LiveSetting } from "../../lib/supplychain/osv/live.ts";
 import { AdvisorySources } from "../../lib/supplychain/sources.ts";
+import { Vetter } from "../../lib/supplychain/vet.ts";
 import type { Context } from "./context.ts";
 
 export async function sourcesFor({ home, config }: Context): Promise<AdvisorySources> {
@@ -15,17 +15,16 @@ export async function liveFor(context: Context, purpose: LiveSetting["purpose"])
   return { config: await context.config(), home, env, now, client, purpose };
 }
 
-/** With `live`, OSV's API is asked too. Whoever is offline by choice is not warned of that on every install. */
-export async function preflightFor(context: Context, reach: "local" | "live"): Promise<Preflight> {
+/** The vetter for this run. With `live`, OSV's API is asked too. Whoever is offline by choice is not warned. */
+export async function vetterFor(context: Context, reach: "local" | "live"): Promise<Vetter> {
   const { settings } = await context.config();
   const failsOpen = settings["security.osv.fail_open"];
   const isLive = reach === "live" && !(context.offline && failsOpen);
-  return {
+  return new Vetter({
     sources: await sourcesFor(context),
     live: isLive ? await liveFor(context, "preflight") : undefined,
     failsOpen,
     acks: liftingAcks(settings, context.now),
-    cwd: context.cwd,
     warn: context.messages.warn,
-  };
+  });
 }

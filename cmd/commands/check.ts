@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { evaluate } from "../../lib/gate/evaluate.ts";
 import { CommandGuard } from "../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../lib/guards/path/guard.ts";
 import { type Verdict, type VerdictLevel, verdictOf } from "../../lib/guards/verdict.ts";
@@ -10,7 +11,7 @@ import { palette } from "../../lib/platform/terminal.ts";
 import type { CommandLine } from "../../lib/shell/analyze.ts";
 import { type Command, defineCommand, JSON_FLAG, notOneOf } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
-import { policyFor, scannerFor } from "../cli/gate.ts";
+import { policyFor, scannerFor, vetterOnDemand } from "../cli/gate.ts";
 import { urlGuardFor } from "../cli/network.ts";
 import { print, STDOUT, wantsColour } from "../cli/output.ts";
 import { type Redact, redactorFor, verdictJson, verdictText } from "../cli/verdict.ts";
@@ -68,16 +69,14 @@ async function judgesFor(context: Context): Promise<() => Judges> {
     const paths = new PathGuard({ ...context, settings });
     const scanner = lazy(() => scannerFor(context));
     const commands = lazy(() => new CommandGuard({ ...context, paths }));
-    const preflight = lazy(async () => (await import("../cli/sources.ts")).preflightFor(context, "local"));
+    const vetter = vetterOnDemand(context, "local");
     return {
-      command: async (line) => {
-        const rules = await policy();
-        const vetted = await rules.withInstalls(rules.judge(commands(), line, context.cwd), preflight);
-        return rules.withScanner(vetted, await scanner(), context.cwd);
-      },
+      command: async (line) =>
+        evaluate(line, context.cwd, { policy: await policy(), commands: commands(), vetter, scanner }),
       package: async (purl) => {
-        const { vetPurl } = await import("../../lib/gate/preflight.ts");
-        return verdictOf(await vetPurl(purl, await preflight()));
+        const { packageFromPurl } = await import("../../lib/supplychain/purl.ts");
+        const { packageFindings } = await import("../../lib/gate/package-findings.ts");
+        return verdictOf(await packageFindings([packageFromPurl(purl)], [], await vetter(), context.cwd));
       },
       read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
       write: (path) => verdictOf(paths.judge("write", path, context.cwd)),

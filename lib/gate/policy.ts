@@ -3,11 +3,8 @@ import type { Settings } from "../config/schema.ts";
 import type { CommandFinding, CommandGuard, Inspection } from "../guards/command/guard.ts";
 import { type Verdict, verdictOf } from "../guards/verdict.ts";
 import type { CommandLine } from "../shell/analyze.ts";
-import { managerNameOf } from "../supplychain/installs/programs.ts";
 import { Allowlist } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";
-import type { Preflight } from "./preflight.ts";
-import type { Scanner } from "./tirith/find.ts";
 
 /** What can be said of a command without a model or a person. */
 export interface Ruling extends Verdict {
@@ -40,34 +37,15 @@ export class Policy {
     return this.#rule(guard.inspect(line, cwd));
   }
 
-  /** The ruling again, once what the command would install has been vetted. Other commands load none of that. */
-  async withInstalls(ruling: Ruling, preflight: () => Promise<Preflight>): Promise<Ruling> {
-    const { inspection } = ruling;
-    if (ruling.verdict === "block" || !inspection.invocations.some(managerNameOf)) return ruling;
-    const plans = (await import("../supplychain/installs/plan.ts")).plansOf(inspection.invocations);
-    return plans.length === 0
-      ? ruling
-      : this.#with(ruling, await (await import("./installs.ts")).vetPlans(plans, preflight));
-  }
-
-  /** The ruling again, with a scanner's findings beside the rules'. It is not asked once an earlier gate has decided. */
-  async withScanner(ruling: Ruling, scanner: Scanner | undefined, cwd: string): Promise<Ruling> {
-    const { inspection } = ruling;
-    if (!scanner || ruling.verdict === "block" || this.isOff || this.#allowlist.coversCommand(inspection))
-      return ruling;
-    return this.#with(ruling, await scanner(inspection.text, cwd));
-  }
-
-  /** The ruling without the questions about what a sandbox prevents anyway. */
-  withSandbox(ruling: Ruling, prevents: (rule: string) => boolean): Ruling {
-    if (ruling.verdict !== "ask") return ruling;
-    const findings = ruling.findings.filter(({ rule }) => !prevents(rule));
-    return findings.length > 0 ? { ...ruling, findings } : { ...ruling, findings, verdict: "allow", by: "sandbox" };
-  }
-
-  #with(ruling: Ruling, found: readonly CommandFinding[]): Ruling {
+  /** The ruling again, with more findings beside the rules'. */
+  adding(ruling: Ruling, found: readonly CommandFinding[]): Ruling {
     const { inspection } = ruling;
     return found.length > 0 ? this.#rule({ ...inspection, findings: [...inspection.findings, ...found] }) : ruling;
+  }
+
+  /** Whether yolo or the allowlist approves the whole command, whatever else is found. */
+  approves(inspection: Inspection): boolean {
+    return this.isOff || this.#allowlist.coversCommand(inspection);
   }
 
   #rule(inspection: Inspection): Ruling {

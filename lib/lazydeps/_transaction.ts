@@ -3,7 +3,8 @@ import { join, relative } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { findProgram } from "../platform/programs.ts";
 import { counted } from "../platform/prose.ts";
-import { canonicalVersion, spelled } from "../supplychain/package.ts";
+import { canonicalVersion } from "../supplychain/ecosystems/table.ts";
+import { spelled } from "../supplychain/package.ts";
 import { commit, finishPending } from "./_commit.ts";
 import { footprintOf, type Overwrite, requireWritable } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
@@ -11,7 +12,7 @@ import { withVenvLock } from "./_lock.ts";
 import { pipInstaller } from "./_pip.ts";
 import { withScratch } from "./_scratch.ts";
 import { uvInstaller } from "./_uv.ts";
-import { vetterFor } from "./_vet.ts";
+import { vetFor } from "./_vet.ts";
 import { InstallFailure } from "./errors.ts";
 import { type Feature, versionOf } from "./features.ts";
 import { closureOf, isWhole, type Present, statusOf } from "./status.ts";
@@ -47,7 +48,7 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   const { home, env, onProgress = () => {} } = options;
   const uv = findProgram("uv", env, [join(home.profile, "bin"), join(home.root, "bin")]);
   const installer = uv ? uvInstaller(uv, job) : pipInstaller(job);
-  const vet = vetterFor(options, settings);
+  const vet = vetFor(options, settings);
   const present = distributionsIn(venv.site);
 
   // Before the resolver too, since that would run the code of a package that has to be built.

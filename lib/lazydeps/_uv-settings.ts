@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import * as v from "valibot";
-import { check, parseToml } from "../platform/data.ts";
+import { check } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { MIB, readTextIfPresent } from "../platform/read.ts";
+import { meansYes, UV_SETTINGS } from "../supplychain/ecosystems/pypi/settings.ts";
 import type { Job } from "./_installer.ts";
-import { pipSettings } from "./_pip-settings.ts";
+import { layersFor, pipSettings } from "./_pip-settings.ts";
 
 const INDEX_KEYS = { "index-url": v.optional(v.string()), "no-index": v.optional(v.boolean()) };
 const UvToml = v.looseObject({
@@ -27,10 +27,7 @@ interface UvSettings {
 /** What uv has to be told so that it uses the operator's index, and installs nowhere else. */
 export function uvSettings(job: Job): UvSettings {
   const { env } = job;
-  const files = settingsFiles(job).flatMap((path) => {
-    const text = readTextIfPresent(path, MIB);
-    return text === undefined ? [] : [check(UvToml, parseToml(text), path)];
-  });
+  const files = layersFor(UV_SETTINGS, job).flatMap(({ path, values }) => (path ? [check(UvToml, values, path)] : []));
   // uv does not read pip's settings. Whoever has pointed only pip at a mirror or a folder does not want PyPI.
   const pip = env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || files.some(replacesPypi) ? {} : pipSettings(job);
   const addsIndex = env.UV_INDEX || files.some(({ index }) => index?.length);
@@ -42,14 +39,7 @@ export function uvSettings(job: Job): UvSettings {
     SSL_CERT_FILE: env.SSL_CERT_FILE || pip.PIP_CERT,
     UV_CONFIG_FILE: files.some(redirects) ? copyWithoutRedirects(files, job) : env.UV_CONFIG_FILE,
   };
-  return { variables, flags: isOn(pip.PIP_NO_INDEX) && !addsIndex ? ["--no-index"] : [] };
-}
-
-/** The weakest comes first. */
-function settingsFiles({ env, userHome }: Job): string[] {
-  const user = join(env.XDG_CONFIG_HOME || env.APPDATA || join(userHome, ".config"), "uv", "uv.toml");
-  const usual = isOn(env.UV_NO_CONFIG) ? [] : ["/etc/uv/uv.toml", "/etc/xdg/uv/uv.toml", user];
-  return (env.UV_CONFIG_FILE ? [env.UV_CONFIG_FILE] : usual).filter(isAbsolute);
+  return { variables, flags: meansYes(pip.PIP_NO_INDEX) && !addsIndex ? ["--no-index"] : [] };
 }
 
 /** An index that is only added leaves PyPI as the fallback. */
@@ -68,8 +58,4 @@ function copyWithoutRedirects(files: readonly UvToml[], { scratch }: Job): strin
   const path = join(scratch, "uv.toml");
   writeFileSync(path, Bun.TOML.stringify(merged) ?? "", { mode: 0o600 });
   return path;
-}
-
-function isOn(value: string | undefined): boolean {
-  return /^(?:1|y|yes|t|true|on)$/i.test(value ?? "");
 }

@@ -1,31 +1,38 @@
 import type { Settings } from "../config/schema.ts";
-import { liftingAcks, unacknowledged } from "../supplychain/advisories/acks.ts";
+import { lazy } from "../platform/lazy.ts";
+import { liftingAcks } from "../supplychain/advisories/acks.ts";
 import { type Package, spelled } from "../supplychain/package.ts";
 import { AdvisorySources } from "../supplychain/sources.ts";
+import { Vetter } from "../supplychain/vet.ts";
 import { InstallFailure } from "./errors.ts";
 import type { EnsureOptions } from "./types.ts";
 
 /** Throws an InstallFailure if any of these is malware, or could not be checked. */
 type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
 
-export function vetterFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
-  const sources = new AdvisorySources(home, settings);
+export function vetFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
   const failsOpen = settings["security.osv.fail_open"];
-  let isLive = !(isOffline && failsOpen);
+  const vetter = lazy(async () => {
+    const live =
+      isOffline && failsOpen
+        ? undefined
+        : { config: await config(), home, env, now, client, purpose: "preflight" as const };
+    return new Vetter({
+      sources: new AdvisorySources(home, settings),
+      live,
+      failsOpen,
+      acks: liftingAcks(settings, now),
+      warn,
+    });
+  });
   return async (releases) => {
     const packages = releases.map(
       ({ name, version }): Package => ({ ecosystem: "PyPI", name, version, origin: "registry" }),
     );
-    const live = isLive ? { config: await config(), home, env, now, client, purpose: "preflight" as const } : undefined;
-    const { advisoriesFor, problems, outages } = await sources.lookUp(packages, live);
-    const named = packages.flatMap((each) =>
-      unacknowledged(advisoriesFor(each), each, liftingAcks(settings, now)).map(({ id }) => `${spelled(each)} (${id})`),
-    );
+    const { verdicts, problems, outages } = await (await vetter()).vet(packages);
+    const named = verdicts.flatMap((each) => each.advisories.map(({ id }) => `${spelled(each.package)} (${id})`));
     if (named.length > 0) throw new InstallFailure("malware", `it would install known malware: ${named.join(", ")}`);
-    const [gap] = [...problems, ...(failsOpen ? [] : outages)];
+    const [gap] = [...problems, ...outages];
     if (gap) throw new InstallFailure("unverified", `its packages could not be checked: ${gap.path}: ${gap.message}`);
-    for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
-    // One outage is enough to wait for, and to be warned of.
-    isLive &&= outages.length === 0;
   };
 }

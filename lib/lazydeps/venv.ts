@@ -7,7 +7,7 @@ import { UsageError } from "../platform/errors.ts";
 import { landingPath } from "../platform/paths.ts";
 import { namesIn } from "../platform/read.ts";
 import { namedInRecord, siteFoldersOf } from "../supplychain/ecosystems/pypi/installed.ts";
-import { canonicalName } from "../supplychain/package.ts";
+import { canonicalName } from "../supplychain/ecosystems/table.ts";
 
 /** A virtual environment. A system's or a conda Python never is one. */
 export interface Venv {

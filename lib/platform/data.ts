@@ -72,3 +72,8 @@ export function parseToml(text: string): unknown {
 export function parseYaml(text: string): unknown {
   return parseAs("YAML", Bun.YAML.parse, text);
 }
+
+/** A scalar as text, and anything else as "". `String` throws on `{"toString": 1}` and writes out YAML aliases. */
+export function scalarText(value: unknown): string {
+  return typeof value === "object" && value !== null ? "" : String(value);
+}

@@ -1,17 +1,63 @@
-import { join } from "node:path";
-import { isTable, parseToml, parseYaml } from "../platform/data.ts";
+import { isTable, scalarText } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { textOf } from "./_files.ts";
+import { NPM_SETTINGS, YARN_1_SETTINGS, YARN_SETTINGS } from "../supplychain/ecosystems/npm/settings.ts";
+import { PIP_SETTINGS, UV_SETTINGS } from "../supplychain/ecosystems/pypi/settings.ts";
+import type { SettingsFormat } from "../supplychain/ecosystems/settings.ts";
+import { readSettings, valuesInForce } from "../supplychain/ecosystems/settings.ts";
 import { withoutCredentials } from "./credentials.ts";
 
 const NPM_KEYS =
-  /^(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|min(?:imum)?-release-age|before|save-exact|save-prefix|legacy-peer-deps|audit|fund|update-notifier|omit-lockfile-registry-resolved)\s*=|^\/\/\S+=\s*\$\{\w+\}\s*$/;
-const PIP_KEYS = /^\[|^(?:(?:extra[-_])?index[-_]url|trusted[-_]host|cert|only[-_]binary|require[-_]hashes)\s*[=:]/;
+  /^(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|min(?:imum)?-release-age|before|save-exact|save-prefix|legacy-peer-deps|audit|fund|update-notifier|omit-lockfile-registry-resolved)$/;
+const PIP_KEYS = /\.(?:(?:extra-)?index-url|trusted-host|cert|only-binary|require-hashes)$/;
 const UV_KEYS = /^(?:index|(?:extra-)?index-url|index-strategy|native-tls|exclude-newer|no-build)$/;
-const YARN_1_KEYS = /^"?(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|--(?:install\.)?ignore-scripts)"?\s/;
+const YARN_1_KEYS = /^(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|--(?:install\.)?ignore-scripts)$/;
 const YARN_KEYS =
   /^(?:npmRegistryServer|npmScopes|unsafeHttpWhitelist|httpsCaFilePath|enableScripts|enableHardenedMode|npmMinimalAgeGate)$/;
-const CERTIFICATE_PATH = /(?<=^(?:cafile|cert|httpsCaFilePath)[\s=:"]+)\/[^"\n]*[^\s"]/gm;
+const CERTIFICATE_KEYS = /(?:^cafile|\.cert|^httpsCaFilePath)$/;
+
+type KeyAndValue = readonly [key: string, value: unknown];
+
+/** One manager's settings file in the sandbox's home: which of the user's settings it gets, and how they are written. */
+interface Copy {
+  readonly format: SettingsFormat;
+  readonly keeps: (entry: KeyAndValue) => boolean;
+  readonly write: (entries: readonly KeyAndValue[]) => readonly string[];
+}
+
+const COPIES: Readonly<Record<string, Copy>> = {
+  ".npmrc": {
+    format: NPM_SETTINGS,
+    // A token that is only a variable's name is no secret, and works with --env.
+    keeps: ([key, value]) => NPM_KEYS.test(key) || (key.startsWith("//") && /^\$\{\w+\}$/.test(scalarText(value))),
+    write: (entries) => entries.map(([key, value]) => `${key}=${scalarText(value)}`),
+  },
+  ".yarnrc": {
+    format: YARN_1_SETTINGS,
+    keeps: ([key]) => YARN_1_KEYS.test(key),
+    write: (entries) =>
+      entries.map(([key, value]) => `"${key}" ${value === "true" || value === "false" ? value : `"${value}"`}`),
+  },
+  ".yarnrc.yml": {
+    format: YARN_SETTINGS,
+    keeps: ([key]) => YARN_KEYS.test(key),
+    write: (entries) =>
+      entries.map(([key, value]) => `${key}: ${JSON.stringify(key === "npmScopes" ? serversOf(value) : value)}`),
+  },
+  ".config/pip/pip.conf": {
+    format: PIP_SETTINGS,
+    keeps: ([key]) => PIP_KEYS.test(key),
+    write: (entries) =>
+      [...Map.groupBy(entries, ([key]) => key.replace(/\.[^.]*$/, ""))].flatMap(([section, options]) => [
+        `[${section}]`,
+        ...options.map(([key, value]) => `${key.slice(section.length + 1)} = ${value}`),
+      ]),
+  },
+  ".config/uv/uv.toml": {
+    format: UV_SETTINGS,
+    keeps: ([key]) => UV_KEYS.test(key),
+    write: (entries) => [Bun.TOML.stringify(Object.fromEntries(entries)) ?? ""],
+  },
+};
 
 /** The user's package manager settings, cut down to where packages come from and how cautiously they are installed. */
 interface RegistrySettings {
@@ -22,54 +68,23 @@ interface RegistrySettings {
 }
 
 export function registrySettings(userHome: string, env: Env): RegistrySettings {
-  const config = env.XDG_CONFIG_HOME || join(userHome, ".config");
-  const npmrc = env.npm_config_userconfig || env.NPM_CONFIG_USERCONFIG || join(userHome, ".npmrc");
-  const pipConfs = [env.PIP_CONFIG_FILE, join(config, "pip/pip.conf"), join(userHome, ".pip/pip.conf")];
-  const files = Object.entries({
-    ".npmrc": keptEntries(textOf(npmrc), NPM_KEYS),
-    ".yarnrc": keptEntries(textOf(join(userHome, ".yarnrc")), YARN_1_KEYS),
-    ".yarnrc.yml": yarnSettings(textOf(join(userHome, ".yarnrc.yml"))),
-    ".config/pip/pip.conf": keptEntries(pipConfs.map((path) => textOf(path ?? "")).find(Boolean) ?? "", PIP_KEYS),
-    ".config/uv/uv.toml": uvSettings(textOf(join(config, "uv/uv.toml"))),
-  }).filter(([, text]) => text);
+  const copies = Object.entries(COPIES).flatMap(([name, { format, keeps, write }]) => {
+    const own = readSettings(format, { userHome, env }).filter(({ scope }) => scope === "user");
+    const entries = Object.entries(valuesInForce(own)).filter(keeps);
+    return entries.length > 0 ? [{ name, entries, text: `${withoutCredentials(write(entries).join("\n"))}\n` }] : [];
+  });
   return {
-    files: Object.fromEntries(files.map(([name, text]) => [name, `${text}\n`])),
-    certificates: files.flatMap(([, text]) => text.match(CERTIFICATE_PATH) ?? []),
+    files: Object.fromEntries(copies.map(({ name, text }) => [name, text])),
+    certificates: copies.flatMap(({ entries }) =>
+      entries.flatMap(([key, value]) => (CERTIFICATE_KEYS.test(key) ? scalarText(value) : [])),
+    ),
   };
 }
 
-/** The entries of an INI file that match. An indented line that names no key continues the one before. */
-function keptEntries(text: string, keys: RegExp): string {
-  const entries = text.split(/\r?\n(?![ \t]+[^\s=]+[ \t]*$)/m).map((entry) => entry.trim());
-  return withoutCredentials(entries.filter((entry) => keys.test(entry)).join("\n"));
-}
-
-function uvSettings(text: string): string {
-  const kept = Object.entries(tableIn(text, parseToml)).filter(([key]) => UV_KEYS.test(key));
-  return kept.length > 0 ? withoutCredentials(Bun.TOML.stringify(Object.fromEntries(kept)) ?? "") : "";
-}
-
-/** One key to a line, with its value as JSON, which is YAML too. */
-function yarnSettings(text: string): string {
-  const kept = Object.entries(tableIn(text, parseYaml)).filter(([key]) => YARN_KEYS.test(key));
-  const lines = kept.map(([key, value]) => `${key}: ${JSON.stringify(key === "npmScopes" ? serversOf(value) : value)}`);
-  return withoutCredentials(lines.join("\n"));
-}
-
-/** A scope's token lies beside its server. */
+/** Yarn's scopes with only their servers, since a scope's token lies beside its server. */
 function serversOf(scopes: unknown): Record<string, unknown> {
   const servers = Object.entries(isTable(scopes) ? scopes : {}).flatMap(([scope, settings]) =>
     isTable(settings) ? [[scope, { npmRegistryServer: settings.npmRegistryServer }]] : [],
   );
   return Object.fromEntries(servers);
-}
-
-/** A file that its own tool could not read either says nothing. */
-function tableIn(text: string, parse: (text: string) => unknown): Readonly<Record<string, unknown>> {
-  try {
-    const data = text && parse(text);
-    return isTable(data) ? data : {};
-  } catch {
-    return {};
-  }
 }

@@ -1,19 +1,13 @@
 // packageurl-js folds npm names to lower case, which would turn JSONStream into another package.
-import { UsageError } from "../platform/errors.ts";
-import { percentDecoded } from "./ecosystems/npm/spec.ts";
-import { canonicalName, type Ecosystem, type Package } from "./package.ts";
 
-const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map([
-  ["npm", "npm"],
-  ["pypi", "PyPI"],
-  ["cargo", "crates.io"],
-  ["golang", "Go"],
-  ["gem", "RubyGems"],
-  ["composer", "Packagist"],
-  ["github", "GitHub Actions"],
-  ["githubactions", "GitHub Actions"],
-  ["vscode-extension", "VSCode"],
-]);
+import { UsageError } from "../platform/errors.ts";
+import { percentDecoded } from "../platform/percent.ts";
+import { DEFINITIONS } from "./ecosystems/table.ts";
+import { ECOSYSTEMS, type Ecosystem, type Package } from "./package.ts";
+
+const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map(
+  ECOSYSTEMS.flatMap((ecosystem) => DEFINITIONS[ecosystem].purl.types.map((type) => [type, ecosystem])),
+);
 
 const PURL = /^pkg:\/*([\w.+-]+)\/+(@?[^@?#\s]+?)\/*(?:@([^@?#\s]*))?(?:[?#]\S*)?$/i;
 
@@ -29,19 +23,12 @@ export function packageFromPurl(text: string): Package {
   const [name, version] = [percentDecoded(path), percentDecoded(tag)];
   if (/^[\^~<>]|[\s,*|]|\.x$|^latest$/.test(version))
     throw new UsageError(`"${version}" is not one exact version; give one, or none`);
-  return {
-    ecosystem,
-    name: ecosystem === "VSCode" ? name.replace("/", ".") : name,
-    version: version || null,
-    origin: "registry",
-  };
+  return { ecosystem, name: DEFINITIONS[ecosystem].purl.nameOf(name), version: version || null, origin: "registry" };
 }
 
 /** A package's URL, with its name spelled as its type prescribes. */
 export function purlOf({ ecosystem, name, version }: Package): string {
-  const [type] = [...ECOSYSTEM_OF_TYPE].find(([, each]) => each === ecosystem) ?? [];
+  const { types, pathOf } = DEFINITIONS[ecosystem].purl;
   const encoded = (text: string): string => encodeURIComponent(text.toWellFormed());
-  const path =
-    ecosystem === "VSCode" ? name.replace(".", "/") : ecosystem === "crates.io" ? name : canonicalName(ecosystem, name);
-  return `pkg:${type}/${path.split("/").map(encoded).join("/")}${version === null ? "" : `@${encoded(version)}`}`;
+  return `pkg:${types[0]}/${pathOf(name).split("/").map(encoded).join("/")}${version === null ? "" : `@${encoded(version)}`}`;
 }

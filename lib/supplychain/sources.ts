@@ -4,14 +4,16 @@ import { causeOf } from "../platform/errors.ts";
 import { redact } from "../redact/redact.ts";
 import type { Advisory } from "./advisories/advisory.ts";
 import { CATALOG, catalogAdvisories } from "./advisories/catalog.ts";
+import { nameKey, packageId } from "./ecosystems/table.ts";
 import type { Problem } from "./inventory/types.ts";
-import { affects } from "./osv/affects.ts";
+import { affects, entriesByName } from "./osv/affects.ts";
 import { Feed, feedPath } from "./osv/feed.ts";
 import type { LiveSetting } from "./osv/live.ts";
+import { isMalware, isPublicId } from "./osv/malware.ts";
 import { mergedAdvisories, type SourcedRecord } from "./osv/merge.ts";
-import { entriesByName, isMalware, isPublicId, nameKey, type OsvRecord } from "./osv/record.ts";
+import type { OsvRecord } from "./osv/record.ts";
 import { readTeamAdvisories, type TeamAdvisories } from "./osv/team.ts";
-import { type Package, packageId, spelled } from "./package.ts";
+import { type Package, spelled } from "./package.ts";
 
 /** Where advisories came from, and how old they are. */
 export interface SourceAge {

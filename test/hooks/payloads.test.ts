@@ -24,7 +24,7 @@ const guards = {
   commands: () => commands,
   urls: async () => urls,
   scanner: async () => undefined,
-  preflight: () => Promise.reject(new Error("no payload here installs anything")),
+  vetter: () => Promise.reject(new Error("no payload here installs anything")),
 };
 
 /** What the sender makes of the reply. An error that is not an expected one fails the test. */

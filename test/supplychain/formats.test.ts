@@ -29,6 +29,11 @@ test("every format has a sample", () => {
   expect(new Set(SAMPLES.map(([file]) => formatOf(`/project/${file}`)))).toEqual(new Set(FORMATS));
 });
 
+test("the endings that --history asks git about cover every sample", () => {
+  const missed = SAMPLES.filter(([file]) => !formatOf(`/project/${file}`).endings.some((end) => file.endsWith(end)));
+  expect(missed.map(([file]) => file)).toEqual([]);
+});
+
 test.each([
   ["package-lock.json", '{"lockfileVersion": 4}'],
   ["yarn.lock", "__metadata:\n  version: 99\n"],

@@ -5,8 +5,9 @@ import { type Palette, palette, printable, printableJson } from "../../../lib/pl
 import { allIncidents, CATALOG, packagesOf } from "../../../lib/supplychain/advisories/catalog.ts";
 import type { Incident } from "../../../lib/supplychain/advisories/incident.ts";
 import { extentOf } from "../../../lib/supplychain/osv/affects.ts";
+import { gistOf } from "../../../lib/supplychain/osv/compact.ts";
 import { pageOf, type SourcedRecord } from "../../../lib/supplychain/osv/merge.ts";
-import { gistOf, type OsvRecord } from "../../../lib/supplychain/osv/record.ts";
+import type { OsvRecord } from "../../../lib/supplychain/osv/record.ts";
 import { SOURCE_TITLES } from "../../../lib/supplychain/sources.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../../cli/command.ts";
 import { print, STDOUT, wantsColour } from "../../cli/output.ts";

@@ -2,6 +2,7 @@ import type { Settings } from "../../../lib/config/schema.ts";
 import { addToAllowlist } from "../../../lib/gate/allowlist.ts";
 import { recordDecision } from "../../../lib/gate/audit.ts";
 import { type Approvers, type Decision, decide } from "../../../lib/gate/decide.ts";
+import { evaluate } from "../../../lib/gate/evaluate.ts";
 import { modelFor } from "../../../lib/gate/model.ts";
 import { askPerson, type PromptAnswer, type Question } from "../../../lib/gate/prompt.ts";
 import { Session } from "../../../lib/gate/session.ts";
@@ -16,7 +17,7 @@ import type { CommandLine } from "../../../lib/shell/analyze.ts";
 import { become } from "../../cli/become.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
-import { commandGuardFor, policyFor, scannerFor } from "../../cli/gate.ts";
+import { commandGuardFor, policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
 import { findingLines, redactorFor } from "../../cli/verdict.ts";
 import type { Confinement } from "./_sandbox.ts";
@@ -54,12 +55,13 @@ export const guard: Command = defineCommand({
     const colours = palette(wantsColour(STDERR, env));
     if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
 
-    const vetted = await policy.withInstalls(policy.judge(await commandGuardFor(context), line, cwd), async () =>
-      (await import("../../cli/sources.ts")).preflightFor(context, "live"),
-    );
-    const client = context.offline ? undefined : clientFor(context);
-    const scanned = await policy.withScanner(vetted, await scannerFor(context, { client }), cwd);
-    const ruling = sandbox ? policy.withSandbox(scanned, sandbox.prevents) : scanned;
+    const ruling = await evaluate(line, cwd, {
+      policy,
+      commands: await commandGuardFor(context),
+      vetter: vetterOnDemand(context, "live"),
+      scanner: () => scannerFor(context, { client: context.offline ? undefined : clientFor(context) }),
+      isPrevented: sandbox?.prevents,
+    });
     const decision = await decide(ruling, () => approversFor(context, settings, flags.context));
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),

@@ -12,7 +12,7 @@ import { lazy, remembered } from "../../../lib/platform/lazy.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
 import { type Command, defineCommand, EXIT, notOneOf } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
-import { policyFor, scannerFor } from "../../cli/gate.ts";
+import { policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, STDOUT, writeAll } from "../../cli/output.ts";
 
 const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
@@ -71,7 +71,7 @@ async function guardsFor(context: Context, deadline: number): Promise<Guards> {
     policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
     commands: lazy(() => new CommandGuard({ ...context, paths })),
     scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
-    preflight: lazy(async () => (await import("../../cli/sources.ts")).preflightFor(context, "local")),
+    vetter: vetterOnDemand(context, "local"),
     urls: remembered(async (looksUpNames) =>
       (await import("../../cli/network.ts")).urlGuardFor({ ...context, offline: context.offline || !looksUpNames }),
     ),

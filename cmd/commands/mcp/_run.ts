@@ -11,7 +11,7 @@ import { become } from "../../cli/become.ts";
 import { type Call, type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
-import { preflightFor } from "../../cli/sources.ts";
+import { vetterFor } from "../../cli/sources.ts";
 import { findingLines } from "../../cli/verdict.ts";
 
 const FLAGS = {
@@ -33,7 +33,12 @@ export const run: Command = defineCommand({
     const cwd = server.cwd ?? context.cwd;
 
     const launch = launchOf(server, guardFor({ ...context, settings }), cwd);
-    const findings = await vetServer(launch, await preflightFor(context, "live"), context.offline ? undefined : env);
+    const findings = await vetServer(
+      launch,
+      await vetterFor(context, "live"),
+      context.cwd,
+      context.offline ? undefined : env,
+    );
     if (findings.length > 0) {
       const colours = palette(wantsColour(STDERR, context.env));
       const head = `${colours.red("BLOCKED:")} the MCP server ${printable(server.name)} was not started.`;

@@ -7,8 +7,8 @@ import { allIncidents, idsOf, incidentsKnownAs, packagesOf } from "../../supplyc
 import type { Incident } from "../../supplychain/advisories/incident.ts";
 import { affects } from "../../supplychain/osv/affects.ts";
 import type { SourcedRecord } from "../../supplychain/osv/merge.ts";
-import { ecosystemNamed, type OsvRecord } from "../../supplychain/osv/record.ts";
-import { spelled, splitAtVersion } from "../../supplychain/package.ts";
+import type { OsvRecord } from "../../supplychain/osv/record.ts";
+import { ecosystemNamed, spelled, splitAtVersion } from "../../supplychain/package.ts";
 import type { AdvisorySources } from "../../supplychain/sources.ts";
 import { CHECKS } from "../checks/table.ts";
 

@@ -1,4 +1,4 @@
-import { packageId } from "../../supplychain/package.ts";
+import { packageId } from "../../supplychain/ecosystems/table.ts";
 import type { Answers } from "../../supplychain/sources.ts";
 import type { History } from "../collect/history/read.ts";
 import type { PackageFinding } from "./packages.ts";

@@ -1,7 +1,7 @@
 import { SEVERITIES } from "../../supplychain/advisories/advisory.ts";
+import { packageId } from "../../supplychain/ecosystems/table.ts";
 import { locatorFor } from "../../supplychain/inventory/locate.ts";
 import type { Located } from "../../supplychain/inventory/types.ts";
-import { packageId } from "../../supplychain/package.ts";
 import type { Answers } from "../../supplychain/sources.ts";
 import type { Location, ReportFinding } from "../types.ts";
 

@@ -6,16 +6,18 @@ import { findVenvs } from "../../config/venvs.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { namesIn } from "../../platform/read.ts";
 import { SEVERITIES, type Severity } from "../../supplychain/advisories/advisory.ts";
+import { packageId } from "../../supplychain/ecosystems/table.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import type { Problem } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { hermesConfigs } from "../../supplychain/mcp/locations.ts";
 import { surveyMcp } from "../../supplychain/mcp/survey.ts";
 import { fixedVersions } from "../../supplychain/osv/affects.ts";
+import { gistOf } from "../../supplychain/osv/compact.ts";
+import { isPublicId } from "../../supplychain/osv/malware.ts";
 import { groupsOf, idsOfGroup } from "../../supplychain/osv/merge.ts";
-import { gistOf, isPublicId } from "../../supplychain/osv/record.ts";
 import { severityOf } from "../../supplychain/osv/severity.ts";
-import { type Package, packageId } from "../../supplychain/package.ts";
+import type { Package } from "../../supplychain/package.ts";
 import { type Answers, countsAsMalware } from "../../supplychain/sources.ts";
 
 /** A package of a Hermes Agent install. Its source is `venv`, `plugin:NAME` or `mcp:NAME`. */

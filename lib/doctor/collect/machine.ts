@@ -3,8 +3,12 @@ import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { expandTilde } from "../../config/home.ts";
 import { expandedText } from "../../config/tree.ts";
+import { scalarText, valueAt } from "../../platform/data.ts";
 import type { Env } from "../../platform/env.ts";
-import { MIB, namesIn, readTextIfPresent } from "../../platform/read.ts";
+import { namesIn } from "../../platform/read.ts";
+import { BUN_SETTINGS, PNPM_SETTINGS } from "../../supplychain/ecosystems/npm/settings.ts";
+import type { SettingsFormat } from "../../supplychain/ecosystems/settings.ts";
+import { readSettings } from "../../supplychain/ecosystems/settings.ts";
 
 /** Where packages are installed outside any project. Every folder exists. */
 interface MachineScope {
@@ -71,16 +75,12 @@ function prefixesOnPath(env: Env): string[] {
 
 function nodePlaces({ home, env, under, data, caches, prefixes }: Search): string[] {
   const config = [env.XDG_CONFIG_HOME, "~/.config", "~/Library/Preferences"];
-  const rcFiles = under(
-    [env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, "~/.npmrc", ...under(config, "pnpm/rc")],
-    ".",
-  );
-  const setting = (key: string): (string | undefined)[] => {
-    const variable = `npm_config_${key.replace("-", "_")}`;
-    return [env[variable], env[variable.toUpperCase()], ...rcFiles.flatMap((path) => valuesIn(path, key, env))];
-  };
-  const bunfigs = under(["~", env.XDG_CONFIG_HOME], ".bunfig.toml");
-  const bunSetting = (key: string): string[] => bunfigs.flatMap((path) => valuesIn(path, key, env));
+  const valuesOf = (format: SettingsFormat, ...keys: string[]): string[] =>
+    [env, {}]
+      .flatMap((variables) => readSettings(format, { userHome: home.user, env: variables }))
+      .map(({ values }) => expandedText(scalarText(valueAt(values, ...keys) ?? ""), env));
+  // pnpm's settings take in npm's.
+  const setting = (key: string): string[] => valuesOf(PNPM_SETTINGS, key);
   const pnpmHomes = [env.PNPM_HOME, "~/Library/pnpm", ...under(data, "pnpm")];
   const bunHomes = [env.BUN_INSTALL, "~/.bun", ...under(caches, ".bun")];
 
@@ -110,18 +110,10 @@ function nodePlaces({ home, env, under, data, caches, prefixes }: Search): strin
     ...under(caches, "pnpm/dlx/*/*/node_modules"),
     ...under([...config, ...data], "yarn/global/node_modules"),
     ...under(bunHomes, "install/global/node_modules", "install/cache"),
-    ...under([env.BUN_INSTALL_GLOBAL_DIR, ...bunSetting("globalDir")], "node_modules"),
-    ...under([env.BUN_INSTALL_CACHE_DIR, ...bunSetting("dir")], "."),
+    ...under([env.BUN_INSTALL_GLOBAL_DIR, ...valuesOf(BUN_SETTINGS, "globalDir")], "node_modules"),
+    ...under([env.BUN_INSTALL_CACHE_DIR, ...valuesOf(BUN_SETTINGS, "cache", "dir")], "."),
     ...under([env.TMPDIR || "/tmp"], "bunx-*/node_modules", "bunx-*/*/node_modules"),
   ];
-}
-
-/** Each `key = value` of an ini or TOML file, in whichever section. */
-function valuesIn(path: string, key: string, env: Env): string[] {
-  const text = quietly(() => readTextIfPresent(path, MIB)) ?? "";
-  return [...text.matchAll(/^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^;#\n]*))/gm)]
-    .filter(([, name]) => name === key)
-    .map(([, , double, single, bare = ""]) => expandedText(double ?? single ?? bare.trim(), env));
 }
 
 function pythonPlaces({ env, under, data, caches, prefixes }: Search): string[] {

@@ -4,7 +4,7 @@ import { remembered } from "../../platform/lazy.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { printable, printableJson } from "../../platform/terminal.ts";
 import type { Severity } from "../../supplychain/advisories/advisory.ts";
-import { packageId } from "../../supplychain/package.ts";
+import { packageId } from "../../supplychain/ecosystems/table.ts";
 import type { Report, ReportFinding } from "../types.ts";
 import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
 import type { View } from "./view.ts";

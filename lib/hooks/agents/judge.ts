@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
+import { evaluate } from "../../gate/evaluate.ts";
 import type { Policy, Ruling } from "../../gate/policy.ts";
-import type { Preflight } from "../../gate/preflight.ts";
 import type { Scanner } from "../../gate/tirith/find.ts";
 import type { CommandGuard } from "../../guards/command/guard.ts";
 import type { PathGuard } from "../../guards/path/guard.ts";
@@ -9,6 +9,7 @@ import type { UrlGuard } from "../../guards/url/guard.ts";
 import { type Finding, verdictOf } from "../../guards/verdict.ts";
 import { Failure } from "../../platform/errors.ts";
 import type { Invocation } from "../../shell/types.ts";
+import type { Vetter } from "../../supplychain/vet.ts";
 import { DEADLINE_SECONDS } from "./agent.ts";
 import { pathsInPatch } from "./patch.ts";
 import type { Action } from "./tools.ts";
@@ -19,7 +20,7 @@ export interface Guards {
   readonly cwd: string;
   readonly policyIn: (folder: string) => Promise<Policy>;
   readonly commands: () => CommandGuard;
-  readonly preflight: () => Promise<Preflight>;
+  readonly vetter: () => Promise<Vetter>;
   readonly scanner: () => Promise<Scanner | undefined>;
   readonly paths: PathGuard;
   readonly urls: (looksUpNames: boolean) => Promise<UrlGuard>;
@@ -81,10 +82,8 @@ async function judgeCommand(
   // Naming another folder adds that project's rules, and sheds none of this one's.
   for (const each of new Set([guards.cwd, cwd])) {
     const policy = await guards.policyIn(each);
-    const vetted = await policy.withInstalls(policy.judge(guards.commands(), line, cwd), guards.preflight);
-    rulings.push(
-      await policy.withScanner(vetted, isGuess || rulings.length > 0 ? undefined : await guards.scanner(), cwd),
-    );
+    const scanner = isGuess || rulings.length > 0 ? undefined : guards.scanner;
+    rulings.push(await evaluate(line, cwd, { policy, commands: guards.commands(), vetter: guards.vetter, scanner }));
   }
   const { verdict } = verdictOf(rulings.flatMap(({ findings }) => findings));
   const ruling = rulings.find((each) => each.verdict === verdict);

@@ -1,6 +1,7 @@
 import type { Settings } from "../../config/schema.ts";
 import type { Ack } from "../../config/values.ts";
-import { canonicalName, type Package, packageId, splitAtVersion } from "../package.ts";
+import { canonicalName, packageId } from "../ecosystems/table.ts";
+import { type Package, splitAtVersion } from "../package.ts";
 import type { Advisory } from "./advisory.ts";
 import { incidentsKnownAs } from "./catalog.ts";
 

@@ -1,5 +1,6 @@
 import { lazy } from "../../platform/lazy.ts";
-import { canonicalName, canonicalVersion, ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
+import { canonicalName, canonicalVersion } from "../ecosystems/table.ts";
+import { ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
 import { EMBEDDED } from "./_catalog.generated.ts";
 import type { Advisory } from "./advisory.ts";
 import type { Incident } from "./incident.ts";

@@ -1,5 +1,6 @@
 // The catalog's names, in many small JSON texts. Nearly every name is in none, and then nothing is parsed.
-import { canonicalName, type Ecosystem } from "../package.ts";
+import { canonicalName } from "../ecosystems/table.ts";
+import type { Ecosystem } from "../package.ts";
 
 export type NameIndex = readonly string[];
 

@@ -5,11 +5,12 @@ import { upwards } from "../../platform/paths.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
 import { listedIn } from "../ecosystems/pypi/formats/requirements.ts";
+import { canonicalName } from "../ecosystems/table.ts";
 import { locatorFor, type Place } from "../inventory/locate.ts";
 import { hasMember } from "../inventory/reconcile.ts";
 import { takeInventory } from "../inventory/scan.ts";
 import type { Entry, Problem } from "../inventory/types.ts";
-import { canonicalName, type Package } from "../package.ts";
+import type { Package } from "../package.ts";
 import type { InstallPlan } from "./plan.ts";
 import type { ProjectFiles, RequestedPackage } from "./types.ts";
 

@@ -1,18 +1,12 @@
 import type { Invocation } from "../../shell/types.ts";
-import { CARGO_MANAGERS } from "../ecosystems/cargo/managers.ts";
-import { NPM_MANAGERS } from "../ecosystems/npm/managers.ts";
-import { PYTHON_MANAGERS } from "../ecosystems/pypi/managers.ts";
-import { RUBY_MANAGERS } from "../ecosystems/rubygems/managers.ts";
+import { DEFINITIONS } from "../ecosystems/table.ts";
 import { managerNameOf } from "./programs.ts";
 import { isUnresolved } from "./specs.ts";
 import type { Install, Manager, RequestedPackage, Spec } from "./types.ts";
 
-const MANAGERS: Readonly<Record<string, Manager>> = {
-  ...NPM_MANAGERS,
-  ...PYTHON_MANAGERS,
-  ...CARGO_MANAGERS,
-  ...RUBY_MANAGERS,
-};
+const MANAGERS: ReadonlyMap<string, Manager> = new Map(
+  Object.values(DEFINITIONS).flatMap(({ managers }) => Object.entries(managers)),
+);
 
 /** What one call would install, as far as its arguments say. */
 export interface InstallPlan extends Install {
@@ -27,7 +21,7 @@ export interface InstallPlan extends Install {
 /** The installs among some calls. It reads no file. */
 export function plansOf(calls: readonly Invocation[]): InstallPlan[] {
   return calls.flatMap((call) => {
-    const manager = MANAGERS[managerNameOf(call) ?? ""];
+    const manager = MANAGERS.get(managerNameOf(call) ?? "");
     const install = manager?.read(call.args);
     if (!manager || !install) return [];
     const named = requestsFor(install.specs, manager);

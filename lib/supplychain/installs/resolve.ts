@@ -4,7 +4,7 @@ import { maxSatisfying, valid as validPep440 } from "@renovatebot/pep440";
 import * as v from "valibot";
 import type { Env } from "../../platform/env.ts";
 import { findProgram, type Ran, runProgram } from "../../platform/programs.ts";
-import { exactVersion } from "../ecosystems/npm/spec.ts";
+import { exactVersion } from "../ecosystems/semver.ts";
 import type { InstallPlan } from "./plan.ts";
 import type { RequestedPackage } from "./types.ts";
 

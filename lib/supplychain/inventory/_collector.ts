@@ -4,6 +4,7 @@ import { causeOf, FormatError } from "../../platform/errors.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
+import { DEFINITIONS } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
 import { readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
@@ -143,7 +144,7 @@ function installedSource(path: string, ecosystem: Ecosystem, packages: readonly 
   return {
     path,
     ecosystem,
-    format: ecosystem === "npm" ? "node_modules" : ecosystem === "VSCode" ? "extensions" : "site-packages",
+    format: DEFINITIONS[ecosystem].installedFormat ?? "installed",
     role: "installed",
     entries: packages.map((found) => ({ ...found, key: found.path })),
     lines: () => new Map(packages.map((found) => [found.path, found.line])),

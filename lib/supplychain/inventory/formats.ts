@@ -1,54 +1,14 @@
 import { basename, sep } from "node:path";
 import { FormatError } from "../../platform/errors.ts";
-import { action, workflow } from "../ecosystems/actions/workflows.ts";
-import { cargoLock } from "../ecosystems/cargo/cargo-lock.ts";
-import { goMod } from "../ecosystems/go/go-mod.ts";
-import { bunLock } from "../ecosystems/npm/formats/bun-lock.ts";
-import { denoJson } from "../ecosystems/npm/formats/deno-json.ts";
-import { denoLock } from "../ecosystems/npm/formats/deno-lock.ts";
-import { packageJson } from "../ecosystems/npm/formats/package-json.ts";
-import { packageLock } from "../ecosystems/npm/formats/package-lock.ts";
-import { pnpmLock } from "../ecosystems/npm/formats/pnpm-lock.ts";
-import { pnpmWorkspace } from "../ecosystems/npm/formats/pnpm-workspace.ts";
-import { yarnLock } from "../ecosystems/npm/formats/yarn-lock.ts";
-import { composerLock } from "../ecosystems/packagist/composer-lock.ts";
-import { pdmLock } from "../ecosystems/pypi/formats/pdm-lock.ts";
-import { pipfile } from "../ecosystems/pypi/formats/pipfile.ts";
-import { pipfileLock } from "../ecosystems/pypi/formats/pipfile-lock.ts";
-import { poetryLock } from "../ecosystems/pypi/formats/poetry-lock.ts";
-import { pylock } from "../ecosystems/pypi/formats/pylock.ts";
-import { pyproject } from "../ecosystems/pypi/formats/pyproject.ts";
 import { requirements } from "../ecosystems/pypi/formats/requirements.ts";
-import { uvLock } from "../ecosystems/pypi/formats/uv-lock.ts";
-import { gemfileLock } from "../ecosystems/rubygems/gemfile-lock.ts";
+import { DEFINITIONS } from "../ecosystems/table.ts";
 import { conflictIn } from "./soundness.ts";
 import type { Format, Source } from "./types.ts";
 
-/** Every kind of dependency file. The first that fits a path reads it. */
-export const FORMATS: readonly Format[] = [
-  packageLock,
-  yarnLock,
-  pnpmLock,
-  bunLock,
-  denoLock,
-  packageJson,
-  pnpmWorkspace,
-  denoJson,
-  uvLock,
-  poetryLock,
-  pdmLock,
-  pipfileLock,
-  pylock,
-  pyproject,
-  pipfile,
-  cargoLock,
-  goMod,
-  gemfileLock,
-  composerLock,
-  requirements,
-  workflow,
-  action,
-];
+/** Every kind of dependency file. The first that fits a path reads it, so lists, whose names are loosest, come last. */
+export const FORMATS: readonly Format[] = Object.values(DEFINITIONS)
+  .flatMap(({ formats }) => formats)
+  .sort((a, b) => Number(a.role === "list") - Number(b.role === "list"));
 
 /** The format of the file at an absolute path, judged by its name. */
 export function formatOf(path: string, name: string = basename(path)): Format | undefined {

@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { lazy } from "../../platform/lazy.ts";
 import { pathBelow, upwards } from "../../platform/paths.ts";
-import { canonicalName, type Origin, packageId } from "../package.ts";
+import { canonicalName, packageId } from "../ecosystems/table.ts";
+import type { Origin } from "../package.ts";
 import type { Entry, Source } from "./types.ts";
 
 /** What the lockfiles of one folder settle. */

@@ -1,4 +1,5 @@
-import { canonicalName, type Ecosystem, type Package } from "../package.ts";
+import { foldedName } from "../ecosystems/definition.ts";
+import type { Package } from "../package.ts";
 import { tomlNameLines, uniqueKeys } from "./lines.ts";
 import { MISPLACED } from "./soundness.ts";
 import type { Graph, Listing } from "./types.ts";
@@ -29,16 +30,11 @@ export function tomlListing(text: string, rows: readonly LockedRow[]): Listing {
     lines: () => tomlNameLines(text),
     graph: (): Graph => {
       // A requirement points at a name, and the name at its entries, so that many entries of one name cost no more.
-      const nameNode = (ecosystem: Ecosystem, name: string, version?: string | null): string =>
-        `\0${canonicalName(ecosystem, name)} ${version ?? ""}`;
-      const required = (row: LockedRow): string[] =>
-        row.requires.map(({ name, version }) => nameNode(row.package.ecosystem, name, version));
+      const nameNode = (name: string, version?: string | null): string => `\0${foldedName(name)} ${version ?? ""}`;
+      const required = (row: LockedRow): string[] => row.requires.map(({ name, version }) => nameNode(name, version));
       const named = new Map<string, string[]>();
       for (const { key, package: found } of keyed.filter((row) => !row.isProject)) {
-        for (const node of [
-          nameNode(found.ecosystem, found.name),
-          nameNode(found.ecosystem, found.name, found.version),
-        ]) {
+        for (const node of [nameNode(found.name), nameNode(found.name, found.version)]) {
           named.get(node)?.push(key) ?? named.set(node, [key]);
         }
       }

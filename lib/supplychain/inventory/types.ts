@@ -53,6 +53,8 @@ export interface Format {
   readonly role: "lock" | "manifest" | "list";
   /** Tested against the file's name. */
   readonly fileName: RegExp;
+  /** How those names can end, which spares `--history` from asking git about every file. */
+  readonly endings: readonly string[];
   /** A further test of the whole path, with forward slashes. */
   readonly path?: RegExp;
   /** Throws a FormatError if the text as a whole cannot be trusted. Line ends are `\n`. */

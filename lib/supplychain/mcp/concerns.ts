@@ -1,6 +1,6 @@
+import { percentDecoded } from "../../platform/percent.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Check } from "../advisories/advisory.ts";
-import { percentDecoded } from "../ecosystems/npm/spec.ts";
 import type { Package } from "../package.ts";
 import { inlineSecrets } from "./_secrets.ts";
 import { MCP_CHECKS } from "./checks.ts";

@@ -1,5 +1,5 @@
+import { packageId } from "../ecosystems/table.ts";
 import type { Entry, Located, Problem } from "../inventory/types.ts";
-import { packageId } from "../package.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import type { McpConfig, Server } from "./config.ts";
 import { guardFor, launchOf, type PathGuardOptions, type ServerLaunch } from "./launch.ts";

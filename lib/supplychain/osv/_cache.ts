@@ -5,8 +5,9 @@ import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { check, parseJson } from "../../platform/data.ts";
 import { errorCode } from "../../platform/errors.ts";
+import { compactJson } from "./compact.ts";
 import { osvFolder } from "./feed.ts";
-import { compactJson, type OsvRecord, recordFrom } from "./record.ts";
+import { type OsvRecord, recordFrom } from "./record.ts";
 
 interface Cached {
   /** When it was stored, in milliseconds. */

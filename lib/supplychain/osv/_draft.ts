@@ -3,17 +3,13 @@ import { closeSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
 import { causeOf } from "../../platform/errors.ts";
 import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
+import { ecosystemNamed } from "../package.ts";
 import { recordsIn } from "./_files.ts";
+import { entriesByName } from "./affects.ts";
+import { compactJson } from "./compact.ts";
 import { FEED_TABLES, type Part } from "./feed.ts";
-import {
-  compactJson,
-  ecosystemNamed,
-  entriesByName,
-  isMalware,
-  modifiedAt,
-  type OsvRecord,
-  recordFrom,
-} from "./record.ts";
+import { isMalware } from "./malware.ts";
+import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 
 /** The next feed, built beside the current one, which it replaces in one step or not at all. */
 export class Draft {

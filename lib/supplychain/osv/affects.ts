@@ -1,8 +1,20 @@
-import { canonicalVersion, type Ecosystem, type Package } from "../package.ts";
-import { orderFor } from "./order.ts";
-import { type Affected, entriesByName, nameKey, type OsvRecord, type Range } from "./record.ts";
+import { canonicalVersion, DEFINITIONS, nameKey, orderFor } from "../ecosystems/table.ts";
+import { type Ecosystem, ecosystemNamed, type Package } from "../package.ts";
+import type { Affected, OsvRecord, Range } from "./record.ts";
 
 export type Release = Omit<Package, "origin">;
+
+/** A record's entries by {@link nameKey}, for the ecosystems that hermes knows. */
+export function entriesByName({ affected }: OsvRecord): Map<string, Affected[]> {
+  const entries = new Map<string, Affected[]>();
+  for (const entry of affected) {
+    const ecosystem = entry.package && ecosystemNamed(entry.package.ecosystem);
+    if (!entry.package || !ecosystem) continue;
+    const key = nameKey({ ecosystem, name: entry.package.name });
+    entries.get(key)?.push(entry) ?? entries.set(key, [entry]);
+  }
+  return entries;
+}
 
 /** One record may list a whole campaign, and is then asked about each of its packages. */
 const INDEXES = new WeakMap<OsvRecord, ReadonlyMap<string, readonly Affected[]>>();
@@ -41,7 +53,7 @@ function coversEverything({ events }: Range): boolean {
 /** OSV's algorithm: start unaffected, and apply the events in the order of their versions. */
 function isInRange(ecosystem: Ecosystem, version: string, { type, events }: Range): boolean {
   const { read, compare } = orderFor(ecosystem, type);
-  const subject = read(ecosystem === "GitHub Actions" ? newestUnderTag(version) : version);
+  const subject = read(DEFINITIONS[ecosystem].newestUnderTag?.(version) ?? version);
   if (subject === undefined) return false;
   const limits = events.flatMap(({ limit }) => (limit === undefined ? [] : [read(limit)]));
   if (limits.length > 0 && !limits.some((limit) => limit === undefined || compare(subject, limit) < 0)) return false;
@@ -57,11 +69,6 @@ function isInRange(ecosystem: Ecosystem, version: string, { type, events }: Rang
     .sort((a, b) => compare(a.at, b.at) || Number(a.isInclusive) - Number(b.isInclusive))
     .findLast(({ at, isInclusive }) => compare(subject, at) >= Number(isInclusive));
   return last ? last.kind === "introduced" : events.some(({ introduced }) => introduced === "0");
-}
-
-/** An action's `v4` is a moving tag for the newest 4.x.y. */
-function newestUnderTag(tag: string): string {
-  return /^v?\d{1,4}(?:\.\d+)?$/.test(tag) ? `${tag}.999999.999999` : tag;
 }
 
 const MAX_LISTED = 8;

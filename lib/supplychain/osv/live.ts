@@ -6,12 +6,14 @@ import type { Env } from "../../platform/env.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { inParallel } from "../../platform/parallel.ts";
 import { counted } from "../../platform/prose.ts";
+import { DEFINITIONS, packageId } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
-import { canonicalName, type Package, packageId, spelled } from "../package.ts";
+import { type Package, spelled } from "../package.ts";
 import { OsvApi, type Query, type Reply, type Stub } from "./_api.ts";
 import { Cache } from "./_cache.ts";
 import { affects } from "./affects.ts";
-import { hasMalwareId, isMalware, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
+import { hasMalwareId, isMalware } from "./malware.ts";
+import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 
 export interface LiveSetting {
   readonly config: Config;
@@ -108,10 +110,13 @@ function privateTest(globs: readonly string[]): (each: Package) => boolean {
   return ({ name }) => matches?.(folded(name)) ?? false;
 }
 
-/** OSV cannot order an action's tags, so those are asked about by name and judged here. */
+/** The question about one package. OSV cannot order moving tags, so those are asked about by name and judged here. */
 function queryFor({ ecosystem, name, version }: Package): Query {
-  const sent = ecosystem === "GitHub Actions" ? undefined : version?.replace(/^v(?=\d)/, "");
-  return { package: { ecosystem, name: ecosystem === "PyPI" ? canonicalName(ecosystem, name) : name }, version: sent };
+  const { osvName, newestUnderTag } = DEFINITIONS[ecosystem];
+  return {
+    package: { ecosystem, name: osvName(name) },
+    version: newestUnderTag ? undefined : version?.replace(/^v(?=\d)/, ""),
+  };
 }
 
 /** With a version, OSV has judged already. Without one, it sends every record for the package. */

@@ -1,6 +1,8 @@
 import type { Advisory } from "../advisories/advisory.ts";
 import { extentFor, type Release } from "./affects.ts";
-import { gistOf, hasMalwareId, isPublicId, type OsvRecord } from "./record.ts";
+import { gistOf } from "./compact.ts";
+import { hasMalwareId, isPublicId } from "./malware.ts";
+import type { OsvRecord } from "./record.ts";
 import { statedSeverity } from "./severity.ts";
 
 /** A record that names a release, and the source that it came from. */

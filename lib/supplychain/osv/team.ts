@@ -4,21 +4,13 @@ import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { causeOf, FormatError } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
-import { exactVersion } from "../ecosystems/npm/spec.ts";
+import { DEFINITIONS, orderFor } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
-import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
+import { ECOSYSTEMS, type Ecosystem, ecosystemNamed } from "../package.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { versionRanges } from "./affects.ts";
-import { orderFor } from "./order.ts";
-import {
-  type Affected,
-  ecosystemNamed,
-  isPublicId,
-  modifiedAt,
-  type OsvRecord,
-  type Range,
-  recordFrom,
-} from "./record.ts";
+import { isPublicId } from "./malware.ts";
+import { type Affected, modifiedAt, type OsvRecord, type Range, recordFrom } from "./record.ts";
 
 /** The advisories that a team keeps as OSV JSON files. */
 export interface TeamAdvisories {
@@ -126,10 +118,7 @@ function flawOf(entry: Affected): string | undefined {
 }
 
 function isRelease(ecosystem: Ecosystem, version: string): boolean {
-  if (/^[\^~<>]|[\s,*]|\.x$/.test(version)) return false;
-  if (ecosystem === "npm" || ecosystem === "crates.io") return exactVersion(version) !== null;
-  // The others also have branches, tags or commits.
-  return (ecosystem !== "PyPI" && ecosystem !== "RubyGems") || /^v?\d/.test(version);
+  return !/^[\^~<>]|[\s,*]|\.x$/.test(version) && DEFINITIONS[ecosystem].isRelease(version);
 }
 
 /** It is fixed at or before the only version at which it is introduced. */

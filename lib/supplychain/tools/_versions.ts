@@ -1,4 +1,4 @@
-import { orderFor } from "../osv/order.ts";
+import { orderFor } from "../ecosystems/table.ts";
 
 /** Whether `version` comes before `other`. False if either has no number in it. */
 export function isOlder(version: string, other: string): boolean {

@@ -5,7 +5,7 @@ import { isWithin } from "../../../platform/paths.ts";
 import { hasExpired, isSameId, namesAdvisory, namesPackage } from "../../../supplychain/advisories/acks.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { incidentsKnownAs, packagesOf } from "../../../supplychain/advisories/catalog.ts";
-import { isPublicId } from "../../../supplychain/osv/record.ts";
+import { isPublicId } from "../../../supplychain/osv/malware.ts";
 import { splitAtVersion } from "../../../supplychain/package.ts";
 import { AdvisorySources } from "../../../supplychain/sources.ts";
 import type { ReportFinding } from "../../types.ts";

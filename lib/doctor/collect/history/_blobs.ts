@@ -1,9 +1,10 @@
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { MIB } from "../../../platform/read.ts";
+import { canonicalName } from "../../../supplychain/ecosystems/table.ts";
 import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
 import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
-import { canonicalName, type Package } from "../../../supplychain/package.ts";
+import type { Package } from "../../../supplychain/package.ts";
 import type { Revisions } from "./_log.ts";
 
 const MAX_FILE_BYTES = 128 * MIB;

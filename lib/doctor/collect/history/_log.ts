@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import type { Git } from "../../../platform/git.ts";
-import { formatOf } from "../../../supplychain/inventory/formats.ts";
+import { FORMATS, formatOf } from "../../../supplychain/inventory/formats.ts";
 
 export interface Commit {
   readonly id: string;
@@ -15,10 +15,12 @@ export interface Commit {
 /** What one file became in each commit that changed it from the first parent's, by position. Null is "deleted". */
 export type Revisions = Map<number, string | null>;
 
-/** Wider than the formats' names. They only spare git from listing every change to every file. */
-const PATHSPECS: readonly string[] = "*lock* *.json *.jsonc *.txt *.in *.pip *.toml *Pipfile *go.mod *.yml *.yaml"
-  .split(" ")
-  .map((pattern) => `:(top,icase)${pattern}`);
+const BINARY_LOCKFILE = "bun.lockb";
+
+/** The files that git is asked about: all that a format may read. */
+const PATHSPECS: readonly string[] = [...new Set([BINARY_LOCKFILE, ...FORMATS.flatMap(({ endings }) => endings)])].map(
+  (ending) => `:(top,icase)*${ending}`,
+);
 
 /** The commit of each stash, by its name. `--all` reaches only the newest; the rest are in that ref's log. */
 export function stashesOf(git: Git): Map<string, string> {
@@ -49,7 +51,7 @@ export function commitsOf(git: Git, stashes: ReadonlyMap<string, string>): Commi
 
 /** Bun's old lockfile, which no format reads. */
 export function isBinaryLockfile(path: string): boolean {
-  return basename(path) === "bun.lockb";
+  return basename(path) === BINARY_LOCKFILE;
 }
 
 /** The revisions of each dependency file there has ever been, by absolute path. */

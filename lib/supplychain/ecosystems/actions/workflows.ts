@@ -63,6 +63,7 @@ export const workflow: Format = {
   ecosystem: "GitHub Actions",
   role: "list",
   fileName: /\.ya?ml$/,
+  endings: [".yml", ".yaml"],
   path: /\/\.github\/workflows\/[^/]+$/,
   read,
 };
@@ -72,5 +73,6 @@ export const action: Format = {
   ecosystem: "GitHub Actions",
   role: "list",
   fileName: /^action\.ya?ml$/,
+  endings: [".yml", ".yaml"],
   read,
 };

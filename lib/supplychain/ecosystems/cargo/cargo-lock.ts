@@ -21,6 +21,7 @@ export const cargoLock: Format = {
   ecosystem: "crates.io",
   role: "lock",
   fileName: /^Cargo\.lock$/,
+  endings: ["Cargo.lock"],
   read(text) {
     const data = parseToml(text);
     const { version } = check(Header, data);

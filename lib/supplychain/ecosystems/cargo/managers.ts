@@ -1,6 +1,7 @@
 import { Arguments, grammar } from "../../installs/arguments.ts";
 import { versionedRequest } from "../../installs/specs.ts";
 import type { Install, Manager } from "../../installs/types.ts";
+import { exactVersion } from "../semver.ts";
 
 const CARGO = grammar(
   `version vers git branch tag rev path root index registry F features target target-dir profile bin example j jobs color
@@ -28,5 +29,5 @@ function read(words: readonly string[]): Install | undefined {
 }
 
 export const CARGO_MANAGERS: Readonly<Record<string, Manager>> = {
-  cargo: { read, request: (spec) => versionedRequest("crates.io", spec) },
+  cargo: { read, request: (spec) => versionedRequest("crates.io", spec, exactVersion) },
 };

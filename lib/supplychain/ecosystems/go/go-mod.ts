@@ -16,6 +16,7 @@ export const goMod: Format = {
   ecosystem: "Go",
   role: "list",
   fileName: /^go\.mod$/,
+  endings: ["go.mod"],
   read(text) {
     const directives = parseDirectives(text);
     const replacements = new Map(directives.filter(({ verb }) => verb === "replace").map(replacementOf));

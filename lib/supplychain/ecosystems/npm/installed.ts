@@ -6,8 +6,9 @@ import { MIB, readText, readTextIfPresent } from "../../../platform/read.ts";
 import { lineCounter } from "../../inventory/lines.ts";
 import type { InstalledPackage } from "../../inventory/types.ts";
 import type { Origin, Package } from "../../package.ts";
+import { LenientText } from "./fields.ts";
 import { packageLock } from "./formats/package-lock.ts";
-import { LenientText, npmPackage, originOf } from "./spec.ts";
+import { npmPackage, originOf } from "./spec.ts";
 
 /** npm 6 and older record the address in `_resolved`. */
 const Manifest = v.object({ name: LenientText, version: LenientText, _resolved: LenientText });

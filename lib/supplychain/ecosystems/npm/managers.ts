@@ -7,9 +7,9 @@ import {
   specsOf,
   verbAt,
 } from "../../installs/arguments.ts";
-import { npmRequest } from "../../installs/specs.ts";
 import type { Install, Manager, Spec } from "../../installs/types.ts";
 import { splitAtVersion } from "../../package.ts";
+import { npmRequest } from "./request.ts";
 
 const VALUES = `C prefix cwd dir registry reg *:registry cache cache-* userconfig globalconfig config loglevel reporter tag otp
   omit include only also before scope location install-strategy save-prefix script-shell shell node-options cpu os libc

@@ -1,19 +1,14 @@
-import * as v from "valibot";
-import { isTable, type Table, TableSchema } from "../../../platform/data.ts";
-import { FormatError } from "../../../platform/errors.ts";
-import { type Origin, type Package, splitAtVersion } from "../../package.ts";
+// What a dependency specifier or a tarball's address names.
 
-const SEMVER = String.raw`\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?`;
-const EXACT_VERSION = new RegExp(String.raw`^\s*(?:=\s*)?v?(${SEMVER})\s*$`);
-const TARBALL_NAME = new RegExp(String.raw`^-(${SEMVER})\.tgz$`);
+import { FormatError } from "../../../platform/errors.ts";
+import { percentDecoded } from "../../../platform/percent.ts";
+import { type Origin, type Package, splitAtVersion } from "../../package.ts";
+import { exactVersion, SEMVER_PATTERN } from "../semver.ts";
+
+const TARBALL_NAME = new RegExp(String.raw`^-(${SEMVER_PATTERN})\.tgz$`);
 
 export function npmPackage(name: string, version: string | null | undefined, origin: Origin): Package {
   return { ecosystem: "npm", name, version: version || null, origin };
-}
-
-/** The version that a range pins, or null. */
-export function exactVersion(range: string): string | null {
-  return EXACT_VERSION.exec(range)?.[1] ?? null;
 }
 
 /** The release that a registry's tarball URL names, whatever the host and path prefix. */
@@ -63,11 +58,6 @@ export function requestedPackage(name: string, spec: string): Package {
   return registryTarball(spec) ?? npmPackage(name, origin === "registry" ? exactVersion(spec) : null, origin);
 }
 
-/** Undoes %-escapes of ASCII, and leaves a broken one as it is. */
-export function percentDecoded(text: string): string {
-  return text.replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-}
-
 const MAX_PATCH_DEPTH = 10;
 
 /** A package that Yarn patches is still the release that it patches. */
@@ -78,77 +68,4 @@ function patchedPackage(name: string, spec: string): Package {
     [inner, innerSpec] = splitAtVersion(percentDecoded(innerSpec.slice("patch:".length).replace(/#.*/s, "")));
   }
   return requestedPackage(inner, innerSpec?.replace(/::.*/s, "") ?? "");
-}
-
-/**
- * What a lockfile entry installs. The tarball's address decides, since that is what gets fetched, and a tampered
- * entry can state anything beside it. If the two disagree on the version, both are reported.
- * `otherwise` may correct the origin of an address that is not shaped like a registry's.
- */
-export function lockedPackages(
-  name: string,
-  version: string | null | undefined,
-  address: string | undefined,
-  otherwise: (origin: Origin) => Origin = (origin) => origin,
-): Package[] {
-  if (!address || (version && isPlainTarball(address, name, version))) return [npmPackage(name, version, "registry")];
-  const fetched = registryTarball(address);
-  if (!fetched) return [npmPackage(name, version, otherwise(originOf(address)))];
-  // A mirror's path prefix can look like a scope.
-  if (fetched.name.endsWith(`/${name}`)) return [fetched, npmPackage(name, fetched.version, "registry")];
-  // Some proxies drop the scope from the path.
-  if (name !== fetched.name && !name.endsWith(`/${fetched.name}`)) return [fetched];
-  const agrees = version?.replace(/\+.*/, "") === fetched.version?.replace(/\+.*/, "");
-  const versions = agrees ? [version] : [fetched.version, ...(version ? [version] : [])];
-  return versions.map((each) => npmPackage(name, each, "registry"));
-}
-
-/** The usual case, recognised without a regular expression. */
-function isPlainTarball(address: string, name: string, version: string): boolean {
-  const tail = `/${name}/-/${name.slice(name.indexOf("/") + 1)}-${version}.tgz`;
-  if (!address.startsWith("http") || !address.endsWith(tail)) return false;
-  return !address.includes("#") && !address.includes("?") && !address.slice(0, -tail.length).includes("/@");
-}
-
-/** The package that `name@version` or `name@address` names, as pnpm, Bun, Deno and Yarn write their keys. */
-export function packageFromKey(key: string): Package | undefined {
-  const [name, spec] = splitAtVersion(key);
-  return spec ? requestedPackage(name, spec) : undefined;
-}
-
-/** A manifest field that npm tolerates in any shape. */
-export const LenientText: v.GenericSchema<unknown, string | undefined> = v.fallback(v.optional(v.string()), undefined);
-
-/** YAML reads a version such as `5.3` as a number. */
-export const Scalar: v.GenericSchema<string | number, string> = v.pipe(
-  v.union([v.string(), v.number()]),
-  v.transform(String),
-);
-
-/** Not `String`, which throws on `{"toString": 1}` and writes out every YAML alias in a list. */
-export function scalarText(value: unknown): string {
-  return typeof value === "object" && value !== null ? "" : String(value);
-}
-
-/** A dependency table. Old packages hold `[]` or nothing there. */
-export const DependencyTable: v.GenericSchema<unknown, Table> = v.fallback(TableSchema, {});
-
-export const DEPENDENCY_SECTIONS = [
-  "dependencies",
-  "devDependencies",
-  "optionalDependencies",
-  "peerDependencies",
-] as const;
-
-/** Every dependency that a lockfile entry declares, by name. A malformed table only costs the report its "via". */
-export function declaredBy(
-  dependent: unknown,
-  sections: readonly string[] = DEPENDENCY_SECTIONS,
-): [name: string, spec: unknown][] {
-  const declared: [string, unknown][] = [];
-  for (const section of sections) {
-    const table = isTable(dependent) ? dependent[section] : undefined;
-    if (isTable(table)) for (const name of Object.keys(table)) declared.push([name, table[name]]);
-  }
-  return declared;
 }

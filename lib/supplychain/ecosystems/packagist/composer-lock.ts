@@ -23,6 +23,7 @@ export const composerLock: Format = {
   ecosystem: "Packagist",
   role: "lock",
   fileName: /^composer\.lock$/,
+  endings: ["composer.lock"],
   read(text) {
     const rows = Object.entries(check(Lockfile, parseJson(text))).flatMap(([section, list]) =>
       list.map((row, index) => ({ ...row, key: jsonPath(section, index, "name") })),

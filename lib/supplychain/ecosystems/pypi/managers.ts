@@ -1,6 +1,6 @@
 import { Arguments, doubtfulAmong, grammar, specsOf, verbAt } from "../../installs/arguments.ts";
-import { pythonRequest } from "../../installs/specs.ts";
 import type { Install, Manager, ProjectFiles, Spec } from "../../installs/types.ts";
+import { pythonRequest } from "./request.ts";
 
 const COMMON_SWITCHES = "h help q quiet v verbose U upgrade pre dry-run offline isolated system no-* force* compile*";
 

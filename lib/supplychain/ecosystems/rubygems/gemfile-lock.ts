@@ -18,6 +18,7 @@ export const gemfileLock: Format = {
   ecosystem: "RubyGems",
   role: "lock",
   fileName: /^(?:Gemfile(?:[._-][\w.-]+)?|gems|.+\.gemfile)\.lock(?:ed)?$/,
+  endings: [".lock", ".locked"],
   read(text) {
     const entries: Entry[] = [];
     const lines = new Map<string, number>();

@@ -44,7 +44,10 @@ function bundle(words: readonly string[]): Install | undefined {
   };
 }
 
-const request: Manager["request"] = (spec) => versionedRequest("RubyGems", spec);
+const request: Manager["request"] = (spec) =>
+  /^[^@:]*\.gem(?:$|[@:])/.test(spec)
+    ? undefined
+    : versionedRequest("RubyGems", spec, (range) => /^\s*=?\s*(\d[\w.]*)\s*$/.exec(range)?.[1]);
 
 export const RUBY_MANAGERS: Readonly<Record<string, Manager>> = {
   gem: { read: gem, request },

@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import { check, checkRows, isTable, parseJsonc, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, isTable, parseJsonc, scalarText, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Format, Graph } from "../../../inventory/types.ts";
-import { declaredBy, lockedPackages, packageFromKey, scalarText } from "../spec.ts";
+import { declaredBy } from "../fields.ts";
+import { lockedPackages, packageFromKey } from "../locked.ts";
 
 const Lockfile = v.object({
   lockfileVersion: v.number(),
@@ -24,6 +25,7 @@ export const bunLock: Format = {
   ecosystem: "npm",
   role: "lock",
   fileName: /^bun\.lock$/,
+  endings: ["bun.lock"],
   read(text) {
     const { lockfileVersion, workspaces, packages } = check(Lockfile, parseJsonc(text));
     refuseNewerFormat(lockfileVersion, 3);

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { check, parseJsonc, TableSchema } from "../../../../platform/data.ts";
+import { check, parseJsonc, scalarText, TableSchema } from "../../../../platform/data.ts";
 import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import type { Format } from "../../../inventory/types.ts";
-import { requestedPackage, scalarText } from "../spec.ts";
+import { requestedPackage } from "../spec.ts";
 
 const Manifest = v.object({ imports: v.optional(TableSchema, {}), workspace: v.fallback(v.array(v.string()), []) });
 
@@ -12,6 +12,7 @@ export const denoJson: Format = {
   ecosystem: "npm",
   role: "manifest",
   fileName: /^deno\.jsonc?$/,
+  endings: ["deno.json", "deno.jsonc"],
   read(text) {
     const { imports, workspace } = check(Manifest, parseJsonc(text));
     const entries = Object.entries(imports).flatMap(([name, target]) => {

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { check, checkRows, parseJson, type Table, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, parseJson, scalarText, type Table, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { overlooked, refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Format, Graph } from "../../../inventory/types.ts";
 import { splitAtVersion } from "../../../package.ts";
-import { lockedPackages, scalarText } from "../spec.ts";
+import { lockedPackages } from "../locked.ts";
 
 const Section = v.optional(TableSchema, {});
 const Header = v.object({ version: v.optional(v.union([v.string(), v.number()])) });
@@ -33,6 +33,7 @@ export const denoLock: Format = {
   ecosystem: "npm",
   role: "lock",
   fileName: /^deno\.lock$/,
+  endings: ["deno.lock"],
   read(text) {
     const { specifiers, npm } = npmSection(check(TableSchema, parseJson(text)));
     const rows = checkRows(Row, npm);

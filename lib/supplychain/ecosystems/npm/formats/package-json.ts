@@ -2,7 +2,8 @@ import * as v from "valibot";
 import { check, parseJson, TableSchema } from "../../../../platform/data.ts";
 import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import type { Entry, Format } from "../../../inventory/types.ts";
-import { DEPENDENCY_SECTIONS, LenientText, requestedPackage } from "../spec.ts";
+import { DEPENDENCY_SECTIONS, LenientText } from "../fields.ts";
+import { requestedPackage } from "../spec.ts";
 import { forcedVersions, MAX_DEPTH } from "./overrides.ts";
 
 const Globs = v.array(v.string());
@@ -36,6 +37,7 @@ export const packageJson: Format = {
   ecosystem: "npm",
   role: "manifest",
   fileName: /^package\.json$/,
+  endings: ["package.json"],
   read(text) {
     const table = check(TableSchema, parseJson(text));
     const manifest = check(Manifest, table);

@@ -8,7 +8,9 @@ import { rootedAtUnrequired } from "../../../inventory/locate.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Format, Graph, Listing } from "../../../inventory/types.ts";
 import type { Origin } from "../../../package.ts";
-import { DependencyTable, declaredBy, lockedPackages, npmPackage, originOf, requestedPackage } from "../spec.ts";
+import { DependencyTable, declaredBy } from "../fields.ts";
+import { lockedPackages } from "../locked.ts";
+import { npmPackage, originOf, requestedPackage } from "../spec.ts";
 
 const Lockfile = v.object({
   lockfileVersion: v.optional(v.number()),
@@ -41,6 +43,7 @@ export const packageLock: Format = {
   ecosystem: "npm",
   role: "lock",
   fileName: /^(?:package-lock|npm-shrinkwrap)\.json$/,
+  endings: ["package-lock.json", "npm-shrinkwrap.json"],
   read(text) {
     const { lockfileVersion, packages, dependencies } = check(Lockfile, parseJson(text));
     refuseNewerFormat(lockfileVersion, 3);

@@ -1,11 +1,14 @@
 import * as v from "valibot";
-import { check, checkRows, isTable, parseYaml, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, isTable, parseYaml, scalarText, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { missingTail, overlooked, refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Format, Graph, Listing } from "../../../inventory/types.ts";
 import { type Package, splitAtVersion } from "../../../package.ts";
-import { declaredBy, exactVersion, lockedPackages, npmPackage, requestedPackage, Scalar, scalarText } from "../spec.ts";
+import { exactVersion } from "../../semver.ts";
+import { declaredBy, Scalar } from "../fields.ts";
+import { lockedPackages } from "../locked.ts";
+import { npmPackage, requestedPackage } from "../spec.ts";
 
 const Document = v.looseObject({
   lockfileVersion: Scalar,
@@ -26,6 +29,7 @@ export const pnpmLock: Format = {
   ecosystem: "npm",
   role: "lock",
   fileName: /^pnpm-lock\.yaml$/,
+  endings: ["pnpm-lock.yaml"],
   read(text) {
     const parsed = parseYaml(text);
     const values = (Array.isArray(parsed) ? parsed : [parsed]).filter((value) => value !== null);

@@ -12,6 +12,7 @@ export const pnpmWorkspace: Format = {
   ecosystem: "npm",
   role: "manifest",
   fileName: /^pnpm-workspace\.yaml$/,
+  endings: ["pnpm-workspace.yaml"],
   read(text) {
     const table = check(TableSchema, parseYaml(text) ?? {});
     const forced = ["catalog", "catalogs", "overrides"].flatMap((section) => forcedVersions(table, [section]));

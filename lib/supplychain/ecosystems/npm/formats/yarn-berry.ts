@@ -1,18 +1,13 @@
 import * as v from "valibot";
-import { check, checkRows, parseYaml, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, parseYaml, scalarText, TableSchema } from "../../../../platform/data.ts";
+import { percentDecoded } from "../../../../platform/percent.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { missingTail, overlooked, refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Graph, Listing } from "../../../inventory/types.ts";
 import { type Package, splitAtVersion } from "../../../package.ts";
-import {
-  DependencyTable,
-  lockedPackages,
-  npmPackage,
-  percentDecoded,
-  requestedPackage,
-  Scalar,
-  scalarText,
-} from "../spec.ts";
+import { DependencyTable, Scalar } from "../fields.ts";
+import { lockedPackages } from "../locked.ts";
+import { npmPackage, requestedPackage } from "../spec.ts";
 
 const Metadata = v.object({ version: Scalar });
 

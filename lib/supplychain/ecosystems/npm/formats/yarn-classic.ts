@@ -2,7 +2,8 @@ import { FormatError } from "../../../../platform/errors.ts";
 import { MISPLACED, missingTail, refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Graph, Listing } from "../../../inventory/types.ts";
 import { type Origin, splitAtVersion } from "../../../package.ts";
-import { lockedPackages, npmPackage, requestedPackage } from "../spec.ts";
+import { lockedPackages } from "../locked.ts";
+import { npmPackage, requestedPackage } from "../spec.ts";
 
 /** One unindented line and what is indented below it. */
 interface Block {

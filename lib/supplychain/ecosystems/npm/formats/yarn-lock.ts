@@ -8,5 +8,6 @@ export const yarnLock: Format = {
   ecosystem: "npm",
   role: "lock",
   fileName: /^yarn\.lock$/,
+  endings: ["yarn.lock"],
   read: (text) => (/^"?__metadata"?:/m.test(text) ? readYarnBerry(text) : readYarnClassic(text)),
 };

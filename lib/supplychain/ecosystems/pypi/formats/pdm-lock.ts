@@ -25,6 +25,7 @@ export const pdmLock: Format = {
   ecosystem: "PyPI",
   role: "lock",
   fileName: /^pdm(?:\.[\w-]+)?\.lock$/,
+  endings: [".lock"],
   read(text) {
     const data = parseToml(text);
     refuseNewerFormat(check(Header, data).metadata.lock_version, 4);

@@ -24,6 +24,7 @@ export const pipfileLock: Format = {
   ecosystem: "PyPI",
   role: "lock",
   fileName: /^Pipfile\.lock$/,
+  endings: ["Pipfile.lock"],
   read(text) {
     // Besides `default` and `develop`, every other key is a category of packages too.
     const { _meta, ...categories } = check(TableSchema, parseJson(text));

@@ -7,6 +7,7 @@ export const pipfile: Format = {
   ecosystem: "PyPI",
   role: "manifest",
   fileName: /^Pipfile$/,
+  endings: ["Pipfile"],
   read(text) {
     // Every other table is a category of packages.
     const {

@@ -28,6 +28,7 @@ export const poetryLock: Format = {
   ecosystem: "PyPI",
   role: "lock",
   fileName: /^poetry\.lock$/,
+  endings: ["poetry.lock"],
   read(text) {
     const data = parseToml(text);
     const { metadata } = check(Header, data);

@@ -29,6 +29,7 @@ export const pylock: Format = {
   ecosystem: "PyPI",
   role: "lock",
   fileName: /^pylock(?:\.[^.]+)?\.toml$/,
+  endings: [".toml"],
   read(text) {
     const data = parseToml(text);
     refuseNewerFormat(check(Header, data)["lock-version"], 1);

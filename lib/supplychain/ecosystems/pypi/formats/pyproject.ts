@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { check, checkRows, parseToml, TableSchema } from "../../../../platform/data.ts";
 import type { Entry, Format } from "../../../inventory/types.ts";
-import { canonicalName } from "../../../package.ts";
+import { foldedName } from "../../definition.ts";
 import { parseRequirement } from "../requirement.ts";
 import { Details, redirected, tableEntries, tomlLines } from "./toml-table.ts";
 
@@ -53,6 +53,7 @@ export const pyproject: Format = {
   ecosystem: "PyPI",
   role: "manifest",
   fileName: /^pyproject\.toml$/,
+  endings: ["pyproject.toml"],
   read(text) {
     const file = check(Pyproject, parseToml(text));
     const { uv, rye, hatch, pdm, poetry } = file.tool;
@@ -71,15 +72,12 @@ export const pyproject: Format = {
         .filter((each) => !each.includes("{")),
       ...file["build-system"].requires,
     ];
-    const sources = new Map(
-      checkRows(Details, uv.sources).map(([name, details]) => [canonicalName("PyPI", name), details]),
-    );
+    const sources = new Map(checkRows(Details, uv.sources).map(([name, details]) => [foldedName(name), details]));
     const entries: Entry[] = [];
     const problems: string[] = [];
     for (const requirement of new Set(written)) {
       const found = parseRequirement(requirement.replace(/^-e /, ""));
-      if (found)
-        entries.push({ ...redirected(found, sources.get(canonicalName("PyPI", found.name))), key: requirement });
+      if (found) entries.push({ ...redirected(found, sources.get(foldedName(found.name))), key: requirement });
       else problems.push(`"${requirement.slice(0, 80)}" is not a valid requirement`);
     }
 

@@ -18,6 +18,7 @@ export const requirements: Format = {
   ecosystem: "PyPI",
   role: "list",
   fileName: /\.(?:txt|in|pip|lock)$/i,
+  endings: [".txt", ".in", ".pip", ".lock"],
   path: /(?:requirements?|constraints)[^/]*$|\/(?:requirements|constraints)(?:\.d)?\/(?:[^/]+\/){0,2}[^/]+$|[/_-]reqs(?:[_-][^/]*)?\.txt$/i,
   read(text, path) {
     const listing = readRequirements(text);

@@ -29,6 +29,7 @@ export const uvLock: Format = {
   role: "lock",
   // `script.py.lock` is the lockfile of a single script.
   fileName: /^uv\.lock$|\.py\.lock$/,
+  endings: [".lock"],
   read(text) {
     const data = parseToml(text);
     refuseNewerFormat(check(Header, data).version, 1);

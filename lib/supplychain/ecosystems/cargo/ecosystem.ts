@@ -1,0 +1,16 @@
+import type { EcosystemDefinition } from "../definition.ts";
+import { foldedName, unchanged } from "../definition.ts";
+import { canonicalSemver, exactVersion, SEMVER } from "../semver.ts";
+import { cargoLock } from "./cargo-lock.ts";
+import { CARGO_MANAGERS } from "./managers.ts";
+
+export const CRATES_IO: EcosystemDefinition = {
+  canonicalName: foldedName,
+  canonicalVersion: canonicalSemver,
+  isRelease: (version) => exactVersion(version) !== null,
+  order: SEMVER,
+  osvName: unchanged,
+  purl: { types: ["cargo"], pathOf: unchanged, nameOf: unchanged },
+  formats: [cargoLock],
+  managers: CARGO_MANAGERS,
+};

@@ -1,0 +1,107 @@
+// Where npm, pnpm, both Yarns and Bun keep their settings.
+
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parse as parseIni } from "ini";
+import { expandTilde } from "../../../config/home.ts";
+import type { Table } from "../../../platform/data.ts";
+import { isTable, parseToml, parseYaml, valueAt } from "../../../platform/data.ts";
+import type { Env } from "../../../platform/env.ts";
+import { findProgram } from "../../../platform/programs.ts";
+import type { SettingsFormat, SettingsPlace } from "../settings.ts";
+import { configHome, dashed, projectFiles, variablesMatching } from "../settings.ts";
+
+const PROJECT_MARKS: readonly string[] = ["package.json", "pnpm-workspace.yaml"];
+
+/** npm's own files lie beside the Node that runs it. */
+function systemNpmrcs({ env }: SettingsPlace, variables: Table): string[] {
+  const [node, npm] = ["node", "npm"].map((name) => findProgram(name, env)).map((path) => path && realpathSync(path));
+  const prefix = variables.prefix ?? env.PREFIX ?? (node && dirname(dirname(node)));
+  // Debian's npm keeps it in /etc.
+  const usual = npm?.startsWith("/usr/share/") ? "/etc/npmrc" : prefix && join(String(prefix), "etc/npmrc");
+  const global = variables.globalconfig ?? usual;
+  return [...(npm ? [join(npm, "../../npmrc")] : []), ...(global ? [String(global)] : [])];
+}
+
+/** A key that starts with `//` names a registry, and is taken as it is. */
+function npmVariables(env: Env, pattern = /^npm_config_(.+)/i): Table {
+  return variablesMatching(env, pattern, (name) => (name.startsWith("//") ? name : dashed(name)));
+}
+
+export const NPM_SETTINGS: SettingsFormat = {
+  files(place) {
+    const variables = npmVariables(place.env);
+    return [
+      ["system", ...systemNpmrcs(place, variables)],
+      ["user", expandTilde(String(variables.userconfig ?? "~/.npmrc"), place.userHome)],
+      ["project", ...projectFiles(place, [".npmrc"], PROJECT_MARKS)],
+    ];
+  },
+  parse: (text) => parseIni(text),
+  variables: npmVariables,
+};
+
+/** pnpm reads npm's files too. Its YAML files spell `global-dir` as `globalDir`. */
+export const PNPM_SETTINGS: SettingsFormat = {
+  files(place) {
+    const folders = [join(place.userHome, "Library/Preferences"), configHome(place)];
+    const own = folders.flatMap((folder) =>
+      ["rc", "auth.ini", "config.yaml"].map((name) => join(folder, "pnpm", name)),
+    );
+    const npm = NPM_SETTINGS.files(place);
+    return [
+      ...npm.filter(([scope]) => scope !== "project"),
+      ["user", ...own],
+      ["project", ...projectFiles(place, [".npmrc", "pnpm-workspace.yaml"], PROJECT_MARKS)],
+    ];
+  },
+  parse(text, path) {
+    if (!path.endsWith(".yaml")) return parseIni(text);
+    const data = parseYaml(text);
+    const entries = Object.entries(isTable(data) ? data : {});
+    return Object.fromEntries(entries.map(([key, value]) => [dashed(key.replace(/(?=[A-Z])/g, "_")), value]));
+  },
+  variables: (env) => ({ ...npmVariables(env), ...npmVariables(env, /^pnpm_config_(.+)/i) }),
+};
+
+/** Yarn 1's own file, with a `key value` on each line. It falls back on npm's settings. */
+export const YARN_1_SETTINGS: SettingsFormat = {
+  files: (place) => [
+    ["user", join(place.userHome, ".yarnrc")],
+    ["project", ...projectFiles(place, [".yarnrc"])],
+  ],
+  parse: (text) =>
+    Object.fromEntries(
+      [...text.matchAll(/^[ \t]*"?([^\s"#]+?)"?:?[ \t]+"?([^"\r\n]*?)"?[ \t]*$/gm)].map(([, key, value]) => [
+        key,
+        value,
+      ]),
+    ),
+  variables: (env) => variablesMatching(env, /^yarn_(.+)/i),
+};
+
+/** Yarn 2 and later. */
+export const YARN_SETTINGS: SettingsFormat = {
+  files(place) {
+    const name = place.env.YARN_RC_FILENAME || ".yarnrc.yml";
+    return [
+      ["user", join(place.userHome, name)],
+      ["project", ...projectFiles(place, [name])],
+    ];
+  },
+  parse: parseYaml,
+  variables: (env) =>
+    variablesMatching(env, /^yarn_(.+)/i, (name) =>
+      name.toLowerCase().replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+    ),
+};
+
+/** The `[install]` table of Bun's own files. It falls back on npm's settings. */
+export const BUN_SETTINGS: SettingsFormat = {
+  files: (place) => [
+    ["user", ...[place.userHome, place.env.XDG_CONFIG_HOME].map((folder) => folder && join(folder, ".bunfig.toml"))],
+    ["project", ...projectFiles(place, ["bunfig.toml"], PROJECT_MARKS)],
+  ],
+  parse: (text) => valueAt(parseToml(text), "install"),
+  variables: (env) => variablesMatching(env, /^BUN_CONFIG_(.+)/),
+};

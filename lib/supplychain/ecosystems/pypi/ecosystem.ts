@@ -1,0 +1,37 @@
+import { compare as comparePep440, parse as parsePep440, valid as validPep440 } from "@renovatebot/pep440";
+import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
+import { foldedName, leadingNumbers, unchanged } from "../definition.ts";
+import { pdmLock } from "./formats/pdm-lock.ts";
+import { pipfile } from "./formats/pipfile.ts";
+import { pipfileLock } from "./formats/pipfile-lock.ts";
+import { poetryLock } from "./formats/poetry-lock.ts";
+import { pylock } from "./formats/pylock.ts";
+import { pyproject } from "./formats/pyproject.ts";
+import { requirements } from "./formats/requirements.ts";
+import { uvLock } from "./formats/uv-lock.ts";
+import { PYTHON_MANAGERS } from "./managers.ts";
+
+const PEP_440: VersionOrder = {
+  read: (version) => (validPep440(version) ? version : leadingNumbers(version))?.replace(/\+.*/, ""),
+  compare: comparePep440,
+};
+
+function canonicalPep440(version: string): string {
+  const parsed = parsePep440(version.trim());
+  if (!parsed) return version;
+  const release = parsed.release.slice(0, Math.max(1, parsed.release.findLastIndex((part) => part !== 0) + 1));
+  const suffixes = [parsed.pre, parsed.post, parsed.dev].flatMap((suffix) => (suffix ? [suffix.join("")] : []));
+  return `${parsed.epoch}!${[...release, ...suffixes].join(".")}`;
+}
+
+export const PYPI: EcosystemDefinition = {
+  canonicalName: foldedName,
+  canonicalVersion: canonicalPep440,
+  isRelease: (version) => /^v?\d/.test(version),
+  order: PEP_440,
+  osvName: foldedName,
+  purl: { types: ["pypi"], pathOf: foldedName, nameOf: unchanged },
+  formats: [uvLock, poetryLock, pdmLock, pipfileLock, pylock, pyproject, pipfile, requirements],
+  installedFormat: "site-packages",
+  managers: PYTHON_MANAGERS,
+};

@@ -1,0 +1,23 @@
+import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
+import { leadingNumbers, unchanged } from "../definition.ts";
+import { gemfileLock } from "./gemfile-lock.ts";
+import { RUBY_MANAGERS } from "./managers.ts";
+
+const GEM_ORDER: VersionOrder = {
+  read: (version) => (/^\d+(?:\.[\dA-Za-z]+)*$/.test(version) ? version : leadingNumbers(version)),
+  compare(a, b) {
+    const { gt, lt }: typeof import("@renovatebot/ruby-semver") = require("@renovatebot/ruby-semver");
+    return Number(gt(a, b)) - Number(lt(a, b));
+  },
+};
+
+export const RUBYGEMS: EcosystemDefinition = {
+  canonicalName: unchanged,
+  canonicalVersion: (version) => version.replace(/(?:\.0){1,9}$/, ""),
+  isRelease: (version) => /^v?\d/.test(version),
+  order: GEM_ORDER,
+  osvName: unchanged,
+  purl: { types: ["gem"], pathOf: unchanged, nameOf: unchanged },
+  formats: [gemfileLock],
+  managers: RUBY_MANAGERS,
+};
