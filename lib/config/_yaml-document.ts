@@ -36,7 +36,7 @@ const VERBATIM_TAG: ScalarTag = {
   stringify: ({ value }) => String(value),
 };
 
-/** Hermes Agent reads the same file as YAML 1.1, so new strings such as `off` are written in quotes. */
+/** Options that put new strings such as `off` in quotes, since Hermes Agent reads the same file as YAML 1.1. */
 export const YAML_OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
   compat: "yaml-1.1",
   customTags: [VERBATIM_TAG],

@@ -28,7 +28,7 @@ export function editYaml(file: YamlFile, keys: readonly string[], value: unknown
   return file.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
 }
 
-/** Printing a whole document would respell other values, such as 010, so only the entry that changes is printed. */
+/** Makes the edit and prints only the entry that changes: printing it all would respell values such as 010. */
 function edited(document: Document, text: string, keys: readonly string[], value: unknown): string {
   // Only the file itself may be left with no keys; a section that loses its last one has to be printed as {}.
   const { map, key } = innermostBlock(document.contents, keys, value === undefined && keys.length > 1) ?? {};

@@ -26,7 +26,7 @@ export interface Home {
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
-/** Hermes Agent creates a launcher named after each profile, so these would shadow a command. */
+/** Names that no profile may have: Hermes Agent names a launcher after each, which would shadow a command. */
 const RESERVED_NAMES: ReadonlySet<string> = new Set(
   "hermes root sudo chat model gateway setup config doctor profile".split(" "),
 );
@@ -53,7 +53,7 @@ export function lockFolder(home: Home): string {
   return join(home.root, "locks");
 }
 
-/** Seldom needed, so node:os is not loaded for it at start-up. */
+/** The account's home folder. It is seldom needed, so node:os is not loaded at start-up. */
 function accountHome(): string {
   const os: typeof import("node:os") = require("node:os");
   return os.homedir();

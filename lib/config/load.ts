@@ -113,7 +113,7 @@ function expandedOrThrow(file: YamlFile, env: Env): Table {
   }
 }
 
-/** `approvals: off` must not read as "no approvals settings". */
+/** Throws unless each key above the last is a section: `approvals: off` must not read as "no such settings". */
 async function requireSections(file: YamlFile, keys: readonly string[]): Promise<void> {
   for (let depth = 1; depth < keys.length; depth++) {
     const section = keys.slice(0, depth);

@@ -36,7 +36,7 @@ function nearestPolicyFolder(folders: readonly string[]): string | undefined {
   return folders.find((each) => isPresent(join(each, FILE_NAME)));
 }
 
-/** The text of a policy file from somewhere other than the disk; undefined if there is none. */
+/** Reads a policy file's text from somewhere other than the disk; undefined if there is none. */
 export type PolicyReader = (path: string, maxBytes: number) => string | undefined;
 
 /** The nearest policy at or above `folder`. */

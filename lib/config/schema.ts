@@ -20,7 +20,7 @@ export interface Setting<T> {
   readonly ifMalformed?: T;
   /** An environment variable that overrides the user's file, but not the administrator's. */
   readonly variable?: string;
-  /** `${VAR}` in it is left alone: reports print it, or it is filled in only when it is used. */
+  /** Whether `${VAR}` in it is left as written, because reports print it or it is filled in only on use. */
   readonly isLiteral?: boolean;
 }
 

@@ -43,7 +43,7 @@ export function findVenvs(home: Home, env: Env, cwd: string): Venvs {
   return { folders: [...new Set(absolute)], problems: recorded.problems };
 }
 
-/** Newer installs name their live environment in `installs/<key>/facts.json`. */
+/** The environments named in `installs/<key>/facts.json`, where newer installs record their live one. */
 function recordedVenvs(installs: string): Venvs {
   const venvs: Venvs = { folders: [], problems: [] };
   const attempt = (path: string, read: () => void): void => {

@@ -17,7 +17,7 @@ export function readSettingsText(path: string): string {
   return settingsTextIfAny(path) ?? "";
 }
 
-/** Undefined if there is no such file. */
+/** The text of a settings file; undefined if there is no such file. */
 export function settingsTextIfAny(
   path: string,
   read: typeof readTextIfPresent = readTextIfPresent,
@@ -62,8 +62,8 @@ const BLOCK_KEY = /^((?: |- )*)([\w./@][\w./@ -]*?) *:(?:[ \t]|$)/;
 const PLAINLY_NO_KEY = /^[ \t-]*(?:#.*|"[^"]*"|'[^']*'|[^:?{]*)$/;
 
 /**
- * False only if no mapping can repeat a key, which Bun.YAML would resolve by silently dropping the first.
- * Anything but plain block keys counts as a maybe.
+ * Whether a mapping might repeat a key, which Bun.YAML would resolve by silently dropping the first. Anything but plain
+ * block keys counts as a maybe.
  */
 export function mayRepeatKey(text: string): boolean {
   const open: { indent: number; keys: Set<string> }[] = [];

@@ -15,7 +15,7 @@ interface Place {
 const PROBE_MS = 20_000;
 const INSTALL_BUBBLEWRAP = "Install bubblewrap (apt install bubblewrap, dnf install bubblewrap, or from conda-forge)";
 
-/** `npm run` puts the project's own programs on PATH, where an earlier command could have left a false `bwrap`. */
+/** Finds a program on PATH outside the project, where a false `bwrap` could be planted (`npm run` adds it to PATH). */
 function findOutside(name: string, { env, cwd }: Place): string | undefined {
   const homes = [...upwards(env.HOME ?? "/")];
   const project = [repositoryRoot(cwd), cwd].find((folder) => folder && !homes.includes(folder) && folder !== "/usr");
@@ -26,7 +26,7 @@ function findOutside(name: string, { env, cwd }: Place): string | undefined {
   return findProgram(name, { PATH: folders.join(delimiter) });
 }
 
-/** Throws a Failure that says what to install. */
+/** The path of `bwrap`. Throws a Failure that says what to install. */
 export function findBubblewrap(place: Place): string {
   if (process.platform !== "linux")
     throw new Failure("bubblewrap needs Linux. Install Docker or Podman, and use --sandbox=docker");

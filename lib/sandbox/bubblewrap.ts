@@ -17,17 +17,17 @@ import { type Ending, supervise } from "./supervise.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
 
-/** bubblewrap always sets no_new_privs. A session of its own keeps the command from typing into the terminal. */
+/** The isolation flags. A new session stops typing into the terminal; bubblewrap sets no_new_privs by itself. */
 const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
 
-/** bubblewrap takes 9,000 arguments. */
+/** The most mounts in one sandbox, since bubblewrap takes only 9,000 arguments. */
 const MAX_MOUNTS = 2000;
 
-/** Through a shell, so that a missing program exits 127 and the relay is listening before the command starts. */
+/** Shell text that starts the command, so that a missing program exits 127 and the relay is listening first. */
 const START = 'exec "$@"';
 const START_RELAY = `{ ${RELAY_PROGRAM} _relay </dev/null & } | read -r _ || exit 125; ${START}`;
 
-/** `socket` is the egress proxy's, if there is one. */
+/** Runs the command under bubblewrap. `socket` is the egress proxy's, if there is one. */
 export async function runInBubblewrap(
   builder: LayoutBuilder,
   locks: Locks,

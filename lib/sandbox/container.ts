@@ -11,7 +11,7 @@ import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import type { Scratch } from "./scratch.ts";
 import { type Ending, supervise } from "./supervise.ts";
 
-/** Hermes Agent's own flags. The three capabilities let a package manager that runs as root write to the project. */
+/** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
 const HARDENING: readonly string[] = [
   ...["--cap-drop", "ALL", "--cap-add", "DAC_OVERRIDE", "--cap-add", "CHOWN", "--cap-add", "FOWNER"],
   ...["--security-opt", "no-new-privileges", "--pids-limit", "256"],
@@ -53,7 +53,7 @@ function limits(settings: Settings): string[] {
   return [...(cpus > 0 ? ["--cpus", `${cpus}`] : []), ...(megabytes > 0 ? ["--memory", `${megabytes}m`] : [])];
 }
 
-/** Under Docker's usual daemon on Linux, what root writes into the project would be root's. */
+/** Flags that run the container as this user: under Docker's usual Linux daemon, new files would be root's. */
 function ownAccount({ DOCKER_HOST = "" }: Env): string[] {
   const uid = process.getuid?.() ?? 0;
   if (uid === 0 || process.platform !== "linux" || DOCKER_HOST.includes("/run/user/")) return [];

@@ -1,6 +1,6 @@
-/** Rule families about harm that cannot reach past a sandbox. The project is writable, so losing work is not among them. */
+/** Rule families whose harm a sandbox contains. Losing work is not among them, since the project is writable. */
 const OUTSIDE = /^(?:exec|net|system|process|container|hermes|permissions)\.|^script\.(?!deletes)/;
-/** These hold only while no further path is opened. */
+/** Rule families about files, whose harm is contained only while the user opens no further path. */
 const FILES = /^(?:write|secret)\./;
 
 /** Whether a sandbox prevents what a command rule would ask about. */

@@ -7,12 +7,12 @@ import { withoutCredentials } from "./credentials.ts";
 const DISPLAY = /^(?:LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLORTERM|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|CI)$/;
 const TOOLCHAIN =
   /^(?:PATH|HOME|USER|LOGNAME|SHELL|VIRTUAL_ENV|CONDA_PREFIX|JAVA_HOME|GOROOT|NODE_ENV|PYENV_(?:ROOT|VERSION)|RBENV_(?:ROOT|VERSION)|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|RUSTUP_(?:HOME|TOOLCHAIN))$/;
-/** Each names a file or a folder of trusted certificates. */
+/** Variables that name a file or a folder of trusted certificates. */
 export const CERTIFICATES =
   /^(?:NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE|PIP_CERT|GIT_SSL_CAINFO|CARGO_HTTP_CAINFO|npm_config_cafile)$/i;
 const REGISTRIES =
   /^(?:npm_config_(?:(?:@[\w.-]+:)?registry|ignore_scripts)|YARN_(?:REGISTRY|NPM_REGISTRY_SERVER)|COREPACK_NPM_REGISTRY|BUN_CONFIG_REGISTRY|PIP_(?:(?:EXTRA_)?INDEX_URL|TRUSTED_HOST)|UV_(?:(?:EXTRA_)?INDEX_URL|(?:DEFAULT_)?INDEX|NATIVE_TLS)|GO(?:PROXY|SUMDB|PRIVATE)|CARGO_REGISTRIES_\w+_INDEX)$/i;
-/** These name places and proxies that a sandbox does not have. */
+/** Variables that name the host's folders and proxies, which a sandbox does not have. */
 const OF_THE_HOST =
   /^(?:TMPDIR|XDG_[A-Z]+_(?:HOME|DIRS?)|(?:https?|all|no)_proxy|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA)$/i;
 
@@ -22,7 +22,7 @@ const SAFE: Readonly<Record<"host" | "bubblewrap" | "container", readonly RegExp
   container: [/^(?:TERM|NO_COLOR|CI)$/],
 };
 
-/** The variables that say nothing secret. URLs among them lose their credentials. */
+/** The variables that are safe to pass on, with the credentials removed from any URL among them. */
 export function cleanEnvironment(outer: Env, place: keyof typeof SAFE): Env {
   const safe = Object.entries(outer).filter(
     ([name]) => SAFE[place].some((names) => names.test(name)) && !secretKindOf(name),
@@ -32,7 +32,7 @@ export function cleanEnvironment(outer: Env, place: keyof typeof SAFE): Env {
   );
 }
 
-/** A proxy may be written with no scheme. */
+/** A URL without its credentials. It may have no scheme, as a proxy's often does. */
 function cleanAddress(value: string): string {
   return withoutCredentials(value.replace(/^[^/]*@|(?<=^socks\w*:\/\/)[^/]*@/i, ""));
 }

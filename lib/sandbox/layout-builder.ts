@@ -3,7 +3,7 @@ import { isWithin, statOf } from "../platform/paths.ts";
 import { Layout, trace } from "./layout.ts";
 import type { SandboxRequest } from "./types.ts";
 
-/** All of the system that is shown. /run, /var, /srv, /mnt and /home, where sockets and data live, are not. */
+/** The system folders that a sandbox sees. /run, /var, /srv, /mnt and /home hold sockets and data, so are left out. */
 export const SYSTEM_FOLDERS: readonly string[] = [
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"],
   ...["/etc", "/opt", "/nix/store", "/gnu/store"],
@@ -14,7 +14,7 @@ const SHARED_FOLDERS: readonly string[] = [
   ...["/tmp", "/var/tmp", "/home", "/run", "/var/run", "/Users", "/private/tmp", "/usr/local"],
 ];
 
-/** A layout in the making, with what is needed to judge a path for it. */
+/** Builds a sandbox's layout, and judges which paths may be shown in it. */
 export class LayoutBuilder {
   readonly request: SandboxRequest;
   readonly paths: PathGuard;
@@ -34,7 +34,7 @@ export class LayoutBuilder {
     return this.paths.protections("read", path, "/").length > 0;
   }
 
-  /** Covers what a secret's name leads to, and says whether it did. A virtual environment is often called `.env`. */
+  /** Hides the file or folder that `name` leads to, and says whether it did. A venv called `.env` is spared. */
   hide(name: string): boolean {
     const path = this.paths.places.landingOrSelf(name);
     const stats = statOf(path);

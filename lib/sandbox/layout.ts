@@ -58,7 +58,7 @@ export class Layout {
     return this.isWritable(path) || this.#holderOf(path)?.kind === "private";
   }
 
-  /** Whether it is a folder above `path` that keeps it from being written. */
+  /** Whether `path` is unwritable because of a folder above it, and not because of a mount of its own. */
   isCoveredFromAbove(path: string): boolean {
     return !this.#mounts.has(path) && !this.isWritable(path);
   }
@@ -88,7 +88,7 @@ export class Layout {
     if (!this.shows(path)) this.add({ kind: "text", path, text });
   }
 
-  /** Each after those that hold it. What a folder above already shows is left out, since every mount costs time. */
+  /** The mounts, parents first. What a folder above already shows is left out, since every mount costs time. */
   mounts(): Mount[] {
     const isShownAlready = ({ kind, path }: Mount): boolean =>
       kind === "link" ? this.shows(path) : kind === "read" && this.#holderOf(dirname(path))?.kind === "read";

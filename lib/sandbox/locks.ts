@@ -9,12 +9,12 @@ import { type Link, trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Placeholders } from "./placeholders.ts";
 
-/** Settings that make an agent, an editor or hermes act by themselves. They can be neither changed nor created. */
+/** Settings that make an agent, an editor or hermes act unasked. A command can neither change nor create them. */
 const RESERVED: readonly string[] = [
   ...[".git", ".hermes.yaml", ".mcp.json", ".claude", ".codex", ".cursor", ".gemini"],
   ...[".github", ".vscode"],
 ];
-/** These are read-only where they exist. */
+/** Further hook and agent settings, which are made read-only where they exist. */
 const LOCKED =
   /^(?:\.husky|\.githooks|\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?\.\w+|\.copilot|\.zed|\.windsurf|opencode\.jsonc?)$/;
 
@@ -22,7 +22,7 @@ const LOCKED =
 export class Locks {
   readonly #builder: LayoutBuilder;
   readonly #placeholders: Placeholders;
-  /** A link cannot be mounted on, so these are put back afterwards. */
+  /** The links that lead to locked paths. A link cannot be mounted on, so each is restored afterwards. */
   readonly #links: Link[] = [];
 
   constructor(builder: LayoutBuilder, placeholders: Placeholders) {
@@ -30,12 +30,12 @@ export class Locks {
     this.#placeholders = placeholders;
   }
 
-  /** For the top of a project. */
+  /** Locks every reserved name at the top of a project, whether or not it exists. */
   reserveIn(folder: string): void {
     for (const name of RESERVED) this.#lockNamed(join(folder, name), name);
   }
 
-  /** For each file and folder in a project. */
+  /** Locks a file or folder of the project if its name is a reserved or a locked one. */
   visit(path: string, name: string): void {
     if (RESERVED.includes(name) || LOCKED.test(name)) this.#lockNamed(path, name);
   }
@@ -65,7 +65,7 @@ export class Locks {
     if (name === ".git") this.#lockNamedByGit(path);
   }
 
-  /** What names a program, or another folder that would. The rest stays writable, so that a commit works. */
+  /** Locks the parts of `.git` that name a program or another git folder. The rest stays writable for commits. */
   #lockGitFolder(git: string): void {
     if (this.#builder.granted.has(git)) return;
     this.#lock(join(git, "hooks"));
@@ -75,7 +75,7 @@ export class Locks {
     for (const path of [join(git, "modules"), join(git, "worktrees")]) if (statOf(path)) this.#lock(path);
   }
 
-  /** The hook folders and included files that git's settings name, which may lie anywhere in the project. */
+  /** Locks the hook folders and included files that git's settings name, which may lie anywhere in the project. */
   #lockNamedByGit(git: string): void {
     const { home, env } = this.#builder.request;
     const own = [join(home.user, ".gitconfig"), join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git/config")];
@@ -115,7 +115,7 @@ export class Locks {
     for (const entry of entriesOf(path)) if (entry.isSymbolicLink()) this.#lockLinked(join(path, entry.name));
   }
 
-  /** A hook or a settings file is often a link to a file that is kept with the project. */
+  /** Locks the file behind a link, since a hook or a settings file often links to one kept with the project. */
   #lockLinked(link: string): void {
     if (statOf(this.#builder.paths.places.landingOrSelf(link))?.isFile()) this.#lock(link);
   }

@@ -20,8 +20,8 @@ import { textOf } from "./_files.ts";
 const MAX_TRIES = 50;
 
 /**
- * Only a name that exists can be mounted on, so absent ones are filled while a sandbox runs. Removing one would lift
- * its mount in every sandbox, so each holds a shared lock on it, and the last to end removes it.
+ * Fills absent names while a sandbox runs, since only a name that exists can be mounted on. Removing one would lift its
+ * mount in every sandbox, so each holds a shared lock on it, and the last to end removes it.
  */
 export class Placeholders implements Disposable {
   readonly #held = new Map<string, number>();
@@ -49,7 +49,7 @@ export class Placeholders implements Disposable {
     throw new Error(`something else keeps ${path} locked`);
   }
 
-  /** False if another sandbox is removing it. */
+  /** Takes a shared lock on a placeholder. False if another sandbox is removing it. */
   #hold(path: string): boolean {
     let fd: number;
     try {

@@ -36,8 +36,8 @@ export function showProject(builder: LayoutBuilder): string[] {
 }
 
 /**
- * The history of a linked work tree or a submodule lies elsewhere. Its `.git` file could name any folder, so that one
- * has to name it back.
+ * The folder that holds the history of a linked work tree or a submodule, if `root` is one. Its `.git` file could name
+ * any folder, so that folder has to name it back.
  */
 function sharedGitFolder(root: string): string[] {
   const [, named] = /^gitdir: (.+)/.exec(textOf(join(root, ".git"))) ?? [];
@@ -106,7 +106,7 @@ export function protect(
   for (const given of request.writable) reopen(builder, given);
 }
 
-/** A file in the project needs no mount to be writable, until a folder above it is locked or hidden. */
+/** Mounts an `--allow-write` path again if a folder above it has since been locked or hidden. */
 function reopen({ layout, request }: LayoutBuilder, given: string): void {
   const { landing } = traceGiven(given, request);
   if (!layout.isCoveredFromAbove(landing)) return;
@@ -115,7 +115,7 @@ function reopen({ layout, request }: LayoutBuilder, given: string): void {
   layout.add({ kind: "write", path: landing });
 }
 
-/** The fixed beginnings of the user's own absolute globs, which may lie in the system or in a toolchain. */
+/** The folders in which the user's absolute deny globs start, which may lie in the system or in a toolchain. */
 function deniedFolders(builder: LayoutBuilder): string[] {
   const { settings, home } = builder.request;
   const globs = settings["security.deny_read_paths"].map((glob) => expandTilde(glob.trim(), home.user));
@@ -125,7 +125,7 @@ function deniedFolders(builder: LayoutBuilder): string[] {
     .filter((base) => !(builder.isSecret(base) && builder.hide(base)));
 }
 
-/** A remote's URL often holds a token, and a CI job's checkout stores one as a header. */
+/** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
   const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
   for (const name of ["config", "FETCH_HEAD"]) clean(builder, join(git, name));

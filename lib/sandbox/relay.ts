@@ -5,7 +5,7 @@ import type { Env } from "../platform/env.ts";
 export const RELAY_PROGRAM = "/run/hermes/relay";
 export const RELAY_SOCKET = "/run/hermes/proxy";
 
-/** The sandbox's network is its own, so any port is free. This one is above those that the kernel hands out. */
+/** The relay's port. Any is free in the sandbox's own network; this one is above those that the kernel hands out. */
 const PORT = 61_080;
 
 const PROXY_VARIABLES: readonly string[] = [
@@ -14,14 +14,14 @@ const PROXY_VARIABLES: readonly string[] = [
   ...["npm_config_proxy", "npm_config_https_proxy", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"],
 ];
 
-/** Runs inside the sandbox, and decides nothing: clients want a TCP port, and only a Unix socket can cross over. */
+/** Blindly forwards a TCP port in the sandbox, which clients want, to the proxy's Unix socket, which can cross over. */
 export function startRelay(): Disposable {
   return Wire.listen({ hostname: "127.0.0.1", port: PORT }, async (client) =>
     client.splice(await Wire.connect({ unix: RELAY_SOCKET })),
   );
 }
 
-/** What sends a command's requests to the relay. A server that it starts itself stays within its reach. */
+/** The variables that send a command's requests to the relay. A server that it starts itself stays reachable. */
 export function proxyVariables(hosts: HostList): Env {
   const own = "localhost,127.0.0.1,::1";
   return {

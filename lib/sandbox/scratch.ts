@@ -8,7 +8,7 @@ export class Scratch implements Disposable {
   readonly folder: string = realpathSync(mkdtempSync("/tmp/hermes-sandbox-"));
   readonly #files = new Map<string, string>();
 
-  /** What to mount from the host. */
+  /** The path on the host that a mount shows. A text mount's file is written first. */
   sourceOf(mount: Mount): string {
     if (mount.kind === "import") return mount.source;
     return mount.kind === "text" ? this.#fileOf(mount.text) : mount.path;

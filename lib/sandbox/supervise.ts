@@ -7,16 +7,16 @@ const RETRY_MS = 2;
 
 export interface Ending {
   readonly code: number;
-  /** A signal that was passed on, and that ended the command. A shell leaves a loop only if hermes dies of it too. */
+  /** The forwarded signal that ended the command, if any. A shell leaves a loop only if hermes dies of it too. */
   readonly signal: NodeJS.Signals | undefined;
 }
 
 interface Supervised {
   readonly argv: readonly string[];
   readonly env: Env;
-  /** Becomes its descriptor 3. */
+  /** A descriptor that the program gets as its descriptor 3. */
   readonly report?: number;
-  /** Whom a signal goes to, as `kill` takes it, if not to the program itself. Undefined until it has started. */
+  /** The process or group to signal in place of the program, as `kill` takes it. Undefined until it has started. */
   readonly recipient?: () => number | undefined;
 }
 

@@ -6,11 +6,11 @@ import type { LayoutBuilder } from "./layout-builder.ts";
 
 const MAX_ENTRIES = 1_000_000;
 
-/** What these hold was downloaded or generated. */
+/** Folders that are not searched, since their content was downloaded or generated. */
 const NOT_ENTERED: ReadonlySet<string> = new Set([".git", "node_modules", "site-packages", "__pycache__"]);
 /** Files that are opened to see whether they are a private key. */
 const MAY_BE_KEY = /^\.?[^.]*$|\.(?:pem|key|p8|ppk|json|txt|bak|old)$|key|secret/i;
-/** The path guard knows these only in a home, or not at all. An agent may need to see one; an install script does not. */
+/** Credential names that the path guard knows only in a home, or not at all. An agent may need them; installs don't. */
 const CREDENTIALS =
   /^(?:[._]netrc|\.(?:pypirc|git-credentials|pgpass|dev\.vars|aws|ssh|gnupg)|(?!(?:example|sample|template|defaults?|go)\.)[^.]+\.env)$/;
 

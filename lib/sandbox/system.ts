@@ -12,7 +12,7 @@ export function showSystem(layout: Layout): void {
   for (const path of ["/tmp", "/var/tmp"]) layout.add({ kind: "private", path });
 }
 
-/** Hides the secrets in /etc, and what is closed to others: root owns that, and could read it without capabilities. */
+/** Hides the secrets in /etc, and files closed to others: their owner, root, needs no capability to read them. */
 export function hideSystemSecrets(builder: LayoutBuilder, folder = "/etc"): void {
   for (const entry of entriesOf(folder)) {
     if (entry.isSymbolicLink()) continue;
@@ -24,7 +24,7 @@ export function hideSystemSecrets(builder: LayoutBuilder, folder = "/etc"): void
   }
 }
 
-/** A read-only mount does not stop a connection, so every socket that the kernel knows by a path is covered. */
+/** Hides every socket that the kernel knows by a path, since a read-only mount does not stop a connection. */
 export function hideSockets(builder: LayoutBuilder): void {
   const named = readFileSync("/proc/net/unix", "utf8").match(/(?<= )\/.*/g) ?? [];
   for (const path of new Set(named)) if (statOf(path)?.isSocket()) builder.hide(path);

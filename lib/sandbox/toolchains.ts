@@ -8,7 +8,7 @@ const SIBLINGS: readonly string[] = [
   ...["bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg", "conda-meta", "conf", "jre", "release"],
   ...["ssl/cacert.pem", "ssl/cert.pem", "versions", "version", "installs", "plugins", "tools"],
 ];
-/** A GOPATH has these names too, for its cache and its checkouts. */
+/** The same for a Go toolchain only, since a GOPATH uses these names for its cache and its checkouts. */
 const GO_SIBLINGS: readonly string[] = ["go.env", "VERSION", "pkg", "src"];
 
 /** Where a manager on PATH keeps the toolchains that it starts, below the home. */
@@ -56,7 +56,7 @@ function siblingsOf(folder: string, builder: LayoutBuilder): string[] {
   return [...SIBLINGS, ...(statOf(join(prefix, "go.env")) ? GO_SIBLINGS : [])].map((name) => join(prefix, name));
 }
 
-/** pipx, uv and global npm installs put a link on PATH, and the program somewhere else. */
+/** Shows the program behind a link on PATH, which is how pipx, uv and global npm installs lay theirs out. */
 function showLinked(builder: LayoutBuilder, link: string, done: Set<string>): void {
   const program = builder.paths.places.landingOrSelf(link);
   const stats = statOf(program);

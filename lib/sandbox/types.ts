@@ -26,7 +26,7 @@ export interface SandboxRequest {
 
 interface Network {
   readonly hosts: HostList;
-  /** Loaded at the first request. */
+  /** Loads the URL guard, at the first request. */
   readonly guard: () => Promise<UrlGuard>;
   /** The compiled hermes, which also runs inside as the relay. */
   readonly executable: string;
