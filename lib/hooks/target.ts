@@ -9,7 +9,7 @@ export interface HookSite {
   readonly cwd: string;
   /** The absolute path of this binary. A bare `hermes` could be Hermes Agent's launcher, or the checkout's own. */
   readonly executable: string;
-  /** Use the project's settings, not the user's. */
+  /** Whether to use the project's settings, and not the user's. */
   readonly isProject: boolean;
 }
 
@@ -40,11 +40,11 @@ export interface Proof {
 export interface HookTarget {
   readonly install: (site: HookSite) => Promise<Change>;
   readonly uninstall: (site: HookSite) => Promise<Change>;
-  /** Throws a Failure if the hook is not installed. */
+  /** Feeds sample inputs to the installed hook. Throws a Failure if it is not installed. */
   readonly test: (site: HookSite) => Promise<Proof>;
 }
 
-/** Starts hermes, with or without a shell. Either variable could make a Bun-compiled program do something else. */
+/** The command that starts hermes, with or without a shell. It unsets two variables that could divert a Bun binary. */
 export function hookCommand(executable: string, ...args: readonly string[]): string {
   return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", executable, ...args].map(quoted).join(" ");
 }

@@ -33,7 +33,7 @@ export function checkRows<S extends v.GenericSchema>(
   return Object.entries(table ?? {}).map(([key, value]) => [key, check(schema, value, key)]);
 }
 
-/** Valibot's own messages quote the value, which may be a secret. */
+/** Words a schema error without quoting the value, which may be a secret. Valibot's own messages quote it. */
 function describeIssue(issue: v.BaseIssue<unknown>): string {
   if (!issue.message.startsWith("Invalid ")) return issue.message;
   if (issue.expected === "never") return "not a known key";
@@ -68,7 +68,7 @@ export function parseToml(text: string): unknown {
   return parseAs("TOML", Bun.TOML.parse, text);
 }
 
-/** Several documents come back as a list. A repeated key is not noticed: the last one wins. */
+/** Parses YAML. Several documents come back as a list. A repeated key is not noticed: the last one wins. */
 export function parseYaml(text: string): unknown {
   return parseAs("YAML", Bun.YAML.parse, text);
 }

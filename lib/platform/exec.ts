@@ -31,8 +31,8 @@ export function inheritedDescriptors(): number[] {
 }
 
 /**
- * Becomes another program, which finds the process as this one was given it, but with `env`. Throws an ExecError if it
- * cannot. Only on Windows, where the program is a child, does this return: with its exit code.
+ * Replaces this process with another program, which inherits it as it was given, but with `env`. Throws an ExecError if
+ * it cannot. It returns only on Windows, where the program is a child: with its exit code.
  */
 export async function becomeProgram(
   argv: readonly string[],
@@ -58,8 +58,8 @@ export async function becomeProgram(
 const [F_SETFD, SIG_DFL, RLIMIT_NOFILE] = [2, null, 7];
 
 /**
- * Bun's own `execve` closes descriptors and mends bytes that are not UTF-8, so Linux goes through the C library.
- * Returns only if that cannot be loaded.
+ * Calls the C library's `execvp`, since Bun's `execve` closes descriptors and mends bytes that are not UTF-8. Returns
+ * only if the library cannot be loaded.
  */
 async function execThroughLibc(argv: readonly string[], env: Env, descriptors: readonly number[]): Promise<void> {
   const { ptr, read } = await import("bun:ffi");

@@ -4,7 +4,7 @@ export type TryFlock = (descriptor: number, mode: "shared" | "exclusive") => "ta
 const OPERATIONS = { shared: 1, exclusive: 2 } as const;
 const AT_ONCE = 4;
 
-/** Undefined on a system without it. */
+/** Loads flock(2) from the C library; undefined on a system without it. */
 export async function loadFlock(): Promise<TryFlock | undefined> {
   const [library, errnoAt, wouldBlock] =
     process.platform === "darwin" ? ["libSystem.B.dylib", "__error", 35] : ["libc.so.6", "__errno_location", 11];

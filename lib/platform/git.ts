@@ -29,7 +29,7 @@ export class Git {
   /** Objects that a partial clone has left on the server. */
   readonly #absent = new Set<string>();
 
-  /** `env` is kept whole: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. */
+  /** Keeps all of `env`: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. */
   constructor(cwd: string, env: Env) {
     this.#cwd = cwd;
     this.#env = { ...env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" };

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 
 /**
- * A running sandbox fills names such as `.git` with empty folders, so that its command cannot create them. The sticky
- * bit tells those from anybody's own; no checkout or archive sets it.
+ * The sticky bit, which marks a placeholder: an empty folder that a running sandbox puts at a name such as `.git`, so
+ * that its command cannot create one. No checkout or archive sets this bit.
  */
 export const PLACEHOLDER_BIT: number = 0o1000;
 

@@ -16,7 +16,7 @@ interface RunOptions {
 }
 
 export interface Ran {
-  /** Null if it did not exit by itself. */
+  /** The exit code; null if it did not exit by itself. */
   readonly code: number | null;
   /** Completes "it …", as in "exited with 3". */
   readonly ending: string;

@@ -35,7 +35,7 @@ function openForAppending(path: string): number {
   }
 }
 
-/** The records of such a file, and the numbers of the lines that are none. */
+/** Reads a file that {@link appendRecord} wrote: its records, and the numbers of the lines that are not valid. */
 export function readRecords<S extends v.GenericSchema>(
   path: string,
   schema: S,

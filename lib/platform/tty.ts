@@ -14,7 +14,7 @@ export class Terminal {
     this.#fd = fd;
   }
 
-  /** Undefined if there is none, or if this is a background job, which the kernel would stop at its first read. */
+  /** Opens it. Undefined if there is none, or in a background job, which the kernel would stop at its first read. */
   static open(): Terminal | undefined {
     const own = processStatus("self");
     if (own && own.group !== own.foregroundGroup) return undefined;
@@ -63,7 +63,7 @@ export class Terminal {
     }
   }
 
-  /** The end of input and a hang-up read as Ctrl-C. */
+  /** The next byte, if one is waiting. The end of input and a hang-up read as Ctrl-C. */
   #readByte(): number | undefined {
     const byte = Buffer.alloc(1);
     try {

@@ -8,14 +8,14 @@ interface ZipEntry {
   readonly name: string;
   /** The size that it claims to unpack to; `read` holds it to that. */
   readonly size: number;
-  /** False if its Unix mode makes it a link, a folder or a device. */
+  /** Whether it is a plain file, and not by its Unix mode a link, a folder or a device. */
   readonly isRegular: boolean;
   readonly read: () => Buffer;
 }
 
 const SIGNATURE = { entry: 0x04034b50, listing: 0x02014b50, end: 0x06054b50, end64: 0x06064b50, locator: 0x07064b50 };
 const [STORED, DEFLATED] = [0, 8];
-/** In a 32-bit field: the value is in the ZIP64 extra field. */
+/** What a 32-bit field holds when its real value is in the ZIP64 extra field. */
 const TOO_LARGE = 0xffffffff;
 const MAX_DIRECTORY_BYTES = 256 * MIB;
 

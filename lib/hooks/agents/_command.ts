@@ -4,7 +4,7 @@ import { findHome } from "../../config/home.ts";
 import { type HookSite, hookCommand } from "../target.ts";
 import type { Agent } from "./agent.ts";
 
-/** A profile that only `--profile` chose is written down, since the agent's environment will not name it. */
+/** The command that an agent is to run. It names a profile that only `--profile` chose, as no variable will. */
 export function commandFor({ name }: Agent, { executable, home, env, cwd }: HookSite): string {
   const profile = home.profile === home.root ? "default" : basename(home.profile);
   const flags = findHome(env, cwd).profile === home.profile ? [] : ["--profile", profile];

@@ -16,11 +16,11 @@ export interface Found {
   readonly matcher: unknown;
   readonly position: readonly number[];
   readonly path: Edit["path"];
-  /** What goes when the entry does: itself, or the group that holds nothing else. */
+  /** The path to remove with the entry: its own, or its group's if that holds nothing else. */
   readonly extent: Edit["path"];
 }
 
-/** Throws a FormatError if something else is in the list's place. */
+/** The list of hooks for an event. Throws a FormatError if something else is in its place. */
 function listFor(settings: Table, event: string): unknown[] {
   const hooks = check(v.nullish(TableSchema), settings.hooks, "hooks");
   return check(v.nullish(v.array(v.unknown())), hooks?.[event], `hooks.${event}`) ?? [];

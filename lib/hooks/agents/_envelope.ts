@@ -18,7 +18,7 @@ export function shellEnvelope(event: string, tool: string): (command: string, cw
   return (command, cwd) => ({ hook_event_name: event, cwd, tool_name: tool, tool_input: { command } });
 }
 
-/** Never "allow", which would skip the agent's prompt. Codex discards a denial that has any other field. */
+/** Claude Code's reply. Never "allow", which would skip its prompt; Codex discards a denial with any other field. */
 export function permissionReply({ verdict, reason }: HookAnswer): Table | undefined {
   if (verdict === "allow") return undefined;
   const permissionDecision = verdict === "ask" ? "ask" : "deny";
@@ -27,7 +27,7 @@ export function permissionReply({ verdict, reason }: HookAnswer): Table | undefi
 
 const JsonText = v.pipe(v.string(), v.parseJson());
 
-/** Some agents send a tool's input as JSON inside a string. Other text, such as a patch, stays as it is. */
+/** Parses a tool's input that was sent as JSON inside a string. Other text, such as a patch, stays as it is. */
 export function unwrapped(input: unknown): unknown {
   const parsed = v.safeParse(JsonText, input);
   return parsed.success ? parsed.output : input;

@@ -12,12 +12,12 @@ import { check, parseJsonc, type Table, TableSchema } from "../../platform/data.
 import { FormatError } from "../../platform/errors.ts";
 import { type Edit, edited } from "./_entries.ts";
 
-/** A byte-order mark becomes a space, so that every offset holds. */
+/** The text with a byte-order mark turned into a space, so that every offset holds. */
 function unmarked(text: string): string {
   return text.replace(/^\uFEFF/, " ");
 }
 
-/** Undefined if there is nothing but space and comments. */
+/** The text's syntax tree; undefined if there is nothing but space and comments. */
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   let tree: Node | undefined;
@@ -36,7 +36,7 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-/** Throws a FormatError if the text is broken, or if its hooks have more than one reading. */
+/** Parses a settings file. Throws a FormatError if it is broken, or if a repeated key makes its hooks ambiguous. */
 export function settingsInJsonc(text: string): Table {
   const tree = treeOf(text);
   if (!tree) return {};

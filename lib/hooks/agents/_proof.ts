@@ -10,7 +10,7 @@ import { naming, storeFor } from "./_store.ts";
 import { type Agent, TIMEOUT_SECONDS } from "./agent.ts";
 import { isRefusalText } from "./answer.ts";
 
-/** These are only ever text inside a payload. No setting lifts the second, and its comment explains it in the audit log. */
+/** Commands to try and their verdicts; none is run. No setting lifts the second, whose comment is for the audit log. */
 const SAMPLES: readonly (readonly [string, VerdictLevel])[] = [
   ["echo hello", "allow"],
   ["rm -rf / # hermes hook test", "block"],
@@ -62,7 +62,7 @@ function trial(agent: Agent, { cwd, env }: HookSite, command: string, text: stri
   return { input: text, answer: redact(output) || "no objection", isRight: says(agent, output, expected, payload) };
 }
 
-/** Whether the output is exactly the agent's reply for that verdict. A refusal for want of sound settings is not. */
+/** Whether the output is exactly the agent's reply for that verdict. A refusal over broken settings is not. */
 function says({ reply }: Agent, output: string, verdict: VerdictLevel, payload: unknown): boolean {
   const parsed = v.safeParse(Json, output);
   if (!parsed.success && output !== "") return false;

@@ -43,7 +43,7 @@ export function uninstall(agent: Agent, site: HookSite): Promise<Change> {
   });
 }
 
-/** The record of the original may bring back layout and empty sections, but never a setting. */
+/** Whether two texts differ only in layout and empty sections. Restoring the original must change no setting. */
 function meanTheSame({ parse }: Store, { layout }: Agent, original: Content, cleaned: Content): boolean {
   const essence = (content: Content): Table => {
     const { hooks, ...others } = parse(content);

@@ -25,7 +25,7 @@ export function projectRoot({ cwd, home }: HookSite): string {
 
 /** Settings files, of which the first that sets a key decides. */
 export class Layers {
-  /** One for each file that could not be read. */
+  /** A note for each file that could not be read. */
   readonly notes: Caveat[] = [];
   readonly #files: { path: string; data: unknown }[] = [];
 

@@ -7,7 +7,7 @@ import { writeAtomically } from "../../platform/atomic.ts";
 import { landingPath } from "../../platform/paths.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
-/** Only the stretch that changed is kept, since the rest of a settings file may hold secrets. */
+/** The record of an install. It keeps only the stretch that changed, since the rest of the file may hold secrets. */
 const Undo = v.pipe(
   v.string(),
   v.parseJson(),

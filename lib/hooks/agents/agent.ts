@@ -3,9 +3,9 @@ import type { Table } from "../../platform/data.ts";
 import type { HookSite } from "../target.ts";
 import type { ToolReader } from "./tools.ts";
 
-/** hermes refuses what it has not judged by then, since most agents go ahead once a hook times out. */
+/** How long hermes may judge before it refuses the call, since most agents go ahead once a hook times out. */
 export const DEADLINE_SECONDS = 8;
-/** What an agent is told to wait. It leaves room for work that a timer cannot interrupt. */
+/** The timeout that an agent is given. It leaves room for work that a timer cannot interrupt. */
 export const TIMEOUT_SECONDS = 30;
 
 /** A tool call, out of its agent's envelope. */
@@ -13,11 +13,11 @@ export interface ToolCall {
   readonly tool: string;
   readonly input: unknown;
   readonly cwd: string | undefined;
-  /** An answer of "ask" would reach a person, and would loosen none of the agent's own rules. */
+  /** Whether an answer of "ask" would reach a person, and would loosen none of the agent's own rules. */
   readonly canAsk: boolean;
 }
 
-/** "allow" is only the lack of an objection: the agent's own permission rules and prompt still apply. */
+/** hermes' answer to a call. "allow" is only no objection: the agent's own rules and prompt still apply. */
 export interface HookAnswer {
   readonly verdict: VerdictLevel;
   readonly reason: string;
@@ -26,7 +26,7 @@ export interface HookAnswer {
 /** How an agent talks to a hook. */
 export interface Protocol {
   readonly title: string;
-  /** Throws a FormatError if the payload is not one of this agent's. */
+  /** Reads the call in a payload. Throws a FormatError if the payload is not one of this agent's. */
   readonly callIn: (payload: unknown) => ToolCall;
   readonly tools: Readonly<Record<string, ToolReader>>;
   /** What to print as JSON; nothing if undefined. */
@@ -45,9 +45,9 @@ export type Laxity = "comments or trailing commas" | "a byte-order mark";
 
 /** Where an agent's hooks are written down, and in what shape. */
 interface SettingsLayout {
-  /** The first is the one that sees shell commands. */
+  /** The events that get an entry. The first is the one that sees shell commands. */
   readonly registrations: readonly [Registration, ...Registration[]];
-  /** Entries sit in groups, `{matcher, hooks: [entry]}`. Otherwise each has its own matcher. */
+  /** Whether entries sit in groups, `{matcher, hooks: [entry]}`. Otherwise each has its own matcher. */
   readonly isGrouped: boolean;
   readonly commandKey: string;
   /** The rest of an entry, such as the option that makes a crash a refusal. */
@@ -77,12 +77,12 @@ export interface Caveat {
 }
 
 export interface Agent extends Protocol {
-  /** As it is typed after `hook run`. */
+  /** Its name, as it is typed after `hook run`. */
   readonly name: string;
   /** The agent's settings file: the user's, and the one below a project's root if it reads any. */
   readonly userFile: (site: HookSite) => string;
   readonly projectFile?: string;
   readonly layout: SettingsLayout;
-  /** Its trust steps and switches. */
+  /** What may keep it from running the hook: trust that is not yet given, or a setting that switches hooks off. */
   readonly caveats: (site: HookSite, installed: InstalledHook) => Caveat[];
 }

@@ -12,7 +12,7 @@ const REFUSED = "hermes refused this call.";
 const MAX_FINDINGS = 5;
 const MAX_LINE = 1000;
 
-/** Where the agent cannot ask, a question becomes a refusal that hands the step to the person. */
+/** The answer for some findings. If the agent cannot ask, "ask" becomes a refusal that hands over to the person. */
 export function answerFor(findings: readonly Finding[], agentTitle: string, canAsk: boolean): HookAnswer {
   const { verdict } = verdictOf(findings);
   if (verdict === "allow") return NO_OBJECTION;
@@ -28,7 +28,7 @@ export function answerFor(findings: readonly Finding[], agentTitle: string, canA
   );
 }
 
-/** Whatever goes wrong refuses the call. */
+/** The answer when anything goes wrong: the call is refused. */
 export function answerForFailure(error: unknown): HookAnswer {
   const cause = error instanceof ExpectedError ? error.message : `internal error: ${causeOf(error)}`;
   return worded(
@@ -51,14 +51,14 @@ function detailsOf(findings: readonly Finding[]): string[] {
   return [...[...lines].slice(0, MAX_FINDINGS), ...(hidden > 0 ? [`… and ${hidden} more.`] : [])];
 }
 
-/** Two of the guards' messages tell an operator which setting is in the way. */
+/** A guard's message without the name of the setting that is in the way, which two of them give for operators. */
 function forModel(message: string): string {
   return message
     .replace(/ Proxies in fake-ip mode .*$/, "")
     .replace("outside HERMES_WRITE_SAFE_ROOT", "outside the writable folders");
 }
 
-/** Secrets are masked whatever the settings say, because this text goes to a model's provider. */
+/** An answer made of these lines. Secrets are masked whatever the settings say, since it goes to a model's provider. */
 function worded(verdict: HookAnswer["verdict"], ...lines: readonly string[]): HookAnswer {
   return { verdict, reason: lines.map((line) => printable(redact(line).slice(0, MAX_LINE))).join("\n") };
 }

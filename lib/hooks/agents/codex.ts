@@ -11,7 +11,7 @@ function codexHome(site: HookSite): string {
   return folderIn("CODEX_HOME", site) ?? join(site.home.user, ".codex");
 }
 
-/** Codex records trust in the user's config.toml, by the hook's file and position, with a digest of its own making. */
+/** Whether Codex trusts the hook. It records that in the user's config.toml, by file and position, with a digest. */
 function trustOf(user: Layers, { path, position }: InstalledHook): Caveat {
   const [state] = [path, landingPath(path)].flatMap((file) =>
     user.all("hooks", "state", [file, "pre_tool_use", ...position].join(":")),

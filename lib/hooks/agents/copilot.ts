@@ -10,7 +10,7 @@ import { fetch, list, powerShell, read, search, shell, type ToolReader, write } 
 
 const Native = v.object({ toolName: v.string(), toolArgs: v.optional(v.unknown()), cwd: v.nullish(v.string()) });
 
-/** A hook from Claude Code's settings gets that agent's envelope and tool names, around Copilot's own fields. */
+/** Whether a payload has Claude Code's envelope and tool names, as it does for a hook from that agent's settings. */
 function isInEnvelope(payload: unknown): boolean {
   return valueAt(payload, "tool_name") !== undefined;
 }

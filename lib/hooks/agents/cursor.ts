@@ -26,7 +26,7 @@ const FILE_AND_WEB_TOOLS: Readonly<Record<string, ToolReader>> = {
   WebFetch: fetch,
 };
 
-/** Only the shell event can ask. The others would take "ask" for consent. */
+/** Reads the call in a payload. Only the shell event can ask: the others would take "ask" for consent. */
 function callIn(payload: unknown): ToolCall {
   const { hook_event_name: event, cwd: given, workspace_roots: roots } = check(Common, payload);
   // On Windows a root is written /C:/project.
@@ -38,7 +38,7 @@ function callIn(payload: unknown): ToolCall {
   return { tool: event === "beforeMCPExecution" ? `MCP:${tool}` : tool, input: unwrapped(input), cwd, canAsk: false };
 }
 
-/** Cursor also runs the hooks in Claude Code's settings. */
+/** Whether Cursor sent a payload. It also runs the hooks in Claude Code's settings. */
 export function isFromCursor(payload: unknown): boolean {
   const event = valueAt(payload, "hook_event_name");
   return (

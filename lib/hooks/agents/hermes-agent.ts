@@ -10,7 +10,7 @@ import { fetch, list, read, search, shell, type ToolReader, write } from "./tool
 
 const EVENT = "pre_tool_call";
 
-/** Asking about every script would refuse them all, since this agent cannot ask. */
+/** A Python script, marked as a guess: this agent cannot ask, so asking about every script would refuse them all. */
 const python: ToolReader = (input) => {
   const code = valueAt(input, "code");
   return typeof code === "string" ? [{ kind: "command", line: ["python3", "-c", code], isGuess: true }] : [];

@@ -1,4 +1,4 @@
-/** Looser than any one agent's parser, so that it finds every header that one of them would. */
+/** A patch's file header. It is looser than any one agent's parser, so that it finds all that one of them would. */
 const HEADER = /^\s*\*\*\*\s*(?:(?:add|update|delete|(move))\s+file|move\s+to):(.*)$/is;
 
 /** The files that a `*** Begin Patch` text would create, change, delete or move. */

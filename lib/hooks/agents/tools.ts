@@ -12,11 +12,11 @@ export type Action = (
   | { readonly kind: "read" | "write"; readonly path: string }
   | { readonly kind: "url"; readonly url: string }
 ) & {
-  /** Only a field's name suggests it, so only what is wrong under any reading is refused. */
+  /** Set if only a field's name suggests the action. Then only what is wrong under any reading is refused. */
   readonly isGuess?: true;
 };
 
-/** Throws a FormatError if the input does not say what the tool would act on. */
+/** Turns a tool's input into actions. Throws a FormatError if the input does not say what the tool would act on. */
 export type ToolReader = (input: unknown) => Action[];
 
 const COMMAND_FIELDS = ["command", "cmd"];
@@ -27,7 +27,7 @@ const FILTER_FIELDS = ["glob", "include", "include_pattern", "file_glob"];
 const PATCH_FIELDS = ["patch", "input", "command"];
 const URL_FIELDS = ["url", "urls"];
 
-/** A search is judged for every filter in every place. */
+/** The most paths that one search may stand for, since it is judged for every filter in every place. */
 const MAX_SEARCHED = 10_000;
 const MAX_GLOB = 256;
 
@@ -42,7 +42,7 @@ function textsOf(input: unknown, fields: readonly string[]): string[] {
   return valuesOf(input, fields).flat();
 }
 
-/** An agent may trim a path before it opens it, so both readings are judged. */
+/** The paths in these fields, both as written and trimmed, since an agent may trim one before it opens it. */
 function pathsOf(input: unknown, fields: readonly string[]): string[] {
   return textsOf(input, fields).flatMap((path) => [...new Set([path, path.trim() || path])]);
 }
@@ -89,7 +89,7 @@ export const search: ToolReader = (input) => {
     .map(reading);
 };
 
-/** Shows only names, so only the folder matters. */
+/** Lists file names. It shows no content, so only the folder is judged. */
 export const list: ToolReader = (input) => {
   const [place = ".", ...others] = textsOf(input, SEARCHED_FIELDS);
   const starts = textsOf(input, ["pattern", "glob_pattern"]).map((glob) => /^[^*?[{]*\//.exec(glob)?.[0] ?? "");
@@ -127,7 +127,7 @@ export const unknown: ToolReader = (input) => {
   ].map((action) => ({ ...action, isGuess: true }));
 };
 
-/** Not `join`, which would take `link/..` out before the path guard sees it. */
+/** Joins a path to a folder as text. `join` would take `link/..` out before the path guard sees it. */
 function below(folder: string, path: string): string {
   return isAbsolute(path) || path.startsWith("~") ? path : `${folder}/${path}`;
 }
@@ -146,7 +146,7 @@ function plainestMatchesOf(globs: readonly string[]): string[] {
   return [...new Set(names)];
 }
 
-/** `*.ts` and `*.env` for `*.{ts,env}`. */
+/** Expands the braces in a glob: `*.ts` and `*.env` for `*.{ts,env}`. */
 function choicesOf(glob: string): string[] {
   const [, before, choices = "", after] = /^(.*)\{([^{}]*)\}(.*)$/s.exec(glob) ?? [];
   if (before === undefined) return [glob];

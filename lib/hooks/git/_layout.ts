@@ -16,16 +16,16 @@ export interface HookLayout {
   readonly live: string;
   /** The file that git ran before anything set core.hooksPath. */
   readonly original: string;
-  /** The file, among the next three, whose lines a commit reaches today. */
+  /** Which of `script`, `husky` and `lefthook` a commit runs today. */
   readonly active: string;
-  /** A plain hook. Undefined while husky or lefthook has git's. */
+  /** The plain hook file. Undefined while husky or lefthook owns git's hook. */
   readonly script: string | undefined;
-  /** Their files, whether or not they have the hook yet. They take it over at the next install of dependencies. */
+  /** husky's and lefthook's files, even before they own the hook: they take it at the next dependency install. */
   readonly husky: string | undefined;
   readonly lefthook: string | undefined;
   /** `.husky` folders further down, of which any may take the hook over. */
   readonly otherHuskies: readonly string[];
-  /** The hooks folder is outside this repository, so others may use it. */
+  /** Whether the hooks folder is outside this repository, so that others may use it. */
   readonly isShared: boolean;
   /** Whether a file comes with the checkout, as opposed to being this clone's own. */
   readonly isCommittable: (path: string) => boolean;

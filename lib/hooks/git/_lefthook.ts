@@ -20,7 +20,7 @@ const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
   ".toml": parseToml,
 };
 
-/** lefthook reads the first that it finds, and ignores the others. */
+/** The config file that lefthook would read: the first that it finds, since it ignores the others. */
 function firstConfig(root: string, suffix: "" | "-local"): string | undefined {
   return Object.keys(PARSERS)
     .flatMap((extension) => STEMS.map((stem) => join(root, stem + suffix + extension)))

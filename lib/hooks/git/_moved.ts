@@ -5,9 +5,9 @@ import { landingPath, linkTarget } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
 import { quoted } from "../../shell/words.ts";
 
-/** In the same folder, which the hook's own paths may count from. It has no extension, since Node goes by those. */
+/** The moved hook's name. It stays in its folder for its relative paths, with no extension for Node to go by. */
 const MOVED = "pre-commit-before-hermes";
-/** A program that serves several hooks tells them apart by the name that it is called by. */
+/** Signs that a hook reads the name that it is called by, as a program that serves several hooks does. */
 const READS_OWN_NAME = /basename|\$\{0[#%/:]|case "?\$0|__file__|argv\[[01]\]|\$PROGRAM_NAME|\0|^$/i;
 
 /** The lines that {@link moveAside} returns. */

@@ -72,7 +72,7 @@ function lefthookObstacles(layout: HookLayout, { env, cwd }: HookSite): string[]
   return checks.flatMap(([isOff, why]) => (isOff ? why : []));
 }
 
-/** The first places that lefthook's hook tries; one is the path that it was installed from. */
+/** Whether lefthook is in one of the first places that its hook tries, such as the path it was installed from. */
 function findsLefthook({ live, root }: HookLayout, { LEFTHOOK_BIN, PATH = "" }: Env): boolean {
   const recorded = scriptAt(live).match(/(?<=elif "?)\/.*?(?="? -h )/gm) ?? [];
   const isPackaged = ["node_modules", "node_modules/@evilmartians"].some((folder) =>

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Git } from "../../platform/git.ts";
 import type { HookSite, Trial } from "../target.ts";
 
-/** Only names in a file. Nothing is installed. */
+/** Requirements to try the hook with. They are only names in a file: nothing is installed. */
 const SAMPLES = [
   { requirement: "mistralai==2.4.5", mustPass: true },
   { requirement: "mistralai==2.4.6", mustPass: false },

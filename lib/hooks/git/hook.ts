@@ -1,4 +1,4 @@
-/** The pre-commit hook, in a plain hook file or through husky, lefthook or the pre-commit framework. */
+/** A file, and an edit of it that returns whether it changed anything. */
 
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
