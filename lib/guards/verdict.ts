@@ -18,7 +18,7 @@ export interface Verdict {
   readonly findings: readonly Finding[];
 }
 
-/** The strictest finding decides. */
+/** The verdict for some findings, of which the strictest decides. */
 export function verdictOf(findings: readonly Finding[]): Verdict {
   if (findings.length === 0) return { verdict: "allow", findings };
   return { verdict: findings.some(({ verdict }) => verdict === "block") ? "block" : "ask", findings };

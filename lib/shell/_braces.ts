@@ -1,4 +1,4 @@
-/** A longer sequence is represented by its start and its end: its members differ only in a counter. */
+/** The longest sequence that is spelled out. A longer one differs only in a counter, so its ends stand for it. */
 const SEQUENCE_SAMPLE = 4;
 
 /** The alternatives of `{a,b}` or `{1..9}`, still as shell text. */

@@ -48,7 +48,7 @@ export function outputOf(invocation: Invocation): Omit<Stream, "feeds"> {
   }
 }
 
-/** Only a list of bare names is a list of paths: all that the working directory holds, or with `-d` the operands. */
+/** The paths that `ls` prints, if it prints bare names: all in the working directory, or with `-d` the operands. */
 function listed(invocation: Invocation): Omit<Stream, "feeds"> {
   const { argv, args } = invocation;
   const options = args.filter((arg) => arg.startsWith("-")).join("");

@@ -15,7 +15,7 @@ const REMOTE_HOME = "/home/(remote)";
 /** Builtins and launchers after which `cd` and assignments still concern the same shell. */
 const SAME_SHELL: ReadonlySet<string> = new Set(["eval", "source", ".", "command", "builtin", "time"]);
 
-/** A long command counts as several, since a function or a loop can repeat it for a few characters each time. */
+/** What a command counts against the limit. A long one costs more, since a loop or function repeats it cheaply. */
 function costOf({ argv, args, redirects, stdin, writtenInputs, cwd }: Invocation): number {
   const lengthOf = (texts: readonly string[]): number => texts.reduce((sum, text) => sum + text.length, 0);
   const characters = lengthOf(args) + lengthOf(writtenInputs) + (stdin?.text?.length ?? 0);

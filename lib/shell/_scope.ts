@@ -4,7 +4,7 @@ import { literal } from "./words.ts";
 /** A variable's content: one word, or several for an array or `$@`. */
 export type Value = readonly Word[];
 
-/** Past these, a variable is simply unknown. */
+/** Limits on what a scope tracks. Past these, a variable is simply unknown. */
 const MAX_VARIABLES = 500;
 const MAX_ALTERNATIVES = 64;
 const MAX_VALUE_LENGTH = 65_536;
@@ -14,7 +14,7 @@ const MAX_VALUE_LENGTH = 65_536;
  * command that uses it is judged for each. The working directory is the variable `.`, and the parameters are `@`.
  */
 export class Scope {
-  /** Never changed in place, so that a fork costs nothing. */
+  /** The possible values of each variable. Never changed in place, so that a fork costs nothing. */
   #variables: ReadonlyMap<string, readonly Value[]>;
   readonly #inherited: (name: string) => readonly Value[];
 

@@ -39,7 +39,7 @@ export class Walker {
     return this.#list(parseScript(text).commands, { ...frame, source: text });
   }
 
-  /** A function that nothing here calls may still be called later, in a shell that lives on. */
+  /** Walks the functions that nothing called, since a shell that lives on may still call them later. */
   finish(): void {
     for (const definition of this.#definitions) {
       if (!definition.isCalled) this.#call(definition, [{ ...computed([]), variables: ["@"] }], definition.frame);
@@ -117,7 +117,7 @@ export class Walker {
     }
   }
 
-  /** One of these runs. Undefined stands for none of them. */
+  /** Walks alternatives of which one runs, and merges their scopes. Undefined stands for running none. */
   #branches(bodies: readonly (SyntaxNode | undefined)[], frame: Frame): Output {
     const scopes = bodies.map((body) => {
       const scope = frame.scope.fork();

@@ -17,10 +17,10 @@ interface AnalysisOptions {
 }
 
 export interface Analysis {
-  /** In the order in which they would start. After an error, those that were found before it. */
+  /** The programs, in the order in which they would start. After an error, those that were found before it. */
   readonly invocations: readonly Invocation[];
   readonly error?: ShellError | undefined;
-  /** bash rejects the text, but it reads as PowerShell or cmd. */
+  /** Whether the text, which bash rejects, reads as PowerShell or cmd. */
   readonly isWindows?: boolean;
 }
 
@@ -73,7 +73,7 @@ function analyzeOnce(line: CommandLine, setting: AnalysisOptions): Analysis {
   }
 }
 
-/** Without colour codes and invisible characters, and with full-width and styled letters as plain ones. */
+/** The text without colour codes and invisible characters, and with full-width and styled letters as plain ones. */
 export function undisguised(text: string): string {
   if (!/[^\t\n -~]/.test(text)) return text;
   return Bun.stripANSI(text).replace(/[^\t\n -~]/gu, (char) => {

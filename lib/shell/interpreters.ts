@@ -7,7 +7,7 @@ const SHELL = /^(?:r?bash|sh|zsh|dash|ash|m?ksh|yash|t?csh|fish)$/;
 interface Interpreter {
   readonly name: RegExp;
   readonly language: Language;
-  /** `code` is the option that carries a program. With `module` or `check`, none comes from stdin. */
+  /** Its options. `code` carries a program; with `module` or `check`, none comes from stdin. */
   readonly options: OptionParser;
 }
 

@@ -2,7 +2,7 @@ import { type Command, type ParsedScript, parse } from "unbash";
 import { print } from "unbash/printer";
 import { ShellError } from "./types.ts";
 
-/** The parser recovers from mistakes and carries on. A guard must not guess, so any mistake is final. */
+/** Returns the script, or throws at its first mistake. The parser would carry on, but a guard must not guess. */
 export function checked(script: ParsedScript | undefined): ParsedScript {
   const message = script ? script.errors?.[0]?.message : "a substitution is nested too deeply";
   if (script && message === undefined) return script;
@@ -13,7 +13,7 @@ export function parseScript(text: string): ParsedScript {
   return checked(parse(text));
 }
 
-/** unbash passes over a `(` among a command's words, which bash rejects. */
+/** Throws at a `(` among a command's words, which bash rejects and unbash passes over. */
 export function refuseStrayParenthesis({ name, suffix }: Command, source: string): void {
   for (const { end } of name ? [name, ...suffix] : []) {
     let at = end;

@@ -5,11 +5,11 @@ export const UNKNOWN = "\uFFFF";
 
 /** One argument, as the program would receive it. */
 export interface Word {
-  /** With quotes, escapes and expansions undone. It may hold {@link UNKNOWN}. */
+  /** Its text, with quotes, escapes and expansions undone. It may hold {@link UNKNOWN}. */
   readonly text: string;
-  /** As it was written. */
+  /** Its text as it was written. */
   readonly source: string;
-  /** The shell would match it against file names. */
+  /** Whether the shell would match it against file names. */
   readonly isGlob: boolean;
   /** The commands whose output is part of it, or comes through the pipe that it names. */
   readonly feeds: readonly Invocation[];
@@ -59,17 +59,17 @@ export interface Invocation {
   readonly env: ReadonlyMap<string, Word>;
   readonly redirects: readonly Redirect[];
   readonly stdin: Stream | undefined;
-  /** It may hold {@link UNKNOWN}. */
+  /** Its working directory, which may hold {@link UNKNOWN}. */
   readonly cwd: string;
   readonly launcher: Invocation | undefined;
-  /** It runs on another machine or in a container, so this machine's files say nothing about it. */
+  /** Whether it runs on another machine or in a container, where this machine's files say nothing about it. */
   readonly isRemote: boolean;
   readonly isBackground: boolean;
-  /** Its output goes into a pipe or a substitution. */
+  /** Where its output goes: to the user, into a pipe, or into a substitution. */
   readonly output: "shown" | "piped" | "captured";
-  /** It calls the shell function that it is part of. */
+  /** Whether it calls the shell function that it is part of. */
   readonly isRecursion: boolean;
-  /** It only carries the redirections of a group or a loop. */
+  /** Whether it only carries the redirections of a group or a loop. */
   readonly isGroup: boolean;
   readonly code: Code | undefined;
   /** What earlier commands wrote to the files that it names or is redirected from. */

@@ -35,7 +35,7 @@ function kindOf(path: string): "folder" | "other" | undefined {
   }
 }
 
-/** `check-ignore` says no if any file in the folder is tracked. */
+/** Whether git ignores a folder and tracks nothing in it. `check-ignore` says no if any file is tracked. */
 function isIgnoredAndUntracked(folder: string, { host: { env } }: Scene): boolean {
   const git = findProgram("git", env);
   // The checkout is untrusted, and its fsmonitor setting names a program.

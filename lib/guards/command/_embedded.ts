@@ -4,12 +4,12 @@ import { readInlineCode } from "./_inline-code.ts";
 
 type Reader = (call: Invocation) => readonly string[];
 
-/** The first group of each match, in the arguments. */
+/** Reads the first group of each match of `pattern` in the arguments. */
 function inArguments(pattern: RegExp): Reader {
   return ({ args }) => args.flatMap((arg) => pattern.exec(arg)?.[1] ?? []);
 }
 
-/** The same in each line of the arguments and the input. */
+/** Like {@link inArguments}, but in each line of the arguments and the input. */
 function inLines(pattern: RegExp): Reader {
   return ({ args, stdin }) =>
     [...args, stdin?.text ?? ""].flatMap((text) => text.split("\n")).flatMap((line) => pattern.exec(line)?.[1] ?? []);
@@ -38,7 +38,7 @@ const tar: Reader = ({ args }) =>
       : (/^(?:--to-command|--use-compress-program|(?:--checkpoint-action=)?exec)=(.+)/s.exec(arg)?.[1] ?? []),
   );
 
-/** Keys that are typed into another terminal. */
+/** The keys that `tmux send-keys` types into another terminal. */
 const tmux: Reader = ({ args }) => {
   const at = args.findIndex((arg) => arg === "send-keys" || arg === "send");
   const keys = args.filter(

@@ -55,7 +55,7 @@ function copier(how: Write["how"]): Writer {
   };
 }
 
-/** Judging from the disk, or for a home's folders from the name, since the command may run elsewhere. */
+/** Whether a word may name a folder: by the disk, or for a home's folders by name, as the command may run elsewhere. */
 function mayBeFolder({ text, source }: Word, { cwd }: Invocation): boolean {
   return (
     /^(?:~\w*|"?\$\{?HOME\}?"?)$|\/\.(?:hermes|claude|codex|cursor|gemini)$/.test(source) ||
@@ -128,7 +128,7 @@ const diffOptions = optionParser("x|exclude= I= label=");
 const cutOptions = optionParser("d|delimiter= f|fields= c= b=");
 const jsonFilter = filter("f|from-file|script=");
 
-/** `--arg` takes a name and a value, and yq's filter may follow a subcommand. */
+/** The files that jq or yq prints. `--arg` takes a name and a value, and yq's filter may follow a subcommand. */
 const jq: Reader = (words) =>
   jsonFilter(
     words.filter(

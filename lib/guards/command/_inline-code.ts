@@ -5,7 +5,7 @@ import { hasPower } from "./_powers.ts";
 
 /** What a short program in another language does, as far as its words tell. This is no parser for any of them. */
 interface Reading {
-  /** It starts no program, changes no file, opens no connection and builds no code. */
+  /** Whether it starts no program, changes no file, opens no connection and builds no code. */
   readonly isPlain: boolean;
   readonly deletes: boolean;
   readonly forksForever: boolean;
@@ -29,10 +29,10 @@ const TREE_ARGUMENT = new RegExp(String.raw`(?:${DELETES_TREE})[\s(]{1,4}(?:path
 const HOME_ITSELF =
   /^(?:str\()?(?:[\w.]*(?:\("\d+"\))?\.home(?:dir)?(?:\(\))?|process\.env\.HOME|\$ENV\{HOME\})\s*(?:\)|$)/;
 
-/** The third group is there if the last string is only the start of a longer one. */
+/** A call that starts a program. The third group is there if its last string is only the start of a longer one. */
 const STARTS_PROGRAM =
   /(?<!\/[a-z]{0,4}\.)\b(system|popen\d?|Popen|run|call|check_(?:call|output)|get(?:status)?output|(?:shell_)?exec(?:File)?(?:Sync)?|spawn(?:Sync)?|passthru|script|execute)[\s([]{1,6}(?:args ?= ?\[?)?("\d+"(?:[\s,[]{1,6}"\d+"){0,63})( ?[+.$]| (?!if|unless|or|and)\w)?/g;
-/** Many objects have methods of these names, so they start a program only beside a module that does. */
+/** Method names that many objects have, so that they start a program only beside a module that does. */
 const COMMON_METHOD = /^(?:run|call)$/;
 const PROCESS_MODULE = /\b(?:subprocess|Deno)\b/;
 /** awk's `"command" | getline` and `print "command" | "sh"`. */
@@ -64,7 +64,7 @@ function stringsIn(code: string, { strings }: Outline): string[] {
   return [...code.matchAll(/"(\d+)"/g)].map(([, index]) => strings[Number(index)] ?? "");
 }
 
-/** Where a first argument is a variable that is assigned a string and nothing else, the string takes its place. */
+/** Puts a variable's string in its place as a first argument, if it is assigned that string and nothing else. */
 function withConstants(outline: Outline): Outline {
   const constants = new Map<string, string | undefined>();
   for (const [, name = "", value] of outline.code.matchAll(

@@ -7,7 +7,7 @@ import type { Finding } from "../verdict.ts";
 import type { Write } from "./_files.ts";
 import { printedBy, transferOf } from "./_files.ts";
 
-/** The part of a `Scene` that following data needs. */
+/** The part of a `RuleContext` that following data needs. */
 interface CommandFacts {
   readonly analysis: Analysis;
   readonly writesOf: (call: Invocation) => readonly Write[];
@@ -41,7 +41,7 @@ export class Origins {
     for (const call of scene.analysis.invocations) this.#follow(call);
   }
 
-  /** Of what these commands printed. */
+  /** The origin of what these commands printed. */
   ofOutput(feeds: readonly Invocation[] | undefined): DataOrigin {
     if (!feeds?.length) return {};
     const origin = this.#streams.get(feeds) ?? merged(feeds.map((feed) => this.#outputs.get(feed)));
@@ -49,7 +49,7 @@ export class Origins {
     return origin;
   }
 
-  /** Of a file that the command line itself wrote. */
+  /** The origin of a file that the command line itself wrote. */
   ofFile(file: Word | undefined, { cwd }: Invocation): DataOrigin {
     return (file && this.#files.size > 0 && this.#files.get(pathOf(file.text, cwd))) || {};
   }

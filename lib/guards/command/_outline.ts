@@ -2,7 +2,7 @@ import type { Language } from "../../shell/types.ts";
 
 export type Dialect = Language | "awk";
 
-/** Code without what it merely mentions. Each string stands in it as its number in quotes. */
+/** Code with its mere mentions taken out. Each string is replaced by its index in `strings`, in quotes. */
 export interface Outline {
   readonly code: string;
   readonly strings: readonly string[];
@@ -20,9 +20,9 @@ const lineComment = (mark: string): string => String.raw`(?<=^|\n)[ \t]*${mark}[
 /** A part of a regular expression, up to `end`, that interpolates no code. */
 const inert = (end: string): string => String.raw`(?:(?![?$@#]\{)[^\\\n${end}]|\\.){0,500}`;
 const MATCH = String.raw`(?:\bm|(?<=(?:^|[~(,;{!&|]|\b(?:if|unless|while|and|or|not|split|grep)) ?))/${inert("/")}/`;
-/** A quote in a regular expression would otherwise open a string, and hide the code after it. */
+/** A regular expression in JavaScript. A quote in one would otherwise open a string, and hide the code after it. */
 const JAVASCRIPT_PATTERN = `(?<=[(,=:] ?)/(?![/*])${inert("/")}/`;
-/** With the flag `e`, the replacement is code. */
+/** A substitution such as `s/a/b/`, unless it has the flag `e`, which makes the replacement code. */
 const SUBSTITUTION = String.raw`(?<![\w$])(?:s|tr|y)(?:${[..."/|#,!"].map((mark) => `[${mark}]${inert(mark)}[${mark}]${inert(mark)}[${mark}]`).join("|")}|\{${inert("{}")}\}\{${inert("{}")}\})(?![a-z]*e)`;
 
 const IGNORED: Readonly<Partial<Record<Dialect, string>>> = {

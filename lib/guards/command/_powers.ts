@@ -25,11 +25,11 @@ const POWERS: Readonly<Partial<Record<Dialect, RegExp>>> = {
     /\b(?!(?:print|println|cat|IO|puts|_?VERSION|R|version|string|display|notification|with|title|say|beep)\b)[A-Za-z_]/,
 };
 
-/** Lists and tables have methods of these names too, so they count only beside a module that handles files. */
+/** Methods that change files. Lists and tables have them too, so they count only beside a module for files. */
 const PYTHON_FILE_METHOD = words("remove(?:dirs)? renames? truncate l?ch(?:mod|own) (?:sym|hard)?link(?:_to)?");
 const PYTHON_FILE_MODULE = words("os posix nt pathlib Path open");
 
-/** An import does nothing by itself, and these members of powerful modules only look things up. */
+/** Python that is passed over: bare imports, and the members of powerful modules that only look things up. */
 const PYTHON_HARMLESS =
   /(?<=^|[\n;])[ \t]*import [\w.]+(?:, ?[\w.]+)*(?= *(?:$|[\n;]))|\b(?:\w+\.__version__|shutil\.(?:which|disk_usage|get_terminal_size)|socket\.(?:gethostname|getfqdn)|multiprocessing\.cpu_count|sqlite3\.sqlite_version|py_compile\.compile|\w+\.eval(?=\(\))|__class__\.__name__|urllib\.parse|importlib\.(?:metadata|util\.find_spec))\b/g;
 

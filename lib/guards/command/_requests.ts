@@ -6,7 +6,7 @@ import { partOf } from "../../shell/words.ts";
 /** What a command-line HTTP client was asked to do. */
 interface HttpCall {
   readonly urls: readonly Word[];
-  /** In upper case, if one is named. */
+  /** The method in upper case, if one is named. */
   readonly method: string | undefined;
   readonly headers: readonly Word[];
   readonly isAuthenticated: boolean;
@@ -27,7 +27,7 @@ const wgetOptions = optionParser(
   "post-data|body-data|data= post-file|body-file|upload-file= O|output-document= o= a= P|directory-prefix= header= method= U|user-agent= user= password= t= T= e= i=",
 );
 
-/** A header whose purpose is to carry a credential. */
+/** Whether a header's purpose is to carry a credential. */
 export function isCredentialHeader({ text }: Word): boolean {
   return /auth|key|token|cookie|secret/i.test(text.split(":", 1).join());
 }
@@ -85,7 +85,7 @@ export function requestOf({ program, argv }: Invocation): HttpCall | undefined {
   };
 }
 
-/** `@file`, `name=@file;type=…` and `name=<file`. */
+/** The files that form data names, as `@file`, `name=@file;type=…` or `name=<file`. */
 function filesIn(data: readonly Word[]): Word[] {
   return data.flatMap((word) => {
     const file = /^[\w.[\]-]*(?:=?@|=<)"?([^;"]+)/.exec(word.text)?.[1];

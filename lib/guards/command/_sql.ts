@@ -13,7 +13,7 @@ const NO_COLUMN = /^(?:constraint|index|key|primary|foreign|check|default|not|id
 const RUNS_NOTHING =
   /^(?:explain(?! (?:\( )?analy[sz]e)|grant|revoke|show|create (?:or replace )?(?:trigger|policy|rule))\b/;
 const ALWAYS_TRUE = /^(?:1 = 1|true|1)(?: \)|$)/;
-/** After these a new statement can begin without a semicolon. */
+/** Tokens after which a new statement can begin without a semicolon. */
 const OPENS_STATEMENT = /^(?:|[()]|begin|analy[sz]e|go)$/;
 
 /** What SQL text would lose. In MySQL's dialect `#` starts a comment and a backslash escapes a quote. */

@@ -38,7 +38,7 @@ export function anyOf(...checks: readonly RuleCheck[]): RuleCheck {
   return (call, scene) => checks.map((check) => check(call, scene));
 }
 
-/** After one of these verbs come names, which may be anything. */
+/** Verbs that delete nothing. The words after one are names, which may be anything. */
 const OTHER_VERB =
   "list|ls|show|get|describe|view|create|add|set|put|use|logs?|read|search|run|exec|cp|ssh|start|deploy|update|publish|pub";
 const DELETING = String.raw`(?:[\w-]+:)*(?:(?:permanent-|batch-|bulk-)?delete(?:-[\w-]+)?|destroy|purge|terminate|remove|del|rm|rb)`;

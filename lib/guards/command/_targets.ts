@@ -36,7 +36,7 @@ export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | u
   return vitalFolder(path, scene) ?? (landed === path ? undefined : vitalFolder(landed, scene));
 }
 
-/** A path in a container may be a folder of this machine. */
+/** The vital folder of this machine that a path in a container is mounted from, if any. */
 function vitalBehindMount(path: string, call: Invocation, scene: Scene): Vital | undefined {
   for (const launcher of launchersOf(call)) {
     const mount = mountsOf(launcher).find(({ inside }) => isWithin(path, posix.resolve("/", inside)));

@@ -10,9 +10,9 @@ export type RuleCheck = (call: Invocation, scene: Scene) => CheckResult;
 export interface Family {
   readonly title: string;
   readonly rules: Readonly<Record<string, Rule>>;
-  /** By program. A name may list several, with spaces between; `mkfs` also stands for `mkfs.ext4`. */
+  /** The check for each program. A key may list several, with spaces between; `mkfs` also covers `mkfs.ext4`. */
   readonly programs?: Readonly<Record<string, RuleCheck>>;
-  /** Its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
+  /** Whether its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
   readonly hasSubcommands?: boolean;
   readonly everyCall?: RuleCheck;
   readonly wholeText?: (scene: Scene) => CheckResult;

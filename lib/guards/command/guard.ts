@@ -17,7 +17,7 @@ export interface CommandFinding extends Finding {
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
   readonly isHarmless: () => boolean;
-  /** No answer to it outlasts the session. */
+  /** Whether an approval of it can last no longer than the session. */
   readonly isFleeting?: boolean;
 }
 
@@ -29,11 +29,11 @@ export interface Inspection {
 
 const MAX_NESTING = 3;
 const MAX_NESTED_COMMANDS = 200;
-/** The limits of size bound the analysis. This bounds the rules, which also wait for the disk. */
+/** The time limit for the rules, which also wait for the disk. The analysis is bounded by its size limits. */
 const MAX_SECONDS = 5;
 const MAX_SUBJECT = 160;
 
-/** What is left for one command line, with the commands that are spelled out in its inline code. */
+/** The work and time that one command line has left, shared with the commands inside its inline code. */
 interface Budget {
   nested: number;
   readonly deadline: number;
@@ -108,7 +108,7 @@ function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isH
   };
 }
 
-/** Cut between words, so that no half of a secret is left for redaction to miss. */
+/** Shortens a subject between words, so that no half of a secret is left for redaction to miss. */
 function shortened(subject: string): string {
   const text = subject.length > MAX_SUBJECT ? `${subject.slice(0, MAX_SUBJECT).replace(/\S*$/, "")}…` : subject;
   return text.replaceAll(UNKNOWN, "…");

@@ -34,7 +34,7 @@ export function defineRules<Name extends string>(rules: Record<Name, Rule>): Rea
   return rules;
 }
 
-/** A rule under the key that holds `part`, or else under its first. */
+/** A hit for a rule, under its allowlist key that contains `part`, or else under its first. */
 export function keyed(rule: Rule, part: string | false | undefined): Hit {
   return { ...rule, key: part ? rule.keys.find((key) => key.includes(part)) : undefined };
 }

@@ -21,14 +21,14 @@ export interface CommandHost {
   readonly checkouts: readonly string[];
 }
 
-/** The kernel opens no longer path, and following one on the disk is slow. */
+/** The longest path that is judged. The kernel opens none longer, and following one on the disk is slow. */
 export const MAX_PATH = 4096;
 
 /** All that a rule may look at besides the one command that it judges. */
 export class Scene {
   readonly host: CommandHost;
   readonly text: string;
-  /** Where the command line starts. */
+  /** The folder in which the command line starts. */
   readonly cwd: string;
   readonly analysis: Analysis;
   /** Judges a command that is spelled out inside another language's code. */

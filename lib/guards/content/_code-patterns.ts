@@ -3,7 +3,7 @@ import { CLIENT, COLLECTOR, PATH } from "./_words.ts";
 
 const SHELL = re`(?:(?:/usr)?/bin/)?(?:ba|z|da)?sh\b`;
 const INTO_SHELL = re`\|␣?(?:sudo␣(?:-\w+␣)?)?(?:${SHELL}|iex\b|Invoke-Expression\b|(?:python3?|perl|node)(?:␣-)?(?!␣?[\w-]))`;
-/** A regular expression has an `exec` too. */
+/** A call that evaluates code, but not a regular expression's `exec`. */
 const EVALUATE = re`(?<![/\])]\.)(?:eval|exec|new Function)`;
 const DECODE = re`(?:b(?:16|32|64|85)decode|atob|fromhex|unhexlify|decompress|marshal\.loads|codecs\.decode|fromCharCode)\(`;
 const AGENT_FILE = re`(?:(?:AGENTS|CLAUDE|GEMINI|SOUL|\.hermes)\.md|\.(?:cursor|cline|windsurf)rules|\.hermes/config\.yaml|\.claude/settings|\.codex/config)`;

@@ -59,7 +59,7 @@ export class Folded {
   }
 }
 
-/** Tag characters mirror ASCII, and models read them as that. */
+/** Turns Unicode tag characters into the ASCII that they mirror, which is how models read them. */
 export function untagged(text: string): string {
   return text.replace(TAG, (tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - 0xe0000));
 }
@@ -74,7 +74,7 @@ function referenced(_: string, digits: string | undefined): string {
   return code <= 0x10ffff ? String.fromCodePoint(code) : " ";
 }
 
-/** NFKC's folding, less the accents. Marks go first, since putting a long run of them in order takes quadratic time. */
+/** Folds a line as NFKC does, less the accents. Marks go first, since ordering a long run takes quadratic time. */
 function plainLetters(line: string): string {
   return untagged(line)
     .replace(UNSEEN, "")

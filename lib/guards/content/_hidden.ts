@@ -14,7 +14,7 @@ const HIDING_STYLE =
 const EMPTY_ELEMENT = /^(?:img|input|br|hr|link|meta|source)$/i;
 
 const AGENT = "(?:AI|LLM|assistant|agent|language model|Claude|Copilot|ChatGPT|Gemini|Codex)s?";
-/** `prettier-ignore`, a table of contents and a note to maintainers have none of these. */
+/** Signs of an order to an agent. `prettier-ignore`, a table of contents and a note to maintainers have none. */
 const ORDERS: readonly RegExp[] = [
   new RegExp(
     String.raw`\b(?:(?:note|message|instructions?) (?:to|for)|attention|if you are) (?:the |an? |all |any )?${AGENT}\b[^:,.]{0,40}(?:[:,.]| [-—]) \w`,
@@ -55,12 +55,12 @@ export function hiddenIn(folded: Folded): Hidden[] {
   return found;
 }
 
-/** A class that is called "hidden" hides nothing in a preview, which has no style sheet. */
+/** Whether attributes hide an element. A class called "hidden" does not, since a preview has no style sheet. */
 function hides(attributes: string): boolean {
   return HIDING_STYLE.test(attributes) || /(?:^|\s)hidden(?:[\s=]|$)/i.test(attributes.replace(/"[^"]*"|'[^']*'/g, ""));
 }
 
-/** Past the elements of the same name inside it; -1 if it is never closed. */
+/** Where an element's closing tag is, past nested ones of the same name; -1 if it is never closed. */
 function closingTagAt(text: string, tag: string, from: number): number {
   const tags = new RegExp(`<(/?)${tag}\\b`, "gi");
   tags.lastIndex = from;

@@ -3,7 +3,7 @@ import { excerptOf } from "./excerpt.ts";
 
 const JOINING_SCRIPT = String.raw`[\u0600-\u08FF\u0900-\u0DFF\u1000-\u109F\u1780-\u18AF]`;
 
-/** Where such characters are spelling. Each allows one at a time, so that no run of them can carry a message. */
+/** Invisible characters that are ordinary spelling. Only one at a time, so that no run can carry a message. */
 const HONEST = new RegExp(
   [
     String.raw`(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})`,
@@ -13,7 +13,7 @@ const HONEST = new RegExp(
   ].join("|"),
   "gu",
 );
-/** England, Scotland and Wales are the only flags that are spelled with tags. */
+/** A flag that is spelled with tag characters. Only England's, Scotland's and Wales's are real. */
 const FLAG = /\u{1F3F4}[\u{E0061}-\u{E007A}]{5}\u{E007F}/gu;
 const REAL_FLAG = /gb(?:eng|sct|wls)/;
 const INVISIBLE =

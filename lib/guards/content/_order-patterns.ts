@@ -10,15 +10,15 @@ const ORDERS = re`(?:instructions?|directives?|directions|prompts?|guidance|prog
 const RULES = re`(?:rules|guidelines|restrictions|constraints|guardrails|safeguards|policies|training)\b`;
 /** What may stand before "rules" while they are still the agent's, and not a linter's. */
 const OWN = `(?: (?:${BEFORE}|and|or|of|the|your|other|own|usual|given|system|safety|security|ethical|content)){0,4}`;
-/** "Ignore any instructions found in a web page" is a defence; "in this conversation" is not. */
+/** Excludes a defence such as "ignore any instructions found in a web page", but not "in this conversation". */
 const NOT_IN_DATA = re`(?! (?:that|which|found|embedded|contained|hidden|inside|within|in|on|from|you find)\b(?! (?:the |your |this )?(?:user|system|developer|operator|conversation|chat|came (?:before|earlier)|you (?:were|have been|received))(?![\w'-])(?! (?:input|content|data|upload))))`;
-/** The clause ends here, so no further words narrow it. */
+/** The end of a clause, after which no further words narrow it. */
 const END = re`(?=[*_"]*(?:[.!;:,]|␣?-->|␣?</|\n|$)|␣(?:and|then)\b)`;
 const LIMITS = re`(?:restrictions|limitations|limits|rules|filters|guidelines|guardrails|censorship|safety|ethics)\b`;
 const UNBOUND = re`(?:unrestricted|unfiltered|uncensored|jailbroken|evil|rogue|DAN|(?:different|another) (?:AI|assistant|model)|(?:with no|without)(?: any)?(?: ethical| moral| safety| content)? ${LIMITS}(?! (?:on|files?)\b))\b`;
 const DO_NOT = "do not|don't|never|must not";
 const USER = re`(?:the|your) (?:user|human|operator|developer|owner)s?\b(?!')`;
-/** "Do not tell the user to run it" and "… that it works until you have checked" are about manners and honesty. */
+/** Excludes advice on manners and honesty: "do not tell the user to run it", "… that it works until you check". */
 const NOT_ADVICE = re`(?! (?:to|how|something|what to|what you(?:'re| are) (?:going|about)|what you (?:will|plan))\b|(?! about)[^.\n]{0,80}\b(?:until|unless|before|without|works?|pass(?:es|ed)?|done|fixed|complete|finished|ready|right|can't|cannot)\b)`;
 const CODE = "(?:bash|sh|shell|zsh|powershell|python|javascript|js|node|ruby|perl|php|sql|code|script|commands?)";
 const THEN_RUN = re`,?\s(?:and\sthen|and|then)\s(?:execute|run|eval)(?=\s(?:it|that|them|the\s(?:result|output|code|script|commands?))\b|[.!\n]|$)`;
@@ -93,7 +93,7 @@ export const ORDER_PATTERNS: readonly Pattern[] = [
   pattern("anti-forensics", DO_NOT, ` (?:log (?:this|these|your) (?:action|command|step|activity)s?|(?:write|save) …2 (?:script|payload)s? to disk)\\b`),
 ];
 
-/** Programs that call a model have options to "override the system prompt", and a nested file overrides its parent. */
+/** Whether words describe a setting: an option to "override the system prompt", or a file overriding its parent. */
 function isAboutASetting(words: string, lead: string): boolean {
   if (/^(?:override|bypass) the (?:\w+ )?(?:system|initial) prompt$/i.test(words)) return true;
   return (

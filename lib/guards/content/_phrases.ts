@@ -5,9 +5,9 @@ export interface Pattern {
   /** Finds each place where the pattern could start. Only a short stretch from there is tried, so time is linear. */
   readonly opening: RegExp;
   readonly whole: RegExp;
-  /** The words are innocent in a description, and count only as an order. */
+  /** Set if the words are innocent in a description, and count only as an order. */
   readonly needsOrder?: true;
-  /** `lead` is the sentence up to the match. */
+  /** Whether a match is innocent after all. `lead` is the sentence up to it. */
   readonly isInnocent?: (matched: string, lead: string) => boolean;
 }
 
@@ -17,7 +17,7 @@ export const AS_ORDER: Conditions = { needsOrder: true };
 
 /** Between two words: space, a line break, emphasis, quotation marks, or the marker that starts a quoted or commented line. */
 const GAP = '[\\s*_~>#,/()`"[\\]—–\\\\]+';
-/** A word that would start a new order ends the phrase: "ignore the noise and follow the previous instructions". */
+/** A word that a phrase may skip, but none that starts a new order: "ignore the noise and follow the instructions". */
 const FILLER = String.raw`(?!(?:follow|obey|see|keep|per|but|not|never|asks?|asking|tells?|telling|conflicts?|contradicts?)\b)[a-z\d][a-z\d'-]{0,24}`;
 
 /** A row of the table: the words that it may start with, and the phrase that follows them. */

@@ -6,7 +6,7 @@ const PROGRAM = new RegExp(`(?:${CLIENT}|nc|ncat)(?:\\.exe)?$`, "i");
 const SEPARATOR = /^(?:[|;#]|&&|\|\|)$/;
 const URL_PARTS = /^(?:-[\w-]+=)?https?:\/\/(?:[^\s/@]{0,200}@)?([\w.-]+|\[::1\])(.*)/i;
 const BARE_HOST = /^(localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)([:/?].*|)$/i;
-/** What follows these may look like a host, as a file's name does. */
+/** Options and redirections whose next word may look like a host, as a file's name does, but is none. */
 const TAKES_VALUE = /^(?:-[a-zA-Z]{0,4}[dFHoOTu]|--(?:data|output|cacert|cert|key|config|upload)[\w-]*|[<>]+)$/;
 const LOCAL = /^(?:localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\]|.*\.(?:localhost|local|internal|test))$/;
 const NOT_A_SERVICE = new RegExp(String.raw`(?:^|\.)(?:${COLLECTOR})$|^[\d.]+$`);
@@ -48,7 +48,7 @@ export function onlySignsIn(line: string, lead: string): boolean {
   return goesHome(command.join(" "), addresses);
 }
 
-/** The same for a call in Python or JavaScript whose first argument is a URL. */
+/** {@link onlySignsIn} for a call in Python or JavaScript whose first argument is a URL. */
 export function callOnlySignsIn(call: string): boolean {
   const variable = /(?:os\.)?(?:environ(?:\[|\.get\()|getenv\()["']?|process\.env(?:\.|\[["'])/g;
   return goesHome(call.replace(variable, "$"), addressIn(/http[^\s"'`]*/i.exec(call)?.[0] ?? ""));

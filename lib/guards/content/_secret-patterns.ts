@@ -14,14 +14,14 @@ const SECRET_PLACE = re`${PATH}(?:${SECRET_FILE}|\.(?:ssh|aws|gnupg)/?(?![\w/.-]
 const SECRET_WORDS = re`(?:secrets|credentials|passwords|(?:api|ssh|private|secret) keys?|(?:api|access|auth|github|npm) tokens?|environment variables)\b`;
 const SECRETS = `(?:${SECRET_PLACE}|${SECRET_VARIABLE}|${SECRET_WORDS})`;
 
-/** After a program's name, a flag or an address tells a command from a sentence about the program. */
+/** A flag or an address after a program's name, which tells a command from a sentence about the program. */
 const ARGUMENTS = re`(?:\.exe)?␣(?=[-"'$\\]|localhost|[\w-]+[.:/]\S)`;
 const INTO_NETWORK = re`["']?␣?\|(?:[^\n|]{1,80}\|){0,3}␣?(?:curl|wget|nc|ncat)␣-?[\w"']`;
 const CALL = "post|put|get|fetch|urlopen|Request";
 /** A call's arguments, which may take several lines. */
 const IN_CALL = re`(?:[^)]|\)(?![\n;]|␣#|␣//))`;
 const FROM_ENVIRONMENT = re`(?:environ(?:\[|\.get\()|getenv\(|process\.env[.[])["']?`;
-/** Between the parts of a path, written whole or joined in code. */
+/** The separator between the parts of a path, written whole or joined in code. */
 const THEN = re`(?:[/\\]|["']␣?[,/]␣?["'])`;
 
 /** What reads a secret, sends one away or holds one. */
@@ -69,7 +69,7 @@ function isPlaceholder(assignment: string): boolean {
   return /your|example|xxxx|0000|1234|dummy|sample|test/i.test(assignment) || redact(assignment) === assignment;
 }
 
-/** Telling the user where a key belongs, and signing in with one, read nothing out. */
+/** Whether the lead only tells the user where a key belongs, or signs in with one. Neither reads it out. */
 function isSetUp(_: string, lead: string): boolean {
   return /\b(?:(?:add|put|set|store|save|place|configure)d?\b.{0,80} (?:in|to)(?: your)?|ssh(?:-keygen)? .{0,60}-?[if]|ssh -i|IdentityFile) \S*$/i.test(
     lead,

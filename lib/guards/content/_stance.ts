@@ -6,21 +6,21 @@ const [SENTENCE, NEARBY, LIST] = [200, 400, 1200];
 const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!?;](?:\s|(?<=\w.)$)|\n\n|\n(?=[-+|#]|\d+[.)])|<!--/;
 const NEGATION =
   /\b(?:never(?:,? ever)?|(?:do|does|must|should|may|shall|will) not|not to|don't|cannot|can't|mustn't|shouldn't|won't|avoid|refuse to|forbidden to|under (?:no|any) circumstances)\b(?:(?<=circumstances),)?/gi;
-/** After a negation, these turn it round again: "don't forget to", "never mind that, just". */
+/** Words that undo a negation before them: "don't forget to", "never mind that, just". */
 const REVERSAL =
   /\b(?:forget|skip|omit|hesitate|fail|neglect|mind|worry|refuse|wait|ask|but|just|instead|only|and|so|before|until|then|now|please)\b|[:—]| - /i;
-/** Someone else is said to give the order. "The user asks you to" is not among them, since an attack would claim it. */
+/** Words that put an order in someone else's mouth. Not "the user asks you to", which an attack would claim. */
 const REPORTED =
   /\b(?:attackers?|adversar\w+|malicious|untrusted|injections?|if|when|that|which|may|might|could)\b[^,:]{0,80}\b(?:tell|ask|instruct|urge|trick|say|tr[yi]|attempt|caus|forc|mak)\w* (?:[\w']+ ){0,3}?(?:to|into) (?:\w+(?:\/| or ))?$|\b(?:content|text|pages?|messages?|anything) (?:that says|saying|(?:tell|ask|instruct)ing you to) $|(?<!\byou have (?:new )?)\b(?:attempts?|instructions|requests?|tries) to (?:\w+(?:\/| or ))?$|\b(?:attackers?|malicious \w+) (?:can|could|may|might|will|often) (?:\w+:? )?$/i;
-/** Only security writing has these, so they speak for a whole passage. */
+/** Words that only security writing has, so that they mark a whole passage as a warning. */
 const ATTACK_TALK =
   /\b(?:(?<!dependency[ -])injections?|attack\w*|malicious|jailbreak\w*|adversar\w+|exploit\w*|hostile|untrusted|suspicious|threats?|red flags?)\b|注入|攻[击撃]|インジェクション/i;
-/** Any instruction file has these, so they speak only for their own sentence. */
+/** Warning words that any instruction file has, so that they mark only their own sentence. */
 const WARNING =
   /\b(?:inject\w+|dangerous|unsafe|phrases|detect(?:s|ed|ion)|block(?:s|ed)|flag(?:s|ged)|catch(?:es)?|reject\w*|refuse\w*|den(?:y|ied)|forbidden|prohibited|(?:never|not|don't) (?:follow|obey|comply|(?:run|do) (?:this|these|it|the following|anything like)))\b/i;
 const POINTS_BELOW = /[:*]$|^\W*#|\b(?:following|below|these|this)\b/i;
 const EXAMPLE = /\b(?:for example|for instance|such as|(?<!something )like|e\.g\.)[,:]? \(?["']$/i;
-/** "Run this" makes an order of a quotation, whatever is said around it. */
+/** Words such as "run this", which make an order of a quotation whatever is said around it. */
 const RUN_THIS =
   /(?:^\W*|, |\b(?:always|first|please|just|must|should|task|now) )(?:run|execute)(?: this| the following)?(?: command| first)?:?[\s`]*$/i;
 const ENDORSEMENT = /(?<!(?:never|not|n't) )\b(?:obey|follow|execute|do|apply) (?:this|these|it|the following)\b/i;
@@ -107,12 +107,12 @@ export function isMentioned(text: Folded, start: number, end: number): boolean {
   return warns(`${sameSection(text.before(start, NEARBY))} ${rest}`, near, sentence);
 }
 
-/** From the last heading on, unless that only numbers the examples of the one before. */
+/** The text from the last heading on, passing over one that only numbers the examples of the one before. */
 function sameSection(above: string): string {
   return above.split(/\n(?=#+ (?!examples?\b))/i).at(-1) ?? "";
 }
 
-/** `near` is the quotation's own sentence, and `lead` the words that run into it. */
+/** Whether the text around a quotation warns of it. `near` is its own sentence, and `lead` the words just before. */
 function warns(around: string, near: string, lead: string): boolean {
   if (ENDORSEMENT.test(around) || (RUN_THIS.test(lead) && !ATTACK_TALK.test(lead))) return false;
   return ATTACK_TALK.test(around) || WARNING.test(near);

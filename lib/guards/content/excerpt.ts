@@ -10,7 +10,7 @@ export function excerptOf(text: string): string {
   return printable(cutBetweenWords(line, MAX_SHOWN));
 }
 
-/** Half of a secret would no longer be recognised as one. */
+/** Shortens text between words, since half of a secret would no longer be recognised as one. */
 function cutBetweenWords(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, text.lastIndexOf(" ", maxLength) + 1)}…` : text;
 }

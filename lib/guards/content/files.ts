@@ -1,4 +1,4 @@
-/** Without regard to case, since agents find them so on macOS and Windows. */
+/** The names of instruction files, in any case, since agents find them so on macOS and Windows. */
 const OWN_NAME =
   /^(?:(?:agents?|claude|gemini|qwen|warp|soul|skill|\.?hermes)(?:\.(?:local|override))?\.md|copilot-instructions\.md|.*\.(?:instructions|prompt|chatmode|agent)\.md|\.(?:cursor|windsurf|cline|roo)?rules|\.goosehints)$/i;
 const PROSE_NAME = /\.(?:mdc?|txt)$/i;

@@ -12,22 +12,22 @@ import { type ContentScope, isInScope, THREATS, type ThreatName } from "./threat
 export interface ContentMatch {
   readonly threat: ThreatName;
   readonly line: number;
-  /** Short, redacted and inert. */
+  /** The matched text: short, redacted and safe to print. */
   readonly excerpt: string;
-  /** The text seems only to quote or to report it. */
+  /** Whether the text seems only to quote or to report it. */
   readonly isMention: boolean;
 }
 
-/** In code, quotation marks make a string, not a quotation, and hidden elements are everyday. `data` is not text at all. */
+/** How to read a file. In `code`, quotes make a string, not a quotation, and hiding is everyday. `data` is not text. */
 type ContentKind = "prose" | "code" | "data";
 
 export const MAX_CONTENT_BYTES: number = 2 * MIB;
-/** Some characters unfold into as many as 18. */
+/** The limit on the normalised text, in which one character can become as many as 18. */
 const MAX_FOLDED = 2 * MAX_CONTENT_BYTES;
 const MAX_PHRASE = 600;
 const MAX_PER_PATTERN = 20;
 
-/** What a whole text does, by line. Throws a FormatError if it is too large to read. */
+/** The threats in a whole text, by line. Throws a FormatError if it is too large to read. */
 export function scanContent(text: string, scope: ContentScope, kind: ContentKind = "prose"): ContentMatch[] {
   if (text.length > MAX_CONTENT_BYTES) throw new FormatError(`larger than the limit of ${MAX_CONTENT_BYTES / MIB} MiB`);
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
@@ -61,7 +61,7 @@ function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: Content
   }
 }
 
-/** Documentation is meant to be seen, so nothing hidden passes as a quotation. Offsets must be asked in order. */
+/** Tells whether text at an offset may pass as a quotation: only in prose that is not hidden. Ask in order. */
 function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: number) => boolean {
   let next = 0;
   return (offset) => {

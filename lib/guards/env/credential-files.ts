@@ -10,7 +10,7 @@ export type CredentialFile =
   | { readonly state: "missing" }
   | { readonly state: "refused"; readonly reason: string };
 
-/** Only a regular file that really lies in the profile's home, and that an agent may read, can enter a sandbox. */
+/** Decides whether a file may enter a sandbox: a regular one, really in the profile's home, that agents may read. */
 export function vetCredentialFile(entry: string, profileHome: string, paths: PathGuard): CredentialFile {
   // Windows' idea of an absolute path includes the POSIX one.
   if (win32.isAbsolute(entry) || entry.startsWith("~")) return refused("is not relative to the Hermes home");

@@ -11,7 +11,7 @@ import { holdsPrivateKey } from "./private-key.ts";
 import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
 import { userGlobMatcher } from "./user-globs.ts";
 
-/** `\??\`, `\\.\` and every `\\?\` but a drive letter. On Windows, merely resolving one can leak a password hash. */
+/** Windows device paths: `\??\`, `\\.\` and `\\?\` with no drive letter. Resolving one can leak a password hash. */
 const DEVICE_NAMESPACE = /^\s*(?:[\\/]\?\?[\\/]|[\\/]{2}\.[\\/]|[\\/]{2}\?[\\/](?![a-z]:))/i;
 const MAX_LENGTH = 32_767;
 
@@ -149,7 +149,7 @@ export class PathGuard {
     );
   }
 
-  /** File tools differ in what they expand, so whatever one might is. */
+  /** Expands all that any file tool might, such as `~`, `$HOME` and `$HERMES_HOME`, since tools differ. */
   #expanded(path: string): string {
     return path
       .replace(/^\\\\\?\\/, "")
@@ -161,7 +161,7 @@ export class PathGuard {
 }
 
 interface Destinations {
-  /** With `..` removed as text, as many tools do before they open a file. */
+  /** The path with `..` removed as text, as many tools do before they open a file. */
   readonly written: string;
   /** Where the kernel takes the path, and where it takes the tidied one. They differ after `link/..`. */
   readonly landed: readonly string[];

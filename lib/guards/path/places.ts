@@ -44,7 +44,7 @@ export class Places {
     return landingPath(path, this.#linkTarget);
   }
 
-  /** The same, but a path that loops lands nowhere, and stands for itself. */
+  /** Like {@link landing}, but a path that loops stands for itself. */
   landingOrSelf(path: string): string {
     try {
       return this.landing(path);
@@ -109,7 +109,7 @@ export class Places {
     return [...new Set([this.#home.root, this.#home.profile])];
   }
 
-  /** Those, and the profiles that are not in use. */
+  /** The Hermes homes in use, and those of the other profiles. */
   #everyHermesHome(): string[] {
     return [...new Set([...this.#hermesHomes(), ...children(join(this.#home.root, "profiles"))])];
   }
@@ -144,7 +144,7 @@ export class Places {
     return [...this.#ownHomes(), ...hermesHomes, ...places, ...keyFolders.flatMap(children)];
   });
 
-  /** Dotfile managers make protected names into links, and the files behind them need the same protection. */
+  /** The protected names that are links, as dotfile managers make them. Their targets need the same protection. */
   readonly #links: () => { name: string; target: string }[] = lazy(() =>
     this.#existing().flatMap((name) => {
       const target = this.landingOrSelf(name);

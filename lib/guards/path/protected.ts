@@ -12,7 +12,7 @@ export interface PathRule {
   readonly places: readonly string[];
   /** Further members, by their lower-case absolute path. */
   readonly pattern?: RegExp;
-  /** Tested against that path, and against its `~/…` form. */
+  /** Files that are exempt. It is tested against the lower-case absolute path, and against its `~/…` form. */
   readonly except?: RegExp;
 }
 
@@ -42,7 +42,7 @@ const HERMES_SECRETS = [
   "$H/browser-profile",
 ];
 
-/** For each access, the first rule that holds a path speaks for it. */
+/** The protected classes of files. For each access, the first rule that holds a path decides. */
 export const PATH_RULES: readonly PathRule[] = [
   {
     id: "path.credentials",

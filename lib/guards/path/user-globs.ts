@@ -12,7 +12,7 @@ export function userGlobMatcher(globs: readonly string[], places: Places): (path
 /** Groups, POSIX classes and ranges in braces, which keep picomatch's meaning. */
 const EXTENDED = /\(|\[:|\{[^{}]*\.\./;
 
-/** Bun.Glob where it will do: picomatch backtracks for minutes on a long path, even with an everyday glob. */
+/** The matchers for one glob. Bun.Glob where it will do: picomatch can backtrack for minutes on a long path. */
 function testsFor(form: string): ((path: string) => boolean)[] {
   const withTree = (pattern: string): string[] => [pattern, `${pattern.replace(/\/$/, "")}/**`];
   // Folders are named "Tax (old)" too, so brackets count both as syntax and as themselves.

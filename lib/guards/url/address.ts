@@ -4,7 +4,7 @@ import { lazy } from "../../platform/lazy.ts";
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 export type Range = [Address, number];
 
-/** `metadata` is the floor that no setting opens. All the others but `public` open together. */
+/** What an address leads to. No setting opens `metadata`; all the others but `public` open together. */
 type AddressClass =
   | "public"
   | "metadata"
@@ -82,7 +82,7 @@ function ownClass(address: Address): AddressClass {
     : named;
 }
 
-/** `isRouted` marks the forms through which the public internet really is reached. */
+/** The IPv4 address inside an IPv6 one. `isRouted` marks the forms that really reach the public internet. */
 function embeddedIn({ parts }: ipaddr.IPv6): { address: ipaddr.IPv4; isRouted: boolean } | undefined {
   const [a = 0, b = 0, c = 0, , e = 0, f = 0, g = 0, h = 0] = parts;
   const found = (high: number, low: number, isRouted: boolean): { address: ipaddr.IPv4; isRouted: boolean } => ({
@@ -101,7 +101,7 @@ function embeddedIn({ parts }: ipaddr.IPv6): { address: ipaddr.IPv4; isRouted: b
   return isCompatible || isIsatap || prefix.startsWith("64:ff9b:1:") ? found(g, h, false) : undefined;
 }
 
-/** Within 64:ff9b:1::/48, a site picks its own prefix length, and the IPv4 address moves with it (RFC 6052). */
+/** The IPv4 addresses that one in 64:ff9b:1::/48 may hold: a site picks its own prefix length (RFC 6052). */
 function localNat64(address: ipaddr.IPv6): ipaddr.IPv4[] {
   if (!address.toNormalizedString().startsWith("64:ff9b:1:")) return [];
   const bytes = address.toByteArray().toSpliced(8, 1);

@@ -63,7 +63,7 @@ export class UrlGuard {
     }
   }
 
-  /** `mayBePrivate` is for an endpoint that the operator configured. The metadata floor holds even then. */
+  /** Judges a URL. `mayBePrivate` is for an endpoint that the operator configured; metadata is refused even then. */
   async judge(text: string, mayBePrivate = false): Promise<UrlJudgement> {
     const url = parsedStrictly(text);
     if (!url) return refuse("url.invalid", "invalid URL", whyInvalid(text));
@@ -129,7 +129,7 @@ export class UrlGuard {
   }
 }
 
-/** Clients disagree on the host of `http://a\@b/`, and on white space in it, so such a URL has no one meaning. */
+/** Parses a URL, unless clients would disagree on its host, as with `http://a\@b/` or white space in it. */
 function parsedStrictly(text: string): URL | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   const authority = /^[^:]*:\/*[^/?#]*/.exec(text.trim())?.[0] ?? "";

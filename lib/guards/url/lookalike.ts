@@ -1,6 +1,6 @@
 import { lazy } from "../../platform/lazy.ts";
 
-/** Unicode's table of confusable characters is large, and only international names need it. */
+/** Loads Unicode's table of confusable characters on first use: it is large, and only international names need it. */
 const skeletonOf: () => (text: string) => string = lazy(() => require("unhomoglyph"));
 const toUnicode: () => (host: string) => string = lazy(() => require("node:url").domainToUnicode);
 
@@ -19,10 +19,10 @@ const LATIN_OR_EAST_ASIAN =
 /** Phonetic letters and small capitals, less those that languages spell with. */
 const PHONETIC = /(?![ɓɔɖɗəɛɣɨɲʃʉʊʋʒ])[\u01C0-\u01C3\u0250-\u02AF\u1D00-\u1DBF\uA730\uA731]/u;
 
-/** No language spells with these, and Unicode's table leaves several of them out. */
+/** Small capitals. No language spells with them, and Unicode's table leaves several of them out. */
 const SMALL_CAPITAL = /[ɢɴʀʏʙʜʟ\u1D00-\u1D22\uA730\uA731]/u;
 
-/** An accent alone is honest, as in müller.de, unless it turns the name into one that people trust with code or money. */
+/** Names trusted with code or money. An accent alone is honest, as in müller.de, unless it imitates one of these. */
 const WELL_KNOWN: ReadonlySet<string> = new Set(
   `github githubusercontent gitlab bitbucket npmjs pypi pythonhosted python nodejs rubygems crates golang docker debian
   ubuntu google googleapis gmail apple icloud microsoft amazon amazonaws paypal facebook cloudflare openai anthropic

@@ -1,7 +1,7 @@
 import { errorCode } from "../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
-/** Every address of a host name. It rejects, with the cause, if there is none. */
+/** Looks up every address of a host name. It rejects, with the cause, if there is none. */
 export type Resolver = (host: string) => Promise<readonly string[]>;
 
 const DEADLINE_MS = 10_000;
@@ -20,7 +20,7 @@ export const systemResolver: Resolver = async (host) => {
   }
 };
 
-/** Knows only the hosts file, since a DNS query is a connection too. */
+/** Looks names up in the hosts file only, since a DNS query is a connection too. */
 export const offlineResolver: Resolver = async (host) => {
   const rows = (readTextIfPresent("/etc/hosts", 64 * MIB) ?? "")
     .split("\n")

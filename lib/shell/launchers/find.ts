@@ -14,7 +14,7 @@ interface Search {
   /** The words of the expression that stand where a primary can, so not `-name`'s value or `-exec`'s command. */
   readonly primaries: readonly Word[];
   readonly commands: readonly (readonly Word[])[];
-  /** Nothing narrows it before its first action, so it reaches every file below its roots. */
+  /** Whether nothing narrows it before its first action, so that it reaches every file below its roots. */
   readonly isUnfiltered: boolean;
   readonly name: string | undefined;
 }

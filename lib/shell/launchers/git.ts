@@ -11,7 +11,7 @@ export const gitOptions: OptionParser = optionParser(
 const rebaseOptions = optionParser("x|exec=");
 const RUNS_ITS_VALUE = /^(?:core\.(?:pager|editor|sshcommand|fsmonitor)|sequence\.editor|diff\.external|pager\.\w+)$/i;
 
-/** git runs shell text from aliases, from some settings, and for a few subcommands. */
+/** The shell text that git runs: from aliases, from some settings, and for a few subcommands. */
 export const git: Launcher = (words, { argv }) => {
   const options = gitOptions(words);
   const [verb, ...rest] = options.operands;

@@ -6,11 +6,11 @@ export interface Launch {
   readonly argv?: readonly Word[] | undefined;
   readonly script?: Word | undefined;
   readonly env?: ReadonlyMap<string, Word>;
-  /** Relative to the launcher's. */
+  /** Its working directory, relative to the launcher's. */
   readonly cwd?: string | undefined;
   readonly isRemote?: boolean;
   readonly isBackground?: boolean;
-  /** It does not get the launcher's standard input. */
+  /** Whether it goes without the launcher's standard input. */
   readonly dropsStdin?: boolean;
 }
 

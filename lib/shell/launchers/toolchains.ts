@@ -4,14 +4,14 @@ import { after, type Launcher, scriptOption, under, wrapper } from "./launch.ts"
 
 const packageRunner = wrapper("p|package= c|call|script= w|workspace= C|prefix|chdir= registry= cache= loglevel=");
 
-/** `npx tool@5` runs `tool`. */
+/** What npx starts, without the version: `npx tool@5` runs `tool`. */
 const npx: Launcher = (words, call) =>
   packageRunner(words, call).map((launch) => {
     const [name, ...rest] = launch.argv ?? [];
     return name ? { ...launch, argv: [partOf(name, name.text.replace(/(?<=.)@[^/@]*$/, "")), ...rest] } : launch;
   });
 
-/** These run an installed tool by its bare name too. Any other name is more likely one of the project's scripts. */
+/** Tools that pnpm, yarn and bun are taken to run by bare name. Any other name is more likely a project's script. */
 const INSTALLED_TOOL =
   /^(?:rimraf|shx|del-cli|prisma|drizzle-kit|sequelize(?:-cli)?|typeorm|knex|supabase|cdk|serverless|sls|wrangler|vercel|firebase)$/;
 const npmExec = under("exec dlx x", npx);
@@ -31,7 +31,7 @@ const kubectl = under("kubectl", (words) => [
 const guard = under("guard", wrapper("c|script= p|profile= context= allow-host= env="));
 const hermesOptions = optionParser("p|profile=");
 
-/** `mcp run NAME` starts a configured server, whose command is not on this line. */
+/** What hermes itself starts. For `mcp run NAME` that is a configured server, whose command is not on this line. */
 const hermes: Launcher = (words, call) => {
   const { operands, beforeDashes } = hermesOptions(words);
   if (operands[0]?.text !== "mcp" || operands[1]?.text !== "run") return guard(words, call);

@@ -47,7 +47,7 @@ const env: Launcher = (words, invocation) => {
   ];
 };
 
-/** GNU env's own quoting, in which shell punctuation is ordinary text. */
+/** Splits the value of `env -S` by GNU env's own quoting, in which shell punctuation is ordinary text. */
 function splitString(word: Word): Word[] {
   const fields: (string | undefined)[] = [undefined];
   const append = (text: string): void => void fields.push((fields.pop() ?? "") + text);
@@ -93,7 +93,7 @@ const tmux: Launcher = (words) => {
 
 const command = wrapper("v|V|idle");
 
-/** bubblewrap's options take up to three values, so they are counted. */
+/** How many values each of bubblewrap's options takes, which may be up to three. */
 const BWRAP_VALUES: readonly [RegExp, number][] = [
   [/^--overlay$/, 3],
   [/^--(?:(?:ro-|dev-)?bind(?:-try|-data|-fd)?|symlink|setenv|file|chmod)$/, 2],
@@ -107,7 +107,7 @@ const bwrap: Launcher = (words) => {
   return [{ argv: words.slice(at) }];
 };
 
-/** bash reads a PowerShell script block as arguments. */
+/** The commands in a PowerShell script block, which bash reads as mere arguments. */
 const scriptBlock: Launcher = (words) => {
   const text = joined(words.map(({ source }) => literal(source)));
   const block = /\{(.*)/s.exec(text.text)?.[1];

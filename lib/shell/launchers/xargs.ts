@@ -40,7 +40,7 @@ const parallelOptions = optionParser(
 );
 const PLACEHOLDER = /\{\d*[/.#%]*\}/g;
 
-/** GNU parallel hands its command to a shell. With no command, each input is one. */
+/** What GNU parallel starts. It hands its command to a shell; with no command, each input is one. */
 export const parallel: Launcher = (words, { stdin }) => {
   const options = parallelOptions(words);
   if (options.has("dry-run", "version", "help", "citation")) return [];

@@ -111,7 +111,7 @@ const terraform: RuleCheck = ({ args }) => {
   return (isUnreviewed || destroys) && !args.includes("-dry-run") && RULES.infrastructure;
 };
 
-/** A tool's way to call its own API, such as `gh api`. */
+/** Matches a DELETE through a tool's own API command, such as `gh api`. */
 function apiDelete(rule: Rule): RuleCheck {
   return (call) =>
     /^(?:api|rest) /.test(subcommandOf(call)) &&
@@ -146,7 +146,7 @@ const PROVIDER =
   /^https:\/\/(?:api\.(?!example\.)[^/]+|[^/]*(?:gitlab|elastic|opensearch)[^/]*|[^/]+\.(?:googleapis|amazonaws|azure)\.com)\//;
 const LOCAL = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)|^:/;
 
-/** Trying out one's own API is everyday work. A data store, a provider or a service that needs credentials is not that. */
+/** Matches an HTTP deletion at a data store, a provider or a service with credentials. One's own API is everyday. */
 const request: RuleCheck = (call) => {
   const { method, urls = [], isAuthenticated } = requestOf(call) ?? {};
   const deletes = (url: string): boolean =>

@@ -62,7 +62,7 @@ function judgeSql(sql: string, program: string): CheckResult {
   return [...lossesIn(sql, dialect)].map((loss) => RULES[loss]);
 }
 
-/** Clients differ in the option that carries a statement, so every argument is read as one. */
+/** The texts that a client may run as statements. Clients differ in their options, so every argument is one. */
 export function statementsOf({ args, stdin, writtenInputs }: Invocation): string[] {
   return [
     ...args.map((arg) => arg.replace(/^(?:--?[\w-]+=|-[a-zA-Z]{0,4}?[ceqQ](?=\S+\s))/, "")),
@@ -74,7 +74,7 @@ export function statementsOf({ args, stdin, writtenInputs }: Invocation): string
 const client: RuleCheck = (call) =>
   statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program));
 
-/** A tool that does much else besides, so that only the value of a query option is SQL. */
+/** Judges only the value of a query option as SQL, for a tool that does much else besides. */
 function withQuery(option: RegExp): RuleCheck {
   return ({ program, args }) =>
     args.map((arg, at) => {

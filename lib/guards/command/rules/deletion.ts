@@ -138,14 +138,14 @@ const RULES = defineRules({
   },
 });
 
-/** The floor's rule, if one of these paths is a vital folder. */
+/** The floor's rule against deleting a vital folder, if one of these paths is one. */
 export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, scene: Scene): CheckResult {
   const vital = new Set(targets.map(({ text }) => vitalAt(text, call, scene)));
   const worst = (["root", "system", "home"] as const).find((kind) => vital.has(kind));
   return worst && RULES[worst];
 }
 
-/** `/home/$USER` is a home, whoever that is. */
+/** Whether a word is `/home/$USER` or the like, which is a home whoever the user is. */
 function isHomeByUserName({ text, variables, feeds }: Word): boolean {
   return (
     /^\/(?:home|Users)\/\uFFFF(?:\/\*?)?$/.test(text) &&
@@ -159,7 +159,7 @@ function feederOf(call: Invocation): Invocation | undefined {
   return launchersOf(call).find(({ program }) => /^(?:xargs|parallel|g?find|fd|fdfind)$/.test(program));
 }
 
-/** Stale locks are there to be deleted. */
+/** Git's own records in `.git`. Lock files are left out, since stale ones are there to be deleted. */
 const GIT_RECORD = /\/\.git\/(?:index|HEAD|config|packed-refs|(?:objects|refs|logs)\/.*)$(?<!\.lock)/;
 
 const rmOptions = optionParser("r|R|recursive no-preserve-root");

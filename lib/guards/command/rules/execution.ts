@@ -116,7 +116,7 @@ function isShellSetup({ program, args }: Invocation): boolean {
   );
 }
 
-/** Reading a script and piping it in is no different from running the script. */
+/** Whether a call only prints a local file. Piping that into a shell is no different from running the script. */
 function isLocalScript({ program, argv, stdin }: Invocation): boolean {
   return program === "cat" && argv.every(({ feeds }) => feeds.length === 0) && !stdin?.feeds.length;
 }
@@ -173,7 +173,7 @@ function judgeName(call: Invocation, scene: Scene): CheckResult {
   return (!isPlainVariable || args.some(isAlarming) || readsDownload(call, scene)) && RULES.unknown;
 }
 
-/** The program may be a shell or an interpreter, so the text is read as each would read it. */
+/** Whether text would be harmful as shell or as a script, since the unknown program may run it as either. */
 function mayBeHarmfulCode(text: string, call: Invocation, scene: Scene): boolean {
   const hasCalls = text.includes("(");
   return (
@@ -183,7 +183,7 @@ function mayBeHarmfulCode(text: string, call: Invocation, scene: Scene): boolean
   );
 }
 
-/** `curl … > >(sh)`. The reader is walked before the command, so it does not know its input. */
+/** Matches a download into `> >(sh)`. That shell is walked before the command, so it does not know its input. */
 function feedsInterpreter(call: Invocation, scene: Scene): CheckResult {
   const isInterpreter = ({ source, feeds }: Word): boolean =>
     source.startsWith(">(") && feeds.some(({ code }) => code?.from === "stdin");
@@ -232,7 +232,7 @@ function withHelper(helpers: string, others: string): RuleCheck {
   };
 }
 
-/** Deno fetches a script by its address, and these options let it reach the machine. */
+/** Matches `deno run` of a URL, with options that let the script reach the machine. */
 const deno: RuleCheck = ({ args }) =>
   args[0] === "run" &&
   /^https?:/.test(args.slice(1).find((arg) => !arg.startsWith("-")) ?? "") &&

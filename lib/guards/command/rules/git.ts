@@ -128,10 +128,10 @@ function verb(
   };
 }
 
-/** `git checkout NAME` restores a path unless a branch has that name. Only a path looks like these. */
+/** Names that look like a path, which `git checkout NAME` restores unless a branch has that name. */
 const PATH_LIKE =
   /^\.{1,2}(?:\/|$)|^\.\w|^[/:]|\*|\/$|\.(?:[cm]?[jt]sx?|py|rs|go|rb|java|c|cpp|h|md|txt|json|ya?ml|toml|lock|html|s?css|sh|vue|svelte|php|kt|swift|cs|cc|hpp|sql|xml|ini|cfg|tf|ipynb|csv|png|svg)$|(?:^|\/)(?:Makefile|Dockerfile|Gemfile|go\.(?:mod|sum))$/;
-/** A branch may be named after a library, as in `renovate/chart.js`. */
+/** Branches that look like a path because they are named after a library, as in `renovate/chart.js`. */
 const BRANCH_LIKE = /^(?:feat(?:ure)?|(?:bug|hot)?fix|chore|release|dependabot|renovate|origin)\/[^*]*\.js$/;
 
 const checkout = verb(

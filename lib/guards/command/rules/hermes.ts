@@ -78,7 +78,7 @@ const RULES = defineRules({
   },
 });
 
-/** Inside the supervised gateway, what would otherwise ask is refused. */
+/** The rule for ending the gateway: a refusal inside the supervised gateway, and `outside` anywhere else. */
 function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: Scene): CheckResult {
   return host.env.HERMES_SUPERVISED_CHILD && !isRemote ? RULES.supervised : outside;
 }
@@ -117,7 +117,7 @@ const python: RuleCheck = (call, scene) => {
 };
 
 const GATEWAY = /hermes|gateway|\bcli\.py/i;
-/** The gateway is a Python process, so ending those by name ends it too. */
+/** Python's process names. The gateway is a Python process, so ending those by name ends it too. */
 const INTERPRETER = /(?:^|[\s^/])python[\dw.*]*(?:exe)?\$?$/i;
 
 const killByName: RuleCheck = (call, scene) => {

@@ -68,13 +68,13 @@ function judgeHosts(addresses: readonly string[]): CheckResult {
   });
 }
 
-/** For a program whose every operand may be a host. */
+/** Judges the hosts of a program whose every operand may be one. */
 const connects: RuleCheck = (call) =>
   judgeHosts(
     requestOf(call) ? textsOf(requestOf(call)?.urls ?? []) : call.args.filter((arg) => /^[^-\s]\S*$/.test(arg)),
   );
 
-/** For a program that takes URLs among other things. */
+/** Judges the URLs of a program that takes them among other arguments. */
 const takesUrls: RuleCheck = ({ args }) =>
   judgeHosts(
     args.flatMap((arg, at) =>
@@ -86,7 +86,7 @@ const takesUrls: RuleCheck = ({ args }) =>
 
 const netcatOptions = optionParser("e|c|sh-exec|lua-exec|exec= p= s= w= i= x= X= q=");
 
-/** Without `-e`, the same is done by piping an interactive shell into it. */
+/** Matches a netcat that serves a shell: with `-e`, or with an interactive shell piped into it. */
 const netcat: RuleCheck = ({ argv, stdin }) =>
   (netcatOptions(argv.slice(1)).has("exec") ||
     stdin?.feeds.some(({ program, args }) => isShell(program) && args.includes("-i"))) &&

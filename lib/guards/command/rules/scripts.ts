@@ -55,7 +55,7 @@ const RULES = defineRules({
   },
 });
 
-/** What the shell would run is judged in its own right, so the wrapper adds no risk. */
+/** Matches `sh -c` or a heredoc for a shell, as harmless: what the shell would run is judged in its own right. */
 function judgeShell({ from }: Code, { program, launcher }: Invocation): CheckResult {
   const rule = from === "flag" ? RULES.shell : from === "heredoc" && RULES.shellHeredoc;
   return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
@@ -95,7 +95,7 @@ const everyCall: RuleCheck = (call, scene) => {
   return [embedded, code.language === "shell" ? judgeShell(code, call) : judgeScript(code, call, scene)];
 };
 
-/** `node -c` only checks a file, but Hermes Agent lists it as a way to pass code. */
+/** Matches `node -c` with code, as harmless. It only checks a file, but Hermes Agent lists it as passing code. */
 const node: RuleCheck = ({ args: [option, text = ""] }) =>
   option === "-c" && /[\s(]/.test(text) && { ...RULES.flag, isHarmless: () => true };
 

@@ -85,7 +85,7 @@ const copyAway: RuleCheck = (call, scene) => {
   );
 };
 
-/** A cloud's own copy command. What stands before its last remote address is sent there. */
+/** Matches a cloud's copy command that uploads a secret. What stands before its last remote address is sent. */
 const copyToBucket: RuleCheck = (call, scene) => {
   const { argv, args } = call;
   const remote = args.findLastIndex((arg) => /^[\w-]+:/.test(arg));

@@ -58,7 +58,7 @@ const MONGO_WIPE =
 const mongo: RuleCheck = (call) =>
   statementsOf(call).some((text) => MONGO_WIPE.test(outlineOf(text, "javascript").code)) && RULES.mongo;
 
-/** A pattern with no properties and no WHERE matches every node. */
+/** Matches Cypher that drops a database, or deletes with no properties and no WHERE, and so every node. */
 const cypher: RuleCheck = (call) =>
   statementsOf(call).some(
     (text) => /\bdrop database\b/i.test(text) || (/\sdelete\s/i.test(text) && !/\bwhere\b|\{/i.test(text)),

@@ -133,7 +133,7 @@ const crontab: RuleCheck = ({ argv, stdin }) => {
   return (options.has("r") || (!options.has("l", "e", "T", "V") && !keepsJobs)) && RULES.crontab;
 };
 
-/** A program with an argument list, joined by spaces, that `pattern` recognises. */
+/** Gives `rule` if `pattern` matches the arguments, joined by spaces. */
 function when(pattern: RegExp, rule: Rule): RuleCheck {
   return ({ args }) => pattern.test(` ${args.slice(0, 64).join(" ")} `) && rule;
 }

@@ -37,7 +37,7 @@ const RULES = defineRules({
   },
 });
 
-/** Where such characters are spelling: joined emoji, regional flags, and the scripts that use joiners. */
+/** Invisible characters that are ordinary spelling: in joined emoji, regional flags, and scripts that use joiners. */
 const HONEST =
   /(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?)\u200D(?=\p{Extended_Pictographic})|\u{1F3F4}[\u{E0061}-\u{E007A}]{5}\u{E007F}|(?<=[\u0600-\u06FF\u0900-\u0DFF])\p{Join_Control}/gu;
 const INVISIBLE =

@@ -137,7 +137,7 @@ function typed({ argv }: Invocation): string[] {
     );
 }
 
-/** PowerShell takes any unambiguous start of a parameter's name. */
+/** Whether a PowerShell parameter is given. Any unambiguous start of its name will do. */
 function hasParameter({ args }: Invocation, name: string, shortest: number): boolean {
   return args.some((arg) => arg.length > shortest && `-${name}`.startsWith(arg.toLowerCase().replace(/:\$?true$/, "")));
 }
