@@ -10,7 +10,7 @@ import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 import { isMovedIn } from "./_files.ts";
 import { pendingFolder, type Venv } from "./venv.ts";
 
-/** `removals` count from the venv's root. They are emptied before the first new file moves in. */
+/** The record of an install in progress. `removals`, from the venv's root, is emptied before any file moves in. */
 const Journal = v.object({
   v: v.literal(1, "a newer hermes began this install"),
   feature: v.string(),
@@ -53,7 +53,7 @@ export function finishPending(venv: Venv): void {
   rmSync(folder, { recursive: true, force: true });
 }
 
-/** A RECORD is the package's own word, so nothing outside the venv is believed, and no folder but its own. */
+/** Removes a path from a RECORD, which is untrusted: nothing outside the venv, and no folder but a package's info. */
 function remove(path: string, { root, site }: Venv): void {
   const folder = landingPath(dirname(path));
   const stats = lstatSync(path, { throwIfNoEntry: false });
@@ -74,7 +74,7 @@ function remove(path: string, { root, site }: Venv): void {
     rmdirSync(each);
 }
 
-/** A package counts as installed once its .dist-info is there, so those go last. */
+/** Merges one tree into another. Each .dist-info goes last, since it makes its package count as installed. */
 function moveInto(from: string, to: string): void {
   if (!lstatSync(from).isDirectory() || !statSync(to, { throwIfNoEntry: false })?.isDirectory()) {
     renameSync(from, to);

@@ -7,12 +7,12 @@ import { InstallFailure } from "./errors.ts";
 import { isWhole, type Present } from "./status.ts";
 import type { Distribution, Venv } from "./venv.ts";
 
-/** What makes the folder a venv, and settings that would steer the next install. No package has a say in these. */
+/** Files that no package may write: those that make the folder a venv, and settings that steer the next install. */
 const VENV_OWN =
   /^(?:pyvenv\.cfg|pip\.(?:conf|ini)|(?:bin|Scripts)\/(?:pyvenv\.cfg|(?:python|pypy)[\d.]*[tw]?(?:\.exe|\._pth)?|(?:de)?activate(?:_this)?(?:\.\w+)?)|.*\/site-packages\/_virtualenv\.(?:py|pth))$/i;
 
 export interface Overwrite {
-  /** Below the venv's root. */
+  /** The file's path below the venv's root. */
   readonly path: string;
   /** The installed package that lists it, if one does. */
   readonly owner: string | undefined;
@@ -46,7 +46,7 @@ export function footprintOf(prefix: string, staged: Present, present: Present, v
   return { removals: [...removals], overwrites };
 }
 
-/** uv leaves its lock file at the top of a prefix. */
+/** Whether a name at the top of a staged prefix goes into the venv. uv leaves its lock file there. */
 export function isMovedIn(topName: string): boolean {
   return !topName.startsWith(".");
 }
@@ -80,7 +80,7 @@ function* changedFiles(path: string, prefix: string, venv: Venv, removals: Reado
   for (const name of namesIn(from)) yield* changedFiles(`${path}/${name}`, prefix, venv, removals);
 }
 
-/** Found out halfway through the move, this would leave an install that no later run could finish. */
+/** Throws unless a folder is writable. Finding out mid-move would leave an install that no run could finish. */
 export function requireWritable(folder: string): void {
   try {
     accessSync(folder, constants.W_OK);

@@ -5,7 +5,7 @@ import { loadFlock } from "../platform/flock.ts";
 import { withLock } from "../platform/lock.ts";
 import type { Venv } from "./venv.ts";
 
-/** Whoever holds the lock may be downloading. */
+/** How long to wait for the lock, whose holder may be downloading. */
 const PATIENCE_MS = 30 * 60 * 1000;
 
 /**

@@ -10,10 +10,10 @@ import { pipSettings } from "./_pip-settings.ts";
 import { runInstaller } from "./_run.ts";
 import { InstallFailure } from "./errors.ts";
 
-/** Runs that pip with any Python. It came in the same release as `--report`. */
+/** pip's script for running it with any Python. It came in the same release as `--report`. */
 const RUNNER = "__pip-runner__.py";
 
-/** Even with --only-binary and --dry-run, pip builds a dependency that is given as an address, which runs its code. */
+/** Python that stops pip from building a dependency given as a URL, as it would despite --only-binary and --dry-run. */
 const FORBID_BUILDS = `
 def forbid_builds(event, details):
     if event == "subprocess.Popen":
@@ -22,7 +22,7 @@ def forbid_builds(event, details):
             sys.exit("A dependency is not a wheel on an index, so it was not built.")
 sys.addaudithook(forbid_builds)`;
 
-/** A package outside the venv is neither vetted nor seen by deps list, so pip must not count on one. */
+/** Python that hides the packages outside the venv from pip, since they are neither vetted nor seen by deps list. */
 const HIDE_SYSTEM_PACKAGES = `
 sys.path[:] = [p for p in sys.path if p.startswith(sys.prefix + os.sep) or not p.endswith("-packages")]`;
 

@@ -91,7 +91,7 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   return ensured;
 }
 
-/** What the installer would add, and the feature's damaged packages, which it takes for installed. */
+/** What to install: what the installer would add, and the damaged packages that it takes for installed. */
 async function planned(feature: Feature, present: Present, installer: Installer): Promise<Addition[]> {
   const missing = await installer.resolve(feature.pins.map(({ spec }) => spec));
   const damaged = [...closureOf(feature, present)]
@@ -140,7 +140,7 @@ function requireAskedToOverwrite(overwrites: readonly Overwrite[], { mayReplace 
   throw new InstallFailure("needs-upgrade", `it would overwrite ${first.path}${whose}${more}. --upgrade allows that`);
 }
 
-/** An installer's own settings can add to a command line. What was staged must be what was vetted. */
+/** Throws unless what was staged is what was vetted. An installer's own settings can add to a command line. */
 function requireExactly(additions: readonly Addition[], staged: Present): void {
   const isStaged = ({ name, version }: Addition): boolean =>
     isSameVersion(staged.get(pythonName(name))?.version ?? "", version);

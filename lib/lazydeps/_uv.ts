@@ -14,7 +14,7 @@ const Pylock = v.object({
   ),
 });
 
-/** By canonical name. */
+/** The digests of each package, by canonical name. */
 type Hashes = ReadonlyMap<string, readonly string[]>;
 
 export function uvInstaller(uv: string, job: Job): Installer {

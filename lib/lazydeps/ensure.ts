@@ -34,7 +34,7 @@ function setbackOf(error: unknown, venv: Venv | undefined): InstallFailure {
   return new InstallFailure("installer", causeOf(error) + advice);
 }
 
-/** Settings that cannot be read may well have said no. */
+/** The settings, if they allow this install. It throws if they cannot be read, since they may well have said no. */
 async function permitted({ config, env, isExplicit }: EnsureOptions): Promise<Settings> {
   const { settings, origins } = await config().catch((error: unknown): never => {
     throw new InstallFailure("settings", `nothing is installed while the settings are broken: ${causeOf(error)}`);

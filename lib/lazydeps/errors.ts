@@ -17,7 +17,7 @@ export class InstallFailure extends Failure {
 
 const MAX_OUTPUT = 4000;
 
-/** An index's token can stand in its address as the user's name or in the query, in no shape that marks it as a secret. */
+/** Redacts text, and every URL's user and query too: an index's token there may not look like a secret. */
 function masked(text: string): string {
   return redact(text.replace(/(?<=:\/\/)[^\s/]+@/g, "***@").replace(/(:\/\/[^\s?]+\?)[^\s`'")]+/g, "$1***"));
 }

@@ -1,7 +1,7 @@
 import { UsageError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/prose.ts";
 
-/** A name, with any extras and version clauses. There is no way to write an address or an option. */
+/** A package name, with any extras and version clauses. There is no way to write an address or an option. */
 export interface Pin {
   readonly spec: string;
   readonly name: string;
@@ -11,7 +11,7 @@ export interface Pin {
 
 export interface Feature {
   readonly name: string;
-  /** The first is the feature's own package. */
+  /** Its packages. The first is the feature's own. */
   readonly pins: readonly Pin[];
   /** Packages that publish no wheel, and so may be built. */
   readonly builds: readonly string[];
@@ -69,7 +69,7 @@ const TABLE: Readonly<Record<string, string>> = {
   "tool.trace_upload": "huggingface-hub==1.24.0",
 };
 
-/** A build runs the package's code before its dependencies are known, so only a pinned package may be here. */
+/** The packages that each feature may build. Only pinned ones: a build runs code before its dependencies are known. */
 const BUILDS: Readonly<Record<string, readonly string[]>> = { "stt.silk": ["pilk"] };
 
 const SAFE_SPEC = /^([A-Za-z\d][\w.-]*)(?:\[([\w,-]+)\])?((?:[<>=!~]=?[\w.]+,?)*)$/;
@@ -80,7 +80,7 @@ function pinOf(spec: string): Pin {
   return { spec, name, extras: extras?.split(",") ?? [], clauses };
 }
 
-/** Throws a UsageError with a suggestion if the table has no such feature. */
+/** The feature of this name. Throws a UsageError with a suggestion if the table has none. */
 export function featureNamed(name: string): Feature {
   const specs = Object.hasOwn(TABLE, name) ? TABLE[name] : undefined;
   if (specs === undefined)

@@ -29,14 +29,14 @@ export function statusOf(feature: Feature, present: Present): Status {
   return { state: overall(pins.map(({ state }) => state)), pins };
 }
 
-/** The first is that of the feature's own package. Without it, the others are there for some other reason. */
+/** A feature's state from its pins'. Without the first, its own package, the rest are there for another reason. */
 function overall(states: readonly State[]): State {
   if (states[0] === "missing") return "missing";
   if (states.includes("other-version")) return "other-version";
   return states.every((state) => state === "installed") ? "installed" : "incomplete";
 }
 
-/** A folder's name may hold any text in place of a version. */
+/** Whether a version satisfies a pin. It comes from a folder's name, so it may be any text. */
 function accepts(pin: Pin, version: string): boolean {
   if (version === versionOf(pin)) return true;
   return valid(version) !== null && satisfies(version, pin.clauses, { prereleases: true });
@@ -49,7 +49,7 @@ function stateOf(pin: Pin, found: Distribution, present: Present): State {
     : "incomplete";
 }
 
-/** Installers write RECORD last. */
+/** Whether a distribution was installed to the end. Installers write RECORD last. */
 export function isWhole({ folder }: Distribution): boolean {
   return folder.endsWith(".egg-info") || existsSync(join(folder, "RECORD"));
 }
@@ -99,7 +99,7 @@ export function closureOf({ pins }: Feature, present: Present): Map<string, Dist
   return closure;
 }
 
-/** Incomplete, and not merely because its own package is there for another's sake. */
+/** Whether a feature's install was left incomplete, as opposed to its package being there for another's sake. */
 export function isHalfInstalled(feature: Feature, present: Present): boolean {
   if (statusOf(feature, present).state !== "incomplete") return false;
   const closure = closureOf(feature, present);

@@ -30,7 +30,7 @@ function venvAt(folder: string): Venv | undefined {
   return site === undefined ? undefined : { root, python, site };
 }
 
-/** The one that is named, or else Hermes Agent's, or else the active one. Throws a UsageError if a named one is none. */
+/** The named venv, or else Hermes Agent's, or else the active one. Throws a UsageError if the named one is no venv. */
 export function findVenv(
   named: string | undefined,
   { home, env, cwd }: { home: Home; env: Env; cwd: string },
@@ -60,7 +60,7 @@ export function distributionsIn(site: string): Map<string, Distribution> {
   );
 }
 
-/** It exists only while files are being moved in, or after that was cut short. */
+/** The folder of an install in progress. It exists only while files are moved in, or after that was cut short. */
 export function pendingFolder({ root }: Venv): string {
   return join(root, ".hermes-pending");
 }

@@ -9,7 +9,7 @@ const MAX_NAME = 80;
 
 /** `=` and `:` in their many spellings, after a name's closing quote or a declaration's type. */
 const OPERATOR = sticky`${COLOUR}\\{0,3}["']?(?:\]|%5D)?${COLOUR}[ \t]{0,40}(?:: ?&?[Ss]tr(?:ing)? ?=|:=|=>|[?+]?=(?!=)|:(?!:)|%3[Dd])${COLOUR}[ \t]{0,40}`;
-/** `{"name": "…", "value": …}` and `<add key="…" value=…>`. */
+/** What joins a name to its value in `{"name": "…", "value": …}` and `<add key="…" value=…>`. */
 const PAIRED = /\\?["'],? ?\\?["']?[Vv]alue\\?["']? ?[:=] ?/y;
 const NEXT_WORD = /[ \t]{1,8}(?![-\s])/y;
 const NEXT_ITEM = /["'], ?(?=["'][^-])/y;
@@ -73,13 +73,13 @@ function linkAt(text: string, from: number, nameEnd: number): { separator: strin
   return link(PAIRED, "field") ?? (isCall ? link(NEXT_ITEM, "argument") : undefined);
 }
 
-/** In `api.key` and `API key`, the word before says what kind of key it is. */
+/** The name `key` with the word before it, which says what kind it is, as in `api.key` and `API key`. */
 function qualified(name: string, text: string, from: number): string {
   if (name.length !== 3 || name.toLowerCase() !== "key") return name;
   return (/\b(?:api|secret|access|private|license)[. ]$/i.exec(lineBefore(text, from, 10))?.[0] ?? "") + name;
 }
 
-/** `PASS: 12 tests` is a result, but `PASS=…` and `pass: "…"` set a password. */
+/** Whether the bare name `pass` sets a password, as in `PASS=…` and `pass: "…"`, but not in `PASS: 12 tests`. */
 function lonePass(name: string, text: string, nameEnd: number): "password" | undefined {
   return /^pass$/i.test(name) && matchAt(/=|["']? ?[:=] ?["']/y, text, nameEnd) ? "password" : undefined;
 }

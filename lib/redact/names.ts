@@ -1,8 +1,8 @@
-/** A `password` is masked whole; a `token` keeps a hint; a `key` is a secret only if its value looks like one. */
+/** How to mask: a `password` whole, a `token` down to a hint, and a `key` only if its value looks like a secret. */
 export type SecretKind = "password" | "token" | "key" | "header";
 
 const PASSWORD = /(?:password|passwd|passphrase)$|^(?:pwd|pw|(?:db|pg|ssh|smtp|mysql|admin|root|user|key|store)?pass)$/;
-/** Before `pass`, these make it a test's result or a round of work. */
+/** Words that make a following `pass` a test's result or a round of work. */
 const PLAIN_PASS = /^(?:tests|num|total|all|did|should|first|second|last|single|multi|render|forward|backward)$/;
 const TOKEN = /(?:token|secret|apikey|accesskey|secretkey|privatekey)$|^(?:credentials?|auth|jwt|pat)$/;
 const SECRET_KEY =

@@ -62,12 +62,12 @@ export const positionalSecrets: Detector = (text, wordStarts) => {
   return secrets;
 };
 
-/** As in `gcc -I/usr/include/mysql -pthread`. */
+/** Whether the program's name at `at` is only a folder's, as in `gcc -I/usr/include/mysql -pthread`. */
 function isFolder(text: string, at: number): boolean {
   return text[at - 1] === "/" && lineBefore(text, at, 4) !== "bin/";
 }
 
-/** Telegram's, which is the bot's number, a colon and the secret. */
+/** Matches a Telegram bot token around a colon: the bot's number, the colon and the secret. */
 function botToken(text: string, colon: number): RegExpExecArray | null {
   return execAt(/(\d{8}:)AA[\w-]{28,}/y, text, Math.max(0, colon - 8));
 }

@@ -6,7 +6,7 @@ const END = /-----END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const BODY_LINE =
   /(?:[ \t\r\n]|\\[nr]){1,80}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]+(?=\r?\n|\\[nr]|$)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)/y;
 
-/** An END this near a BEGIN closes it, whatever lies between: logs put a prefix on every line. */
+/** How far after a BEGIN an END closes it, whatever lies between: logs put a prefix on every line. */
 const MAX_KEY_LENGTH = 16_384;
 const MASK = "[REDACTED PRIVATE KEY]";
 

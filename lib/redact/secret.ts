@@ -14,7 +14,7 @@ export type Detector = (text: string, wordStarts: readonly number[]) => Secret[]
 
 export const HIDDEN = "***";
 
-/** For a character class. Not `\s`, which also matches the byte A0 inside a UTF-8 character, and misses NUL and ESC. */
+/** Blanks, for a character class. `\s` would also match the byte A0 inside UTF-8, and miss NUL and ESC. */
 export const BLANK: string = String.raw`\x00-\x20`;
 /** The colour codes that loggers put between a name and its value. */
 export const COLOUR: string = String.raw`(?:\x1b\[[\d;]{0,20}[mK]){0,3}`;
@@ -30,7 +30,7 @@ export function lineBefore(text: string, at: number, limit: number): string {
   return before.slice(Math.max(before.lastIndexOf("\n"), before.lastIndexOf("\r")) + 1);
 }
 
-/** A long random token keeps its ends, so that people can tell which one it was. */
+/** Masks a token. A long random one keeps its ends, so that people can tell which one it was. */
 export function hinted(token: string): string {
   return token.length < 18 || /[^!-~]/.test(token) ? HIDDEN : `${token.slice(0, 6)}...${token.slice(-4)}`;
 }

@@ -1,7 +1,7 @@
 import { unfinishedKeyAt } from "./private-keys.ts";
 import { findSecrets, masked, redact } from "./redact.ts";
 
-/** A longer line is passed on in parts. */
+/** The most of one line that is held back. A longer line is passed on in parts. */
 const MAX_HELD = 256 * 1024;
 /** What stays held of such a line: more than it takes to recognise any secret. */
 const OVERLAP = 8 * 1024;

@@ -10,7 +10,7 @@ const VENDOR_PREFIXES: readonly string[] =
 const SHORTEST_BODY = /[\w-]{10}/y;
 const BODY = /[\w-]+(?:=+(?!\w))?/y;
 const DOTTED_BODY = /[\w.-]*[\w-]=*/y;
-/** `npm_config_registry` and `fw-update-x64` are names, not tokens. */
+/** Plain words joined into a name, such as `npm_config_registry` and `fw-update-x64`, which is no token. */
 const WORDS = /^(?:[a-z]{1,15}\d{0,2}[_-]{1,2}){1,12}[a-z]{0,15}\d{0,2}$/;
 /** npm's and automake's variables, whose words may be in any case. */
 const VARIABLE = /^(?:npm_(?:config|package|lifecycle)|am_cv)_/;

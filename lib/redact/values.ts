@@ -15,7 +15,7 @@ interface Assignment {
 
 /** An opening quote, after what languages put before one: `b'`, `$'`, `Some("`. */
 const OPENER = sticky`${COLOUR}(?:(?:Some\(|[bfru$])?(?:"""(?!")|\\{0,3}"|'))?`;
-/** Go and many JSON loggers print each header as a list. */
+/** The `[` before a header's value, since Go and many JSON loggers print each header as a list. */
 const HEADER_LIST = /\[(?!REDACTED)/y;
 
 const QUOTED: Readonly<Record<string, RegExp>> = {
@@ -32,20 +32,20 @@ const EXTENTS = {
   line: sticky`[^${CONTROL}]*`,
   /** `a="1", b=2`, up to a quote that closes the text around it. */
   parameters: sticky`(?:[^${CONTROL}"'=]{1,4096}|=\\?"[^${BLANK}",][^${CONTROL}"]{0,4096}"|=){0,400}`,
-  /** A quote that more of the word follows is part of it. */
+  /** One word. A quote is part of it if more of the word follows. */
   word: sticky`[^${BLANK}"']*(?:["'](?=\w)[^${BLANK}"']*){0,20}`,
   twoWords: sticky`[\w-]* +[^${BLANK}"']*`,
 } as const;
 
 const AUTH_SCHEME = /(?:Bearer|Basic|Digest|Token|Negotiate|NTLM|Api-?Key|Key|Bot|OAuth|AWS4-HMAC-SHA256) +/iy;
-/** A vendor's own scheme cannot be told from a short token, so it is masked with what follows it. */
+/** A vendor's own auth scheme. It cannot be told from a short token, so it is masked with what follows it. */
 const OTHER_SCHEME = /[A-Za-z][\w-]{1,24} +(?=[\w.~+/=:-]{12})/y;
 const PARAMETER = /\w{1,40}=\\?"\w/y;
 
 /** Switches, types, placeholders, and what is masked already. */
 const NOT_A_SECRET =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|number|int|bool|boolean|read|write|include|omit|same-origin|\*+|\[REDACTED.*|.{6}\.\.\..{4}|<[\w |/-]*>|[{[(|>-]*)$/i;
-/** A secret that is kept elsewhere. `$ecret1` is none: a name with digits is written in one case. */
+/** A reference to a secret that is kept elsewhere. `$ecret1` is none: a name with digits is written in one case. */
 const REFERENCE = /^(?:\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+|[a-z]+_[a-z_\d]+|\d|env:\w+|[{(].*)|%\w+%|\{\{.*)$/;
 const CODE = /^(?:[A-Za-z_.]{1,60}[([](?:$|["']|[A-Za-z_.]*[)\],])|(?:process\.env|os\.environ|self|this)\.)/;
 /** A count, a status, a place in a file, a package's version or a parser's token. */
@@ -53,10 +53,10 @@ const NOT_A_TOKEN = /^(?:\d{1,4}(?::\d+)*:?|[~^]?\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[a
 /** How a sentence goes on after "password:" or "--token". */
 const SENTENCE = /(?:must|should|cannot|can|is|was|has|not|to|or|and|for|the|with|if|flag|option) [a-z-]/y;
 
-/** In `ask("Password: ")`, the quote closes a text instead of opening a value. */
+/** What follows a quote that closes a text instead of opening a value, as in `ask("Password: ")`. */
 const AFTER_TEXT = /(?:\)[;,]?|, [\w.]{1,40}\);?)(?=[\r\n]|$)/y;
 
-/** The secret that is assigned, or else where to search on. */
+/** The secret that is assigned, or else the offset at which to search on. */
 export function secretValue(text: string, assignment: Assignment): Secret | number {
   const { from, kind, syntax, at } = assignment;
   const isDelimited = syntax === "query" || syntax === "element";
@@ -91,7 +91,7 @@ function extentOf(text: string, start: number, assignment: Assignment, scheme: s
   return scheme === "" && matchAt(OTHER_SCHEME, text, start) ? EXTENTS.twoWords : EXTENTS.word;
 }
 
-/** Without the punctuation of the sentence, object or command around it. */
+/** A value without the punctuation of the sentence, object or command around it. */
 function trimmed(value: string, quote: string): string {
   let end = value.length;
   while (!quote && end > 0 && ",;)}\\ ".includes(value[end - 1] ?? "")) end--;

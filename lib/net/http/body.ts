@@ -4,7 +4,7 @@ import type { Deadlines } from "./deadlines.ts";
 import { networkCause } from "./dial.ts";
 import { HttpError } from "./errors.ts";
 
-/** Honest data seldom shrinks more than twentyfold; a bomb needs about a thousand. */
+/** The most that a body may grow when decoded. Honest data seldom passes twentyfold; a bomb needs about a thousand. */
 const MAX_EXPANSION = 200;
 const EXPANSION_GRACE = 16 * MIB;
 
@@ -61,7 +61,7 @@ function encodingOf({ headers, status, url }: Response): string {
   return isArchive && /^(?:x-)?gzip$/.test(encoding) ? "" : encoding;
 }
 
-/** Decoded here, a little at a time: Bun's own decoder would inflate each network read whole. */
+/** Decompresses chunks a little at a time. Bun's own decoder would inflate each network read whole. */
 async function decoding(chunks: AsyncIterable<Uint8Array>, encoding: string): Promise<AsyncIterable<Uint8Array>> {
   if (encoding === "") return chunks;
   const [zlib, { pipeline, Readable }] = await Promise.all([import("node:zlib"), import("node:stream")]);

@@ -51,7 +51,7 @@ export async function dial({ url, addresses, proxy }: Route, exchange: Exchange)
   );
 }
 
-/** Bun's own messages repeat the URL, secrets and all, and advise on its API. */
+/** A network error in plain words. Bun's own messages repeat the URL, secrets and all, and advise on its API. */
 export function networkCause(error: unknown): string {
   const code = errorCode(error) ?? "";
   if (UNREACHABLE.has(code)) return "connection refused, or no route to it";

@@ -1,6 +1,6 @@
 import { Failure } from "../../platform/errors.ts";
 
-/** `refused` is hermes' own decision and final. The network's failures may pass on another try. */
+/** Why a request failed. `refused` is hermes' own decision and final; the network's failures may pass on a retry. */
 type HttpFault = "refused" | "offline" | "network" | "timeout" | "too-large";
 
 export class HttpError extends Failure {
