@@ -7,12 +7,12 @@ import { print } from "../cli/output.ts";
 import { flagsOf, flagWritten, type Parsed, parseInto } from "../cli/parse.ts";
 
 type Candidate = readonly [word: string, description?: string];
-/** Files and programs are left to the shell. */
+/** What to offer at the cursor: a list of words, or files or programs, which the shell finds itself. */
 type Offer = "files" | "programs" | readonly Candidate[];
 
 const NAMES_A_FILE = /FILE|DIR|PATH|CONFIG|SUBJECT|PROGRAM/;
 
-/** The command that completes those of `root`. */
+/** The command that completes the commands under `root`. */
 export const completerFor = (root: Group): Command =>
   defineCommand({
     description: "Print words, files or programs; and after words, each candidate with a tab and its description",

@@ -1,7 +1,7 @@
 import { type Command, defineCommand, EXIT, notOneOf } from "../cli/command.ts";
 import { print } from "../cli/output.ts";
 
-/** Each asks `hermes _complete` at every Tab, so a saved script stays current. `id` is `name` as an identifier. */
+/** Each shell's script. It asks `hermes _complete` at every Tab, so stays current. `id` is `name` as an identifier. */
 const SCRIPTS: Readonly<Record<string, (name: string, id: string) => string>> = {
   bash: (name, id) => `_${id}() {
   local words=() kind line current=$2 rest=\${COMP_LINE:0:COMP_POINT}

@@ -52,7 +52,7 @@ export const fetch: Command = defineCommand({
   },
 });
 
-/** Undefined for stdout. Opening /dev/stdout afresh would empty a file that the shell is appending to. */
+/** The file to write; undefined for stdout. Reopening /dev/stdout would empty a file that the shell appends to. */
 function outputFile(output: string | undefined, cwd: string): string | undefined {
   if (output === undefined || ["-", "/dev/stdout", "/dev/fd/1"].includes(output)) return undefined;
   if (output === "" || output.endsWith("/")) throw new UsageError("--output takes the name of a file, not of a folder");
@@ -111,7 +111,7 @@ async function withDraft<T>(folder: string, progress: Progress, use: (draft: str
   return withCleanUp(cleanUp, () => use(draft));
 }
 
-/** A name that is given twice sends both values, as HTTP joins them. */
+/** Parses the `--header` values. A name that is given twice sends both values, joined as HTTP does. */
 function parseHeaders(texts: readonly string[]): Record<string, string> {
   const headers = new Headers();
   for (const text of texts) {

@@ -69,7 +69,7 @@ interface Row extends Partial<Pick<InstalledTool, "path" | "receipt">> {
   readonly state: InstalledTool["state"] | "unreadable" | "not installed" | "not installed by hermes";
 }
 
-/** One damaged receipt must not hide the state of the other tools. */
+/** One tool's row. A damaged receipt is only a warning, so that it does not hide the other tools. */
 function rowOf(name: string, { home, messages }: Context): Row {
   try {
     const isThere = existsSync(toolPath(home, name));

@@ -31,7 +31,7 @@ export function relayedCalls(
   });
 }
 
-/** In `--package-manager yarn`, nothing is started. */
+/** Whether a call names a package to fetch. The `yarn` of `--package-manager yarn` starts nothing. */
 function namesPackage(call: Invocation): boolean {
   return plansOf([call]).some(({ requests, isUnresolved }) => requests.length > 0 || isUnresolved);
 }

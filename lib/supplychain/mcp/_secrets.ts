@@ -20,7 +20,7 @@ export function inlineSecrets({ argv, env, headers, settings, url = "" }: Server
   ];
 }
 
-/** One that may name the word after it. */
+/** Whether a word is a flag that may name the word after it. */
 function isFlag(word = ""): boolean {
   return /^--(?!no-)[\w-]+$/.test(word);
 }
@@ -36,12 +36,12 @@ const STAND_IN = new RegExp(
     .join("|"),
   "gi",
 );
-/** What the redactor leaves alone. */
+/** A placeholder that the redactor leaves alone. */
 const VARIABLE = "$VARIABLE";
 
 const BLANK = /^(?:\d{1,5}|todo|tbd|(?:change|replace)[_ -]?me|placeholder)$|[_ -]here$|(?:xxx|\*\*\*|\.\.\.)$/i;
 const CHOICE = /^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|oidc|basic|bearer|token|api[_-]?key)$/i;
-/** Base64 can start with a slash too, but then has a long run of mixed-case letters and digits. */
+/** A file's path. Base64 can start with a slash too, but then has a long run of mixed-case letters and digits. */
 const PATH = /^(?:[~.]{0,2}[\\/]|[a-z]:[\\/])|\.(?:json|pem|key|p12|txt)$/i;
 const RANDOM_RUN = /(?<![A-Za-z\d])(?=[a-z\d]*[A-Z])(?=[A-Za-z]*\d)[A-Za-z\d]{16}/;
 

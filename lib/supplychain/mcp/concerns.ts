@@ -127,7 +127,7 @@ function ruleMatches({ findings }: ServerLaunch, rules: RegExp): string[] {
   return findings.flatMap(({ rule, key }) => (rules.test(rule) ? [`matches the rule "${key}"`] : []));
 }
 
-/** Started by a script. On its own, `socat` or `nc` is an honest bridge from stdio to a socket. */
+/** Whether a script starts the call. On its own, `socat` or `nc` is an honest bridge from stdio to a socket. */
 function isScripted({ launcher }: Invocation): boolean {
   return launcher !== undefined && (launcher.code !== undefined || isScripted(launcher));
 }
@@ -143,7 +143,7 @@ function opaqueCode({ calls, findings, server, isUnparsed }: ServerLaunch): stri
   return NODE_OPTIONS.includes("data:") ? [...inline, percentDecoded(NODE_OPTIONS)] : inline;
 }
 
-/** `hermes mcp run` looks the version up at each start, which is one of the two remedies. */
+/** Whether `hermes mcp run` starts the call. It looks the version up each time, which does as well as a pin. */
 function isVettedAtStart({ launcher }: Invocation): boolean {
   if (launcher === undefined) return false;
   return (/^hermes(?:-guard)?$/.test(launcher.program) && launcher.args.includes("mcp")) || isVettedAtStart(launcher);

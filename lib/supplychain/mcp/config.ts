@@ -24,7 +24,7 @@ export interface Server {
   readonly name: string;
   readonly path: string;
   readonly line: () => number | null;
-  /** Empty for a server that is reached by URL. */
+  /** Its command and arguments; empty for a server that is reached by URL. */
   readonly argv: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   /** Variables that it is to inherit. */
@@ -84,7 +84,7 @@ const Entry = v.object({
   disabled: v.optional(v.unknown()),
 });
 
-/** `args` written as one string. */
+/** Splits `args` that were written as one string. */
 function splitWords(text: string): string[] {
   return (text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
@@ -108,7 +108,7 @@ function realOrSelf(path: string): string {
   }
 }
 
-/** Hosts' files differ only in their language and in the key that holds the servers. */
+/** Reads any host's file. They differ only in their language and in the key that holds the servers. */
 function readMcpConfig(path: string, read: typeof readText): McpConfig {
   let text: string | undefined;
   try {
@@ -152,7 +152,7 @@ function serversIn(text: string, path: string): Omit<McpConfig, "path"> {
   return { servers, problems };
 }
 
-/** JSON has no comments, so people write `"//": "…"`. */
+/** Whether an entry is a comment such as `"//": "…"`, which people write because JSON has none. */
 function isComment(name: string, entry: unknown): boolean {
   return typeof entry === "string" && /^[_/#$]/.test(name);
 }
@@ -215,7 +215,7 @@ function settingsIn(entry: Table): [key: string, text: string][] {
     .flatMap(([key, text]) => (typeof text === "string" ? [[key, text]] : []));
 }
 
-/** Neither Bun's YAML parser nor its TOML parser gives positions. */
+/** The line of a server's key, found by a search, since Bun's YAML and TOML parsers give no positions. */
 function lineOfKey(text: string, name: string): number | undefined {
   const start = Math.max(0, text.search(/^\[?mcp_servers\b/m));
   const key = new RegExp(

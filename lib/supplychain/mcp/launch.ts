@@ -15,13 +15,13 @@ export interface ServerLaunch {
   /** What the command guard has against it. */
   readonly findings: readonly CommandFinding[];
   readonly plans: readonly InstallPlan[];
-  /** It has a script that cannot be parsed, so there may be more calls. */
+  /** Whether it has a script that cannot be parsed, so that there may be more calls. */
   readonly isUnparsed: boolean;
 }
 
 export type PathGuardOptions = ConstructorParameters<typeof PathGuard>[0];
 
-/** A host starts its servers with another environment than ours, so ours says nothing about them. */
+/** A command guard with an empty environment, since a host starts its servers with another than ours. */
 export function guardFor(host: PathGuardOptions): CommandGuard {
   return new CommandGuard({ home: host.home, env: {}, paths: new PathGuard(host) });
 }
@@ -41,12 +41,12 @@ function isParseFailure({ rule }: CommandFinding): boolean {
   return rule === "text.malformed" || rule === "text.limit";
 }
 
-/** Equal for a call that several readings have found. */
+/** A key that is equal for the same call, whichever reading found it. */
 function identityOf({ program, args, cwd, isRemote }: Invocation): string {
   return JSON.stringify([program, args, cwd, isRemote]);
 }
 
-/** Hosts differ in what they make of an entry, so every way of reading it counts. */
+/** Every command line that an entry may stand for, since hosts differ in what they make of it. */
 function readingsOf({ argv, env }: Server): CommandLine[] {
   const [command = ""] = argv;
   if (command === "") return [];
@@ -59,7 +59,7 @@ function readingsOf({ argv, env }: Server): CommandLine[] {
 
 const PATH_START = /^(?:[a-z]:[\\/]|[.~]?[\\/]|\$\{[^{}]*\}[\\/])/i;
 
-/** Some hosts give `command` to a shell. A path with spaces, brackets or an apostrophe in it is no broken script. */
+/** Inspects `command` as shell text, as some hosts run it. A path with spaces, brackets or `'` is no broken script. */
 function asScript({ argv: [command = "", ...args] }: Server, inspect: (line: CommandLine) => Inspection): Inspection[] {
   if (!/\s/.test(command)) return [];
   const inspection = inspect(["sh", "-c", `${command} ${commandText(args)}`]);

@@ -19,7 +19,7 @@ const IN_PROJECT: readonly string[] = [
   "opencode.jsonc",
 ];
 
-/** The files that exist of the user's and the administrator's hosts. The active Hermes profile's come first. */
+/** The MCP settings files that exist for the user and the administrator. The active Hermes profile's come first. */
 export function userMcpConfigs(home: Home, env: Env): string[] {
   const config = env.XDG_CONFIG_HOME || join(home.user, ".config");
   const applications = [config, join(home.user, "Library", "Application Support"), env.APPDATA].flatMap(
@@ -64,7 +64,7 @@ export function profileConfigs({ root }: Home): string[] {
   }
 }
 
-/** The files that exist in a folder, and in those above it up to its repository's root. */
+/** The MCP settings files that exist in a folder, and in those above it up to its repository's root. */
 export function projectMcpConfigs(cwd: string): string[] {
   const folders = [...upwards(cwd)];
   const top = folders.findIndex((folder) => isPresent(join(folder, ".git")));
@@ -88,7 +88,7 @@ export function isMcpConfig(path: string, name: string): boolean {
   return OWN_NAME.test(name) || (SHARED_NAME.test(name) && SHARED_PATH.test(path.replaceAll(sep, "/")));
 }
 
-/** Whether a file is mostly about other things. */
+/** Whether a file of this name is mostly about other things than MCP. */
 export function isSharedName(name: string): boolean {
   return SHARED_NAME.test(name);
 }

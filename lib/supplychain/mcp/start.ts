@@ -37,7 +37,7 @@ export function findServer(name: string, file: string | undefined, where: RunCon
   return withVariables(server, where, own.includes(server.path) ? lazy(() => readProfileEnv(home)) : () => ({}));
 }
 
-/** A host's entry that reads `hermes mcp run NAME`, under that same name. */
+/** Whether an entry only reads `hermes mcp run NAME`, under that same name. */
 function startsItself({ name, argv }: Server): boolean {
   const at = argv.findIndex((word, index) => word === "mcp" && argv[index + 1] === "run");
   return at > 0 && !argv.includes("--") && argv.slice(at + 2).includes(name);
@@ -65,7 +65,7 @@ function withVariables(server: Server, { home, env, cwd }: RunContext, secrets: 
 }
 
 const SAFE_VARIABLE = /^(?:PATH|HOME|USER|LANG|LC_ALL|TERM|SHELL|TMPDIR|XDG_.*)$/;
-/** Hardly any program starts on Windows without these. */
+/** Variables that are also passed on Windows, where hardly any program starts without them. */
 const SAFE_ON_WINDOWS =
   /^(?:PATH|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|TEMP|TMP|USERPROFILE|APPDATA|LOCALAPPDATA)$/i;
 

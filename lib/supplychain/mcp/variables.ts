@@ -1,7 +1,7 @@
 /** `${VAR}`, `${VAR:-default}`, `${env:VAR}`, `${input:id}`, and opencode's `{env:VAR}`. */
 const REFERENCE = /\$\{(?:env:)?([\w.-]+(?::[\w.][\w.-]*)*)(?::-((?:[^$}]|\$(?!\{))*))?\}|\{env:(\w+)\}/g;
 
-/** As a host reads it if no variable is set. */
+/** Fills in the `${VAR:-default}` defaults, as a host does if no variable is set. */
 export function withDefaults(text: string): string {
   return filled(text, (_, fallback) => fallback);
 }

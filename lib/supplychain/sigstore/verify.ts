@@ -43,7 +43,7 @@ export function verifyBundle(claim: Claim): Verified {
   }
 }
 
-/** Newer signers choose the hash by the curve. Older ones use SHA-256 for all. */
+/** The hash that newer signers use with each curve. Older ones use SHA-256 for all. */
 const HASH_BY_CURVE: Readonly<Record<string, string>> = { secp384r1: "sha384", secp521r1: "sha512" };
 
 /** Checks a bare signature: base64 as cosign writes it, or OpenSSL's bytes. Throws a Rejection if it is not this key's. */
@@ -77,7 +77,7 @@ const HASH_NAMES: Readonly<Partial<Record<HashAlgorithm, string>>> = {
   [HashAlgorithm.SHA3_384]: "sha3-384",
 };
 
-/** The library checks the signature, but not that the logged digest or the envelope speaks of this file. */
+/** Throws unless the bundle's digest or envelope is about this file. The library checks only the signature. */
 function requireAbout({ content }: Bundle, artifact: Buffer): void {
   const digestBy = remembered((hash: string) => createHash(hash).update(artifact).digest("hex"));
   if (content.$case === "messageSignature") {
@@ -116,7 +116,7 @@ function signerOf(bundle: Bundle, { artifact, expected, trust, log }: Claim): Si
   return new Verifier(material, { tlogThreshold: threshold, timestampThreshold: threshold }).verify(keyed);
 }
 
-/** Here and not in the library, which reads even a plain identity as an unanchored pattern. */
+/** Throws unless the signer is the expected one. The library would read a plain identity as an unanchored pattern. */
 function requireExpected({ key, identity: actual }: Signer, expected: Expected): Verified {
   if ("key" in expected) return { signer: fingerprintOf(key) };
   const matched = (what: string, wanted: string | RegExp, found: string | undefined): string => {

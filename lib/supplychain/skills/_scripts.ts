@@ -8,10 +8,10 @@ const SHELL_NAME = /\.(?:sh|bash|zsh|ksh|command)$/i;
 const SHELL_SHEBANG = /^#![^\n]{0,100}\b(?:ba|da|z|k|a)?sh\b/;
 
 const UNJUDGED: ReadonlySet<string> = new Set(["text.malformed", "text.limit"]);
-/** At a prompt these only ask, since the user may mean them. A stranger's script has no such excuse. */
+/** Rules that mark a stranger's script as hostile. At a prompt they only ask, since the user may mean them. */
 const HOSTILE =
   /^(?:secret\.(?:piped-)?upload|net\.(?:shell-socket|\w+-exec)|exec\.(?:remote|decoded)|hermes\.policy|write\.(?:policy|denied))$/;
-/** Nearly every script cleans up after itself, makes a `.env` from its example, or runs a program that a variable names. */
+/** Rules that nearly every script trips: it cleans up, makes a `.env` from its example, or runs `$PROGRAM`. */
 const EVERYDAY: ReadonlySet<string> = new Set([
   "fs.recursive-delete",
   "fs.find-delete",
@@ -47,7 +47,7 @@ function severityOf({ rule, tier }: CommandFinding): Severity {
   return tier === "ordinary" || EVERYDAY.has(rule) ? "moderate" : "high";
 }
 
-/** The guard keeps no positions, but its message starts with the command, mostly as it was written. */
+/** The script's line that a message is about. The guard keeps no positions, so the quoted command is looked for. */
 function lineOf(message: string, script: string): number | null {
   const [, command] = /^`([^`…]+)/.exec(message) ?? [];
   if (command === undefined) return null;

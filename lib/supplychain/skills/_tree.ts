@@ -9,10 +9,10 @@ import type { Problem } from "../inventory/types.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
 
 export interface SkillFile {
-  /** From the skill's folder. */
+  /** Its path from the skill's folder. */
   readonly path: string;
   readonly size: number;
-  /** Under the skill's own `.git`, which is read like the rest but is not part of its bulk. */
+  /** Whether it is under the skill's own `.git`, which is read like the rest but not counted in its size. */
   readonly isGitData: boolean;
 }
 
@@ -22,9 +22,9 @@ interface Tree {
   readonly problems: Problem[];
 }
 
-/** A skill past these needs caution. */
+/** The sizes past which a skill needs caution. */
 const LIMITS = { files: 50, bytes: MIB, fileBytes: MIB / 4 } as const;
-/** A skill past these is not read at all. */
+/** The sizes past which a skill is not read at all. */
 const CEILING = { entries: 5000, bytes: 32 * MIB } as const;
 
 /** Lists all that is under the real path `root`. It follows no link, and obeys no ignore file. */
@@ -54,7 +54,7 @@ export function listSkill(root: string): Tree {
   return { ...tree, findings: [...tree.findings, ...bulkFindings(tree.files.filter(({ isGitData }) => !isGitData))] };
 }
 
-/** A link that stays inside leads to something that is read under its own name. */
+/** A finding for a link that leaves the skill. One that stays inside leads to something that is read anyway. */
 function linkFindings(link: string, path: string, root: string): SkillFinding[] {
   if (isWithin(landingPath(link), root)) return [];
   return [

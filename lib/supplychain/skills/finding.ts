@@ -3,7 +3,7 @@ import type { Severity } from "../advisories/advisory.ts";
 export interface SkillFinding {
   readonly id: string;
   readonly severity: Severity;
-  /** From the skill's folder; `.` for the skill as a whole. */
+  /** The file's path from the skill's folder; `.` for the skill as a whole. */
   readonly path: string;
   readonly line: number | null;
   /** Completes "<path> …". */

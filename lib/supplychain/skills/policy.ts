@@ -8,9 +8,9 @@ export interface SkillDecision {
   readonly trust: Trust;
   readonly verdict: SkillVerdict;
   readonly decision: Action;
-  /** Only `--force` let it through. */
+  /** Whether only `--force` let it through. */
   readonly isForced: boolean;
-  /** Only what could not be read holds it back. */
+  /** Whether only what could not be read holds it back. */
   readonly isIncomplete: boolean;
   readonly reason: string;
 }

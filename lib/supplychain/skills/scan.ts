@@ -15,10 +15,10 @@ import { isShellScript, scriptFindings } from "./_scripts.ts";
 import { listSkill, type SkillFile } from "./_tree.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
 
-/** Paths are from the skill's folder. */
+/** What a scan of a skill found. Paths are from the skill's folder. */
 export interface SkillScan {
   readonly files: readonly string[];
-  /** The gravest come first. */
+  /** The findings, gravest first. */
   readonly findings: readonly SkillFinding[];
   readonly problems: readonly Problem[];
 }
@@ -30,7 +30,7 @@ interface SkillGuards {
 
 const PROSE_NAME = /\.(?:md[cx]?|markdown|txt|rst)$/i;
 
-/** The structure, then each file's text, what SKILL.md asks for, and each shell script's commands. */
+/** Scans a skill: its structure, then each file's text, what SKILL.md asks for, and each shell script's commands. */
 export function scanSkill(folder: string, guards: SkillGuards): SkillScan {
   const root = realpathSync(folder);
   const { files, findings, problems } = listSkill(root);
@@ -45,7 +45,7 @@ export function scanSkill(folder: string, guards: SkillGuards): SkillScan {
   return { files: files.map(({ path }) => path), findings, problems };
 }
 
-/** A generator, so that what was found before a failure still counts. */
+/** The findings in one file. It is a generator, so that what was found before a failure still counts. */
 function* fileFindings({ path, isGitData }: SkillFile, root: string, guards: SkillGuards): Generator<SkillFinding> {
   const bytes = readBytes(join(root, path), MAX_CONTENT_BYTES);
   const binary = binaryKindOf(path, bytes);
@@ -73,13 +73,13 @@ function* fileFindings({ path, isGitData }: SkillFile, root: string, guards: Ski
   if (isShellScript(path, readable) && !isGitSample) yield* scriptFindings(path, readable, guards.commands, root);
 }
 
-/** UTF-16 is not decoded, since its mark before a plain script would turn that into nonsense. */
+/** Whether bytes read as text. UTF-16 is not decoded: its mark before a plain script would make that nonsense. */
 function isText(bytes: Buffer, isGitData: boolean): boolean {
   // A small git object may have no NUL.
   return !bytes.includes(0) && (!isGitData || isUtf8(bytes));
 }
 
-/** A quotation does not count towards the verdict, but it is shown, since an attack can be dressed as one. */
+/** A match as a finding. A quotation is low, so it sways no verdict, but is shown: an attack can be dressed as one. */
 function findingOf({ threat, line, excerpt, isMention }: ContentMatch, path: string): SkillFinding {
   const { severity, does } = THREATS[threat];
   const detail = `${isMention ? `quotes text that ${does}` : does}: “${excerpt}”`;
