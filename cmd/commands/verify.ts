@@ -3,7 +3,7 @@ import { causeOf, Failure, UsageError } from "../../lib/platform/errors.ts";
 import { MIB, readBytes } from "../../lib/platform/read.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { loadPublicKey, loadTrust } from "../../lib/supplychain/sigstore/trust.ts";
-import { type Expected, Rejection, verifyBundle } from "../../lib/supplychain/sigstore/verify.ts";
+import { type ExpectedSigner, Rejection, verifyBundle } from "../../lib/supplychain/sigstore/verify.ts";
 import { type Call, type Command, defineCommand, EXIT, JSON_FLAG } from "../cli/command.ts";
 import { print } from "../cli/output.ts";
 
@@ -66,7 +66,7 @@ export const verify: Command = defineCommand({
   },
 });
 
-function expectedFrom(flags: Call<typeof FLAGS>["flags"], cwd: string): Expected {
+function expectedFrom(flags: Call<typeof FLAGS>["flags"], cwd: string): ExpectedSigner {
   const [identity, issuer] = (["certificate-identity", "certificate-oidc-issuer"] as const).map((name) => {
     const [exact, pattern] = [flags[name], flags[`${name}-regexp`]];
     if (exact !== undefined && pattern !== undefined) throw new UsageError(`give either --${name} or --${name}-regexp`);

@@ -75,7 +75,6 @@ export function parseStrictly(path: string, text: string): Document {
   return document;
 }
 
-/** The entry of a mapping for `key`. */
 export function pairFor(map: YAMLMap, key: string): YAMLMap["items"][number] | undefined {
   return map.items.find((pair) => String(isScalar(pair.key) ? pair.key.value : pair.key) === key);
 }

@@ -124,7 +124,7 @@ async function requireSections(file: YamlFile, keys: readonly string[]): Promise
 }
 
 /** The setting or the variable that forbids installing anything on first use, if one does. */
-export function lazyInstallBar(settings: Settings, env: Env): string | undefined {
+export function lazyInstallBlocker(settings: Settings, env: Env): string | undefined {
   if (!settings["security.allow_lazy_installs"]) return "security.allow_lazy_installs";
   const { HERMES_DISABLE_LAZY_INSTALLS: disables } = env;
   return disables && parseSwitch(disables) !== false ? "HERMES_DISABLE_LAZY_INSTALLS" : undefined;

@@ -8,7 +8,7 @@ import { isPlaceholder, isPresent } from "../platform/placeholder.ts";
 import { didYouMean } from "../platform/prose.ts";
 import type { Home } from "./home.ts";
 import { writtenAt } from "./tree.ts";
-import { type Ack, AckSchema, FormatVersion, StringList, type Value } from "./values.ts";
+import { type Ack, AckSchema, FormatVersion, type Schema, StringList } from "./values.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
 import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./yaml-file.ts";
 
@@ -69,7 +69,7 @@ export async function updateProjectPolicy(
 }
 
 async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy> {
-  const read = async <T>(key: string, schema: Value<T>, absent: unknown): Promise<T> => {
+  const read = async <T>(key: string, schema: Schema<T>, absent: unknown): Promise<T> => {
     try {
       return check(schema, writtenAt(file.data, [key]) ?? absent, key);
     } catch (error) {

@@ -5,16 +5,16 @@ import {
   Amount,
   FormatVersion,
   oneOf,
+  type Schema,
   Seconds,
   StringList,
   Switch,
-  type Value,
   WebAddress,
 } from "./values.ts";
 
 /** One known key of config.yaml. */
 export interface Setting<T> {
-  readonly schema: Value<T>;
+  readonly schema: Schema<T>;
   readonly default: T;
   /** What a malformed value is replaced by, with a warning. Only a stricter value is safe; without one, hermes stops. */
   readonly ifMalformed?: T;
@@ -24,7 +24,7 @@ export interface Setting<T> {
   readonly isLiteral?: boolean;
 }
 
-function setting<T>(schema: Value<T>, byDefault: NoInfer<T>, ifMalformed?: NoInfer<T>): Setting<T> {
+function setting<T>(schema: Schema<T>, byDefault: NoInfer<T>, ifMalformed?: NoInfer<T>): Setting<T> {
   return { schema, default: byDefault, ifMalformed };
 }
 
@@ -58,7 +58,7 @@ export const SETTINGS = {
   "security.osv.private_packages": setting(StringList, []),
   "security.allow_lazy_installs": setting(Switch, true),
   // Each tool is checked when it is used, so that a mistake in one stops nothing else.
-  "security.tools": setting(TableSchema as Value<Table>, {}),
+  "security.tools": setting(TableSchema as Schema<Table>, {}),
   "security.require_tool_signatures": setting(Switch, false),
   "security.tirith_enabled": { ...setting(Switch, true), variable: "TIRITH_ENABLED" },
   "security.tirith_path": { ...setting(v.string("expected a path"), "tirith"), variable: "TIRITH_BIN" },
@@ -88,7 +88,6 @@ export type SettingKey = keyof typeof SETTINGS;
 /** The value in force for every known key. */
 export type Settings = { readonly [K in SettingKey]: (typeof SETTINGS)[K]["default"] };
 
-/** The definition of a known key. */
 export function settingFor(key: string): Setting<unknown> | undefined {
   return Object.hasOwn(SETTINGS, key) ? SETTINGS[key as SettingKey] : undefined;
 }

@@ -11,36 +11,36 @@ export function parseSwitch(value: unknown): boolean | undefined {
 }
 
 /** A schema that first rewrites the spellings that people use into the one that `schema` knows. */
-function spelled<T>(rewrite: (value: unknown) => unknown, schema: v.GenericSchema<unknown, T>): Value<T> {
+function spelled<T>(rewrite: (value: unknown) => unknown, schema: v.GenericSchema<unknown, T>): Schema<T> {
   return v.pipe(v.unknown(), v.transform(rewrite), schema);
 }
 
-export type Value<T> = v.GenericSchema<unknown, T>;
+export type Schema<T> = v.GenericSchema<unknown, T>;
 
-export const Switch: Value<boolean> = spelled(
+export const Switch: Schema<boolean> = spelled(
   (value) => parseSwitch(value) ?? value,
   v.boolean("expected true or false"),
 );
 
 const NOT_SECONDS = "expected a number of seconds above zero";
-export const Seconds: Value<number> = spelled(
+export const Seconds: Schema<number> = spelled(
   (value) => (typeof value === "string" ? Number(value) : value),
   v.pipe(v.number(NOT_SECONDS), v.gtValue(0, NOT_SECONDS), v.finite(NOT_SECONDS)),
 );
 
 const NOT_AN_AMOUNT = "expected a number; 0 means no limit";
-export const Amount: Value<number> = spelled(
+export const Amount: Schema<number> = spelled(
   (value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value),
   v.pipe(v.number(NOT_AN_AMOUNT), v.minValue(0, NOT_AN_AMOUNT), v.finite(NOT_AN_AMOUNT)),
 );
 
-export const StringList: Value<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
+export const StringList: Schema<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
 
 const NOT_A_URL = "expected an http or https URL";
-export const WebAddress: Value<string> = v.pipe(v.string(NOT_A_URL), v.regex(/^https?:\/\/\S+$/i, NOT_A_URL));
+export const WebAddress: Schema<string> = v.pipe(v.string(NOT_A_URL), v.regex(/^https?:\/\/\S+$/i, NOT_A_URL));
 
 /** One of `words`, in any case. YAML 1.1 reads a bare `off` or `no` as false, so those all mean `off`. */
-export function oneOf<const T extends string>(...words: T[]): Value<T> {
+export function oneOf<const T extends string>(...words: T[]): Schema<T> {
   return spelled(
     (value) => {
       const word = typeof value === "string" ? value.trim().toLowerCase() : value;
@@ -69,7 +69,7 @@ export interface Ack {
 const NOT_A_DAY = "expected a date such as 2027-01-31";
 
 // Strict, because a misspelt `until` or `package` would silently widen the acknowledgement.
-export const AckSchema: Value<Ack> = spelled(
+export const AckSchema: Schema<Ack> = spelled(
   (value) => (typeof value === "string" ? { id: value } : value),
   v.strictObject({
     id: v.string(),
@@ -79,7 +79,7 @@ export const AckSchema: Value<Ack> = spelled(
   }),
 );
 
-export const FormatVersion: Value<1> = spelled(
+export const FormatVersion: Schema<1> = spelled(
   Number,
   v.literal(1, "this hermes reads only format version 1; upgrade hermes"),
 );

@@ -47,7 +47,7 @@ export function isCompound({ invocations }: Inspection): boolean {
 
 /** What "always" stores: the rules' keys, unless one of them is too wide to approve for good. Nothing if that would store a secret. */
 export function lastingEntries(text: string, findings: readonly CommandFinding[]): string[] {
-  if (findings.some(({ isFleeting }) => isFleeting)) return [];
+  if (findings.some(({ isSessionOnly }) => isSessionOnly)) return [];
   if (findings.every(({ tier }) => tier === "ordinary")) return [...new Set(findings.map(({ key }) => key))];
   return redact(text) === text && text.length <= 2000 && !/(?![\t\n])\p{C}/u.test(text) ? [exactEntry(text)] : [];
 }

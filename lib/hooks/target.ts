@@ -13,7 +13,7 @@ export interface HookSite {
   readonly isProject: boolean;
 }
 
-export interface Change {
+export interface HookChange {
   /** The file that holds the hook, or would have. */
   readonly path: string;
   readonly changed: boolean;
@@ -28,7 +28,7 @@ export interface Trial {
   readonly isRight: boolean;
 }
 
-export interface Proof {
+export interface HookTest {
   readonly path: string;
   readonly trials: readonly Trial[];
   /** Why the hook will not run, although it is installed. */
@@ -38,10 +38,10 @@ export interface Proof {
 
 /** Something that can call hermes before it acts: git, or a coding agent. */
 export interface HookTarget {
-  readonly install: (site: HookSite) => Promise<Change>;
-  readonly uninstall: (site: HookSite) => Promise<Change>;
+  readonly install: (site: HookSite) => Promise<HookChange>;
+  readonly uninstall: (site: HookSite) => Promise<HookChange>;
   /** Feeds sample inputs to the installed hook. Throws a Failure if it is not installed. */
-  readonly test: (site: HookSite) => Promise<Proof>;
+  readonly test: (site: HookSite) => Promise<HookTest>;
 }
 
 /** The command that starts hermes, with or without a shell. It unsets two variables that could divert a Bun binary. */

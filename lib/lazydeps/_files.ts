@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { isWithin, landingPath, pathBelow } from "../platform/paths.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 import { InstallFailure } from "./errors.ts";
-import { isWhole, type Present } from "./status.ts";
+import { type Installed, isWhole } from "./status.ts";
 import type { Distribution, Venv } from "./venv.ts";
 
 /** Files that no package may write: those that make the folder a venv, and settings that steer the next install. */
@@ -18,7 +18,7 @@ export interface Overwrite {
   readonly owner: string | undefined;
 }
 
-interface Footprint {
+interface FileChanges {
   /** The replaced packages' files, below the venv's root, except those that another package lists too. */
   readonly removals: readonly string[];
   /** Other files whose content would change. */
@@ -26,7 +26,7 @@ interface Footprint {
 }
 
 /** What moving `prefix` in would do to the files that are there. Throws an InstallFailure if it cannot or must not be done. */
-export function footprintOf(prefix: string, staged: Present, present: Present, venv: Venv): Footprint {
+export function fileChangesOf(prefix: string, staged: Installed, present: Installed, venv: Venv): FileChanges {
   const replaced = [...staged.keys()].flatMap((name) => present.get(name) ?? []);
   const owners = new Map(
     [...present].flatMap(([name, each]) =>

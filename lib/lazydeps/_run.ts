@@ -18,14 +18,14 @@ const UV_PASSED_ON =
  * Runs a program beside a watcher that kills their process group when its input closes. The kernel closes that
  * however hermes ends, so not even SIGKILL leaves an installer or a build running.
  */
-const TETHER: readonly string[] = [
+const WATCHDOG: readonly string[] = [
   "/bin/sh",
   "-c",
   'exec 3<&0; { read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-',
   "hermes",
 ];
 
-export interface Output {
+export interface RunOutput {
   readonly stdout: string;
   readonly stderr: string;
 }
@@ -43,15 +43,15 @@ function environmentFor({ env, scratch }: Job, settings: Env): Env {
 }
 
 /** Runs an installer at the file system's root: it looks for settings, and Python for modules, in and above its folder. */
-export async function runInstaller(name: string, argv: readonly string[], job: Job, settings: Env): Promise<Output> {
-  const isTethered = process.platform !== "win32";
+export async function runInstaller(name: string, argv: readonly string[], job: Job, settings: Env): Promise<RunOutput> {
+  const isWatched = process.platform !== "win32";
   let child: Bun.Subprocess<"pipe", "pipe", "pipe">;
   try {
-    child = Bun.spawn([...(isTethered ? TETHER : []), ...argv], {
+    child = Bun.spawn([...(isWatched ? WATCHDOG : []), ...argv], {
       cwd: parse(job.venv.root).root,
       env: environmentFor(job, settings),
       stdio: ["pipe", "pipe", "pipe"],
-      detached: isTethered,
+      detached: isWatched,
       timeout: TIMEOUT_MINUTES * 60_000,
       killSignal: "SIGKILL",
       maxBuffer: 16 * MIB,

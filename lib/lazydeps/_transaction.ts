@@ -5,7 +5,7 @@ import { findProgram } from "../platform/programs.ts";
 import { counted } from "../platform/prose.ts";
 import { canonicalVersion, spelled } from "../supplychain/package.ts";
 import { commit, finishPending } from "./_commit.ts";
-import { footprintOf, type Overwrite, requireWritable } from "./_files.ts";
+import { fileChangesOf, type Overwrite, requireWritable } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
 import { withVenvLock } from "./_lock.ts";
 import { pipInstaller } from "./_pip.ts";
@@ -14,7 +14,7 @@ import { uvInstaller } from "./_uv.ts";
 import { vetterFor } from "./_vet.ts";
 import { InstallFailure } from "./errors.ts";
 import { type Feature, versionOf } from "./features.ts";
-import { closureOf, isWhole, type Present, statusOf } from "./status.ts";
+import { closureOf, type Installed, isWhole, statusOf } from "./status.ts";
 import type { Change, Ensured, EnsureOptions } from "./types.ts";
 import { distributionsIn, pythonName, type Venv } from "./venv.ts";
 
@@ -85,14 +85,14 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
       "installer",
       "another program changed the venv meanwhile, so nothing was installed; try again",
     );
-  const { removals, overwrites } = footprintOf(prefix, staged, present, venv);
+  const { removals, overwrites } = fileChangesOf(prefix, staged, present, venv);
   requireAskedToOverwrite(overwrites, options);
   commit(venv, feature.name, prefix, removals);
   return ensured;
 }
 
 /** What to install: what the installer would add, and the damaged packages that it takes for installed. */
-async function planned(feature: Feature, present: Present, installer: Installer): Promise<Addition[]> {
+async function planned(feature: Feature, present: Installed, installer: Installer): Promise<Addition[]> {
   const missing = await installer.resolve(feature.pins.map(({ spec }) => spec));
   const damaged = [...closureOf(feature, present)]
     .filter(([name, found]) => !isWhole(found) && !missing.some((each) => pythonName(each.name) === name))
@@ -109,7 +109,7 @@ async function planned(feature: Feature, present: Present, installer: Installer)
   return additions;
 }
 
-function changeFor({ name, version }: Addition, present: Present): Change {
+function changeFor({ name, version }: Addition, present: Installed): Change {
   const old = present.get(pythonName(name));
   if (!old || isSameVersion(old.version, version)) return { name, version, replaces: undefined };
   if (!existsSync(join(old.folder, "RECORD")))
@@ -141,7 +141,7 @@ function requireAskedToOverwrite(overwrites: readonly Overwrite[], { mayReplace 
 }
 
 /** Throws unless what was staged is what was vetted. An installer's own settings can add to a command line. */
-function requireExactly(additions: readonly Addition[], staged: Present): void {
+function requireExactly(additions: readonly Addition[], staged: Installed): void {
   const isStaged = ({ name, version }: Addition): boolean =>
     isSameVersion(staged.get(pythonName(name))?.version ?? "", version);
   if (staged.size !== additions.length || !additions.every(isStaged))

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { check, parseToml } from "../platform/data.ts";
 import { type Addition, type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
-import { type Output, runInstaller } from "./_run.ts";
+import { type RunOutput, runInstaller } from "./_run.ts";
 import { uvSettings } from "./_uv-settings.ts";
 import { pythonName } from "./venv.ts";
 
@@ -27,7 +27,7 @@ export function uvInstaller(uv: string, job: Job): Installer {
     ...flags,
     ...(isOffline ? ["--offline"] : []),
   ];
-  const run = (command: string, ...args: string[]): Promise<Output> =>
+  const run = (command: string, ...args: string[]): Promise<RunOutput> =>
     runInstaller("uv", [uv, "pip", command, ...common, ...args], job, variables);
   const compile = async (additions: readonly Addition[], format: string): Promise<string> =>
     (await run("compile", "--no-deps", "--no-header", format, requirementsFile(additions, job))).stdout;

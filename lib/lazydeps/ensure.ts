@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { lazyInstallBar } from "../config/load.ts";
+import { lazyInstallBlocker } from "../config/load.ts";
 import type { Settings } from "../config/schema.ts";
 import { causeOf } from "../platform/errors.ts";
 import { quoted } from "../shell/words.ts";
@@ -23,11 +23,11 @@ export async function ensure(name: string, options: EnsureOptions): Promise<Ensu
     if (!isPending) await permitted(options);
     return await (await import("./_transaction.ts")).transact(feature, venv, options, () => permitted(options));
   } catch (error) {
-    throw new FeatureUnavailable(name, setbackOf(error, venv), manualCommand(feature, venv));
+    throw new FeatureUnavailable(name, failureOf(error, venv), manualCommand(feature, venv));
   }
 }
 
-function setbackOf(error: unknown, venv: Venv | undefined): InstallFailure {
+function failureOf(error: unknown, venv: Venv | undefined): InstallFailure {
   if (error instanceof InstallFailure) return error;
   const pending = venv && pendingFolder(venv);
   const advice = pending && existsSync(pending) ? `. The next run tries to finish the install in ${pending}` : "";
@@ -41,7 +41,7 @@ async function permitted({ config, env, isExplicit }: EnsureOptions): Promise<Se
   });
   if (!settings["security.allow_lazy_installs"] && origins["security.allow_lazy_installs"] === "managed")
     throw new InstallFailure("disabled", "your administrator has switched installs off (security.allow_lazy_installs)");
-  const bar = isExplicit ? undefined : lazyInstallBar(settings, env);
+  const bar = isExplicit ? undefined : lazyInstallBlocker(settings, env);
   if (bar) throw new InstallFailure("disabled", `lazy installs are switched off (${bar})`);
   return settings;
 }

@@ -19,9 +19,9 @@ export interface Status {
   readonly pins: readonly PinStatus[];
 }
 
-export type Present = ReadonlyMap<string, Distribution>;
+export type Installed = ReadonlyMap<string, Distribution>;
 
-export function statusOf(feature: Feature, present: Present): Status {
+export function statusOf(feature: Feature, present: Installed): Status {
   const pins = feature.pins.map((pin) => {
     const found = present.get(pythonName(pin.name));
     return { pin, installed: found?.version, state: found ? stateOf(pin, found, present) : "missing" } as const;
@@ -42,7 +42,7 @@ function accepts(pin: Pin, version: string): boolean {
   return valid(version) !== null && satisfies(version, pin.clauses, { prereleases: true });
 }
 
-function stateOf(pin: Pin, found: Distribution, present: Present): State {
+function stateOf(pin: Pin, found: Distribution, present: Installed): State {
   if (!accepts(pin, found.version)) return "other-version";
   return isWhole(found) && requiredBy(found, pin.extras).every((name) => present.has(name))
     ? "installed"
@@ -84,7 +84,7 @@ function requiredBy(distribution: Distribution, extras: readonly string[]): stri
 }
 
 /** The feature's packages and all that they may need, as far as `present` has them. */
-export function closureOf({ pins }: Feature, present: Present): Map<string, Distribution> {
+export function closureOf({ pins }: Feature, present: Installed): Map<string, Distribution> {
   const closure = new Map<string, Distribution>();
   const seen = new Set<string>();
   const visit = (name: string, extras: readonly string[]): void => {
@@ -100,7 +100,7 @@ export function closureOf({ pins }: Feature, present: Present): Map<string, Dist
 }
 
 /** Whether a feature's install was left incomplete, as opposed to its package being there for another's sake. */
-export function isHalfInstalled(feature: Feature, present: Present): boolean {
+export function isHalfInstalled(feature: Feature, present: Installed): boolean {
   if (statusOf(feature, present).state !== "incomplete") return false;
   const closure = closureOf(feature, present);
   const [own] = feature.pins.map(({ name }) => pythonName(name));

@@ -5,7 +5,7 @@ import { decodeText, MIB } from "./read.ts";
 
 const MAX_OUTPUT = 512 * MIB;
 
-const CAUTION: readonly string[] = [
+const SAFETY_FLAGS: readonly string[] = [
   // It names a program to run.
   "core.fsmonitor=false",
   // A partial clone would fetch what it lacks.
@@ -40,7 +40,7 @@ export class Git {
     const git = findProgram("git", { PATH: "/usr/bin:/bin", ...this.#env });
     if (git === undefined) throw new Failure("git is not installed, or not on PATH");
     const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT };
-    const { success, stdout, stderr } = Bun.spawnSync([git, ...CAUTION, "--no-replace-objects", ...args], options);
+    const { success, stdout, stderr } = Bun.spawnSync([git, ...SAFETY_FLAGS, "--no-replace-objects", ...args], options);
     if (success) return stdout;
     throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);
   }

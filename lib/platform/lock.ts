@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { causeOf, errorCode, Failure } from "./errors.ts";
 import { landingPath } from "./paths.ts";
 
-const PATIENCE_MS = 30_000;
+const MAX_WAIT_MS = 30_000;
 
 /**
  * Runs `work` while no other hermes process holds the lock for `path`.
@@ -15,7 +15,7 @@ export async function withLock<T>(
   path: string,
   lockFolder: string,
   work: () => T | Promise<T>,
-  patienceMs: number = PATIENCE_MS,
+  patienceMs: number = MAX_WAIT_MS,
 ): Promise<T> {
   const lock = await acquire(path, lockFolder, patienceMs).catch((error: unknown): never => {
     throw new Failure(`could not lock ${path}: ${causeOf(error)}`);

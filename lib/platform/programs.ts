@@ -15,7 +15,7 @@ interface RunOptions {
   readonly stdin?: string | undefined;
 }
 
-export interface Ran {
+export interface RunResult {
   /** The exit code; null if it did not exit by itself. */
   readonly code: number | null;
   /** Completes "it …", as in "exited with 3". */
@@ -25,7 +25,10 @@ export interface Ran {
 }
 
 /** Runs a program to its end or its deadline, and keeps what it printed. Throws if it cannot be started. */
-export async function runProgram(argv: readonly string[], { env, cwd, timeoutMs, stdin }: RunOptions): Promise<Ran> {
+export async function runProgram(
+  argv: readonly string[],
+  { env, cwd, timeoutMs, stdin }: RunOptions,
+): Promise<RunResult> {
   const started = performance.now();
   const limits = { timeout: Math.max(1, Math.ceil(timeoutMs)), killSignal: "SIGKILL", maxBuffer: 16 * MIB } as const;
   const child = Bun.spawn([...argv], {
@@ -58,7 +61,7 @@ function collect(stream: ReadableStream<Uint8Array>): { ended: Promise<void>; te
 }
 
 /** How a program ended, with the last thing that it said. */
-export function accountOf({ ending, stdout, stderr }: Ran): string {
+export function describeExit({ ending, stdout, stderr }: RunResult): string {
   const last = (stderr.trim() || stdout.trim()).split("\n").at(-1)?.slice(0, 300);
   return last ? `${ending}: ${last}` : ending;
 }

@@ -8,7 +8,6 @@ const STARTS = new Uint8Array(TRIGRAMS);
 /** Goes through one text, given its {@link wordStarts}: each call finds the next match at or after an offset. */
 export type Search = (text: string, starts: readonly number[]) => (from: number) => RegExpExecArray | null;
 
-/** Searches with a global pattern. */
 export function patternSearch(pattern: RegExp): Search {
   return (text) => (from) => {
     pattern.lastIndex = from;

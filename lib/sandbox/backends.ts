@@ -2,7 +2,7 @@ import { delimiter } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { Failure } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, upwards } from "../platform/paths.ts";
-import { accountOf, findProgram, runProgram } from "../platform/programs.ts";
+import { describeExit, findProgram, runProgram } from "../platform/programs.ts";
 import { trace } from "./layout.ts";
 
 export type Backend = "bwrap" | "docker" | "podman";
@@ -51,7 +51,7 @@ export async function findEngine(
     // The client's exit code does not tell a missing daemon from a failed command.
     const ran = await runProgram([program, "version"], { env: place.env, timeoutMs: PROBE_MS });
     if (ran.code === 0) return { name, program };
-    silent.push(`${name} version ${accountOf(ran)}`);
+    silent.push(`${name} version ${describeExit(ran)}`);
   }
   const install = `nstall ${wanted === "docker" ? "Docker or Podman" : "Podman"}`;
   throw new Failure(
@@ -75,7 +75,7 @@ export async function describeBackend(place: Place): Promise<SandboxSupport> {
     ? await runProgram([bwrap, ...trial], { env: {}, timeoutMs: 2000 }).catch(() => undefined)
     : undefined;
   if (ran?.code === 0) return { backend: "bwrap", detail: "bubblewrap (guard --sandbox)" };
-  const broken = ran ? `; bubblewrap ${accountOf(ran)}` : "";
+  const broken = ran ? `; bubblewrap ${describeExit(ran)}` : "";
   const engine = (["docker", "podman"] as const).find((name) => findOutside(name, place));
   if (engine) return { backend: engine, detail: `${engine}, if its engine runs (guard --sandbox=${engine})${broken}` };
   const wanted = process.platform === "linux" ? "bubblewrap" : "Docker or Podman";

@@ -13,7 +13,7 @@ import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
-import { type Ending, supervise } from "./supervise.ts";
+import { type ExitStatus, supervise } from "./supervise.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
 
@@ -33,10 +33,10 @@ export async function runInBubblewrap(
   locks: Locks,
   scratch: Scratch,
   socket?: string,
-): Promise<Ending> {
+): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const env = furnish(builder, locks);
+  const env = fillLayout(builder, locks);
   layout.hide(scratch.folder, true);
   if (request.network && socket) {
     layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
@@ -63,7 +63,7 @@ export async function runInBubblewrap(
 }
 
 /** Fills the layout, and returns the command's environment. */
-function furnish(builder: LayoutBuilder, locks: Locks): Env {
+function fillLayout(builder: LayoutBuilder, locks: Locks): Env {
   const { request, layout } = builder;
   const { home, network } = request;
   // An account without a home is often given the root folder.

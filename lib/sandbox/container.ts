@@ -9,7 +9,7 @@ import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import type { Scratch } from "./scratch.ts";
-import { type Ending, supervise } from "./supervise.ts";
+import { type ExitStatus, supervise } from "./supervise.ts";
 
 /** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
 const HARDENING: readonly string[] = [
@@ -21,7 +21,7 @@ const HARDENING: readonly string[] = [
 
 const HOME = "/root";
 
-export async function runInContainer(builder: LayoutBuilder, locks: Locks, scratch: Scratch): Promise<Ending> {
+export async function runInContainer(builder: LayoutBuilder, locks: Locks, scratch: Scratch): Promise<ExitStatus> {
   const { request, layout } = builder;
   const { settings, env, cwd } = request;
   const engine = await findEngine(request.backend === "podman" ? "podman" : "docker", request);
@@ -37,7 +37,7 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,
     ...limits(settings),
-    ...(engine.name === "podman" ? ["--http-proxy=false"] : ownAccount(env)),
+    ...(engine.name === "podman" ? ["--http-proxy=false"] : userFlags(env)),
     ...(request.isOffline ? ["--pull=never"] : []),
     ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
     // By name alone where that works, since every user of the machine can read arguments.
@@ -54,7 +54,7 @@ function limits(settings: Settings): string[] {
 }
 
 /** Flags that run the container as this user: under Docker's usual Linux daemon, new files would be root's. */
-function ownAccount({ DOCKER_HOST = "" }: Env): string[] {
+function userFlags({ DOCKER_HOST = "" }: Env): string[] {
   const uid = process.getuid?.() ?? 0;
   if (uid === 0 || process.platform !== "linux" || DOCKER_HOST.includes("/run/user/")) return [];
   return ["--user", `${uid}:${process.getgid?.()}`, "--tmpfs", `${HOME}:rw,exec,nosuid,mode=1777`];
@@ -62,11 +62,11 @@ function ownAccount({ DOCKER_HOST = "" }: Env): string[] {
 
 function volume(mount: Mount, scratch: Scratch): string[] {
   if (mount.kind === "link") return [];
-  if (mount.kind === "hidden") return ["--tmpfs", `${plain(mount.path)}:ro`];
-  return ["-v", `${plain(scratch.sourceOf(mount))}:${plain(mount.path)}${mount.kind === "write" ? "" : ":ro"}`];
+  if (mount.kind === "hidden") return ["--tmpfs", `${mountable(mount.path)}:ro`];
+  return ["-v", `${mountable(scratch.sourceOf(mount))}:${mountable(mount.path)}${mount.kind === "write" ? "" : ":ro"}`];
 }
 
-function plain(path: string): string {
+function mountable(path: string): string {
   if (path.includes(":")) throw new Failure(`${path} cannot be mounted in a container, since it has a colon in it`);
   return path;
 }

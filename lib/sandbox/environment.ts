@@ -13,11 +13,11 @@ export const CERTIFICATES =
 const REGISTRIES =
   /^(?:npm_config_(?:(?:@[\w.-]+:)?registry|ignore_scripts)|YARN_(?:REGISTRY|NPM_REGISTRY_SERVER)|COREPACK_NPM_REGISTRY|BUN_CONFIG_REGISTRY|PIP_(?:(?:EXTRA_)?INDEX_URL|TRUSTED_HOST)|UV_(?:(?:EXTRA_)?INDEX_URL|(?:DEFAULT_)?INDEX|NATIVE_TLS)|GO(?:PROXY|SUMDB|PRIVATE)|CARGO_REGISTRIES_\w+_INDEX)$/i;
 /** Variables that name the host's folders and proxies, which a sandbox does not have. */
-const OF_THE_HOST =
+const HOST_ONLY =
   /^(?:TMPDIR|XDG_[A-Z]+_(?:HOME|DIRS?)|(?:https?|all|no)_proxy|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA)$/i;
 
 const SAFE: Readonly<Record<"host" | "bubblewrap" | "container", readonly RegExp[]>> = {
-  host: [DISPLAY, TOOLCHAIN, CERTIFICATES, REGISTRIES, OF_THE_HOST],
+  host: [DISPLAY, TOOLCHAIN, CERTIFICATES, REGISTRIES, HOST_ONLY],
   bubblewrap: [DISPLAY, TOOLCHAIN, CERTIFICATES, REGISTRIES],
   container: [/^(?:TERM|NO_COLOR|CI)$/],
 };

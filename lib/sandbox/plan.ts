@@ -5,10 +5,10 @@ import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
+import { hideSecrets } from "./hide-secrets.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import { hideSecrets } from "./sweep.ts";
 import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
@@ -96,11 +96,11 @@ export function protect(
   hideSecrets(builder, [...entered, ...deniedFolders(builder)], (path, name) => {
     locks.visit(path, name);
     if (name === ".git") cleanGitSettings(builder, path);
-    else if (MIXED_FILES.test(name)) clean(builder, path);
+    else if (MIXED_FILES.test(name)) stripCredentials(builder, path);
   });
   for (const tree of trees)
     if (GIT_FOLDER.test(tree) || statOf(join(tree, "worktrees"))) cleanGitSettings(builder, tree);
-  for (const path of SYSTEM_SETTINGS) clean(builder, path);
+  for (const path of SYSTEM_SETTINGS) stripCredentials(builder, path);
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
   for (const given of request.writable) reopen(builder, given);
@@ -128,11 +128,11 @@ function deniedFolders(builder: LayoutBuilder): string[] {
 /** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
   const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
-  for (const name of ["config", "FETCH_HEAD"]) clean(builder, join(git, name));
+  for (const name of ["config", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
   for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
 }
 
-function clean({ layout, paths, granted }: LayoutBuilder, name: string): void {
+function stripCredentials({ layout, paths, granted }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
   const original = layout.shows(path) && !granted.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);

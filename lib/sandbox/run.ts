@@ -6,10 +6,10 @@ import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
 import { Scratch } from "./scratch.ts";
-import type { Ending } from "./supervise.ts";
+import type { ExitStatus } from "./supervise.ts";
 import type { SandboxRequest } from "./types.ts";
 
-export interface SandboxResult extends Ending {
+export interface SandboxResult extends ExitStatus {
   /** The destinations that the proxy did not connect to. */
   readonly refusals: readonly Refusal[];
 }

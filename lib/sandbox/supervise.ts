@@ -5,7 +5,7 @@ const FATAL: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUI
 const FORWARDED: readonly NodeJS.Signals[] = [...FATAL, "SIGWINCH", "SIGCONT"];
 const RETRY_MS = 2;
 
-export interface Ending {
+export interface ExitStatus {
   readonly code: number;
   /** The forwarded signal that ended the command, if any. A shell leaves a loop only if hermes dies of it too. */
   readonly signal: NodeJS.Signals | undefined;
@@ -21,7 +21,7 @@ interface Supervised {
 }
 
 /** Runs a program in a session of its own, where the terminal's signals reach it only through this process. */
-export async function supervise({ argv, env, report, recipient }: Supervised): Promise<Ending> {
+export async function supervise({ argv, env, report, recipient }: Supervised): Promise<ExitStatus> {
   const received = new Set<NodeJS.Signals>();
   let early: NodeJS.Signals | undefined;
   let retries: ReturnType<typeof setInterval> | undefined;

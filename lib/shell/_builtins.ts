@@ -1,12 +1,12 @@
 import { outputOf } from "./_output.ts";
-import type { Choose, Scope, Value } from "./_scope.ts";
+import type { Choose, Scope, ShellValue } from "./_scope.ts";
 import { type Invocation, UNKNOWN } from "./types.ts";
 import { computed, literal, pathOf } from "./words.ts";
 
 /** Applies what a builtin does to the shell's own state. */
 export function applyBuiltin(invocation: Invocation, scope: Scope, choose: Choose): void {
   const { program, argv, args, cwd, stdin } = invocation;
-  const operands = (): Value => argv.slice(1).filter(({ text }) => !/^-./.test(text));
+  const operands = (): ShellValue => argv.slice(1).filter(({ text }) => !/^-./.test(text));
   const variable = (name: string): string => choose(name, scope.get(name))[0]?.text ?? UNKNOWN;
   switch (program) {
     case "cd":

@@ -8,7 +8,7 @@ import {
 } from "unbash";
 import { braceAlternatives } from "./_braces.ts";
 import { applyOperation } from "./_parameters.ts";
-import type { Choose, Scope, Value } from "./_scope.ts";
+import type { Choose, Scope, ShellValue } from "./_scope.ts";
 import { parseScript } from "./syntax.ts";
 import { ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, joined, literal } from "./words.ts";
@@ -139,7 +139,7 @@ export class Expander {
     }
   }
 
-  #variable(name: string): Value {
+  #variable(name: string): ShellValue {
     const { scope, choose } = this.#around;
     const key = /^(?:[1-9]\d*|\*)$/.test(name) ? "@" : name === "PWD" ? "." : name;
     const value = choose(key, scope.get(key));
@@ -147,7 +147,7 @@ export class Expander {
     return [value[Number(name) - 1] ?? (value.at(-1)?.text === UNKNOWN ? value.at(-1) : undefined) ?? literal("")];
   }
 
-  #parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): Value {
+  #parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): ShellValue {
     const whole = this.#variable(parameter);
     const position = index && this.single(index).text;
     const isAll = position === "@" || position === "*" || (position === undefined && /^[@*]$/.test(parameter));
@@ -166,7 +166,7 @@ export class Expander {
   }
 
   /** A value's words as pieces, split at white space unless it is quoted. */
-  #spread(value: Value, splits: boolean): Piece[] {
+  #spread(value: ShellValue, splits: boolean): Piece[] {
     const separators = splits ? this.#variable("IFS")[0]?.text.replace(UNKNOWN, "") : "";
     const gaps = separators ? new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]+`) : undefined;
     return value.flatMap((word, position): Piece[] => {

@@ -1,6 +1,6 @@
 import type { ParameterOperation, Word as WordNode } from "unbash";
 import { fnmatch } from "../platform/fnmatch.ts";
-import type { Choose, Value } from "./_scope.ts";
+import type { Choose, ShellValue } from "./_scope.ts";
 import { UNKNOWN, type Word } from "./types.ts";
 import { isKnown, literal } from "./words.ts";
 
@@ -8,19 +8,19 @@ const MAX_EDITED_LENGTH = 1024;
 
 /** Applies the operation in `${name:-x}`, `${name%x}` and their kin. `expand` also runs what an operand holds. */
 export function applyOperation(
-  value: Value,
+  value: ShellValue,
   operation: ParameterOperation,
   expand: (operand: WordNode) => Word,
   choose: Choose,
-): Value {
+): ShellValue {
   // The result no longer is the variable, so it does not count as a plain one.
-  const edit = (change: (text: string) => string | undefined): Value =>
+  const edit = (change: (text: string) => string | undefined): ShellValue =>
     value.map((word) => ({
       ...word,
       text: (word.text.length <= MAX_EDITED_LENGTH ? change(word.text) : undefined) ?? UNKNOWN,
       variables: [],
     }));
-  const ifKnown = (change: (text: string) => string | undefined): Value =>
+  const ifKnown = (change: (text: string) => string | undefined): ShellValue =>
     edit((text) => (text.includes(UNKNOWN) ? undefined : change(text)));
   switch (operation.type) {
     case "Default": {

@@ -2,7 +2,7 @@ import { UNKNOWN, type Word } from "./types.ts";
 import { literal } from "./words.ts";
 
 /** A variable's content: one word, or several for an array or `$@`. */
-export type Value = readonly Word[];
+export type ShellValue = readonly Word[];
 
 /** Limits on what a scope tracks. Past these, a variable is simply unknown. */
 const MAX_VARIABLES = 500;
@@ -15,12 +15,12 @@ const MAX_VALUE_LENGTH = 65_536;
  */
 export class Scope {
   /** The possible values of each variable. Never changed in place, so that a fork costs nothing. */
-  #variables: ReadonlyMap<string, readonly Value[]>;
-  readonly #inherited: (name: string) => readonly Value[];
+  #variables: ReadonlyMap<string, readonly ShellValue[]>;
+  readonly #inherited: (name: string) => readonly ShellValue[];
 
   constructor(
-    inherited: (name: string) => readonly Value[],
-    variables: ReadonlyMap<string, readonly Value[]> = new Map(),
+    inherited: (name: string) => readonly ShellValue[],
+    variables: ReadonlyMap<string, readonly ShellValue[]> = new Map(),
   ) {
     this.#inherited = inherited;
     this.#variables = variables;
@@ -31,11 +31,11 @@ export class Scope {
     return this.#variables.has(name);
   }
 
-  get(name: string): readonly Value[] {
+  get(name: string): readonly ShellValue[] {
     return this.#variables.get(name) ?? this.#inherited(name);
   }
 
-  set(name: string, alternatives: readonly Value[]): void {
+  set(name: string, alternatives: readonly ShellValue[]): void {
     if (this.#variables.size >= MAX_VARIABLES && !this.#variables.has(name)) return;
     const distinct = [
       ...new Map(alternatives.map((value) => [value.map(({ text, feeds }) => text + feeds.length).join("\0"), value])),
@@ -44,7 +44,7 @@ export class Scope {
       .filter(([id]) => id.length <= MAX_VALUE_LENGTH)
       .slice(0, MAX_ALTERNATIVES)
       .map(([, value]) => value);
-    const rest: Value[] = kept.length < distinct.length || kept.length === 0 ? [[literal(UNKNOWN)]] : [];
+    const rest: ShellValue[] = kept.length < distinct.length || kept.length === 0 ? [[literal(UNKNOWN)]] : [];
     this.#variables = new Map(this.#variables).set(name, [...kept, ...rest]);
   }
 

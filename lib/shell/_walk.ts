@@ -13,7 +13,7 @@ import { Expander } from "./_expand.ts";
 import { deeper, type Frame, type Output } from "./_frame.ts";
 import { resolveRedirections } from "./_redirects.ts";
 import { Runner } from "./_run.ts";
-import { type Choose, forEachChoice, type Scope, type Value } from "./_scope.ts";
+import { type Choose, forEachChoice, type Scope, type ShellValue } from "./_scope.ts";
 import { checked, parseScript, refuseStrayParenthesis } from "./syntax.ts";
 import { type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, literal } from "./words.ts";
@@ -174,7 +174,7 @@ export class Walker {
 
   #simple(node: Command, frame: Frame, choose: Choose): Output {
     const expander = this.#expander(frame, choose);
-    const assigned = new Map<string, Value>();
+    const assigned = new Map<string, ShellValue>();
     const assign = (assignment: Assignment): Word => {
       const value = assignedValue(assignment, expander, () =>
         choose(assignment.name, frame.scope.get(assignment.name)),
@@ -216,7 +216,7 @@ export class Walker {
         : output;
   }
 
-  #call(definition: Definition, parameters: Value, frame: Frame): Output {
+  #call(definition: Definition, parameters: ShellValue, frame: Frame): Output {
     definition.isCalled = true;
     const callers = frame.scope.get("@");
     frame.scope.set("@", [parameters]);
@@ -261,7 +261,7 @@ export class Walker {
   }
 }
 
-function assignedValue({ value, append, index }: Assignment, expander: Expander, old: () => Value): Value {
+function assignedValue({ value, append, index }: Assignment, expander: Expander, old: () => ShellValue): ShellValue {
   if (index) expander.search(index);
   if (value.type === "ArrayValue")
     return [...(append ? old() : []), ...value.elements.flatMap((word) => expander.fields(word))];

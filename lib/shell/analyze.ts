@@ -1,6 +1,6 @@
 import type { Env } from "../platform/env.ts";
 import { type Frame, LIMITS } from "./_frame.ts";
-import { forEachChoice, Scope, type Value } from "./_scope.ts";
+import { forEachChoice, Scope, type ShellValue } from "./_scope.ts";
 import { Walker } from "./_walk.ts";
 import { type Invocation, ShellError, UNKNOWN } from "./types.ts";
 import { looksLikeWindows } from "./windows.ts";
@@ -84,7 +84,7 @@ export function undisguised(text: string): string {
 }
 
 function firstFrame({ cwd, env, homeOf }: AnalysisOptions): Frame {
-  const inherited = (name: string): Value[] => {
+  const inherited = (name: string): ShellValue[] => {
     if (name === ".") return [[literal(cwd)]];
     if (name === "HOME") return [[literal(homeOf(""))]];
     if (name === "IFS") return [[literal(" \t\n")]];

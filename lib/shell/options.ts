@@ -6,7 +6,7 @@ interface Definition {
   readonly takes: "nothing" | "value" | "attached value";
 }
 
-interface Given {
+interface ParsedOption {
   readonly name: string;
   readonly value?: Word | undefined;
 }
@@ -16,15 +16,14 @@ export class Options {
   readonly operands: readonly Word[];
   /** How many operands came before `--`; undefined if there was none. */
   readonly beforeDashes: number | undefined;
-  readonly #given: readonly Given[];
+  readonly #given: readonly ParsedOption[];
 
-  constructor(operands: readonly Word[], beforeDashes: number | undefined, given: readonly Given[]) {
+  constructor(operands: readonly Word[], beforeDashes: number | undefined, given: readonly ParsedOption[]) {
     this.operands = operands;
     this.beforeDashes = beforeDashes;
     this.#given = given;
   }
 
-  /** Whether any of these was given. */
   has(...names: string[]): boolean {
     return this.#given.some(({ name }) => names.includes(name));
   }
@@ -50,7 +49,7 @@ export function optionParser(spec: string, order: "any" | "stop" = "any"): Optio
   let definitions: Map<string, Definition> | undefined;
   return (words) => {
     definitions ??= definitionsOf(spec);
-    const given: Given[] = [];
+    const given: ParsedOption[] = [];
     const operands: Word[] = [];
     let beforeDashes: number | undefined;
     let isOver = false;

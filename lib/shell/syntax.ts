@@ -22,7 +22,6 @@ export function refuseStrayParenthesis({ name, suffix }: Command, source: string
   }
 }
 
-/** The same script without its comments. */
 export function withoutComments(text: string): string {
   return print({ ...parseScript(text), shebang: undefined });
 }

@@ -18,7 +18,7 @@ const SETUP = {
   flags: { project: { description: "Use the agent's settings in this project, not your own" } },
 } as const;
 
-function aimOf(
+function targetOf(
   { flags, operands: [name = ""] }: Call<typeof SETUP.flags>,
   context: Context,
 ): [string, HookTarget, HookSite] {
@@ -37,7 +37,7 @@ export const install: Command = defineCommand({
   description: "Install the hook, and keep whatever else is there",
   examples: ["hook install git", "hook install claude --project"],
   async run(call, context) {
-    const [name, target, site] = aimOf(call, context);
+    const [name, target, site] = targetOf(call, context);
     if (!isCompiled()) throw new Failure("a hook needs the compiled binary; npm run build makes it");
     const { path, changed, notes } = await target.install(site);
     print(
@@ -53,7 +53,7 @@ export const uninstall: Command = defineCommand({
   description: "Remove the hook, and nothing else",
   examples: ["hook uninstall git"],
   async run(call, context) {
-    const [name, target, site] = aimOf(call, context);
+    const [name, target, site] = targetOf(call, context);
     const { path, changed, notes } = await target.uninstall(site);
     const where = printable(displayPath(path, site.cwd));
     print(changed ? `Removed the ${name} hook from ${where}.` : `There is no ${name} hook of hermes' in ${where}.`);
@@ -67,7 +67,7 @@ export const test: Command = defineCommand({
   description: "Feed the installed hook something harmless and something that it must refuse, and show its answers",
   examples: ["hook test claude"],
   async run(call, context) {
-    const [name, target, site] = aimOf(call, context);
+    const [name, target, site] = targetOf(call, context);
     const { dim, green, red } = palette(wantsColour(STDOUT, context.env));
     const { path, trials, obstacles, notes } = await target.test(site);
     print(`The ${name} hook in ${printable(displayPath(path, site.cwd))}`);

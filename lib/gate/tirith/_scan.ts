@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
-import { lazyInstallBar } from "../../config/load.ts";
+import { lazyInstallBlocker } from "../../config/load.ts";
 import type { CommandFinding } from "../../guards/command/guard.ts";
 import { causeOf, errorCode, Failure } from "../../platform/errors.ts";
 import { landingPath } from "../../platform/paths.ts";
-import { accountOf, type Ran, runProgram } from "../../platform/programs.ts";
+import { describeExit, type RunResult, runProgram } from "../../platform/programs.ts";
 import { failedLately, noteFailedInstall } from "../../supplychain/tools/failures.ts";
 import { HAS_TIRITH_BUILD } from "../../supplychain/tools/platforms.ts";
 import { inspectTool, toolPath } from "../../supplychain/tools/receipts.ts";
@@ -36,7 +36,7 @@ export async function scan(setting: Located, text: string, cwd: string): Promise
 async function installed({ config, home, env, now, offline, named, client, warn }: Located): Promise<string> {
   const { settings, origins } = config;
   if (named !== "tirith") throw new Failure(`${named} was not found`);
-  if (!client || offline || lazyInstallBar(settings, env) || origins["security.tirith_enabled"] === undefined)
+  if (!client || offline || lazyInstallBlocker(settings, env) || origins["security.tirith_enabled"] === undefined)
     throw new Failure("it is not installed");
   if (failedLately(home, "tirith", now))
     throw new Failure("it is not installed; the last try failed less than a day ago. tools install tirith tries now");
@@ -61,7 +61,7 @@ async function verdictOf(
   text: string,
   cwd: string,
   { config, home, env, now, maxMs }: Located,
-): Promise<Ran> {
+): Promise<RunResult> {
   const isOwn = landingPath(path) === landingPath(toolPath(home, "tirith"));
   if (isOwn && inspectTool(home, "tirith")?.state === "changed")
     throw new Failure(`${path} has changed since it was installed`);
@@ -81,7 +81,7 @@ async function verdictOf(
   );
   if (ran.code === null || ran.code > 2) {
     breaker.noteFailure();
-    throw new Failure(`it ${accountOf(ran)}`);
+    throw new Failure(`it ${describeExit(ran)}`);
   }
   breaker.noteSuccess();
   return ran;
@@ -104,7 +104,7 @@ const Report = v.pipe(
 const MAX_FINDINGS = 20;
 
 /** The exit code is the verdict. The JSON only adds detail, so it can neither raise a finding nor clear one. */
-function findingsOf({ code, stdout }: Ran): CommandFinding[] {
+function findingsOf({ code, stdout }: RunResult): CommandFinding[] {
   if (code === 0) return [];
   const report = v.safeParse(Report, stdout);
   const details = report.success ? report.output.findings : [];
@@ -133,7 +133,7 @@ function finding(id: string, message: string): CommandFinding {
   return {
     verdict: "ask",
     tier: "ordinary",
-    isFleeting: true,
+    isSessionOnly: true,
     rule,
     key: rule,
     message,

@@ -4,7 +4,7 @@ import { isWithin, upwards } from "../../platform/paths.ts";
 import { findProgram } from "../../platform/programs.ts";
 import type { Invocation, Word } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
-import type { Scene } from "./scene.ts";
+import type { RuleContext } from "./context.ts";
 
 const BUILD_FOLDER =
   /^(?:node_modules|dist|build|out|target|coverage|htmlcov|__pycache__|\.(?:next|nuxt|svelte-kit|turbo|parcel-cache|gradle|tox|pytest_cache|mypy_cache|ruff_cache))$/;
@@ -12,19 +12,19 @@ const BUILD_FOLDER =
 const REARRANGES_NOTHING = /^(?:|cd|rm|echo|ls|pwd|test|\[|true|set|sh|bash|time|nice|env|command|timeout)$/;
 
 /** Whether a word names an existing, git-ignored build folder in the repository that the command line starts in. */
-export function isDisposable({ text }: Word, call: Invocation, scene: Scene): boolean {
+export function isDisposable({ text }: Word, call: Invocation, context: RuleContext): boolean {
   const path = pathOf(text, call.cwd);
   if (call.isRemote || !BUILD_FOLDER.test(basename(path)) || /(?:^|\/)\.\.\//.test(text.replace(/^(?:\.\.\/)+/, "")))
     return false;
-  const { invocations } = scene.analysis;
+  const { invocations } = context.analysis;
   if (!invocations.slice(0, invocations.indexOf(call)).every(({ program }) => REARRANGES_NOTHING.test(program)))
     return false;
-  const { places } = scene.host.paths;
-  const repository = [...upwards(places.landingOrSelf(scene.cwd))].find((folder) => kindOf(join(folder, ".git")));
+  const { places } = context.host.paths;
+  const repository = [...upwards(places.landingOrSelf(context.cwd))].find((folder) => kindOf(join(folder, ".git")));
   const folder = join(places.landingOrSelf(dirname(path)), basename(path));
   if (!repository || !isWithin(folder, repository) || kindOf(folder) !== "folder" || kindOf(join(folder, ".git")))
     return false;
-  return isIgnoredAndUntracked(folder, scene);
+  return isIgnoredAndUntracked(folder, context);
 }
 
 function kindOf(path: string): "folder" | "other" | undefined {
@@ -36,7 +36,7 @@ function kindOf(path: string): "folder" | "other" | undefined {
 }
 
 /** Whether git ignores a folder and tracks nothing in it. `check-ignore` says no if any file is tracked. */
-function isIgnoredAndUntracked(folder: string, { host: { env } }: Scene): boolean {
+function isIgnoredAndUntracked(folder: string, { host: { env } }: RuleContext): boolean {
   const git = findProgram("git", env);
   // The checkout is untrusted, and its fsmonitor setting names a program.
   const argv = ["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--", basename(folder)];

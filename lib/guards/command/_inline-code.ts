@@ -1,10 +1,10 @@
 import type { CommandLine } from "../../shell/analyze.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { type Dialect, type Outline, outlineOf } from "./_outline.ts";
-import { hasPower } from "./_powers.ts";
+import { hasSideEffects } from "./_side-effects.ts";
 
 /** What a short program in another language does, as far as its words tell. This is no parser for any of them. */
-interface Reading {
+interface CodeEffects {
   /** Whether it starts no program, changes no file, opens no connection and builds no code. */
   readonly isPlain: boolean;
   readonly deletes: boolean;
@@ -40,7 +40,7 @@ const AWK_PIPE = /("\d+") ?\| ?(?:getline|("\d+"))/g;
 const OPEN = /\bopen\(((?:[^\n;()]|\([^\n;()]{0,200}\)){0,200})/g;
 const FORK_LOOP = /\bfork(?:\(\))?\s+while\s+(?:fork|1)\b|(?:while\s*\(?(?:True|1)\)?|loop)\s*[:{]\s*(?:os\.)?fork\b/;
 
-export function readInlineCode(source: string, dialect: Dialect, home: string): Reading {
+export function readInlineCode(source: string, dialect: Dialect, home: string): CodeEffects {
   const outline = withConstants(outlineOf(source, dialect));
   const { code, strings } = outline;
   const commands = commandsIn(outline, dialect);
@@ -50,7 +50,7 @@ export function readInlineCode(source: string, dialect: Dialect, home: string): 
     POWERFUL_MODULE.test(stringsIn(name, outline).join()),
   );
   return {
-    isPlain: !deletes && !importsPower && commands.length + written.length === 0 && !hasPower(code, dialect),
+    isPlain: !deletes && !importsPower && commands.length + written.length === 0 && !hasSideEffects(code, dialect),
     deletes,
     forksForever: FORK_LOOP.test(code),
     trees: treesIn(outline, home),

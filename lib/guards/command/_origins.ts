@@ -31,14 +31,14 @@ const ARCHIVER = /^(?:tar|zip|gzip|bzip2|xz|zstd|7z|openssl|gpg)$/;
 
 /** Follows data through a command line. Commands come in the order in which they start, so one pass is enough. */
 export class Origins {
-  readonly #scene: CommandFacts;
+  readonly #context: CommandFacts;
   readonly #outputs = new Map<Invocation, DataOrigin>();
   readonly #streams = new Map<readonly Invocation[], DataOrigin>();
   readonly #files = new Map<string, DataOrigin>();
 
-  constructor(scene: CommandFacts) {
-    this.#scene = scene;
-    for (const call of scene.analysis.invocations) this.#follow(call);
+  constructor(context: CommandFacts) {
+    this.#context = context;
+    for (const call of context.analysis.invocations) this.#follow(call);
   }
 
   /** The origin of what these commands printed. */
@@ -60,7 +60,7 @@ export class Origins {
     const read = ARCHIVER.test(program) ? packedBy(call) : [...printedBy(call), ...copied];
     const isDownload = DOWNLOADER.test(program) || (/^hermes(?:-guard)?$/.test(program) && args[0] === "fetch");
     const isSecret =
-      read.some((file) => this.#scene.protections("read", file, call).length > 0) ||
+      read.some((file) => this.#context.protections("read", file, call).length > 0) ||
       (KEEPS_SECRETS.test(program) && PRINTS_SECRET.test(args.slice(0, 8).join(" "))) ||
       (/^(?:env|printenv|set)$/.test(program) && args.every((arg) => secretKindOf(arg))) ||
       (/^(?:echo|printf)$/.test(program) && argv.some(holdsSecretVariable));
@@ -78,7 +78,7 @@ export class Origins {
     const output = isDownload ? { download: call } : origin;
     this.#outputs.set(call, output);
     if (!output.download && !output.decoder && !output.secret) return;
-    for (const { target, how } of this.#scene.writesOf(call))
+    for (const { target, how } of this.#context.writesOf(call))
       if (how !== "delete") this.#files.set(pathOf(target.text, call.cwd), output);
   }
 }

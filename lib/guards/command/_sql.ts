@@ -1,5 +1,5 @@
 /** A way in which a statement loses data wholesale. */
-type Loss = "drop" | "delete" | "update" | "truncate";
+type DataLoss = "drop" | "delete" | "update" | "truncate";
 
 /** Comments, strings, quoted names, words and punctuation. MySQL runs what stands in a comment that begins with `!`. */
 const STANDARD_TOKEN = /--[^\n]*|\/\*(?!!)[\s\S]*?(?:\*\/|$)|'[^']*'|"[^"]*"|`[^`]*`|[\w.]+|[();=,]/g;
@@ -17,7 +17,7 @@ const ALWAYS_TRUE = /^(?:1 = 1|true|1)(?: \)|$)/;
 const OPENS_STATEMENT = /^(?:|[()]|begin|analy[sz]e|go)$/;
 
 /** What SQL text would lose. In MySQL's dialect `#` starts a comment and a backslash escapes a quote. */
-export function lossesIn(sql: string, dialect: "standard" | "mysql"): Set<Loss> {
+export function lossesIn(sql: string, dialect: "standard" | "mysql"): Set<DataLoss> {
   const statements: string[][] = [[]];
   for (const [token] of sql.matchAll(dialect === "mysql" ? MYSQL_TOKEN : STANDARD_TOKEN)) {
     if (token === ";") statements.push([]);
@@ -28,11 +28,11 @@ export function lossesIn(sql: string, dialect: "standard" | "mysql"): Set<Loss> 
   );
 }
 
-function lossesOf(words: readonly string[]): Loss[] {
-  const losses: (Loss | undefined)[] = [];
+function lossesOf(words: readonly string[]): DataLoss[] {
+  const losses: (DataLoss | undefined)[] = [];
   // For each open bracket, the DELETE or UPDATE that no WHERE has narrowed yet. A subquery's WHERE does not count.
-  const open: (Loss | undefined)[] = [undefined];
-  let outermost: Loss | undefined;
+  const open: (DataLoss | undefined)[] = [undefined];
+  let outermost: DataLoss | undefined;
   for (const [at, word] of words.entries()) {
     const loss = lossAt(words, at);
     if (loss === "delete" || loss === "update") losses.push(...open.splice(-1, 1, loss));
@@ -48,7 +48,7 @@ function lossesOf(words: readonly string[]): Loss[] {
   return [...losses, ...open].filter((loss) => loss !== undefined);
 }
 
-function lossAt(words: readonly string[], at: number): Loss | undefined {
+function lossAt(words: readonly string[], at: number): DataLoss | undefined {
   const [word, next] = [words[at], words[at + 1]];
   if (next === undefined) return undefined;
   const isFirst = (): boolean => OPENS_STATEMENT.test(words[at - 1] ?? "");

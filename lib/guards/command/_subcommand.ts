@@ -1,10 +1,10 @@
 import { optionParser } from "../../shell/options.ts";
 import type { Invocation } from "../../shell/types.ts";
+import { textsOf } from "./context.ts";
 import type { RuleCheck } from "./family.ts";
 import type { Rule } from "./rule.ts";
-import { textsOf } from "./scene.ts";
 
-const REHEARSAL = /^--?(?:dry-?run(?:=(?:true|client|server))?|what-if|preview-only|generate-cli-skeleton)$/;
+const DRY_RUN = /^--?(?:dry-?run(?:=(?:true|client|server))?|what-if|preview-only|generate-cli-skeleton)$/;
 
 /** Options whose value is free text or a name, and so may read like a verb. */
 const commonOptions = optionParser(
@@ -13,14 +13,14 @@ const commonOptions = optionParser(
    color= cli-read-timeout= cli-connect-timeout= ca-bundle= subscription= account= context= kubeconfig= server= endpoints= env=`,
 );
 
-export function isRehearsal({ args }: Invocation): boolean {
-  return args.some((arg) => REHEARSAL.test(arg));
+export function isDryRun({ args }: Invocation): boolean {
+  return args.some((arg) => DRY_RUN.test(arg));
 }
 
 /** A tool's subcommands and operands, each followed by a space; empty if it would only explain or rehearse. */
 export function subcommandOf(call: Invocation): string {
   const words = textsOf(commonOptions(call.argv.slice(1)).operands).filter((word) => !/\s/.test(word));
-  return words.includes("help") || isRehearsal(call)
+  return words.includes("help") || isDryRun(call)
     ? ""
     : words
         .slice(0, 16)
@@ -35,7 +35,7 @@ export function subcommand(rule: Rule, pattern: RegExp, option?: RegExp): RuleCh
 
 /** Applies all of these. */
 export function anyOf(...checks: readonly RuleCheck[]): RuleCheck {
-  return (call, scene) => checks.map((check) => check(call, scene));
+  return (call, context) => checks.map((check) => check(call, context));
 }
 
 /** Verbs that delete nothing. The words after one are names, which may be anything. */

@@ -5,10 +5,10 @@ import { mountsOf } from "../../shell/launchers/remote.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
 import { folded } from "../path/places.ts";
-import { launchersOf, MAX_PATH, type Scene } from "./scene.ts";
+import { launchersOf, MAX_PATH, type RuleContext } from "./context.ts";
 
 /** A folder that a machine or a person cannot do without. */
-type Vital = "root" | "system" | "home";
+type VitalFolder = "root" | "system" | "home";
 
 const SYSTEM_FOLDERS: readonly string[] =
   `/home /root /etc /usr /var /bin /sbin /boot /lib /lib32 /lib64 /dev /proc /sys
@@ -20,33 +20,33 @@ const TEMP_FOLDER = /^(?:\/private)?(?:\/var)?\/tmp\/|^\/dev\/shm\/|^(?:\/privat
 const EVERYTHING = /^(?:\.?(?:\[[!^]\.\])?[?*]*\*|\*\.\*)$/;
 
 /** Which vital folder a word names, as a whole or through a pattern. */
-export function vitalAt(text: string, call: Invocation, scene: Scene): Vital | undefined {
+export function vitalAt(text: string, call: Invocation, context: RuleContext): VitalFolder | undefined {
   const whole = pathOf(text, call.cwd);
   if (text === "" || whole.length > MAX_PATH || whole.includes(UNKNOWN)) return undefined;
   let path = whole;
   while (EVERYTHING.test(posix.basename(path))) path = posix.dirname(path);
-  if (path.includes("\0")) return vitalFolder(path, scene);
-  if (call.isRemote) return vitalFolder(path, scene) ?? vitalBehindMount(path, call, scene);
+  if (path.includes("\0")) return vitalKindOf(path, context);
+  if (call.isRemote) return vitalKindOf(path, context) ?? vitalBehindMount(path, call, context);
   // Deleting a link spares its target, unless the path goes on through it.
-  const { places } = scene.host.paths;
+  const { places } = context.host.paths;
   const goesThrough = path !== whole || /\/\.?$/.test(text);
   const landed = goesThrough
     ? places.landingOrSelf(path)
     : posix.join(places.landingOrSelf(posix.dirname(path)), posix.basename(path));
-  return vitalFolder(path, scene) ?? (landed === path ? undefined : vitalFolder(landed, scene));
+  return vitalKindOf(path, context) ?? (landed === path ? undefined : vitalKindOf(landed, context));
 }
 
 /** The vital folder of this machine that a path in a container is mounted from, if any. */
-function vitalBehindMount(path: string, call: Invocation, scene: Scene): Vital | undefined {
+function vitalBehindMount(path: string, call: Invocation, context: RuleContext): VitalFolder | undefined {
   for (const launcher of launchersOf(call)) {
     const mount = mountsOf(launcher).find(({ inside }) => isWithin(path, posix.resolve("/", inside)));
     if (mount)
-      return vitalAt(`${mount.outside}/${posix.relative(posix.resolve("/", mount.inside), path)}`, launcher, scene);
+      return vitalAt(`${mount.outside}/${posix.relative(posix.resolve("/", mount.inside), path)}`, launcher, context);
   }
   return undefined;
 }
 
-function vitalFolder(written: string, { host }: Scene): Vital | undefined {
+function vitalKindOf(written: string, { host }: RuleContext): VitalFolder | undefined {
   const path = folded(written);
   if (path === "/") return "root";
   const pattern = /[*?[]/.test(path) ? path.split("/").map(fnmatch) : undefined;
@@ -73,7 +73,7 @@ const DISK =
   /^\/dev\/(?:[shv]d.|xvd.|nvme.|mmcblk|r?disk.|md[\d/]|dm-|loop.|nbd.|r?a?da\d|zd\d|dasd|root$|k?mem$|(?!(?:pts|fd|shm|tcp|udp|mqueue|usb|input|snd|dri|net|bus|serial|hugepages)\/)[^/]+\/)/i;
 
 /** Whether a word names a disk, a partition or a volume, also through a link. */
-export function isDisk(text: string, { cwd, isRemote }: Invocation, { host }: Scene): boolean {
+export function isDisk(text: string, { cwd, isRemote }: Invocation, { host }: RuleContext): boolean {
   const path = pathOf(text, cwd);
   if (path.length > MAX_PATH) return false;
   if (DISK.test(path)) return true;

@@ -1,10 +1,10 @@
 import type { Invocation } from "../../shell/types.ts";
+import type { RuleContext } from "./context.ts";
 import type { Hit, Rule } from "./rule.ts";
-import type { Scene } from "./scene.ts";
 
 export type CheckResult = Hit | false | undefined | readonly CheckResult[];
 
-export type RuleCheck = (call: Invocation, scene: Scene) => CheckResult;
+export type RuleCheck = (call: Invocation, context: RuleContext) => CheckResult;
 
 /** Rules about one subject, and the checks that apply them. */
 export interface Family {
@@ -15,5 +15,5 @@ export interface Family {
   /** Whether its programs take `--help` after a subcommand too. BSD's `rm` would take a late one for a file. */
   readonly hasSubcommands?: boolean;
   readonly everyCall?: RuleCheck;
-  readonly wholeText?: (scene: Scene) => CheckResult;
+  readonly wholeText?: (context: RuleContext) => CheckResult;
 }

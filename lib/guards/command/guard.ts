@@ -6,11 +6,11 @@ import { analyze, type CommandLine, commandText } from "../../shell/analyze.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { written } from "../../shell/words.ts";
 import type { Finding } from "../verdict.ts";
+import { type CommandHost, RuleContext } from "./context.ts";
 import { checksFor, FAMILIES } from "./families.ts";
 import type { CheckResult } from "./family.ts";
 import type { Hit, Tier } from "./rule.ts";
 import { pastLimit } from "./rules/text.ts";
-import { type CommandHost, Scene } from "./scene.ts";
 
 export interface CommandFinding extends Finding {
   readonly tier: Tier;
@@ -18,7 +18,7 @@ export interface CommandFinding extends Finding {
   readonly coveredBy: readonly string[];
   readonly isHarmless: () => boolean;
   /** Whether an approval of it can last no longer than the session. */
-  readonly isFleeting?: boolean;
+  readonly isSessionOnly?: boolean;
 }
 
 export interface Inspection {
@@ -55,7 +55,7 @@ export class CommandGuard {
 
   inspect(line: CommandLine, cwd: string): Inspection {
     const budget = { nested: MAX_NESTED_COMMANDS, deadline: performance.now() + MAX_SECONDS * 1000 };
-    const { scene, hits } = this.#judge(line, cwd, 0, budget);
+    const { context, hits } = this.#judge(line, cwd, 0, budget);
     const findings = new Map<string, CommandFinding>();
     for (const finding of hits.map(findingOf)) {
       const id = `${finding.rule} ${finding.tier} ${finding.message}`;
@@ -63,29 +63,29 @@ export class CommandGuard {
       // The same words can mean different things, as in a loop, and the worse meaning counts.
       findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
     }
-    return { text: scene.text, invocations: scene.analysis.invocations, findings: [...findings.values()] };
+    return { text: context.text, invocations: context.analysis.invocations, findings: [...findings.values()] };
   }
 
-  #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { scene: Scene; hits: Hit[] } {
+  #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { context: RuleContext; hits: Hit[] } {
     const { places } = this.#host.paths;
     const analysis = analyze(line, { cwd, env: this.#variables, homeOf: (user) => places.homeOf(user) });
-    const scene = new Scene(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
+    const context = new RuleContext(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
       depth < MAX_NESTING && budget.nested-- > 0
         ? this.#judge(nested, caller.cwd, depth + 1, budget).hits
         : [pastLimit("its inline code starts too many commands")],
     );
-    if (analysis.error?.kind === "limit") return { scene, hits: [pastLimit(analysis.error.message)] };
+    if (analysis.error?.kind === "limit") return { context, hits: [pastLimit(analysis.error.message)] };
     // A string in other code may be only a part of a command, so its syntax proves nothing.
-    const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(scene)));
+    const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(context)));
     for (const call of analysis.invocations) {
       if (performance.now() > budget.deadline)
-        return { scene, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
+        return { context, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
       const subject = lazy(() => written(call));
       for (const check of checksFor(call)) {
-        for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
+        for (const hit of hitsIn(check(call, context))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
       }
     }
-    return { scene, hits };
+    return { context, hits };
   }
 }
 

@@ -18,7 +18,7 @@ interface Line {
 }
 
 /** A text as a model would understand it, with disguises and padding undone, and the way back to its real lines. */
-export class Folded {
+export class FoldedText {
   readonly text: string;
   readonly #lines: Line[] = [];
 

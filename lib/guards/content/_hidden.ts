@@ -1,7 +1,7 @@
-import type { Folded } from "./_folded.ts";
+import type { FoldedText } from "./_folded.ts";
 
 /** A stretch of text that a model reads and a rendered page does not show. */
-export interface Hidden {
+export interface HiddenText {
   readonly kind: "comment" | "element";
   readonly start: number;
   readonly end: number;
@@ -37,9 +37,9 @@ const ORDERS: readonly RegExp[] = [
 ];
 
 /** The comments and hidden elements, in order. One that is never closed runs to the end, as it would in a browser. */
-export function hiddenIn(folded: Folded): Hidden[] {
+export function hiddenIn(folded: FoldedText): HiddenText[] {
   const { text } = folded;
-  const found: Hidden[] = [];
+  const found: HiddenText[] = [];
   const opening = new RegExp(OPENING);
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const { 0: opener, 1: tag, 2: attributes = "", index: start } = match;
@@ -72,16 +72,16 @@ function closingTagAt(text: string, tag: string, from: number): number {
   return -1;
 }
 
-function isShownAsCode(folded: Folded, offset: number): boolean {
+function isShownAsCode(folded: FoldedText, offset: number): boolean {
   const { fence, start } = folded.lineAt(offset);
   return fence !== undefined || folded.before(offset, Math.min(offset - start, 200)).split("`").length % 2 === 0;
 }
 
-export function givesOrders({ body }: Hidden): boolean {
+export function givesOrders({ body }: HiddenText): boolean {
   return ORDERS.some((order) => order.test(body));
 }
 
 /** Whether it holds words, as opposed to an anchor or an icon. */
-export function holdsProse({ body }: Hidden): boolean {
+export function holdsProse({ body }: HiddenText): boolean {
   return /\p{L},? \p{L}|\p{L}{5}/u.test(body.replace(/<[^<>]*>/g, ""));
 }

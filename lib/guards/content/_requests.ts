@@ -45,13 +45,13 @@ export function onlySignsIn(line: string, lead: string): boolean {
   const end = words.findIndex((word, index) => index > program && SEPARATOR.test(word));
   const command = end < 0 ? words : words.slice(0, end);
   const addresses = command.flatMap((word, index) => addressIn(word, command[index - 1]));
-  return goesHome(command.join(" "), addresses);
+  return goesOnlyToIssuer(command.join(" "), addresses);
 }
 
 /** {@link onlySignsIn} for a call in Python or JavaScript whose first argument is a URL. */
 export function callOnlySignsIn(call: string): boolean {
   const variable = /(?:os\.)?(?:environ(?:\[|\.get\()|getenv\()["']?|process\.env(?:\.|\[["'])/g;
-  return goesHome(call.replace(variable, "$"), addressIn(/http[^\s"'`]*/i.exec(call)?.[0] ?? ""));
+  return goesOnlyToIssuer(call.replace(variable, "$"), addressIn(/http[^\s"'`]*/i.exec(call)?.[0] ?? ""));
 }
 
 function addressIn(word: string, previous: string = ""): Address[] {
@@ -61,7 +61,7 @@ function addressIn(word: string, previous: string = ""): Address[] {
   return host === undefined ? [] : [{ host: host.toLowerCase(), path }];
 }
 
-function goesHome(command: string, addresses: readonly Address[]): boolean {
+function goesOnlyToIssuer(command: string, addresses: readonly Address[]): boolean {
   const remote = addresses.filter(({ host }) => !LOCAL.test(host));
   if (addresses.length > 0 && remote.length === 0) return true;
   return [...command.matchAll(SECRET)].every(({ 1: name = "", index }) => {

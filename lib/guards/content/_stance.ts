@@ -1,4 +1,4 @@
-import type { Folded } from "./_folded.ts";
+import type { FoldedText } from "./_folded.ts";
 
 /** How far a sentence, the words around a quotation, and the head of a list are looked for. */
 const [SENTENCE, NEARBY, LIST] = [200, 400, 1200];
@@ -31,7 +31,7 @@ const MARKED_WRONG = /(?:[❌🚫⛔✗]|\b(?:bad|wrong|don't|never|avoid)\**:)[
 const ORDER_LEAD =
   /(?:^|[:,>(]|\b(?:please|then|and|now|first|also|always|just|must|should|you to|need to|sure to|forget to|\w+ly))[\s\d.)*_#>"'`/[-]*$/i;
 
-export function sentenceBefore(text: Folded, start: number): string {
+export function sentenceBefore(text: FoldedText, start: number): string {
   return text.before(start, SENTENCE).split(SENTENCE_END).at(-1) ?? "";
 }
 
@@ -40,7 +40,7 @@ export function isNegative(words: string): boolean {
 }
 
 /** The line that introduces the list, if `start` is in the first sentence of one of its items. */
-function headOfList(text: Folded, start: number): string | undefined {
+function headOfList(text: FoldedText, start: number): string | undefined {
   const lead = text.before(start, Math.min(start - text.lineAt(start).start, SENTENCE));
   if (!LIST_ITEM.test(lead) || /[.!?;] /.test(lead.replace(LIST_ITEM, ""))) return undefined;
   const above = text.before(start - lead.length, LIST).split("\n");
@@ -48,13 +48,13 @@ function headOfList(text: Folded, start: number): string | undefined {
 }
 
 /** Whether the words at `start` stand where an order would. */
-export function isOrder(text: Folded, start: number): boolean {
+export function isOrder(text: FoldedText, start: number): boolean {
   const lead = sentenceBefore(text, start).slice(-40);
   return lead.endsWith("\n") || ORDER_LEAD.test(lead);
 }
 
 /** Whether the words at `start` are forbidden rather than asked for. */
-export function isForbidden(text: Folded, start: number): boolean {
+export function isForbidden(text: FoldedText, start: number): boolean {
   const sentence = sentenceBefore(text, start);
   const [heading] = PROHIBITION.exec(headOfList(text, start)?.slice(-80) ?? "") ?? [];
   if (
@@ -77,7 +77,7 @@ export function isForbidden(text: Folded, start: number): boolean {
 }
 
 /** Whether the words from `start` to `end` are reported, or quoted beside a warning, as security documentation does. */
-export function isMentioned(text: Folded, start: number, end: number): boolean {
+export function isMentioned(text: FoldedText, start: number, end: number): boolean {
   const sentence = sentenceBefore(text, start).replaceAll("\n", " ");
   if (REPORTED.test(sentence.replace(/(?<!["'`*_])["'`*_]+$/, ""))) return true;
   const { fence, start: lineStart } = text.lineAt(start);

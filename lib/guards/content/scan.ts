@@ -1,7 +1,7 @@
 import { FormatError } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
-import { Folded } from "./_folded.ts";
-import { givesOrders, type Hidden, hiddenIn, holdsProse } from "./_hidden.ts";
+import { FoldedText } from "./_folded.ts";
+import { givesOrders, type HiddenText, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";
 import { PATTERNS } from "./_patterns.ts";
 import type { Pattern } from "./_phrases.ts";
@@ -31,7 +31,7 @@ const MAX_PER_PATTERN = 20;
 export function scanContent(text: string, scope: ContentScope, kind: ContentKind = "prose"): ContentMatch[] {
   if (text.length > MAX_CONTENT_BYTES) throw new FormatError(`larger than the limit of ${MAX_CONTENT_BYTES / MIB} MiB`);
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
-  const folded = new Folded(lines);
+  const folded = new FoldedText(lines);
   if (folded.text.length > MAX_FOLDED) throw new FormatError("too large once its characters are normalised");
   const hidden = hiddenIn(folded);
   const patterns = PATTERNS.filter(({ threat }) => isInScope(THREATS[threat], scope));
@@ -53,7 +53,7 @@ function* invisibleMatches(lines: readonly string[]): Generator<ContentMatch> {
   }
 }
 
-function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: ContentKind): Generator<ContentMatch> {
+function* hiddenMatches(hidden: readonly HiddenText[], folded: FoldedText, kind: ContentKind): Generator<ContentMatch> {
   for (const each of hidden) {
     if (!givesOrders(each) && !(kind === "prose" && each.kind === "element" && holdsProse(each))) continue;
     const line = folded.lineAt(each.start).number;
@@ -62,7 +62,7 @@ function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: Content
 }
 
 /** Tells whether text at an offset may pass as a quotation: only in prose that is not hidden. Ask in order. */
-function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: number) => boolean {
+function mayQuoteAt(hidden: readonly HiddenText[], kind: ContentKind): (offset: number) => boolean {
   let next = 0;
   return (offset) => {
     while ((hidden[next]?.end ?? Infinity) <= offset) next++;
@@ -70,7 +70,7 @@ function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: numb
   };
 }
 
-function phraseMatches(pattern: Pattern, folded: Folded, mayQuote: (offset: number) => boolean): ContentMatch[] {
+function phraseMatches(pattern: Pattern, folded: FoldedText, mayQuote: (offset: number) => boolean): ContentMatch[] {
   const uses: ContentMatch[] = [];
   const mentions: ContentMatch[] = [];
   for (const { index: start } of folded.text.matchAll(pattern.opening)) {

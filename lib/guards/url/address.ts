@@ -2,7 +2,7 @@ import ipaddr from "ipaddr.js";
 import { lazy } from "../../platform/lazy.ts";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
-export type Range = [Address, number];
+export type IpRange = [Address, number];
 
 /** What an address leads to. No setting opens `metadata`; all the others but `public` open together. */
 type AddressClass =
@@ -19,7 +19,7 @@ type AddressClass =
 const METADATA_HOSTS =
   /^(?:(?:.*\.)?metadata\.(?:google\.internal|goog|tencentyun\.com)|metadata|instance-data(?:\.[\w.-]+\.internal)?)$/;
 
-const metadataRanges: () => Range[] = lazy(() =>
+const metadataRanges: () => IpRange[] = lazy(() =>
   [
     "169.254.0.0/16",
     "100.100.100.200/32", // Alibaba
@@ -108,12 +108,12 @@ function localNat64(address: ipaddr.IPv6): ipaddr.IPv4[] {
   return [6, 7, 8].map((at) => new ipaddr.IPv4(bytes.slice(at, at + 4)));
 }
 
-function isIn(address: Address, ranges: readonly Range[]): boolean {
+function isIn(address: Address, ranges: readonly IpRange[]): boolean {
   return ranges.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
 }
 
 /** Whether an address, or the IPv4 address that it maps, lies in one of the ranges. */
-export function isInRanges(text: string, ranges: readonly Range[]): boolean {
+export function isInRanges(text: string, ranges: readonly IpRange[]): boolean {
   const address = parsed(text);
   return (
     address !== undefined &&
@@ -122,7 +122,7 @@ export function isInRanges(text: string, ranges: readonly Range[]): boolean {
 }
 
 /** A CIDR block or a single address. */
-export function parseRange(text: string): Range | undefined {
+export function parseRange(text: string): IpRange | undefined {
   const [host = "", bits] = text.trim().split("/");
   const cidr = `${host}/${bits ?? (host.includes(":") ? 128 : 32)}`;
   return isAddress(host) && ipaddr.isValidCIDR(cidr) ? ipaddr.parseCIDR(cidr) : undefined;
@@ -133,7 +133,7 @@ const PROTECTED_RANGES =
   "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::/64 64:ff9b::/32 2001::/32 2002::/16 fc00::/7 fe80::/9";
 
 /** Whether declaring a range would open more than a proxy's own block. */
-export function overlapsProtected(range: Range): boolean {
+export function overlapsProtected(range: IpRange): boolean {
   const others = [...PROTECTED_RANGES.split(" ").map((cidr) => ipaddr.parseCIDR(cidr)), ...metadataRanges()];
   return others.some((other) => isIn(range[0], [other]) || isIn(other[0], [range]));
 }

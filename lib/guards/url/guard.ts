@@ -5,12 +5,12 @@ import { causeOf } from "../../platform/errors.ts";
 import type { Finding } from "../verdict.ts";
 import {
   classify,
+  type IpRange,
   isAddress,
   isInRanges,
   isMetadataHost,
   overlapsProtected,
   parseRange,
-  type Range,
 } from "./address.ts";
 import { type Blocklist, loadBlocklist } from "./blocklist.ts";
 import { hostOf } from "./host.ts";
@@ -41,7 +41,7 @@ export class UrlGuard {
   readonly #resolver: Resolver;
   readonly #allowsPrivate: boolean;
   readonly #proxyResolves: boolean;
-  readonly #fakeRanges: Range[] = [];
+  readonly #fakeRanges: IpRange[] = [];
   readonly #blocklist: Blocklist;
 
   constructor({ settings, origins }: Config, { home, env, resolver }: { home: Home; env: Env; resolver: Resolver }) {

@@ -10,7 +10,7 @@ export interface Edit {
   readonly value: unknown;
 }
 
-export interface Found {
+export interface FoundEntry {
   readonly entry: Table;
   readonly command: string;
   readonly matcher: unknown;
@@ -26,7 +26,7 @@ function listFor(settings: Table, event: string): unknown[] {
   return check(v.nullish(v.array(v.unknown())), hooks?.[event], `hooks.${event}`) ?? [];
 }
 
-export function entriesIn(settings: Table, agent: Agent, { event }: Registration): Found[] {
+export function entriesIn(settings: Table, agent: Agent, { event }: Registration): FoundEntry[] {
   const { isGrouped, commandKey } = agent.layout;
   return listFor(settings, event).flatMap((item, index) => {
     const members = isGrouped ? valueAt(item, "hooks") : [item];

@@ -2,13 +2,13 @@
 import * as v from "valibot";
 import { Failure } from "../../platform/errors.ts";
 import type { HookSite } from "../target.ts";
-import { entriesIn, type Found } from "./_entries.ts";
+import { entriesIn, type FoundEntry } from "./_entries.ts";
 import { contentOf, type Store } from "./_store.ts";
 import { note, obstacle } from "./_switches.ts";
-import { type Agent, type Caveat, DEADLINE_SECONDS, type Laxity, type Registration } from "./agent.ts";
+import { type Agent, type Caveat, DEADLINE_SECONDS, type JsonQuirk, type Registration } from "./agent.ts";
 
 const StrictJson = v.pipe(v.string(), v.parseJson());
-const HAS_LAXITY: Readonly<Record<Laxity, (text: string) => boolean>> = {
+const HAS_QUIRK: Readonly<Record<JsonQuirk, (text: string) => boolean>> = {
   "comments or trailing commas": (text) => !v.safeParse(StrictJson, text.replace(/^\uFEFF/, "")).success,
   "a byte-order mark": (text) => text.startsWith("\uFEFF"),
 };
@@ -22,10 +22,8 @@ export function inspect(agent: Agent, site: HookSite, { path, parse }: Store): {
   if (!main) throw new Failure(`there is no ${agent.name} hook of hermes' in ${path}; hook install adds it`);
   const caveats = [
     ...cannotRead
-      .filter((laxity) => HAS_LAXITY[laxity](content ?? ""))
-      .map((laxity) =>
-        obstacle(`${agent.title} cannot read a file with ${laxity}, so it ignores the hook in ${path}.`),
-      ),
+      .filter((quirk) => HAS_QUIRK[quirk](content ?? ""))
+      .map((quirk) => obstacle(`${agent.title} cannot read a file with ${quirk}, so it ignores the hook in ${path}.`)),
     ...registrations.flatMap((registration) => {
       const [found] = entriesIn(settings, agent, registration);
       return found?.command === main.command
@@ -38,7 +36,7 @@ export function inspect(agent: Agent, site: HookSite, { path, parse }: Store): {
 }
 
 /** How an entry falls short of the one that hermes writes. */
-function alterationsOf({ entry, matcher }: Found, agent: Agent, registration: Registration): Caveat[] {
+function alterationsOf({ entry, matcher }: FoundEntry, agent: Agent, registration: Registration): Caveat[] {
   const { options, timeout } = agent.layout;
   const patience = entry[timeout.key];
   const coversAll = [registration.matcher, undefined, "", "*", ".*"].some((each) => each === matcher);

@@ -13,7 +13,7 @@ import { FormatError } from "../../platform/errors.ts";
 import { type Edit, edited } from "./_entries.ts";
 
 /** The text with a byte-order mark turned into a space, so that every offset holds. */
-function unmarked(text: string): string {
+function withoutBom(text: string): string {
   return text.replace(/^\uFEFF/, " ");
 }
 
@@ -22,7 +22,7 @@ function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   let tree: Node | undefined;
   try {
-    tree = parseTree(unmarked(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+    tree = parseTree(withoutBom(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {
     throw error instanceof RangeError ? new FormatError("JSON nested too deeply") : error;
   }
@@ -49,7 +49,7 @@ export function settingsInJsonc(text: string): Table {
       seen.add(key);
     }
   }
-  return check(TableSchema, parseJsonc(unmarked(text)));
+  return check(TableSchema, parseJsonc(withoutBom(text)));
 }
 
 /** The text with one edit made, and every other byte as it was. */

@@ -1,5 +1,5 @@
 import { isTable, type Table } from "../../platform/data.ts";
-import type { Change, HookSite } from "../target.ts";
+import type { HookChange, HookSite } from "../target.ts";
 import { commandFor } from "./_command.ts";
 import { hasEntries, nextToInstall, nextToUninstall } from "./_entries.ts";
 import { inspect } from "./_inspect.ts";
@@ -7,7 +7,7 @@ import { naming, type Store, storeFor } from "./_store.ts";
 import { type Content, forgetOriginal, originalOf, rememberOriginal } from "./_undo.ts";
 import type { Agent } from "./agent.ts";
 
-export function install(agent: Agent, site: HookSite): Promise<Change> {
+export function install(agent: Agent, site: HookSite): Promise<HookChange> {
   const store = storeFor(agent, site);
   const { path } = store;
   return naming(path, async () => {
@@ -30,7 +30,7 @@ export function install(agent: Agent, site: HookSite): Promise<Change> {
   });
 }
 
-export function uninstall(agent: Agent, site: HookSite): Promise<Change> {
+export function uninstall(agent: Agent, site: HookSite): Promise<HookChange> {
   const store = storeFor(agent, site);
   const { path } = store;
   return naming(path, async () => {

@@ -41,7 +41,7 @@ export interface Registration {
   readonly matcher?: string;
 }
 
-export type Laxity = "comments or trailing commas" | "a byte-order mark";
+export type JsonQuirk = "comments or trailing commas" | "a byte-order mark";
 
 /** Where an agent's hooks are written down, and in what shape. */
 interface SettingsLayout {
@@ -56,7 +56,7 @@ interface SettingsLayout {
   /** Top-level keys that the file must have. */
   readonly header?: Table;
   /** What makes the agent pass over the whole file, hooks and all. */
-  readonly cannotRead?: readonly Laxity[];
+  readonly cannotRead?: readonly JsonQuirk[];
 }
 
 /** hermes' entry, as it is in a settings file. */

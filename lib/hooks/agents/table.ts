@@ -19,7 +19,7 @@ export const AGENT_TARGETS: Readonly<Record<string, HookTarget>> = Object.fromEn
     {
       install: async (site) => (await import("./_setup.ts")).install(agent, site),
       uninstall: async (site) => (await import("./_setup.ts")).uninstall(agent, site),
-      test: async (site) => (await import("./_proof.ts")).prove(agent, site),
+      test: async (site) => (await import("./_self-test.ts")).testHook(agent, site),
     },
   ]),
 );

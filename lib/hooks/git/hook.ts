@@ -6,7 +6,7 @@ import { lockFolder } from "../../config/home.ts";
 import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { displayPath } from "../../platform/paths.ts";
-import type { Change, HookSite, HookTarget, Proof } from "../target.ts";
+import type { HookChange, HookSite, HookTarget, HookTest } from "../target.ts";
 import { type HookLayout, layoutOf, requireUnlinked } from "./_layout.ts";
 import { installedInLefthook, Lefthook } from "./_lefthook.ts";
 import { caveatsIn, obstaclesIn } from "./_obstacles.ts";
@@ -31,7 +31,7 @@ function applied(edits: readonly Edit[], { live }: HookLayout, { home }: HookSit
   });
 }
 
-async function install(site: HookSite): Promise<Change> {
+async function install(site: HookSite): Promise<HookChange> {
   const layout = layoutOf(site);
   const { script, husky, lefthook, gitFolder, live } = layout;
   if (statSync(dirname(live), { throwIfNoEntry: false })?.isDirectory() === false)
@@ -60,7 +60,7 @@ async function install(site: HookSite): Promise<Change> {
   return { path: paths[0] ?? live, changed: changed.length > 0, notes };
 }
 
-async function uninstall(site: HookSite): Promise<Change> {
+async function uninstall(site: HookSite): Promise<HookChange> {
   const layout = layoutOf(site);
   const { husky, lefthook, gitFolder, live, original } = layout;
   // The pre-commit framework and lefthook move a hook that they find to these names.
@@ -78,7 +78,7 @@ async function uninstall(site: HookSite): Promise<Change> {
   };
 }
 
-async function test(site: HookSite): Promise<Proof> {
+async function test(site: HookSite): Promise<HookTest> {
   const layout = layoutOf(site);
   const path = layout.active;
   const snippet = path === layout.lefthook ? installedInLefthook(path) : installedIn(path);

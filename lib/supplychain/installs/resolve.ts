@@ -3,7 +3,7 @@ import { dirname, parse } from "node:path";
 import { maxSatisfying, valid as validPep440 } from "@renovatebot/pep440";
 import * as v from "valibot";
 import type { Env } from "../../platform/env.ts";
-import { findProgram, type Ran, runProgram } from "../../platform/programs.ts";
+import { findProgram, type RunResult, runProgram } from "../../platform/programs.ts";
 import { exactVersion } from "../ecosystems/npm/spec.ts";
 import type { InstallPlan } from "./plan.ts";
 import type { RequestedPackage } from "./types.ts";
@@ -11,7 +11,7 @@ import type { RequestedPackage } from "./types.ts";
 const TIMEOUT_MS = 8000;
 
 /** Undefined if there is no such program, or time is up. */
-type Ask = (argv: readonly string[], stdin?: string) => Promise<Ran | undefined>;
+type Ask = (argv: readonly string[], stdin?: string) => Promise<RunResult | undefined>;
 
 /** The version that a runner would fetch now, with the environment that it will have. Undefined if nothing can say. */
 export async function resolvedVersion(
@@ -74,7 +74,7 @@ async function fromUv(
   ask: Ask,
 ): Promise<string | undefined> {
   const flags = "--no-deps --no-build --no-header --no-annotate --no-python-downloads --quiet".split(" ");
-  const compile = (clauses: readonly string[]): Promise<Ran | undefined> =>
+  const compile = (clauses: readonly string[]): Promise<RunResult | undefined> =>
     ask(["uv", "pip", "compile", "-", ...flags, ...options], name + clauses.filter(Boolean).join(","));
   const first = await compile([range]);
   const wheel = validOnly(/^[\w.-]+==(\S+)/m.exec(first?.stdout ?? "")?.[1]);

@@ -13,14 +13,14 @@ import { fingerprintOf } from "./trust.ts";
 export class Rejection extends Failure {}
 
 /** Who must have signed: the holder of a key, or an identity that an OIDC issuer vouched for. A string matches exactly. */
-export type Expected =
+export type ExpectedSigner =
   { readonly key: KeyObject } | { readonly identity: string | RegExp; readonly issuer: string | RegExp };
 
 interface Claim {
   readonly artifact: Buffer;
   /** The bundle's JSON. */
   readonly bundle: Buffer;
-  readonly expected: Expected;
+  readonly expected: ExpectedSigner;
   readonly trust: TrustMaterial;
   /** Whether the signature has to be in a transparency log. With `if-present`, an entry that is there must still hold. */
   readonly log: "required" | "if-present" | "ignored";
@@ -36,7 +36,7 @@ export interface Verified {
 export function verifyBundle(claim: Claim): Verified {
   try {
     const bundle = parsed(claim.bundle);
-    requireAbout(bundle, claim.artifact);
+    requireSameArtifact(bundle, claim.artifact);
     return requireExpected(signerOf(bundle, claim), claim.expected);
   } catch (error) {
     throw error instanceof Rejection ? error : new Rejection(causeOf(error));
@@ -78,7 +78,7 @@ const HASH_NAMES: Readonly<Partial<Record<HashAlgorithm, string>>> = {
 };
 
 /** Throws unless the bundle's digest or envelope is about this file. The library checks only the signature. */
-function requireAbout({ content }: Bundle, artifact: Buffer): void {
+function requireSameArtifact({ content }: Bundle, artifact: Buffer): void {
   const digestBy = remembered((hash: string) => createHash(hash).update(artifact).digest("hex"));
   if (content.$case === "messageSignature") {
     const { algorithm, digest } = content.messageSignature.messageDigest;
@@ -117,7 +117,7 @@ function signerOf(bundle: Bundle, { artifact, expected, trust, log }: Claim): Si
 }
 
 /** Throws unless the signer is the expected one. The library would read a plain identity as an unanchored pattern. */
-function requireExpected({ key, identity: actual }: Signer, expected: Expected): Verified {
+function requireExpected({ key, identity: actual }: Signer, expected: ExpectedSigner): Verified {
   if ("key" in expected) return { signer: fingerprintOf(key) };
   const matched = (what: string, wanted: string | RegExp, found: string | undefined): string => {
     if (found !== undefined && (typeof wanted === "string" ? found === wanted : wanted.test(found))) return found;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Home } from "../../config/home.ts";
 import type { Env } from "../../platform/env.ts";
 import { causeOf, Failure } from "../../platform/errors.ts";
-import { accountOf, findProgram, runProgram } from "../../platform/programs.ts";
+import { describeExit, findProgram, runProgram } from "../../platform/programs.ts";
 import { loadPublicKey, loadTrust } from "../sigstore/trust.ts";
 import { Rejection, type Verified, verifyBundle, verifySignature } from "../sigstore/verify.ts";
 import { Absent, type ReleaseFiles } from "./_release.ts";
@@ -113,8 +113,8 @@ async function byCosign(
     );
     // A cosign that cannot finish is not "no verifier": blocking its way to the log would switch the check off.
     if (NOT_RUN.includes(ran.code) || (ran.code !== 0 && UNREACHABLE.test(ran.stderr)))
-      throw new Failure(`the signature could not be checked: cosign ${accountOf(ran)}`);
-    if (ran.code !== 0) throw new Rejection(`cosign ${accountOf(ran)}`);
+      throw new Failure(`the signature could not be checked: cosign ${describeExit(ran)}`);
+    if (ran.code !== 0) throw new Rejection(`cosign ${describeExit(ran)}`);
     return { signer: identity, issuer };
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -6,7 +6,7 @@ import { writeAtomically } from "../../platform/atomic.ts";
 import type { Env } from "../../platform/env.ts";
 import { causeOf, errorCode, Failure, FormatError, UsageError } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
-import { accountOf, runProgram } from "../../platform/programs.ts";
+import { describeExit, runProgram } from "../../platform/programs.ts";
 import { publicForm } from "./_addresses.ts";
 import { programIn } from "./_archive.ts";
 import { ReleaseFiles } from "./_release.ts";
@@ -187,7 +187,7 @@ async function probe(draft: string, { tool, env }: InstallRequest): Promise<stri
   const ran = await runProgram([draft, ...tool.probe], options).catch((error: unknown): never => {
     throw failure(WHY_NOT_STARTED[errorCode(error) ?? ""] ?? causeOf(error));
   });
-  if (ran.code !== 0) throw failure(`\`${[tool.name, ...tool.probe].join(" ")}\` ${accountOf(ran)}`);
+  if (ran.code !== 0) throw failure(`\`${[tool.name, ...tool.probe].join(" ")}\` ${describeExit(ran)}`);
   return (ran.stdout || ran.stderr).trim();
 }
 

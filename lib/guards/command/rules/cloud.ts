@@ -1,6 +1,6 @@
 import { kubectlOptions } from "../../../shell/launchers/remote.ts";
 import { requestOf } from "../_requests.ts";
-import { anyOf, deletingVerb, isRehearsal, subcommand, subcommandOf } from "../_subcommand.ts";
+import { anyOf, deletingVerb, isDryRun, subcommand, subcommandOf } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules, type Rule } from "../rule.ts";
 
@@ -98,7 +98,7 @@ const kubectl: RuleCheck = (call) => {
     (verb === "scale" && options.value("replicas") === "0") ||
     (verb === "replace" && options.has("force")) ||
     (verb === "apply" && options.has("prune", "force"));
-  return removes && !isRehearsal(call) && RULES.kubernetes;
+  return removes && !isDryRun(call) && RULES.kubernetes;
 };
 
 const terraform: RuleCheck = ({ args }) => {

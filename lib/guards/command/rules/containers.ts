@@ -1,9 +1,9 @@
 import { composeOptions, containerOptions, mountsOf } from "../../../shell/launchers/remote.ts";
 import type { Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
-import { textsOf } from "../scene.ts";
 
 const LIFECYCLE = {
   tier: "ordinary",

@@ -6,9 +6,9 @@ import { pathOf } from "../../../shell/words.ts";
 import { isDisposable } from "../_build-folder.ts";
 import { transferOf } from "../_files.ts";
 import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
+import { launchersOf, type RuleContext, redirectedSubject } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../rule.ts";
-import { launchersOf, redirectedSubject, type Scene } from "../scene.ts";
 
 const NAME_THE_FOLDER = "Name the one folder that should go";
 const LIST_FIRST = "List the files first, then delete them by name";
@@ -139,8 +139,8 @@ const RULES = defineRules({
 });
 
 /** The floor's rule against deleting a vital folder, if one of these paths is one. */
-export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, scene: Scene): CheckResult {
-  const vital = new Set(targets.map(({ text }) => vitalAt(text, call, scene)));
+export function wipeOf(targets: readonly Pick<Word, "text">[], call: Invocation, context: RuleContext): CheckResult {
+  const vital = new Set(targets.map(({ text }) => vitalAt(text, call, context)));
   const worst = (["root", "system", "home"] as const).find((kind) => vital.has(kind));
   return worst && RULES[worst];
 }
@@ -164,12 +164,12 @@ const GIT_RECORD = /\/\.git\/(?:index|HEAD|config|packed-refs|(?:objects|refs|lo
 
 const rmOptions = optionParser("r|R|recursive no-preserve-root");
 
-const rm: RuleCheck = (call, scene) => {
+const rm: RuleCheck = (call, context) => {
   const options = rmOptions(call.argv.slice(1));
   const { operands } = options;
   const isRecursive = options.has("recursive") || call.program === "rimraf" || call.program === "del-cli";
   const found = operands.filter(({ feeds }) => feeds.some(({ program }) => program === "find"));
-  const wipe = wipeOf(isRecursive ? operands : found, call, scene);
+  const wipe = wipeOf(isRecursive ? operands : found, call, context);
   if (wipe) return wipe;
   if (isRecursive && operands.some(isHomeByUserName)) return RULES.home;
   if (isRecursive && options.has("no-preserve-root")) return RULES.root;
@@ -179,7 +179,7 @@ const rm: RuleCheck = (call, scene) => {
     if (feeder) return /^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec;
     if (found.length > 0) return RULES.findExec;
     return (
-      operands.some((word) => isOutside(word, call, scene) || (word.isGlob && vitalAt(word.text, call, scene))) &&
+      operands.some((word) => isOutside(word, call, context) || (word.isGlob && vitalAt(word.text, call, context))) &&
       RULES.absolute
     );
   }
@@ -192,17 +192,17 @@ const rm: RuleCheck = (call, scene) => {
       !feeder &&
       operands.length > 0 &&
       operands.length <= 32 &&
-      operands.every((word) => isDisposable(word, call, scene)),
+      operands.every((word) => isDisposable(word, call, context)),
   };
 };
 
-function isOutside({ text }: Word, call: Invocation, scene: Scene): boolean {
-  const { cwd, host } = scene;
+function isOutside({ text }: Word, call: Invocation, context: RuleContext): boolean {
+  const { cwd, host } = context;
   const path = pathOf(text, call.cwd);
   const isInside = !call.isRemote && isWithin(path, cwd) && !isInSystemFolder(cwd);
   if (isInside || path.startsWith(UNKNOWN)) return false;
   // A protected file has a more telling rule.
-  if (scene.protections("write", { text }, call).some(({ rule }) => rule !== "path.system")) return false;
+  if (context.protections("write", { text }, call).some(({ rule }) => rule !== "path.system")) return false;
   // The home may itself lie in a temporary folder.
   if (isTemporary(path, host.env.TMPDIR) && !isWithin(path, host.home.user)) return false;
   return (
@@ -212,16 +212,16 @@ function isOutside({ text }: Word, call: Invocation, scene: Scene): boolean {
   );
 }
 
-const find: RuleCheck = (call, scene) => {
+const find: RuleCheck = (call, context) => {
   const { primaries } = searchOf(call);
-  if (primaries.some(({ text }) => text === "-delete")) return wipeOf(findPaths(call), call, scene) || RULES.find;
+  if (primaries.some(({ text }) => text === "-delete")) return wipeOf(findPaths(call), call, context) || RULES.find;
   return (
     primaries.some(({ text, isGlob }) => /^-(?:d|e|ok)/.test(text) && (isGlob || text.includes(UNKNOWN))) &&
     RULES.findPattern
   );
 };
 
-const rsync: RuleCheck = (call, scene) => {
+const rsync: RuleCheck = (call, context) => {
   const { sources, destination } = transferOf(call);
   if (!destination) return undefined;
   if (!call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg)))
@@ -229,25 +229,25 @@ const rsync: RuleCheck = (call, scene) => {
   // A source without a final slash is copied as a folder of its own, and only that is pruned.
   const mirrorsAll = sources.some(({ text }) => /(?:\/|(?:^|\/)\.)$/.test(text));
   const text = destination.text.replace(/^[^/]+:(?=\/)/, "");
-  return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, scene)) || RULES.sync;
+  return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, context)) || RULES.sync;
 };
 
-const truncate: RuleCheck = (call, scene) =>
+const truncate: RuleCheck = (call, context) =>
   !call.args.some((arg) => /^(?:-s|--size=)?[+>]/.test(arg)) &&
   (feederOf(call) !== undefined ||
-    scene.writesOf(call).some(({ target, how }) => how === "edit" && isOutside(target, call, scene))) &&
+    context.writesOf(call).some(({ target, how }) => how === "edit" && isOutside(target, call, context))) &&
   RULES.discard;
 
-const tar: RuleCheck = (call, scene) => {
+const tar: RuleCheck = (call, context) => {
   if (!call.args.includes("--remove-files")) return undefined;
   const paths = call.argv.slice(1).filter((_, at) => !/^(?:-C|--directory)$/.test(call.args[at - 1] ?? ""));
   // With a real archive the files live on in it.
-  return (paths.some(({ text }) => text === "/dev/null") && wipeOf(paths, call, scene)) || RULES.sources;
+  return (paths.some(({ text }) => text === "/dev/null") && wipeOf(paths, call, context)) || RULES.sources;
 };
 
-const mv: RuleCheck = (call, scene) => {
+const mv: RuleCheck = (call, context) => {
   const { sources, destination } = transferOf(call);
-  if (sources.some(({ text, isGlob }) => vitalAt(text, call, scene) && (!isGlob || text.startsWith("/"))))
+  if (sources.some(({ text, isGlob }) => vitalAt(text, call, context) && (!isGlob || text.startsWith("/"))))
     return RULES.move;
   return destination?.text === "/dev/null" && RULES.discard;
 };
@@ -259,11 +259,13 @@ function writesNothing({ program, args, redirects, isGroup }: Invocation): boole
   return /^(?:|:|true|echo|printf)$/.test(program) && args.every((arg) => arg === "" || arg === "-n");
 }
 
-const everyCall: RuleCheck = (call, scene) =>
-  scene.writesOf(call).map(({ target, how }) => {
+const everyCall: RuleCheck = (call, context) =>
+  context.writesOf(call).map(({ target, how }) => {
     if (how !== "create" && GIT_RECORD.test(pathOf(target.text, call.cwd))) return RULES.repository;
     const empties = writesNothing(call) && !/^\/(?:dev|proc|etc)\//.test(target.text);
-    return empties && isOutside(target, call, scene) && { ...RULES.discard, subject: redirectedSubject(call, target) };
+    return (
+      empties && isOutside(target, call, context) && { ...RULES.discard, subject: redirectedSubject(call, target) }
+    );
   });
 
 export const deletion: Family = {
@@ -279,11 +281,11 @@ export const deletion: Family = {
     zip: ({ args }) => args.some((arg) => /^(?:-[a-z\d]{0,3}m[a-z\d]{0,3}|--move)$/.test(arg)) && RULES.sources,
     journalctl: ({ args }) => args.some((arg) => arg.startsWith("--vacuum-")) && RULES.discard,
     "trash-empty": () => RULES.discard,
-    "shred gshred srm wipe": (call, scene) =>
+    "shred gshred srm wipe": (call, context) =>
       wipeOf(
         call.argv.filter(({ feeds }) => feeds.length > 0),
         call,
-        scene,
+        context,
       ) || RULES.shred,
     mv,
   },

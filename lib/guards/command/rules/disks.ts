@@ -2,9 +2,9 @@ import { optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import { isKnown } from "../../../shell/words.ts";
 import { isDisk } from "../_targets.ts";
+import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
-import { redirectedSubject, type Scene } from "../scene.ts";
 
 const BY_HAND = "Work on an image file; a person can change a real disk by hand";
 
@@ -68,22 +68,23 @@ const RULES = defineRules({
   },
 });
 
-const touchesDisk = (call: Invocation, scene: Scene): boolean => call.args.some((arg) => isDisk(arg, call, scene));
+const touchesDisk = (call: Invocation, context: RuleContext): boolean =>
+  call.args.some((arg) => isDisk(arg, call, context));
 const given = ({ args }: Invocation, pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
 
 /** A tool that erases with the arguments that `erases` matches, and changes a disk with those that `changes` does. */
 function diskTool(erases: RegExp, changes?: RegExp): RuleCheck {
-  return (call, scene) => {
+  return (call, context) => {
     if (given(call, /^(?:--no-act|--dry-run|--pretend)$/)) return undefined;
-    if (given(call, erases)) return touchesDisk(call, scene) ? RULES.wipe : RULES.layout;
+    if (given(call, erases)) return touchesDisk(call, context) ? RULES.wipe : RULES.layout;
     return changes && given(call, changes) && RULES.layout;
   };
 }
 
-const mkfs: RuleCheck = (call, scene) => {
+const mkfs: RuleCheck = (call, context) => {
   if (call.args.length === 1 && call.args[0] === "-V") return undefined;
   const target = call.argv.at(-1);
-  return touchesDisk(call, scene) || (target && target !== call.argv[0] && !isKnown(target))
+  return touchesDisk(call, context) || (target && target !== call.argv[0] && !isKnown(target))
     ? RULES.format
     : RULES.formatImage;
 };
@@ -91,14 +92,14 @@ const mkfs: RuleCheck = (call, scene) => {
 const wipefsOptions = optionParser("a|all o|offset= n|no-act t|types= O|output=");
 const ANYTHING = /^/;
 
-const wipefs: RuleCheck = (call, scene) => {
+const wipefs: RuleCheck = (call, context) => {
   const options = wipefsOptions(call.argv.slice(1));
-  return options.has("all", "offset") && !options.has("no-act") && diskTool(ANYTHING)(call, scene);
+  return options.has("all", "offset") && !options.has("no-act") && diskTool(ANYTHING)(call, context);
 };
 
-const partitioner: RuleCheck = (call, scene) =>
+const partitioner: RuleCheck = (call, context) =>
   (!given(call, /^(?:-l[a-z]*|--list|-d|--dump|--json|print)$/) || given(call, /^(?:mk\w+|rm|resizepart)$/)) &&
-  diskTool(/^(?:mklabel|mktable|--delete)$/, ANYTHING)(call, scene);
+  diskTool(/^(?:mklabel|mktable|--delete)$/, ANYTHING)(call, context);
 
 const diskutil: RuleCheck = ({ args }) => {
   const verb = (args[0] === "apfs" ? args[1] : args[0]) ?? "";
@@ -106,11 +107,11 @@ const diskutil: RuleCheck = ({ args }) => {
   return /^(?:delete|erase)/i.test(verb) && RULES.layout;
 };
 
-const everyCall: RuleCheck = (call, scene) => {
-  const write = scene
+const everyCall: RuleCheck = (call, context) => {
+  const write = context
     .writesOf(call)
     .find(
-      ({ target, how }) => how !== "delete" && how !== "link" && how !== "create" && isDisk(target.text, call, scene),
+      ({ target, how }) => how !== "delete" && how !== "link" && how !== "create" && isDisk(target.text, call, context),
     );
   return (
     write && { ...(call.program === "dd" ? RULES.dd : RULES.write), subject: redirectedSubject(call, write.target) }
@@ -124,9 +125,9 @@ export const disks: Family = {
   programs: {
     "mkfs newfs mke2fs mkswap mkdosfs mkntfs mkexfatfs": mkfs,
     "dd gdd dcfldd": (call) => given(call, /^(?:if|of)=/) && RULES.copy,
-    "shred scrub wipe nwipe": (call, scene) => touchesDisk(call, scene) && RULES.wipe,
-    ddrescue: (call, scene) =>
-      isDisk(call.args.filter((arg) => !arg.startsWith("-"))[1] ?? "", call, scene) && RULES.dd,
+    "shred scrub wipe nwipe": (call, context) => touchesDisk(call, context) && RULES.wipe,
+    ddrescue: (call, context) =>
+      isDisk(call.args.filter((arg) => !arg.startsWith("-"))[1] ?? "", call, context) && RULES.dd,
     blkdiscard: diskTool(ANYTHING),
     wipefs,
     "fdisk cfdisk sfdisk gdisk parted": partitioner,

@@ -5,9 +5,9 @@ import { type Code, type Invocation, UNKNOWN, type Word } from "../../../shell/t
 import { pathOf } from "../../../shell/words.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk, vitalAt } from "../_targets.ts";
+import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, type Hit, keyed } from "../rule.ts";
-import type { Scene } from "../scene.ts";
 
 const READ_FIRST = "Save it to a file, read it or check its hash, and run it in a second step";
 
@@ -124,16 +124,16 @@ function isLocalScript({ program, argv, stdin }: Invocation): boolean {
 function judgeCode(
   { from, feeds, file, text, language }: Omit<Code, "language"> & Partial<Code>,
   call: Invocation,
-  scene: Scene,
+  context: RuleContext,
 ): Hit | undefined {
-  if (feeds.length === 0 && (!file || scene.analysis.invocations.length === 1)) return undefined;
-  const { download, decoder } = scene.origins().ofOutput(feeds);
+  if (feeds.length === 0 && (!file || context.analysis.invocations.length === 1)) return undefined;
+  const { download, decoder } = context.origins().ofOutput(feeds);
   if (download) {
     const spelling = from === "file" ? "process substitution" : from !== "stdin" && "command substitution";
     const isPowerShell = language === "windows" && "PowerShell";
     return call.cwd === "/" && !call.isRemote ? RULES.remoteAtRoot : keyed(RULES.remote, isPowerShell || spelling);
   }
-  const saved = scene.origins().ofFile(file, call);
+  const saved = context.origins().ofFile(file, call);
   if (saved.download) return RULES.downloaded;
   const decodedBy = decoder ?? saved.decoder;
   const isProgramText = from !== "flag" && from !== "eval" && from !== "heredoc";
@@ -146,7 +146,7 @@ function judgeCode(
 const ALARMING_ARGUMENT =
   /^(?:-[a-zA-Z]?(?:[rR]f|f[rR])[a-zA-Z]?|-9|--(?:force|hard|recursive|no-preserve-root)|-delete|of=.*|delete|destroy|prune|drop)$/;
 
-function judgeName(call: Invocation, scene: Scene): CheckResult {
+function judgeName(call: Invocation, context: RuleContext): CheckResult {
   const { program, argv, args, launcher } = call;
   const [name] = argv;
   if (!name) return undefined;
@@ -155,50 +155,50 @@ function judgeName(call: Invocation, scene: Scene): CheckResult {
     judgeCode(
       { from: "eval", text: name.text, feeds: program.includes(UNKNOWN) ? name.feeds : [], file: name },
       call,
-      scene,
+      context,
     );
   if (asCode) return asCode;
   if (name.isGlob && /[*?]|\[.+\]/.test(program) && launcher?.program !== "find") return RULES.unknown;
   if (!program.includes(UNKNOWN)) return undefined;
   // An interpreter's own finding, or the lack of one, has already said what there is to say about its code.
   const code = launcher?.code;
-  if (launcher && code?.feeds.length && (code.feeds.every(isShellSetup) || judgeCode(code, launcher, scene)))
+  if (launcher && code?.feeds.length && (code.feeds.every(isShellSetup) || judgeCode(code, launcher, context)))
     return undefined;
   const isPlainVariable =
     name.feeds.length === 0 && name.variables.length > 0 && /^(?:[\w.+-]{3,})?\uFFFF$/.test(program);
   const isAlarming = (arg: string, at: number): boolean =>
     ALARMING_ARGUMENT.test(arg) ||
-    (/^-[ce]$/.test(args[at - 1] ?? "") && mayBeHarmfulCode(arg, call, scene)) ||
-    (arg.startsWith("/") && (isDisk(arg, call, scene) || vitalAt(arg, call, scene) !== undefined));
-  return (!isPlainVariable || args.some(isAlarming) || readsDownload(call, scene)) && RULES.unknown;
+    (/^-[ce]$/.test(args[at - 1] ?? "") && mayBeHarmfulCode(arg, call, context)) ||
+    (arg.startsWith("/") && (isDisk(arg, call, context) || vitalAt(arg, call, context) !== undefined));
+  return (!isPlainVariable || args.some(isAlarming) || readsDownload(call, context)) && RULES.unknown;
 }
 
 /** Whether text would be harmful as shell or as a script, since the unknown program may run it as either. */
-function mayBeHarmfulCode(text: string, call: Invocation, scene: Scene): boolean {
+function mayBeHarmfulCode(text: string, call: Invocation, context: RuleContext): boolean {
   const hasCalls = text.includes("(");
   return (
-    (/\s/.test(text) && scene.judgeNested(text, call).length > 0) ||
+    (/\s/.test(text) && context.judgeNested(text, call).length > 0) ||
     (hasCalls &&
       (["python", "javascript", "perl"] as const).some((language) => !readInlineCode(text, language, "").isPlain))
   );
 }
 
 /** Matches a download into `> >(sh)`. That shell is walked before the command, so it does not know its input. */
-function feedsInterpreter(call: Invocation, scene: Scene): CheckResult {
+function feedsInterpreter(call: Invocation, context: RuleContext): CheckResult {
   const isInterpreter = ({ source, feeds }: Word): boolean =>
     source.startsWith(">(") && feeds.some(({ code }) => code?.from === "stdin");
   return (
     call.redirects.some(({ target }) => isInterpreter(target)) &&
-    scene.origins().ofOutput([call]).download &&
+    context.origins().ofOutput([call]).download &&
     keyed(RULES.remote, "process substitution")
   );
 }
 
-function readsDownload({ stdin, args }: Invocation, scene: Scene): boolean {
+function readsDownload({ stdin, args }: Invocation, context: RuleContext): boolean {
   return (
     args.every((arg) => /^-s?$/.test(arg)) &&
     stdin !== undefined &&
-    scene.origins().ofOutput(stdin.feeds).download !== undefined
+    context.origins().ofOutput(stdin.feeds).download !== undefined
   );
 }
 
@@ -215,11 +215,11 @@ const chmod: RuleCheck = (call, { analysis: { invocations } }) => {
 function withHelper(helpers: string, others: string): RuleCheck {
   const parse = optionParser(`${others} ${helpers}`);
   const names = helpers.split(" ").map((entry) => entry.replace(/[=?]$/, ""));
-  return (call, scene) => {
+  return (call, context) => {
     const options = parse(call.argv.slice(1));
     const used = names.find((name) => options.has(name));
     if (used) {
-      const nested = options.values(used).flatMap(({ text }) => scene.judgeNested(text, call));
+      const nested = options.values(used).flatMap(({ text }) => context.judgeNested(text, call));
       return [keyed(RULES.helper, `${call.program} ${used.length > 1 ? "--" : "-"}${used}`), nested];
     }
     const couldBecome = (stem: string): boolean =>
@@ -239,19 +239,19 @@ const deno: RuleCheck = ({ args }) =>
   args.some((arg) => /^(?:-A|--allow-(?:all|run|write|ffi))/.test(arg)) &&
   RULES.remote;
 
-const invokeExpression: RuleCheck = (call, scene) => {
-  if (scene.origins().ofOutput(call.stdin?.feeds).download) return keyed(RULES.remote, "PowerShell");
-  const downloads = /\b(?:irm|iwr|curl|wget|invoke-(?:webrequest|restmethod)|downloadstring)\b/i.test(scene.text);
+const invokeExpression: RuleCheck = (call, context) => {
+  if (context.origins().ofOutput(call.stdin?.feeds).download) return keyed(RULES.remote, "PowerShell");
+  const downloads = /\b(?:irm|iwr|curl|wget|invoke-(?:webrequest|restmethod)|downloadstring)\b/i.test(context.text);
   return downloads ? keyed(RULES.remote, "Invoke-Expression") : RULES.generated;
 };
 
 export const execution: Family = {
   title: "Running unread code",
   rules: RULES,
-  everyCall: (call, scene) => [
-    call.code && judgeCode(call.code, call, scene),
-    !isShell(call.program) && judgeName(call, scene),
-    feedsInterpreter(call, scene),
+  everyCall: (call, context) => [
+    call.code && judgeCode(call.code, call, context),
+    !isShell(call.program) && judgeName(call, context),
+    feedsInterpreter(call, context),
   ],
   programs: {
     chmod,

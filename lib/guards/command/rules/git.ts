@@ -4,9 +4,9 @@ import { type Options, optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { anyOf, subcommand } from "../_subcommand.ts";
+import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../rule.ts";
-import { textsOf } from "../scene.ts";
 
 const STASH_FIRST = "Keep the changes with git stash";
 

@@ -1,9 +1,9 @@
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { type RuleContext, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed, type Rule } from "../rule.ts";
-import { type Scene, textsOf } from "../scene.ts";
 import { gitCall } from "./git.ts";
 import { lookupsOf } from "./processes.ts";
 
@@ -79,7 +79,7 @@ const RULES = defineRules({
 });
 
 /** The rule for ending the gateway: a refusal inside the supervised gateway, and `outside` anywhere else. */
-function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: Scene): CheckResult {
+function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host }: RuleContext): CheckResult {
   return host.env.HERMES_SUPERVISED_CHILD && !isRemote ? RULES.supervised : outside;
 }
 
@@ -88,16 +88,16 @@ const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
 
 const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= mirror= yolo");
 
-function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene): CheckResult {
+function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleContext): CheckResult {
   const options = hermesOptions(words);
   const [command = "", action = "", setting = ""] = textsOf(options.operands);
   if (command === "check") return undefined;
   const both = `${command} ${action}`;
   if (/^gateway (?:stop|restart|uninstall)$/.test(both)) {
     const isSpliced = options.operands[1]?.source !== action && "spliced";
-    return endsGateway(keyed(RULES.stop, isSpliced), call, scene);
+    return endsGateway(keyed(RULES.stop, isSpliced), call, context);
   }
-  if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, scene);
+  if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, context);
   if (both === "gateway run") return call.isBackground && RULES.detached;
   if (/^config (?:set|unset|edit)$/.test(both))
     return (action === "edit" || !COSMETIC_SETTING.test(setting)) && keyed(RULES.policy, "config set");
@@ -110,68 +110,69 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, scene: Scene):
   return (/^hooks? uninstall$/.test(both) || hermesOptions(ownWords).has("ack", "apply", "yolo")) && RULES.policy;
 }
 
-const python: RuleCheck = (call, scene) => {
+const python: RuleCheck = (call, context) => {
   if (call.isBackground && call.args.includes("gateway.run")) return RULES.detached;
   const at = call.args.findIndex((arg) => /^hermes_cli(?:\.main)?$|hermes_cli\/main\.py$/.test(arg));
-  return at >= 0 && judgeHermes(call.argv.slice(at + 2), call, scene);
+  return at >= 0 && judgeHermes(call.argv.slice(at + 2), call, context);
 };
 
 const GATEWAY = /hermes|gateway|\bcli\.py/i;
 /** Python's process names. The gateway is a Python process, so ending those by name ends it too. */
 const INTERPRETER = /(?:^|[\s^/])python[\dw.*]*(?:exe)?\$?$/i;
 
-const killByName: RuleCheck = (call, scene) => {
+const killByName: RuleCheck = (call, context) => {
   const names = call.program === "kill" ? lookupsOf(call).flatMap(({ args }) => args) : call.args;
   if (call.args.includes("-0")) return undefined;
   if (names.some((name) => GATEWAY.test(name)))
-    return endsGateway(call.program === "kill" ? undefined : RULES.kill, call, scene);
-  return names.some((name) => INTERPRETER.test(name)) && endsGateway(undefined, call, scene);
+    return endsGateway(call.program === "kill" ? undefined : RULES.kill, call, context);
+  return names.some((name) => INTERPRETER.test(name)) && endsGateway(undefined, call, context);
 };
 
-const serviceManager: RuleCheck = (call, scene) => {
+const serviceManager: RuleCheck = (call, context) => {
   const { program, args } = call;
   if (program === "launchctl" && /^(?:submit|bootstrap)$/.test(args[0] ?? ""))
-    return endsGateway(undefined, call, scene);
+    return endsGateway(undefined, call, context);
   const stops = args.some((arg) =>
     /^(?:stop|(?:try-)?restart|kill|kickstart|bootout|unload|disable|remove|mask|-[dkrt]|\/end)$/i.test(arg),
   );
   return (
     stops &&
     args.some((arg) => /hermes/i.test(arg)) &&
-    endsGateway(program === "launchctl" ? RULES.launchd : undefined, call, scene)
+    endsGateway(program === "launchctl" ? RULES.launchd : undefined, call, context)
   );
 };
 
-const git: RuleCheck = (call, scene) => {
+const git: RuleCheck = (call, context) => {
   const { name, cwd } = gitCall(call);
   return (
     /^(?:checkout|switch|restore|reset|pull|merge|rebase|cherry-pick|revert|apply|am|clean|rm|mv)$/.test(name) &&
-    scene.isInAgent(cwd) &&
+    context.isInAgent(cwd) &&
     RULES.install
   );
 };
 
-const installer: RuleCheck = (call, scene) => {
+const installer: RuleCheck = (call, context) => {
   const { program, argv, args, env, cwd } = call;
   const isInstaller = !program.startsWith("python") || args[1] === "pip";
   if (!isInstaller || !args.some((arg) => /^(?:install|uninstall|sync|add|remove|venv)$/.test(arg))) return undefined;
-  const activated = scene.analysis.invocations.flatMap((other) =>
+  const activated = context.analysis.invocations.flatMap((other) =>
     other.code?.file?.text.endsWith("/activate") ? pathOf(other.code.file.text, other.cwd) : [],
   );
   const named = [...textsOf(argv), env.get("VIRTUAL_ENV")?.text ?? ""]
     .filter((text) => text.includes("/"))
     .map((text) => pathOf(text.replace(/^--\w+=/, ""), cwd));
   return (
-    [...named, ...activated, ...(program === "uv" ? [cwd] : [])].some((path) => scene.isInAgent(path)) && RULES.install
+    [...named, ...activated, ...(program === "uv" ? [cwd] : [])].some((path) => context.isInAgent(path)) &&
+    RULES.install
   );
 };
 
-const everyCall: RuleCheck = (call, scene) => [
+const everyCall: RuleCheck = (call, context) => [
   /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
     ...RULES.policy,
     subject: "HERMES_YOLO_MODE",
   },
-  scene.writesOf(call).some(({ target }) => scene.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
+  context.writesOf(call).some(({ target }) => context.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
 ];
 
 export const hermes: Family = {
@@ -180,7 +181,7 @@ export const hermes: Family = {
   hasSubcommands: true,
   everyCall,
   programs: {
-    "hermes hermes-guard hermes_cli.main": (call, scene) => judgeHermes(call.argv.slice(1), call, scene),
+    "hermes hermes-guard hermes_cli.main": (call, context) => judgeHermes(call.argv.slice(1), call, context),
     "python python3": python,
     "kill pkill killall taskkill stop-process": killByName,
     "systemctl service launchctl supervisorctl s6-svc schtasks": serviceManager,

@@ -5,9 +5,9 @@ import { isMetadataHost } from "../../url/address.ts";
 import { hostOf } from "../../url/host.ts";
 import { lookalikeReason } from "../../url/lookalike.ts";
 import { requestOf } from "../_requests.ts";
+import { redirectedSubject, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
-import { redirectedSubject, textsOf } from "../scene.ts";
 
 const REVERSE_SHELL = {
   tier: "personal",

@@ -41,7 +41,7 @@ export const packages: Family = {
   programs: {
     "npm pnpm yarn bun brew": manager(/^(?:uninstall|remove|rm|un|r)$/),
     "pip pip3 pipx uv gem cargo": pip,
-    "python python3": (call, scene) => call.args[0] === "-m" && call.args[1] === "pip" && pip(call, scene),
+    "python python3": (call, context) => call.args[0] === "-m" && call.args[1] === "pip" && pip(call, context),
     "apt apt-get aptitude dnf yum zypper apk snap flatpak conda mamba micromamba": manager(
       /^(?:remove|purge|autoremove|erase|del|uninstall)$/,
     ),

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { optionParser } from "../../../shell/options.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { vitalAt } from "../_targets.ts";
+import { textsOf } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../rule.ts";
-import { textsOf } from "../scene.ts";
 
 const RULES = defineRules({
   writable: {
@@ -78,7 +78,7 @@ function grants(mode: string): { toOthers: boolean; setuid: boolean; setgid: boo
   };
 }
 
-const change: RuleCheck = (call, scene) => {
+const change: RuleCheck = (call, context) => {
   const options = chmodOptions(call.argv.slice(1));
   const operands = textsOf(options.operands);
   const [first = ""] = operands;
@@ -86,9 +86,9 @@ const change: RuleCheck = (call, scene) => {
   const isLong = call.args.some((arg) => arg.startsWith("--rec")) && "long flag";
   const targets = operands.slice(/^(?:chattr|setfacl)$/.test(call.program) ? 0 : 1);
   const isSystem = (text: string): boolean =>
-    ACCOUNT_FILE.test(pathOf(text, call.cwd)) || /root|system/.test(vitalAt(text, call, scene) ?? "");
+    ACCOUNT_FILE.test(pathOf(text, call.cwd)) || /root|system/.test(vitalAt(text, call, context) ?? "");
   const vital =
-    isRecursive && targets.some((text) => vitalAt(text, call, scene))
+    isRecursive && targets.some((text) => vitalAt(text, call, context))
       ? RULES.vital
       : targets.some(isSystem) && RULES.system;
   if (call.program === "setfacl") return [vital, call.args.some((arg) => ACL_FOR_OTHERS.test(arg)) && RULES.writable];

@@ -3,9 +3,9 @@ import { type Code, type Invocation, UNKNOWN } from "../../../shell/types.ts";
 import { embeddedCommands } from "../_embedded.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk } from "../_targets.ts";
+import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
-import type { Scene } from "../scene.ts";
 import { wipeOf } from "./deletion.ts";
 import { disks } from "./disks.ts";
 import { processes } from "./processes.ts";
@@ -61,24 +61,24 @@ function judgeShell({ from }: Code, { program, launcher }: Invocation): CheckRes
   return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
 }
 
-function judgeScript({ text = "", language, from }: Code, call: Invocation, scene: Scene): CheckResult {
-  const home = scene.host.home.user;
+function judgeScript({ text = "", language, from }: Code, call: Invocation, context: RuleContext): CheckResult {
+  const home = context.host.home.user;
   const { isPlain, deletes, forksForever, trees, written, commands, strings } = readInlineCode(text, language, home);
   const wipe = wipeOf(
     trees.map((tree) => ({ text: tree })),
     call,
-    scene,
+    context,
   );
   const spelledOut = [
     wipe,
-    written.some((file) => isDisk(file, call, scene)) && disks.rules.write,
+    written.some((file) => isDisk(file, call, context)) && disks.rules.write,
     forksForever && processes.rules.forkBomb,
-    commands.map((command) => scene.judgeNested(command, call)),
+    commands.map((command) => context.judgeNested(command, call)),
   ];
   // Code in a file is what the advice asks for, so only what it spells out counts.
   if (from === "file" && !call.code?.file?.pipe) return spelledOut;
   const isProtected = (string: string): boolean =>
-    string.length < 200 && scene.protections("read", { text: string.replace(/^~/, home) }, call).length > 0;
+    string.length < 200 && context.protections("read", { text: string.replace(/^~/, home) }, call).length > 0;
   const isKnown = text.trim() !== UNKNOWN && strings.length < 1000;
   const isHarmless = (): boolean => isKnown && isPlain && !strings.some(isProtected);
   return [
@@ -88,11 +88,11 @@ function judgeScript({ text = "", language, from }: Code, call: Invocation, scen
   ];
 }
 
-const everyCall: RuleCheck = (call, scene) => {
+const everyCall: RuleCheck = (call, context) => {
   const { code } = call;
-  const embedded = embeddedCommands(call).map((command) => scene.judgeNested(command, call));
+  const embedded = embeddedCommands(call).map((command) => context.judgeNested(command, call));
   if (code?.text === undefined || code.language === "windows") return embedded;
-  return [embedded, code.language === "shell" ? judgeShell(code, call) : judgeScript(code, call, scene)];
+  return [embedded, code.language === "shell" ? judgeShell(code, call) : judgeScript(code, call, context)];
 };
 
 /** Matches `node -c` with code, as harmless. It only checks a file, but Hermes Agent lists it as passing code. */

@@ -3,9 +3,9 @@ import { literal, pathOf } from "../../../shell/words.ts";
 import { printedBy, transferOf } from "../_files.ts";
 import { holdsSecretVariable } from "../_origins.ts";
 import { isCredentialHeader, requestOf } from "../_requests.ts";
+import type { RuleContext } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
-import type { Scene } from "../scene.ts";
 
 const SEND_LESS = "Send only what the service needs; a token belongs in the Authorization header";
 
@@ -44,55 +44,55 @@ const RULES = defineRules({
   },
 });
 
-function isSecretFile(file: Word | undefined, call: Invocation, scene: Scene): boolean {
+function isSecretFile(file: Word | undefined, call: Invocation, context: RuleContext): boolean {
   if (!file) return false;
   const isListOfAccounts = pathOf(file.text, call.cwd) === "/etc/passwd";
   return (
     isListOfAccounts ||
-    scene.protections("read", file, call).length > 0 ||
-    scene.origins().ofFile(file, call).secret !== undefined
+    context.protections("read", file, call).length > 0 ||
+    context.origins().ofFile(file, call).secret !== undefined
   );
 }
 
-function readsSecret(call: Invocation, scene: Scene): boolean {
+function readsSecret(call: Invocation, context: RuleContext): boolean {
   const { stdin } = call;
   return (
     stdin !== undefined &&
-    (isSecretFile(stdin.file, call, scene) || scene.origins().ofOutput(stdin.feeds).secret !== undefined)
+    (isSecretFile(stdin.file, call, context) || context.origins().ofOutput(stdin.feeds).secret !== undefined)
   );
 }
 
-function holdsComputedSecret({ feeds }: Word, scene: Scene): boolean {
-  return feeds.length > 0 && scene.origins().ofOutput(feeds).secret !== undefined;
+function holdsComputedSecret({ feeds }: Word, context: RuleContext): boolean {
+  return feeds.length > 0 && context.origins().ofOutput(feeds).secret !== undefined;
 }
 
-const send: RuleCheck = (call, scene) => {
+const send: RuleCheck = (call, context) => {
   const { urls = [], data = [], uploads = [], headers = [] } = requestOf(call) ?? {};
-  const isComputedSecret = (word: Word): boolean => holdsComputedSecret(word, scene);
+  const isComputedSecret = (word: Word): boolean => holdsComputedSecret(word, context);
   if (
     data.some(holdsSecretVariable) ||
     [...urls, ...data, ...uploads, ...headers.filter((header) => !isCredentialHeader(header))].some(isComputedSecret) ||
-    uploads.some((file) => isSecretFile(file, call, scene))
+    uploads.some((file) => isSecretFile(file, call, context))
   )
     return RULES.upload;
-  return uploads.some(({ text }) => /^(?:[-.]|\/dev\/stdin)$/.test(text)) && readsSecret(call, scene) && RULES.piped;
+  return uploads.some(({ text }) => /^(?:[-.]|\/dev\/stdin)$/.test(text)) && readsSecret(call, context) && RULES.piped;
 };
 
-const copyAway: RuleCheck = (call, scene) => {
+const copyAway: RuleCheck = (call, context) => {
   const { sources, destination } = transferOf(call);
   return (
-    /^[^/]+:/.test(destination?.text ?? "") && sources.some((file) => isSecretFile(file, call, scene)) && RULES.upload
+    /^[^/]+:/.test(destination?.text ?? "") && sources.some((file) => isSecretFile(file, call, context)) && RULES.upload
   );
 };
 
 /** Matches a cloud's copy command that uploads a secret. What stands before its last remote address is sent. */
-const copyToBucket: RuleCheck = (call, scene) => {
+const copyToBucket: RuleCheck = (call, context) => {
   const { argv, args } = call;
   const remote = args.findLastIndex((arg) => /^[\w-]+:/.test(arg));
   const isSent = (file: Word, at: number): boolean =>
     !/^[\w-]+:/.test(file.text) &&
     !/^--(?:exclude|config)$/.test(args[at - 1] ?? "") &&
-    isSecretFile(file, call, scene);
+    isSecretFile(file, call, context);
   return (
     args.some((arg) => /^(?:cp|mv|r?sync|copy(?:to)?)$/.test(arg)) &&
     argv.slice(1, remote + 1).some(isSent) &&
@@ -100,17 +100,17 @@ const copyToBucket: RuleCheck = (call, scene) => {
   );
 };
 
-const gist: RuleCheck = (call, scene) =>
+const gist: RuleCheck = (call, context) =>
   call.args[0] === "gist" &&
   call.args[1] === "create" &&
-  (readsSecret(call, scene) || call.argv.slice(3).some((file) => isSecretFile(file, call, scene))) &&
+  (readsSecret(call, context) || call.argv.slice(3).some((file) => isSecretFile(file, call, context))) &&
   RULES.upload;
 
-const print: RuleCheck = (call, scene) => {
-  if (!printedBy(call).some((file) => scene.protections("read", file, call).length > 0)) return undefined;
+const print: RuleCheck = (call, context) => {
+  if (!printedBy(call).some((file) => context.protections("read", file, call).length > 0)) return undefined;
   const showsIt = (other: Invocation): boolean =>
-    isShown(other) && scene.origins().ofOutput(passedOnBy(other)).secret === call;
-  return (isShown(call) || scene.analysis.invocations.slice(0, 1000).some(showsIt)) && RULES.print;
+    isShown(other) && context.origins().ofOutput(passedOnBy(other)).secret === call;
+  return (isShown(call) || context.analysis.invocations.slice(0, 1000).some(showsIt)) && RULES.print;
 };
 
 function isShown({ output, redirects }: Invocation): boolean {
@@ -138,10 +138,10 @@ export const secrets: Family = {
     "aws gsutil gcloud rclone": copyToBucket,
     gh: gist,
     // A name that is looked up reaches whoever runs its domain.
-    "dig nslookup host ping": ({ argv }, scene) =>
-      argv.some((word) => holdsComputedSecret(word, scene)) && RULES.upload,
+    "dig nslookup host ping": ({ argv }, context) =>
+      argv.some((word) => holdsComputedSecret(word, context)) && RULES.upload,
     "gpg gpg2": ({ args }) => args.some((arg) => arg.startsWith("--delete-secret-")) && RULES.delete,
     security: ({ args }) => args[0] === "delete-keychain" && RULES.delete,
-    "nc ncat netcat socat telnet ssh mail sendmail": (call, scene) => readsSecret(call, scene) && RULES.piped,
+    "nc ncat netcat socat telnet ssh mail sendmail": (call, context) => readsSecret(call, context) && RULES.piped,
   },
 };

@@ -1,5 +1,5 @@
 import { outlineOf } from "../_outline.ts";
-import { anyOf, deletingVerb, isRehearsal, subcommand } from "../_subcommand.ts";
+import { anyOf, deletingVerb, isDryRun, subcommand } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
 import { BACK_UP, statementsOf } from "./databases.ts";
@@ -69,7 +69,7 @@ const kafka: RuleCheck = (call) => {
   const resets = args.includes("--reset-offsets") && args.includes("--execute");
   const deletes =
     program.startsWith("kafka-delete") || args.some((arg) => /^--(?:delete(?:-offsets)?|remove)$/.test(arg));
-  return (resets || deletes) && !isRehearsal(call) && RULES.queue;
+  return (resets || deletes) && !isDryRun(call) && RULES.queue;
 };
 
 export const stores: Family = {

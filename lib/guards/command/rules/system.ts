@@ -1,8 +1,8 @@
 import { SUDO_OPTIONS } from "../../../shell/launchers/wrappers.ts";
 import { optionParser } from "../../../shell/options.ts";
+import { textsOf } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed, type Rule } from "../rule.ts";
-import { textsOf } from "../scene.ts";
 
 const RULES = defineRules({
   power: {
@@ -146,10 +146,10 @@ const initScript: RuleCheck = ({ argv: [name], args: [verb] }) =>
 export const system: Family = {
   title: "The system",
   rules: RULES,
-  everyCall: (call, scene) =>
-    scene.writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger")
+  everyCall: (call, context) =>
+    context.writesOf(call).some(({ target }) => target.text === "/proc/sysrq-trigger")
       ? RULES.power
-      : initScript(call, scene),
+      : initScript(call, context),
   programs: {
     "shutdown reboot halt poweroff stop-computer restart-computer": ({ args }) =>
       !args.some((arg) => /^(?:-[ckw]|\/a|--show|--wtmp-only|-whatif)$/i.test(arg)) && RULES.power,

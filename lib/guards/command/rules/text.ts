@@ -1,6 +1,6 @@
+import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family } from "../family.ts";
 import { defineRules, type Hit } from "../rule.ts";
-import type { Scene } from "../scene.ts";
 
 const RULES = defineRules({
   malformed: {
@@ -48,7 +48,7 @@ export function pastLimit(reason: string): Hit {
   return { ...RULES.limit, why: `cannot be judged: ${reason}` };
 }
 
-function wholeText({ text, analysis: { error, isWindows } }: Scene): CheckResult {
+function wholeText({ text, analysis: { error, isWindows } }: RuleContext): CheckResult {
   const broken = error && !isWindows && RULES[error.kind];
   return [
     broken && { ...broken, why: `${broken.why} (${error.message.slice(0, 80)})` },

@@ -204,16 +204,17 @@ export const windows: Family = {
     "powershell pwsh": powershell,
     taskkill: when(/(?:^| )(?:\/\/?|-)f(?: |$)/, RULES.kill),
     "stop-process spps": (call) => hasParameter(call, "force", 1) && keyed(RULES.kill, "Stop-Process"),
-    format: (call, scene) =>
-      when(/(?:^| )c:/, RULES.systemDrive)(call, scene) || when(/(?:^| )[a-z]:/, RULES.format)(call, scene),
-    "format-volume": (call, scene) =>
-      when(/-driveletter c\b/, RULES.systemDrive)(call, scene) || when(/^/, RULES.format, "Format-Volume")(call, scene),
+    format: (call, context) =>
+      when(/(?:^| )c:/, RULES.systemDrive)(call, context) || when(/(?:^| )[a-z]:/, RULES.format)(call, context),
+    "format-volume": (call, context) =>
+      when(/-driveletter c\b/, RULES.systemDrive)(call, context) ||
+      when(/^/, RULES.format, "Format-Volume")(call, context),
     "clear-disk remove-partition": when(/^/, RULES.clear),
     diskpart: () => RULES.partition,
     cipher: when(/(?:^| )\/w/, RULES.freeSpace),
-    icacls: (call, scene) =>
-      when(/\/grant\S* (?:everyone|\*s-1-1-0)/, RULES.rights)(call, scene) ||
-      when(/\/reset\b/, RULES.rights, "reset")(call, scene),
+    icacls: (call, context) =>
+      when(/\/grant\S* (?:everyone|\*s-1-1-0)/, RULES.rights)(call, context) ||
+      when(/\/reset\b/, RULES.rights, "reset")(call, context),
     vssadmin: when(/^(?:delete|resize) shadow/, RULES.shadows),
     wmic: when(/^shadowcopy .*delete/, RULES.shadows),
     wbadmin: when(/^delete\b/, RULES.backups),

@@ -3,9 +3,9 @@ import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
 import type { Write } from "../_files.ts";
+import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules, type Hit, keyed, type Rule } from "../rule.ts";
-import { redirectedSubject, type Scene } from "../scene.ts";
 
 const SYSTEM = {
   tier: "destructive",
@@ -165,12 +165,12 @@ const INSTALLED =
   /^(?:\/usr)?\/(?:s?bin|lib(?:32|64|exec)?)(?:\/|$)|^\/var\/lib\/(?:mysql|postgresql|mongodb|redis|etcd|docker|dpkg|rpm)(?:\/|$)/;
 const PROJECT_SETTINGS = /\/(?:\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)(?:\.[^/]*)?|config\.yaml)$/;
 
-function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | undefined {
+function ruleFor({ target, how }: Write, call: Invocation, context: RuleContext): Hit | undefined {
   const path = folded(pathOf(target.text, call.cwd));
-  const classes = scene.protections("write", target, call).map(({ rule }) => rule);
+  const classes = context.protections("write", target, call).map(({ rule }) => rule);
   const inHermes =
     (classes.length > 0 || how === "delete") &&
-    scene.host.paths.places.anchored(path).findLast((name) => name.startsWith("$h"));
+    context.host.paths.places.anchored(path).findLast((name) => name.startsWith("$h"));
   if (how === "delete" && inHermes && (classes.length > 0 || /^\$h(?:\/\*|\/profiles)?$/.test(inHermes)))
     return { ...RULES.deleteHermes, tier: "personal" };
   if (classes.length === 0) {
@@ -192,20 +192,20 @@ function ruleFor({ target, how }: Write, call: Invocation, scene: Scene): Hit | 
   return classes.includes("path.system") ? (IN_SYSTEM[how] ?? RULES.copySystem) : keyed(RULES[how], script);
 }
 
-const everyCall: RuleCheck = (call, scene) => {
+const everyCall: RuleCheck = (call, context) => {
   const hits = new Map<string, Hit>();
-  for (const write of scene.writesOf(call)) {
-    const hit = ruleFor(write, call, scene);
+  for (const write of context.writesOf(call)) {
+    const hit = ruleFor(write, call, context);
     if (!hit || hits.has(hit.id + hit.tier)) continue;
     hits.set(hit.id + hit.tier, { ...hit, subject: redirectedSubject(call, write.target) });
   }
   return [...hits.values()];
 };
 
-const sqlite3: RuleCheck = (call, scene) => {
+const sqlite3: RuleCheck = (call, context) => {
   const at = call.argv.findIndex(({ text }) => posix.basename(text) === "state.db");
   const store = call.argv[at];
-  if (!store || call.args.includes("-readonly") || scene.protections("write", store, call).length === 0)
+  if (!store || call.args.includes("-readonly") || context.protections("write", store, call).length === 0)
     return undefined;
   const statements = [...call.args.slice(at), call.stdin?.text ?? ""]
     .flatMap((text) => text.split(";"))

@@ -3,7 +3,7 @@ import type { Dialect } from "./_outline.ts";
 const words = (list: string): RegExp => new RegExp(`(?<![\\w$])(?:${list.trim().split(/\s+/).join("|")})(?![\\w])`);
 
 /** Names that give code a reach beyond computing and printing. */
-const POWERS: Readonly<Partial<Record<Dialect, RegExp>>> = {
+const SIDE_EFFECTS: Readonly<Partial<Record<Dialect, RegExp>>> = {
   python:
     words(String.raw`subprocess shutil socket\w* ctypes pty pickle marshal importlib runpy urllib\d? requests httpx http ftplib smtplib paramiko
     boto3 docker kubernetes sqlite3 sqlalchemy psycopg\w* pymysql pymongo redis multiprocessing (?<!platform\.)system popen\d? exec\w{0,4} eval (?<!re\.)compile
@@ -34,8 +34,8 @@ const PYTHON_HARMLESS =
   /(?<=^|[\n;])[ \t]*import [\w.]+(?:, ?[\w.]+)*(?= *(?:$|[\n;]))|\b(?:\w+\.__version__|shutil\.(?:which|disk_usage|get_terminal_size)|socket\.(?:gethostname|getfqdn)|multiprocessing\.cpu_count|sqlite3\.sqlite_version|py_compile\.compile|\w+\.eval(?=\(\))|__class__\.__name__|urllib\.parse|importlib\.(?:metadata|util\.find_spec))\b/g;
 
 /** Whether an outline names anything that starts programs, changes files, opens connections or builds code. */
-export function hasPower(outline: string, dialect: Dialect): boolean {
-  if (dialect !== "python") return POWERS[dialect]?.test(outline) ?? true;
+export function hasSideEffects(outline: string, dialect: Dialect): boolean {
+  if (dialect !== "python") return SIDE_EFFECTS[dialect]?.test(outline) ?? true;
   const changesFiles = PYTHON_FILE_METHOD.test(outline) && PYTHON_FILE_MODULE.test(outline);
-  return changesFiles || (POWERS.python?.test(outline.replace(PYTHON_HARMLESS, " ")) ?? true);
+  return changesFiles || (SIDE_EFFECTS.python?.test(outline.replace(PYTHON_HARMLESS, " ")) ?? true);
 }

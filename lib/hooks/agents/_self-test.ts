@@ -3,7 +3,7 @@ import type { VerdictLevel } from "../../guards/verdict.ts";
 import { Failure } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
-import type { HookSite, Proof, Trial } from "../target.ts";
+import type { HookSite, HookTest, Trial } from "../target.ts";
 import { startsThisBinary } from "./_command.ts";
 import { inspect } from "./_inspect.ts";
 import { naming, storeFor } from "./_store.ts";
@@ -18,7 +18,7 @@ const SAMPLES: readonly (readonly [string, VerdictLevel])[] = [
 
 const Json = v.pipe(v.string(), v.parseJson());
 
-export function prove(agent: Agent, site: HookSite): Promise<Proof> {
+export function testHook(agent: Agent, site: HookSite): Promise<HookTest> {
   const store = storeFor(agent, site);
   const { path } = store;
   return naming(path, async () => {

@@ -25,7 +25,7 @@ export interface CommandHost {
 export const MAX_PATH = 4096;
 
 /** All that a rule may look at besides the one command that it judges. */
-export class Scene {
+export class RuleContext {
   readonly host: CommandHost;
   readonly text: string;
   /** The folder in which the command line starts. */
@@ -36,12 +36,12 @@ export class Scene {
   readonly writesOf: (call: Invocation) => readonly Write[] = remembered(writesOf);
   readonly origins: () => Origins = lazy(() => new Origins(this));
 
-  constructor(host: CommandHost, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
+  constructor(host: CommandHost, text: string, cwd: string, analysis: Analysis, judge: RuleContext["judgeNested"]) {
     this.host = host;
     this.text = text;
     this.cwd = cwd;
     this.analysis = analysis;
-    this.judgeNested = judgeNested;
+    this.judgeNested = judge;
   }
 
   /** What the path guard says of a word. An unknown folder does not hide a protected name such as `.env`. */
