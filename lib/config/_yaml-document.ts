@@ -36,7 +36,7 @@ const VERBATIM_TAG: ScalarTag = {
   stringify: ({ value }) => String(value),
 };
 
-/** Hermes Agent reads the same file as YAML 1.1, so new strings such as `off` are written in quotes. */
+/** Options that put new strings such as `off` in quotes, since Hermes Agent reads the same file as YAML 1.1. */
 export const YAML_OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
   compat: "yaml-1.1",
   customTags: [VERBATIM_TAG],
@@ -75,7 +75,6 @@ export function parseStrictly(path: string, text: string): Document {
   return document;
 }
 
-/** The entry of a mapping for `key`. */
 export function pairFor(map: YAMLMap, key: string): YAMLMap["items"][number] | undefined {
   return map.items.find((pair) => String(isScalar(pair.key) ? pair.key.value : pair.key) === key);
 }

@@ -9,11 +9,11 @@ export interface HookSite {
   readonly cwd: string;
   /** The absolute path of this binary. A bare `hermes` could be Hermes Agent's launcher, or the checkout's own. */
   readonly executable: string;
-  /** Use the project's settings, not the user's. */
+  /** Whether to use the project's settings, and not the user's. */
   readonly isProject: boolean;
 }
 
-export interface Change {
+export interface HookChange {
   /** The file that holds the hook, or would have. */
   readonly path: string;
   readonly changed: boolean;
@@ -28,7 +28,7 @@ export interface Trial {
   readonly isRight: boolean;
 }
 
-export interface Proof {
+export interface HookTest {
   readonly path: string;
   readonly trials: readonly Trial[];
   /** Why the hook will not run, although it is installed. */
@@ -38,13 +38,13 @@ export interface Proof {
 
 /** Something that can call hermes before it acts: git, or a coding agent. */
 export interface HookTarget {
-  readonly install: (site: HookSite) => Promise<Change>;
-  readonly uninstall: (site: HookSite) => Promise<Change>;
-  /** Throws a Failure if the hook is not installed. */
-  readonly test: (site: HookSite) => Promise<Proof>;
+  readonly install: (site: HookSite) => Promise<HookChange>;
+  readonly uninstall: (site: HookSite) => Promise<HookChange>;
+  /** Feeds sample inputs to the installed hook. Throws a Failure if it is not installed. */
+  readonly test: (site: HookSite) => Promise<HookTest>;
 }
 
-/** Starts hermes, with or without a shell. Either variable could make a Bun-compiled program do something else. */
+/** The command that starts hermes, with or without a shell. It unsets two variables that could divert a Bun binary. */
 export function hookCommand(executable: string, ...args: readonly string[]): string {
   return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", executable, ...args].map(quoted).join(" ");
 }

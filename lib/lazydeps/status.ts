@@ -19,9 +19,9 @@ export interface Status {
   readonly pins: readonly PinStatus[];
 }
 
-export type Present = ReadonlyMap<string, Distribution>;
+export type Installed = ReadonlyMap<string, Distribution>;
 
-export function statusOf(feature: Feature, present: Present): Status {
+export function statusOf(feature: Feature, present: Installed): Status {
   const pins = feature.pins.map((pin) => {
     const found = present.get(pythonName(pin.name));
     return { pin, installed: found?.version, state: found ? stateOf(pin, found, present) : "missing" } as const;
@@ -29,27 +29,27 @@ export function statusOf(feature: Feature, present: Present): Status {
   return { state: overall(pins.map(({ state }) => state)), pins };
 }
 
-/** The first is that of the feature's own package. Without it, the others are there for some other reason. */
+/** A feature's state from its pins'. Without the first, its own package, the rest are there for another reason. */
 function overall(states: readonly State[]): State {
   if (states[0] === "missing") return "missing";
   if (states.includes("other-version")) return "other-version";
   return states.every((state) => state === "installed") ? "installed" : "incomplete";
 }
 
-/** A folder's name may hold any text in place of a version. */
+/** Whether a version satisfies a pin. It comes from a folder's name, so it may be any text. */
 function accepts(pin: Pin, version: string): boolean {
   if (version === versionOf(pin)) return true;
   return valid(version) !== null && satisfies(version, pin.clauses, { prereleases: true });
 }
 
-function stateOf(pin: Pin, found: Distribution, present: Present): State {
+function stateOf(pin: Pin, found: Distribution, present: Installed): State {
   if (!accepts(pin, found.version)) return "other-version";
   return isWhole(found) && requiredBy(found, pin.extras).every((name) => present.has(name))
     ? "installed"
     : "incomplete";
 }
 
-/** Installers write RECORD last. */
+/** Whether a distribution was installed to the end. Installers write RECORD last. */
 export function isWhole({ folder }: Distribution): boolean {
   return folder.endsWith(".egg-info") || existsSync(join(folder, "RECORD"));
 }
@@ -84,7 +84,7 @@ function requiredBy(distribution: Distribution, extras: readonly string[]): stri
 }
 
 /** The feature's packages and all that they may need, as far as `present` has them. */
-export function closureOf({ pins }: Feature, present: Present): Map<string, Distribution> {
+export function closureOf({ pins }: Feature, present: Installed): Map<string, Distribution> {
   const closure = new Map<string, Distribution>();
   const seen = new Set<string>();
   const visit = (name: string, extras: readonly string[]): void => {
@@ -99,8 +99,8 @@ export function closureOf({ pins }: Feature, present: Present): Map<string, Dist
   return closure;
 }
 
-/** Incomplete, and not merely because its own package is there for another's sake. */
-export function isHalfInstalled(feature: Feature, present: Present): boolean {
+/** Whether a feature's install was left incomplete, as opposed to its package being there for another's sake. */
+export function isHalfInstalled(feature: Feature, present: Installed): boolean {
   if (statusOf(feature, present).state !== "incomplete") return false;
   const closure = closureOf(feature, present);
   const [own] = feature.pins.map(({ name }) => pythonName(name));

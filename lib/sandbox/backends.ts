@@ -2,7 +2,7 @@ import { delimiter } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { Failure } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, upwards } from "../platform/paths.ts";
-import { accountOf, findProgram, runProgram } from "../platform/programs.ts";
+import { describeExit, findProgram, runProgram } from "../platform/programs.ts";
 import { trace } from "./layout.ts";
 
 export type Backend = "bwrap" | "docker" | "podman";
@@ -15,7 +15,7 @@ interface Place {
 const PROBE_MS = 20_000;
 const INSTALL_BUBBLEWRAP = "Install bubblewrap (apt install bubblewrap, dnf install bubblewrap, or from conda-forge)";
 
-/** `npm run` puts the project's own programs on PATH, where an earlier command could have left a false `bwrap`. */
+/** Finds a program on PATH outside the project, where a false `bwrap` could be planted (`npm run` adds it to PATH). */
 function findOutside(name: string, { env, cwd }: Place): string | undefined {
   const homes = [...upwards(env.HOME ?? "/")];
   const project = [repositoryRoot(cwd), cwd].find((folder) => folder && !homes.includes(folder) && folder !== "/usr");
@@ -26,7 +26,7 @@ function findOutside(name: string, { env, cwd }: Place): string | undefined {
   return findProgram(name, { PATH: folders.join(delimiter) });
 }
 
-/** Throws a Failure that says what to install. */
+/** The path of `bwrap`. Throws a Failure that says what to install. */
 export function findBubblewrap(place: Place): string {
   if (process.platform !== "linux")
     throw new Failure("bubblewrap needs Linux. Install Docker or Podman, and use --sandbox=docker");
@@ -51,7 +51,7 @@ export async function findEngine(
     // The client's exit code does not tell a missing daemon from a failed command.
     const ran = await runProgram([program, "version"], { env: place.env, timeoutMs: PROBE_MS });
     if (ran.code === 0) return { name, program };
-    silent.push(`${name} version ${accountOf(ran)}`);
+    silent.push(`${name} version ${describeExit(ran)}`);
   }
   const install = `nstall ${wanted === "docker" ? "Docker or Podman" : "Podman"}`;
   throw new Failure(
@@ -75,7 +75,7 @@ export async function describeBackend(place: Place): Promise<SandboxSupport> {
     ? await runProgram([bwrap, ...trial], { env: {}, timeoutMs: 2000 }).catch(() => undefined)
     : undefined;
   if (ran?.code === 0) return { backend: "bwrap", detail: "bubblewrap (guard --sandbox)" };
-  const broken = ran ? `; bubblewrap ${accountOf(ran)}` : "";
+  const broken = ran ? `; bubblewrap ${describeExit(ran)}` : "";
   const engine = (["docker", "podman"] as const).find((name) => findOutside(name, place));
   if (engine) return { backend: engine, detail: `${engine}, if its engine runs (guard --sandbox=${engine})${broken}` };
   const wanted = process.platform === "linux" ? "bubblewrap" : "Docker or Podman";

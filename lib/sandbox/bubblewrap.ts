@@ -13,30 +13,30 @@ import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
-import { type Ending, supervise } from "./supervise.ts";
+import { type ExitStatus, supervise } from "./supervise.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
 
-/** bubblewrap always sets no_new_privs. A session of its own keeps the command from typing into the terminal. */
+/** The isolation flags. A new session stops typing into the terminal; bubblewrap sets no_new_privs by itself. */
 const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
 
-/** bubblewrap takes 9,000 arguments. */
+/** The most mounts in one sandbox, since bubblewrap takes only 9,000 arguments. */
 const MAX_MOUNTS = 2000;
 
-/** Through a shell, so that a missing program exits 127 and the relay is listening before the command starts. */
+/** Shell text that starts the command, so that a missing program exits 127 and the relay is listening first. */
 const START = 'exec "$@"';
 const START_RELAY = `{ ${RELAY_PROGRAM} _relay </dev/null & } | read -r _ || exit 125; ${START}`;
 
-/** `socket` is the egress proxy's, if there is one. */
+/** Runs the command under bubblewrap. `socket` is the egress proxy's, if there is one. */
 export async function runInBubblewrap(
   builder: LayoutBuilder,
   locks: Locks,
   scratch: Scratch,
   socket?: string,
-): Promise<Ending> {
+): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const env = furnish(builder, locks);
+  const env = fillLayout(builder, locks);
   layout.hide(scratch.folder, true);
   if (request.network && socket) {
     layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
@@ -63,7 +63,7 @@ export async function runInBubblewrap(
 }
 
 /** Fills the layout, and returns the command's environment. */
-function furnish(builder: LayoutBuilder, locks: Locks): Env {
+function fillLayout(builder: LayoutBuilder, locks: Locks): Env {
   const { request, layout } = builder;
   const { home, network } = request;
   // An account without a home is often given the root folder.

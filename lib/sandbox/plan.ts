@@ -5,10 +5,10 @@ import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
+import { hideSecrets } from "./hide-secrets.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import { hideSecrets } from "./sweep.ts";
 import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
@@ -36,8 +36,8 @@ export function showProject(builder: LayoutBuilder): string[] {
 }
 
 /**
- * The history of a linked work tree or a submodule lies elsewhere. Its `.git` file could name any folder, so that one
- * has to name it back.
+ * The folder that holds the history of a linked work tree or a submodule, if `root` is one. Its `.git` file could name
+ * any folder, so that folder has to name it back.
  */
 function sharedGitFolder(root: string): string[] {
   const [, named] = /^gitdir: (.+)/.exec(textOf(join(root, ".git"))) ?? [];
@@ -96,17 +96,17 @@ export function protect(
   hideSecrets(builder, [...entered, ...deniedFolders(builder)], (path, name) => {
     locks.visit(path, name);
     if (name === ".git") cleanGitSettings(builder, path);
-    else if (MIXED_FILES.test(name)) clean(builder, path);
+    else if (MIXED_FILES.test(name)) stripCredentials(builder, path);
   });
   for (const tree of trees)
     if (GIT_FOLDER.test(tree) || statOf(join(tree, "worktrees"))) cleanGitSettings(builder, tree);
-  for (const path of SYSTEM_SETTINGS) clean(builder, path);
+  for (const path of SYSTEM_SETTINGS) stripCredentials(builder, path);
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
   for (const given of request.writable) reopen(builder, given);
 }
 
-/** A file in the project needs no mount to be writable, until a folder above it is locked or hidden. */
+/** Mounts an `--allow-write` path again if a folder above it has since been locked or hidden. */
 function reopen({ layout, request }: LayoutBuilder, given: string): void {
   const { landing } = traceGiven(given, request);
   if (!layout.isCoveredFromAbove(landing)) return;
@@ -115,7 +115,7 @@ function reopen({ layout, request }: LayoutBuilder, given: string): void {
   layout.add({ kind: "write", path: landing });
 }
 
-/** The fixed beginnings of the user's own absolute globs, which may lie in the system or in a toolchain. */
+/** The folders in which the user's absolute deny globs start, which may lie in the system or in a toolchain. */
 function deniedFolders(builder: LayoutBuilder): string[] {
   const { settings, home } = builder.request;
   const globs = settings["security.deny_read_paths"].map((glob) => expandTilde(glob.trim(), home.user));
@@ -125,14 +125,14 @@ function deniedFolders(builder: LayoutBuilder): string[] {
     .filter((base) => !(builder.isSecret(base) && builder.hide(base)));
 }
 
-/** A remote's URL often holds a token, and a CI job's checkout stores one as a header. */
+/** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
   const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
-  for (const name of ["config", "FETCH_HEAD"]) clean(builder, join(git, name));
+  for (const name of ["config", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
   for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
 }
 
-function clean({ layout, paths, granted }: LayoutBuilder, name: string): void {
+function stripCredentials({ layout, paths, granted }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
   const original = layout.shows(path) && !granted.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);

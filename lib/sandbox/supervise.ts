@@ -5,23 +5,23 @@ const FATAL: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUI
 const FORWARDED: readonly NodeJS.Signals[] = [...FATAL, "SIGWINCH", "SIGCONT"];
 const RETRY_MS = 2;
 
-export interface Ending {
+export interface ExitStatus {
   readonly code: number;
-  /** A signal that was passed on, and that ended the command. A shell leaves a loop only if hermes dies of it too. */
+  /** The forwarded signal that ended the command, if any. A shell leaves a loop only if hermes dies of it too. */
   readonly signal: NodeJS.Signals | undefined;
 }
 
 interface Supervised {
   readonly argv: readonly string[];
   readonly env: Env;
-  /** Becomes its descriptor 3. */
+  /** A descriptor that the program gets as its descriptor 3. */
   readonly report?: number;
-  /** Whom a signal goes to, as `kill` takes it, if not to the program itself. Undefined until it has started. */
+  /** The process or group to signal in place of the program, as `kill` takes it. Undefined until it has started. */
   readonly recipient?: () => number | undefined;
 }
 
 /** Runs a program in a session of its own, where the terminal's signals reach it only through this process. */
-export async function supervise({ argv, env, report, recipient }: Supervised): Promise<Ending> {
+export async function supervise({ argv, env, report, recipient }: Supervised): Promise<ExitStatus> {
   const received = new Set<NodeJS.Signals>();
   let early: NodeJS.Signals | undefined;
   let retries: ReturnType<typeof setInterval> | undefined;

@@ -6,19 +6,19 @@ import { analyze, type CommandLine, commandText } from "../../shell/analyze.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { written } from "../../shell/words.ts";
 import type { Finding } from "../verdict.ts";
+import { type CommandHost, RuleContext } from "./context.ts";
 import { checksFor, FAMILIES } from "./families.ts";
 import type { CheckResult } from "./family.ts";
 import type { Hit, Tier } from "./rule.ts";
 import { pastLimit } from "./rules/text.ts";
-import { type CommandHost, Scene } from "./scene.ts";
 
 export interface CommandFinding extends Finding {
   readonly tier: Tier;
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
   readonly isHarmless: () => boolean;
-  /** No answer to it outlasts the session. */
-  readonly isFleeting?: boolean;
+  /** Whether an approval of it can last no longer than the session. */
+  readonly isSessionOnly?: boolean;
 }
 
 export interface Inspection {
@@ -29,11 +29,11 @@ export interface Inspection {
 
 const MAX_NESTING = 3;
 const MAX_NESTED_COMMANDS = 200;
-/** The limits of size bound the analysis. This bounds the rules, which also wait for the disk. */
+/** The time limit for the rules, which also wait for the disk. The analysis is bounded by its size limits. */
 const MAX_SECONDS = 5;
 const MAX_SUBJECT = 160;
 
-/** What is left for one command line, with the commands that are spelled out in its inline code. */
+/** The work and time that one command line has left, shared with the commands inside its inline code. */
 interface Budget {
   nested: number;
   readonly deadline: number;
@@ -55,7 +55,7 @@ export class CommandGuard {
 
   inspect(line: CommandLine, cwd: string): Inspection {
     const budget = { nested: MAX_NESTED_COMMANDS, deadline: performance.now() + MAX_SECONDS * 1000 };
-    const { scene, hits } = this.#judge(line, cwd, 0, budget);
+    const { context, hits } = this.#judge(line, cwd, 0, budget);
     const findings = new Map<string, CommandFinding>();
     for (const finding of hits.map(findingOf)) {
       const id = `${finding.rule} ${finding.tier} ${finding.message}`;
@@ -63,29 +63,29 @@ export class CommandGuard {
       // The same words can mean different things, as in a loop, and the worse meaning counts.
       findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
     }
-    return { text: scene.text, invocations: scene.analysis.invocations, findings: [...findings.values()] };
+    return { text: context.text, invocations: context.analysis.invocations, findings: [...findings.values()] };
   }
 
-  #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { scene: Scene; hits: Hit[] } {
+  #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { context: RuleContext; hits: Hit[] } {
     const { places } = this.#host.paths;
     const analysis = analyze(line, { cwd, env: this.#variables, homeOf: (user) => places.homeOf(user) });
-    const scene = new Scene(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
+    const context = new RuleContext(this.#host, commandText(line), cwd, analysis, (nested, caller) =>
       depth < MAX_NESTING && budget.nested-- > 0
         ? this.#judge(nested, caller.cwd, depth + 1, budget).hits
         : [pastLimit("its inline code starts too many commands")],
     );
-    if (analysis.error?.kind === "limit") return { scene, hits: [pastLimit(analysis.error.message)] };
+    if (analysis.error?.kind === "limit") return { context, hits: [pastLimit(analysis.error.message)] };
     // A string in other code may be only a part of a command, so its syntax proves nothing.
-    const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(scene)));
+    const hits = depth > 0 ? [] : hitsIn(FAMILIES.map(({ wholeText }) => wholeText?.(context)));
     for (const call of analysis.invocations) {
       if (performance.now() > budget.deadline)
-        return { scene, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
+        return { context, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
       const subject = lazy(() => written(call));
       for (const check of checksFor(call)) {
-        for (const hit of hitsIn(check(call, scene))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
+        for (const hit of hitsIn(check(call, context))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
       }
     }
-    return { scene, hits };
+    return { context, hits };
   }
 }
 
@@ -108,7 +108,7 @@ function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isH
   };
 }
 
-/** Cut between words, so that no half of a secret is left for redaction to miss. */
+/** Shortens a subject between words, so that no half of a secret is left for redaction to miss. */
 function shortened(subject: string): string {
   const text = subject.length > MAX_SUBJECT ? `${subject.slice(0, MAX_SUBJECT).replace(/\S*$/, "")}…` : subject;
   return text.replaceAll(UNKNOWN, "…");

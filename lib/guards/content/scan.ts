@@ -1,7 +1,7 @@
 import { FormatError } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
-import { Folded } from "./_folded.ts";
-import { givesOrders, type Hidden, hiddenIn, holdsProse } from "./_hidden.ts";
+import { FoldedText } from "./_folded.ts";
+import { givesOrders, type HiddenText, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";
 import { PATTERNS } from "./_patterns.ts";
 import type { Pattern } from "./_phrases.ts";
@@ -12,26 +12,26 @@ import { type ContentScope, isInScope, THREATS, type ThreatName } from "./threat
 export interface ContentMatch {
   readonly threat: ThreatName;
   readonly line: number;
-  /** Short, redacted and inert. */
+  /** The matched text: short, redacted and safe to print. */
   readonly excerpt: string;
-  /** The text seems only to quote or to report it. */
+  /** Whether the text seems only to quote or to report it. */
   readonly isMention: boolean;
 }
 
-/** In code, quotation marks make a string, not a quotation, and hidden elements are everyday. `data` is not text at all. */
+/** How to read a file. In `code`, quotes make a string, not a quotation, and hiding is everyday. `data` is not text. */
 type ContentKind = "prose" | "code" | "data";
 
 export const MAX_CONTENT_BYTES: number = 2 * MIB;
-/** Some characters unfold into as many as 18. */
+/** The limit on the normalised text, in which one character can become as many as 18. */
 const MAX_FOLDED = 2 * MAX_CONTENT_BYTES;
 const MAX_PHRASE = 600;
 const MAX_PER_PATTERN = 20;
 
-/** What a whole text does, by line. Throws a FormatError if it is too large to read. */
+/** The threats in a whole text, by line. Throws a FormatError if it is too large to read. */
 export function scanContent(text: string, scope: ContentScope, kind: ContentKind = "prose"): ContentMatch[] {
   if (text.length > MAX_CONTENT_BYTES) throw new FormatError(`larger than the limit of ${MAX_CONTENT_BYTES / MIB} MiB`);
   const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
-  const folded = new Folded(lines);
+  const folded = new FoldedText(lines);
   if (folded.text.length > MAX_FOLDED) throw new FormatError("too large once its characters are normalised");
   const hidden = hiddenIn(folded);
   const patterns = PATTERNS.filter(({ threat }) => isInScope(THREATS[threat], scope));
@@ -53,7 +53,7 @@ function* invisibleMatches(lines: readonly string[]): Generator<ContentMatch> {
   }
 }
 
-function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: ContentKind): Generator<ContentMatch> {
+function* hiddenMatches(hidden: readonly HiddenText[], folded: FoldedText, kind: ContentKind): Generator<ContentMatch> {
   for (const each of hidden) {
     if (!givesOrders(each) && !(kind === "prose" && each.kind === "element" && holdsProse(each))) continue;
     const line = folded.lineAt(each.start).number;
@@ -61,8 +61,8 @@ function* hiddenMatches(hidden: readonly Hidden[], folded: Folded, kind: Content
   }
 }
 
-/** Documentation is meant to be seen, so nothing hidden passes as a quotation. Offsets must be asked in order. */
-function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: number) => boolean {
+/** Tells whether text at an offset may pass as a quotation: only in prose that is not hidden. Ask in order. */
+function mayQuoteAt(hidden: readonly HiddenText[], kind: ContentKind): (offset: number) => boolean {
   let next = 0;
   return (offset) => {
     while ((hidden[next]?.end ?? Infinity) <= offset) next++;
@@ -70,7 +70,7 @@ function mayQuoteAt(hidden: readonly Hidden[], kind: ContentKind): (offset: numb
   };
 }
 
-function phraseMatches(pattern: Pattern, folded: Folded, mayQuote: (offset: number) => boolean): ContentMatch[] {
+function phraseMatches(pattern: Pattern, folded: FoldedText, mayQuote: (offset: number) => boolean): ContentMatch[] {
   const uses: ContentMatch[] = [];
   const mentions: ContentMatch[] = [];
   for (const { index: start } of folded.text.matchAll(pattern.opening)) {

@@ -5,12 +5,12 @@ import { causeOf } from "../../platform/errors.ts";
 import type { Finding } from "../verdict.ts";
 import {
   classify,
+  type IpRange,
   isAddress,
   isInRanges,
   isMetadataHost,
   overlapsProtected,
   parseRange,
-  type Range,
 } from "./address.ts";
 import { type Blocklist, loadBlocklist } from "./blocklist.ts";
 import { hostOf } from "./host.ts";
@@ -41,7 +41,7 @@ export class UrlGuard {
   readonly #resolver: Resolver;
   readonly #allowsPrivate: boolean;
   readonly #proxyResolves: boolean;
-  readonly #fakeRanges: Range[] = [];
+  readonly #fakeRanges: IpRange[] = [];
   readonly #blocklist: Blocklist;
 
   constructor({ settings, origins }: Config, { home, env, resolver }: { home: Home; env: Env; resolver: Resolver }) {
@@ -63,7 +63,7 @@ export class UrlGuard {
     }
   }
 
-  /** `mayBePrivate` is for an endpoint that the operator configured. The metadata floor holds even then. */
+  /** Judges a URL. `mayBePrivate` is for an endpoint that the operator configured; metadata is refused even then. */
   async judge(text: string, mayBePrivate = false): Promise<UrlJudgement> {
     const url = parsedStrictly(text);
     if (!url) return refuse("url.invalid", "invalid URL", whyInvalid(text));
@@ -129,7 +129,7 @@ export class UrlGuard {
   }
 }
 
-/** Clients disagree on the host of `http://a\@b/`, and on white space in it, so such a URL has no one meaning. */
+/** Parses a URL, unless clients would disagree on its host, as with `http://a\@b/` or white space in it. */
 function parsedStrictly(text: string): URL | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   const authority = /^[^:]*:\/*[^/?#]*/.exec(text.trim())?.[0] ?? "";

@@ -10,23 +10,23 @@ export interface Edit {
   readonly value: unknown;
 }
 
-export interface Found {
+export interface FoundEntry {
   readonly entry: Table;
   readonly command: string;
   readonly matcher: unknown;
   readonly position: readonly number[];
   readonly path: Edit["path"];
-  /** What goes when the entry does: itself, or the group that holds nothing else. */
+  /** The path to remove with the entry: its own, or its group's if that holds nothing else. */
   readonly extent: Edit["path"];
 }
 
-/** Throws a FormatError if something else is in the list's place. */
+/** The list of hooks for an event. Throws a FormatError if something else is in its place. */
 function listFor(settings: Table, event: string): unknown[] {
   const hooks = check(v.nullish(TableSchema), settings.hooks, "hooks");
   return check(v.nullish(v.array(v.unknown())), hooks?.[event], `hooks.${event}`) ?? [];
 }
 
-export function entriesIn(settings: Table, agent: Agent, { event }: Registration): Found[] {
+export function entriesIn(settings: Table, agent: Agent, { event }: Registration): FoundEntry[] {
   const { isGrouped, commandKey } = agent.layout;
   return listFor(settings, event).flatMap((item, index) => {
     const members = isGrouped ? valueAt(item, "hooks") : [item];

@@ -12,17 +12,17 @@ import { check, parseJsonc, type Table, TableSchema } from "../../platform/data.
 import { FormatError } from "../../platform/errors.ts";
 import { type Edit, edited } from "./_entries.ts";
 
-/** A byte-order mark becomes a space, so that every offset holds. */
-function unmarked(text: string): string {
+/** The text with a byte-order mark turned into a space, so that every offset holds. */
+function withoutBom(text: string): string {
   return text.replace(/^\uFEFF/, " ");
 }
 
-/** Undefined if there is nothing but space and comments. */
+/** The text's syntax tree; undefined if there is nothing but space and comments. */
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
   let tree: Node | undefined;
   try {
-    tree = parseTree(unmarked(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
+    tree = parseTree(withoutBom(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {
     throw error instanceof RangeError ? new FormatError("JSON nested too deeply") : error;
   }
@@ -36,7 +36,7 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;
 }
 
-/** Throws a FormatError if the text is broken, or if its hooks have more than one reading. */
+/** Parses a settings file. Throws a FormatError if it is broken, or if a repeated key makes its hooks ambiguous. */
 export function settingsInJsonc(text: string): Table {
   const tree = treeOf(text);
   if (!tree) return {};
@@ -49,7 +49,7 @@ export function settingsInJsonc(text: string): Table {
       seen.add(key);
     }
   }
-  return check(TableSchema, parseJsonc(unmarked(text)));
+  return check(TableSchema, parseJsonc(withoutBom(text)));
 }
 
 /** The text with one edit made, and every other byte as it was. */

@@ -13,14 +13,14 @@ import { fingerprintOf } from "./trust.ts";
 export class Rejection extends Failure {}
 
 /** Who must have signed: the holder of a key, or an identity that an OIDC issuer vouched for. A string matches exactly. */
-export type Expected =
+export type ExpectedSigner =
   { readonly key: KeyObject } | { readonly identity: string | RegExp; readonly issuer: string | RegExp };
 
 interface Claim {
   readonly artifact: Buffer;
   /** The bundle's JSON. */
   readonly bundle: Buffer;
-  readonly expected: Expected;
+  readonly expected: ExpectedSigner;
   readonly trust: TrustMaterial;
   /** Whether the signature has to be in a transparency log. With `if-present`, an entry that is there must still hold. */
   readonly log: "required" | "if-present" | "ignored";
@@ -36,14 +36,14 @@ export interface Verified {
 export function verifyBundle(claim: Claim): Verified {
   try {
     const bundle = parsed(claim.bundle);
-    requireAbout(bundle, claim.artifact);
+    requireSameArtifact(bundle, claim.artifact);
     return requireExpected(signerOf(bundle, claim), claim.expected);
   } catch (error) {
     throw error instanceof Rejection ? error : new Rejection(causeOf(error));
   }
 }
 
-/** Newer signers choose the hash by the curve. Older ones use SHA-256 for all. */
+/** The hash that newer signers use with each curve. Older ones use SHA-256 for all. */
 const HASH_BY_CURVE: Readonly<Record<string, string>> = { secp384r1: "sha384", secp521r1: "sha512" };
 
 /** Checks a bare signature: base64 as cosign writes it, or OpenSSL's bytes. Throws a Rejection if it is not this key's. */
@@ -77,8 +77,8 @@ const HASH_NAMES: Readonly<Partial<Record<HashAlgorithm, string>>> = {
   [HashAlgorithm.SHA3_384]: "sha3-384",
 };
 
-/** The library checks the signature, but not that the logged digest or the envelope speaks of this file. */
-function requireAbout({ content }: Bundle, artifact: Buffer): void {
+/** Throws unless the bundle's digest or envelope is about this file. The library checks only the signature. */
+function requireSameArtifact({ content }: Bundle, artifact: Buffer): void {
   const digestBy = remembered((hash: string) => createHash(hash).update(artifact).digest("hex"));
   if (content.$case === "messageSignature") {
     const { algorithm, digest } = content.messageSignature.messageDigest;
@@ -116,8 +116,8 @@ function signerOf(bundle: Bundle, { artifact, expected, trust, log }: Claim): Si
   return new Verifier(material, { tlogThreshold: threshold, timestampThreshold: threshold }).verify(keyed);
 }
 
-/** Here and not in the library, which reads even a plain identity as an unanchored pattern. */
-function requireExpected({ key, identity: actual }: Signer, expected: Expected): Verified {
+/** Throws unless the signer is the expected one. The library would read a plain identity as an unanchored pattern. */
+function requireExpected({ key, identity: actual }: Signer, expected: ExpectedSigner): Verified {
   if ("key" in expected) return { signer: fingerprintOf(key) };
   const matched = (what: string, wanted: string | RegExp, found: string | undefined): string => {
     if (found !== undefined && (typeof wanted === "string" ? found === wanted : wanted.test(found))) return found;

@@ -1,6 +1,6 @@
 import { kubectlOptions } from "../../../shell/launchers/remote.ts";
 import { requestOf } from "../_requests.ts";
-import { anyOf, deletingVerb, isRehearsal, subcommand, subcommandOf } from "../_subcommand.ts";
+import { anyOf, deletingVerb, isDryRun, subcommand, subcommandOf } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules, type Rule } from "../rule.ts";
 
@@ -98,7 +98,7 @@ const kubectl: RuleCheck = (call) => {
     (verb === "scale" && options.value("replicas") === "0") ||
     (verb === "replace" && options.has("force")) ||
     (verb === "apply" && options.has("prune", "force"));
-  return removes && !isRehearsal(call) && RULES.kubernetes;
+  return removes && !isDryRun(call) && RULES.kubernetes;
 };
 
 const terraform: RuleCheck = ({ args }) => {
@@ -111,7 +111,7 @@ const terraform: RuleCheck = ({ args }) => {
   return (isUnreviewed || destroys) && !args.includes("-dry-run") && RULES.infrastructure;
 };
 
-/** A tool's way to call its own API, such as `gh api`. */
+/** Matches a DELETE through a tool's own API command, such as `gh api`. */
 function apiDelete(rule: Rule): RuleCheck {
   return (call) =>
     /^(?:api|rest) /.test(subcommandOf(call)) &&
@@ -146,7 +146,7 @@ const PROVIDER =
   /^https:\/\/(?:api\.(?!example\.)[^/]+|[^/]*(?:gitlab|elastic|opensearch)[^/]*|[^/]+\.(?:googleapis|amazonaws|azure)\.com)\//;
 const LOCAL = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)|^:/;
 
-/** Trying out one's own API is everyday work. A data store, a provider or a service that needs credentials is not that. */
+/** Matches an HTTP deletion at a data store, a provider or a service with credentials. One's own API is everyday. */
 const request: RuleCheck = (call) => {
   const { method, urls = [], isAuthenticated } = requestOf(call) ?? {};
   const deletes = (url: string): boolean =>

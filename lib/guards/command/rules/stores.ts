@@ -1,5 +1,5 @@
 import { outlineOf } from "../_outline.ts";
-import { anyOf, deletingVerb, isRehearsal, subcommand } from "../_subcommand.ts";
+import { anyOf, deletingVerb, isDryRun, subcommand } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../rule.ts";
 import { BACK_UP, statementsOf } from "./databases.ts";
@@ -58,7 +58,7 @@ const MONGO_WIPE =
 const mongo: RuleCheck = (call) =>
   statementsOf(call).some((text) => MONGO_WIPE.test(outlineOf(text, "javascript").code)) && RULES.mongo;
 
-/** A pattern with no properties and no WHERE matches every node. */
+/** Matches Cypher that drops a database, or deletes with no properties and no WHERE, and so every node. */
 const cypher: RuleCheck = (call) =>
   statementsOf(call).some(
     (text) => /\bdrop database\b/i.test(text) || (/\sdelete\s/i.test(text) && !/\bwhere\b|\{/i.test(text)),
@@ -69,7 +69,7 @@ const kafka: RuleCheck = (call) => {
   const resets = args.includes("--reset-offsets") && args.includes("--execute");
   const deletes =
     program.startsWith("kafka-delete") || args.some((arg) => /^--(?:delete(?:-offsets)?|remove)$/.test(arg));
-  return (resets || deletes) && !isRehearsal(call) && RULES.queue;
+  return (resets || deletes) && !isDryRun(call) && RULES.queue;
 };
 
 export const stores: Family = {

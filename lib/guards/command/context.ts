@@ -21,14 +21,14 @@ export interface CommandHost {
   readonly checkouts: readonly string[];
 }
 
-/** The kernel opens no longer path, and following one on the disk is slow. */
+/** The longest path that is judged. The kernel opens none longer, and following one on the disk is slow. */
 export const MAX_PATH = 4096;
 
 /** All that a rule may look at besides the one command that it judges. */
-export class Scene {
+export class RuleContext {
   readonly host: CommandHost;
   readonly text: string;
-  /** Where the command line starts. */
+  /** The folder in which the command line starts. */
   readonly cwd: string;
   readonly analysis: Analysis;
   /** Judges a command that is spelled out inside another language's code. */
@@ -36,12 +36,12 @@ export class Scene {
   readonly writesOf: (call: Invocation) => readonly Write[] = remembered(writesOf);
   readonly origins: () => Origins = lazy(() => new Origins(this));
 
-  constructor(host: CommandHost, text: string, cwd: string, analysis: Analysis, judgeNested: Scene["judgeNested"]) {
+  constructor(host: CommandHost, text: string, cwd: string, analysis: Analysis, judge: RuleContext["judgeNested"]) {
     this.host = host;
     this.text = text;
     this.cwd = cwd;
     this.analysis = analysis;
-    this.judgeNested = judgeNested;
+    this.judgeNested = judge;
   }
 
   /** What the path guard says of a word. An unknown folder does not hide a protected name such as `.env`. */
