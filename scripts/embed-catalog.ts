@@ -28,7 +28,8 @@ export const EMBEDDED: EmbeddedCatalog = ${JSON.stringify(embed(files.map(readIn
   writeAtomically(OUTPUT, header + module, 0o644);
 }
 
-function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
+/** Packs incidents into the form that a Catalog is built from. */
+export function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
   const incidents = unsorted.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const names = incidents.flatMap(({ packages }, position) =>
     ECOSYSTEMS.flatMap((ecosystem) =>

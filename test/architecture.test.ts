@@ -77,6 +77,12 @@ test("lib neither prints nor exits, and only shell/ knows the parser", () => {
   expect(breaks(/from "unbash/).filter((file) => !file.startsWith("lib/shell/"))).toEqual([]);
 });
 
+test("lib takes the catalog as an argument, but for the default of ensure()", () => {
+  const takers = OF_SOURCE.filter(({ target }) => target === "lib/supplychain/advisories/built-in.ts");
+  expect(takers.map(({ file }) => file).filter((file) => file.startsWith("lib/"))).toEqual(["lib/lazydeps/_vet.ts"]);
+  expect(OF_SOURCE.filter(({ target }) => target.endsWith("/_catalog.generated.ts"))).toHaveLength(1);
+});
+
 test("every export is imported somewhere", () => {
   const taken = new Set(IMPORTS.flatMap(({ target, names }) => names.map((name) => `${target}: ${name}`)));
   // That script holds the text of a module.

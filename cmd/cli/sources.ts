@@ -1,11 +1,12 @@
 import type { Preflight } from "../../lib/gate/preflight.ts";
 import { liftingAcks } from "../../lib/supplychain/advisories/acks.ts";
+import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
 import type { LiveSetting } from "../../lib/supplychain/osv/live.ts";
 import { AdvisorySources } from "../../lib/supplychain/sources.ts";
 import type { Context } from "./context.ts";
 
 export async function sourcesFor({ home, config }: Context): Promise<AdvisorySources> {
-  return new AdvisorySources(home, (await config()).settings);
+  return new AdvisorySources(home, (await config()).settings, BUILT_IN_CATALOG);
 }
 
 /** What it takes to ask OSV's API. The HTTP client is loaded only if the cache has no answer. */

@@ -1,13 +1,15 @@
+import { takeSurvey } from "../../lib/doctor/collect/take.ts";
 import { renderCycloneDx } from "../../lib/doctor/report/cyclonedx.ts";
 import { UsageError } from "../../lib/platform/errors.ts";
 import { displayPath } from "../../lib/platform/paths.ts";
 import { columns } from "../../lib/platform/prose.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
+import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
 import { locatorFor } from "../../lib/supplychain/inventory/locate.ts";
 import { version } from "../../package.json";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "../cli/command.ts";
 import { print } from "../cli/output.ts";
-import { PATH_OPERAND, surveyWithProgress } from "../cli/survey.ts";
+import { PATH_OPERAND, surveyListenerFor } from "../cli/survey.ts";
 
 export const inventory: Command = defineCommand({
   description: "List every package that doctor would see",
@@ -16,7 +18,9 @@ export const inventory: Command = defineCommand({
   examples: ["inventory", "inventory package-lock.json --json", "inventory . --format cyclonedx"],
   async run({ flags, operands }, context) {
     if (flags.json && flags.format && flags.format !== "json") throw new UsageError("--json and --format disagree");
-    const found = await surveyWithProgress(operands, context);
+    const { settings } = await context.config();
+    const options = { ...surveyListenerFor(context), settings, catalog: BUILT_IN_CATALOG };
+    const found = await takeSurvey(operands, context, options);
     const shown = (path: string): string => displayPath(path, context.cwd);
     const packages = found.sources.flatMap((source) => {
       const locator = locatorFor(source);

@@ -1,12 +1,11 @@
+import { type Vulnerability, vulnerabilitiesOf } from "../../lib/doctor/checks/vulnerabilities.ts";
 import {
   type Component,
   distinctComponents,
   mcpComponents,
   pluginComponents,
-  type Vulnerability,
   venvComponents,
-  vulnerabilitiesOf,
-} from "../../lib/doctor/checks/vulnerabilities.ts";
+} from "../../lib/doctor/collect/components.ts";
 import { UsageError } from "../../lib/platform/errors.ts";
 import { counted, wrapped } from "../../lib/platform/prose.ts";
 import { type Palette, palette, printable, printableJson } from "../../lib/platform/terminal.ts";

@@ -31,7 +31,9 @@ export async function vetPackages(
 ): Promise<CommandFinding[]> {
   const { advisoriesFor, problems, outages } = await sources.lookUp(arrivals, live);
   const malware = arrivals.flatMap((arrival) =>
-    unacknowledged(advisoriesFor(arrival), arrival, acks).map((advisory) => malwareFinding(arrival, advisory, cwd)),
+    unacknowledged(advisoriesFor(arrival), arrival, acks, sources.catalog).map((advisory) =>
+      malwareFinding(arrival, advisory, cwd),
+    ),
   );
   if (failsOpen) for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
   return [

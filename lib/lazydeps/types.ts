@@ -2,6 +2,7 @@ import type { Home } from "../config/home.ts";
 import type { Config } from "../config/load.ts";
 import type { HttpClient } from "../net/http/client.ts";
 import type { Env } from "../platform/env.ts";
+import type { Catalog } from "../supplychain/advisories/catalog.ts";
 
 export interface EnsureOptions {
   readonly home: Home;
@@ -20,6 +21,8 @@ export interface EnsureOptions {
   readonly mayReplace?: boolean | undefined;
   readonly isDryRun?: boolean | undefined;
   readonly isOffline?: boolean | undefined;
+  /** Default: the built-in one. */
+  readonly catalog?: Catalog | undefined;
 }
 
 export interface Change {

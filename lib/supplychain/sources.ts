@@ -3,7 +3,7 @@ import type { Settings } from "../config/schema.ts";
 import { causeOf } from "../platform/errors.ts";
 import { redact } from "../redact/redact.ts";
 import type { Advisory } from "./advisories/advisory.ts";
-import { CATALOG, catalogAdvisories } from "./advisories/catalog.ts";
+import type { Catalog } from "./advisories/catalog.ts";
 import type { Problem } from "./inventory/types.ts";
 import { affects } from "./osv/affects.ts";
 import { Feed, feedPath } from "./osv/feed.ts";
@@ -56,13 +56,15 @@ export function countsAsMalware({ record, source }: SourcedRecord): boolean {
 
 /** Every source of advisories, behind one question: which of them name this package version? */
 export class AdvisorySources {
+  readonly catalog: Catalog;
   readonly #home: Home;
   readonly #team: TeamAdvisories;
   readonly #teamByName = new Map<string, OsvRecord[]>();
   #feed: Feed | undefined;
   #feedProblem: Problem | undefined;
 
-  constructor(home: Home, settings: Settings) {
+  constructor(home: Home, settings: Settings, catalog: Catalog) {
+    this.catalog = catalog;
     this.#home = home;
     this.#team = readTeamAdvisories(home, settings);
     for (const record of this.teamRecords) {
@@ -84,7 +86,7 @@ export class AdvisorySources {
 
   /** The local sources that exist. */
   get ages(): SourceAge[] {
-    const ages: SourceAge[] = [{ name: "catalog", updated: CATALOG.updated }];
+    const ages: SourceAge[] = [{ name: "catalog", updated: this.catalog.updated }];
     const parts = this.#feed?.parts ?? [];
     if (parts.length > 0) {
       ages.push({
@@ -121,7 +123,7 @@ export class AdvisorySources {
     };
     const advisoriesFor = (subject: Package): Advisory[] => {
       const sourced = recordsNaming(subject).filter(countsAsMalware);
-      const incidents = catalogAdvisories(subject);
+      const incidents = this.catalog.advisoriesFor(subject);
       return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };
     const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));

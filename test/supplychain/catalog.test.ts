@@ -1,13 +1,18 @@
 import { expect, test } from "bun:test";
-import { allIncidents, catalogAdvisories, packagesOf } from "../../lib/supplychain/advisories/catalog.ts";
-import { readIncident } from "../../scripts/embed-catalog.ts";
+import { findHome } from "../../lib/config/home.ts";
+import { loadConfig } from "../../lib/config/load.ts";
+import { runDoctor } from "../../lib/doctor/run.ts";
+import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
+import { Catalog, packagesOf } from "../../lib/supplychain/advisories/catalog.ts";
+import { AdvisorySources } from "../../lib/supplychain/sources.ts";
+import { embed, readIncident } from "../../scripts/embed-catalog.ts";
 import { Machine, ROOT } from "../support/machine.ts";
 
 const idsFor = (ecosystem, name, version, origin = "registry") =>
-  catalogAdvisories({ ecosystem, name, version, origin }).map(({ id }) => id);
+  BUILT_IN_CATALOG.advisoriesFor({ ecosystem, name, version, origin }).map(({ id }) => id);
 
 test("every listed release matches its incident, and only from a registry", () => {
-  const rows = allIncidents().flatMap((incident) =>
+  const rows = BUILT_IN_CATALOG.incidents().flatMap((incident) =>
     packagesOf(incident).map((listed) => ({ ...listed, id: incident.id })),
   );
   expect(rows.length).toBeGreaterThanOrEqual(6985);
@@ -45,4 +50,27 @@ test.each([
   const machine = new Machine();
   machine.write({ "is-2025-07.yaml": machine.read(`${ROOT}/catalog/is-2025-07.yaml`).replace(from, to) });
   expect(() => readIncident(machine.path("is-2025-07.yaml"))).toThrow(message);
+});
+
+test("doctor uses the catalog that it is given, and no other", async () => {
+  const machine = new Machine();
+  const dependencies = { "made-up": "1.0.0", chalk: "5.6.1" };
+  machine.write({ "package.json": JSON.stringify({ dependencies }), "made-up-payload.js": "" });
+  const incident = {
+    ...readIncident(`${ROOT}/catalog/is-2025-07.yaml`),
+    id: "made-up-2026-01",
+    indicators: ["made-up-payload.js"],
+    packages: { npm: { "made-up": ["1.0.0"] } },
+  };
+  const { env, project: cwd } = machine;
+  const home = findHome(env, cwd);
+  const { settings } = await loadConfig(home, env);
+  const sources = new AdvisorySources(home, settings, new Catalog(embed([incident])));
+  const silent = { onFolder() {}, onRevision() {}, onEnd() {}, warn() {} };
+  const host = { home, env, cwd, settings, now: new Date(), uid: undefined };
+  const { report } = await runDoctor(["."], host, { ...silent, sources, strict: false });
+  expect(report.findings.map(({ kind, id }) => `${kind} ${id}`)).toEqual([
+    "package made-up-2026-01",
+    "indicator made-up-2026-01",
+  ]);
 });

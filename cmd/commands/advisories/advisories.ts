@@ -2,7 +2,8 @@ import { requireKnown } from "../../../lib/doctor/acks/validate.ts";
 import { sourceLine } from "../../../lib/doctor/report/sources.ts";
 import { columns, wrapped } from "../../../lib/platform/prose.ts";
 import { type Palette, palette, printable, printableJson } from "../../../lib/platform/terminal.ts";
-import { allIncidents, CATALOG, packagesOf } from "../../../lib/supplychain/advisories/catalog.ts";
+import { BUILT_IN_CATALOG } from "../../../lib/supplychain/advisories/built-in.ts";
+import { packagesOf } from "../../../lib/supplychain/advisories/catalog.ts";
 import type { Incident } from "../../../lib/supplychain/advisories/incident.ts";
 import { extentOf } from "../../../lib/supplychain/osv/affects.ts";
 import { pageOf, type SourcedRecord } from "../../../lib/supplychain/osv/merge.ts";
@@ -18,11 +19,11 @@ const list: Command = defineCommand({
   examples: ["advisories list"],
   async run({ flags }, context) {
     const sources = await sourcesFor(context);
-    const incidents = allIncidents().reverse();
+    const incidents = sources.catalog.incidents().reverse();
     const team = sources.teamRecords.map((record) => ({ record, source: "team" }));
     if (flags.json) {
       const advisories = [...team.map(recordJson), ...incidents.map(incidentJson)];
-      print(printableJson({ schema: 1, updated: CATALOG.updated, advisories, sources: sources.ages }, 2));
+      print(printableJson({ schema: 1, updated: sources.catalog.updated, advisories, sources: sources.ages }, 2));
     } else {
       const rows = [
         ...team.map(({ record }) =>
@@ -42,7 +43,7 @@ const list: Command = defineCommand({
 const show: Command = defineCommand({
   description: "Show one advisory, with its packages and what to do",
   operands: { ID: "An incident's id, a MAL, GHSA, PYSEC or CVE id, or one of your team's" },
-  choices: () => allIncidents().map(({ id }) => id),
+  choices: () => BUILT_IN_CATALOG.incidents().map(({ id }) => id),
   flags: JSON_FLAG,
   examples: ["advisories show shai-hulud-2026-05", "advisories show MAL-2025-46969 --json"],
   async run({ flags, operands: [id = ""] }, context) {

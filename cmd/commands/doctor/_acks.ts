@@ -7,7 +7,7 @@ import { UsageError } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { printable } from "../../../lib/platform/terminal.ts";
 import { hasExpired } from "../../../lib/supplychain/advisories/acks.ts";
-import { incidentsKnownAs } from "../../../lib/supplychain/advisories/catalog.ts";
+import type { Catalog } from "../../../lib/supplychain/advisories/catalog.ts";
 import { type Call, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { print } from "../../cli/output.ts";
@@ -34,7 +34,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
     const { path, changed } = await saveAck(ack, store, where);
     print(
       printable(
-        `${changed ? "Acknowledged" : "Already acknowledged"} ${described(ack)} in ${displayPath(path, context.cwd)}.`,
+        `${changed ? "Acknowledged" : "Already acknowledged"} ${described(ack, sources.catalog)} in ${displayPath(path, context.cwd)}.`,
       ),
     );
     if (flags.project && changed) print("The commit hook honours it once it is staged.");
@@ -42,7 +42,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
       context.messages.warn(`${until} is in the past, so this acknowledgement has expired already`);
   }
   for (const id of flags.unack ?? []) {
-    const { path, changed } = await removeAck({ id, package: selector }, store, where);
+    const { path, changed } = await removeAck({ id, package: selector }, store, where, sources.catalog);
     // An id that no source knows can be removed, but a mistyped one must not pass for done.
     if (!changed && !checkKnownAs(id)) await requireKnown(id, sources);
     const what = `acknowledgement of ${id}${selector ? ` for ${selector}` : ""} in ${displayPath(path, context.cwd)}`;
@@ -51,7 +51,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   return EXIT.ok;
 }
 
-function described({ id, package: selector, until }: Ack): string {
-  const packages = selector ?? incidentsKnownAs(id)[0]?.aliases[id]?.join(", ");
+function described({ id, package: selector, until }: Ack, catalog: Catalog): string {
+  const packages = selector ?? catalog.incidentsKnownAs(id)[0]?.aliases[id]?.join(", ");
   return `${id}${packages ? ` for ${packages}` : ""}${until ? ` until ${until}` : ""}`;
 }

@@ -2,6 +2,7 @@ import type { ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
 import { isWithin } from "../../platform/paths.ts";
 import { hasExpired, namesAdvisory, namesPackage } from "../../supplychain/advisories/acks.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { ReportFinding, StoredAck } from "../types.ts";
 
 /** An acknowledgement, and the tree that it is confined to if a project made it. */
@@ -19,8 +20,13 @@ export function collectAcks(settings: Settings, configPath: string, policies: re
 }
 
 /** Marks a finding as acknowledged if every one of its locations is covered by an acknowledgement still in force. */
-export function withAck(finding: ReportFinding, acks: readonly ScopedAck[], now: Date): ReportFinding {
-  const relevant = acks.filter((ack) => namesAdvisory(ack, finding) && namesSubject(ack, finding));
+export function withAck(
+  finding: ReportFinding,
+  acks: readonly ScopedAck[],
+  now: Date,
+  catalog: Catalog,
+): ReportFinding {
+  const relevant = acks.filter((ack) => namesAdvisory(ack, finding, catalog) && namesSubject(ack, finding));
   const current = relevant.filter((ack) => !hasExpired(ack, now));
   const covering = finding.locations.map(({ path }) => current.find(({ tree }) => !tree || isWithin(path, tree)));
   const acknowledged = covering.every(Boolean);

@@ -6,7 +6,7 @@ import { type Ack, AckSchema } from "../../config/values.ts";
 import { type Changes, itemsOf, updateConfig } from "../../config/write.ts";
 import { isTable } from "../../platform/data.ts";
 import { isSameId } from "../../supplychain/advisories/acks.ts";
-import { idsOf, incidentsKnownAs } from "../../supplychain/advisories/catalog.ts";
+import { type Catalog, idsOf } from "../../supplychain/advisories/catalog.ts";
 
 type AckStore = "user" | "project";
 
@@ -21,8 +21,13 @@ export function saveAck(ack: Ack, store: AckStore, where: RunContext): Promise<S
 }
 
 /** Removes the acknowledgements of an id, and for an incident those of its aliases too. */
-export function removeAck({ id, package: selector }: Ack, store: AckStore, where: RunContext): Promise<Saved> {
-  const incident = incidentsKnownAs(id).find((each) => isSameId(each.id, id));
+export function removeAck(
+  { id, package: selector }: Ack,
+  store: AckStore,
+  where: RunContext,
+  catalog: Catalog,
+): Promise<Saved> {
+  const incident = catalog.incidentsKnownAs(id).find((each) => isSameId(each.id, id));
   const ids = incident ? idsOf(incident) : [id];
   const isMeant = (old: Ack): boolean =>
     ids.some((each) => isSameId(each, old.id)) && (selector === undefined || isSameSelector(old.package, selector));

@@ -3,7 +3,7 @@ import { UsageError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/prose.ts";
 import { isSameId, namesPackage } from "../../supplychain/advisories/acks.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
-import { allIncidents, idsOf, incidentsKnownAs, packagesOf } from "../../supplychain/advisories/catalog.ts";
+import { idsOf, packagesOf } from "../../supplychain/advisories/catalog.ts";
 import type { Incident } from "../../supplychain/advisories/incident.ts";
 import { affects } from "../../supplychain/osv/affects.ts";
 import type { SourcedRecord } from "../../supplychain/osv/merge.ts";
@@ -20,7 +20,7 @@ interface Known {
 
 /** Throws a UsageError with a suggestion if no source knows the id. */
 export async function requireKnown(id: string, sources: AdvisorySources): Promise<Known> {
-  const known = { incidents: incidentsKnownAs(id), records: await sources.recordsKnownAs(id) };
+  const known = { incidents: sources.catalog.incidentsKnownAs(id), records: await sources.recordsKnownAs(id) };
   if (known.incidents.length + known.records.length === 0) throw unknownAdvisory(id, sources);
   return known;
 }
@@ -32,8 +32,9 @@ export function checkKnownAs(id: string): Check | undefined {
 const PUBLIC_MALWARE_ID = /^(?:MAL-\d{4}-\d+|PYSEC-\d{4}-\d+|GHSA(?:-[a-z\d]{4}){3})$/;
 
 function unknownAdvisory(id: string, sources: AdvisorySources): UsageError {
-  const byPackage = allIncidents().findLast((incident) => packagesOf(incident).some((each) => namesPackage(id, each)));
-  const ids = [...allIncidents().flatMap(idsOf), ...[...sources.teamRecords, ...CHECKS].map((each) => each.id)];
+  const incidents = sources.catalog.incidents();
+  const byPackage = incidents.findLast((incident) => packagesOf(incident).some((each) => namesPackage(id, each)));
+  const ids = [...incidents.flatMap(idsOf), ...[...sources.teamRecords, ...CHECKS].map((each) => each.id)];
   const suggestion = didYouMean(id, ids) || (byPackage ? ` Did you mean ${byPackage.id}?` : "");
   return new UsageError(
     `there is no advisory "${id}"${PUBLIC_MALWARE_ID.test(id) ? " on this machine" : ""}.${suggestion}`,
@@ -56,7 +57,7 @@ async function checkedId(typed: string, selector: string | undefined, sources: A
       `${check.id} is acknowledged for one thing at a time; name it with --package, as the report does`,
     );
   if (check) return check.id;
-  const incidents = incidentsKnownAs(typed);
+  const incidents = sources.catalog.incidentsKnownAs(typed);
   const records = (await sources.recordsKnownAs(typed)).map(({ record }) => record);
   const ids = [...incidents.flatMap(idsOf), ...records.flatMap(({ id, aliases }) => [id, ...aliases])];
   const id = ids.find((each) => isSameId(each, typed));

@@ -3,28 +3,31 @@ import { join, sep } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { expandTilde } from "../../config/home.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
-import { incidentsKnownAs } from "../../supplychain/advisories/catalog.ts";
-import { allIndicators, type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
+import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
 import type { Fault } from "../types.ts";
 
 /** Unicode tables have a file for each category, and Babel brings one set into most projects. */
 const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
 
 /** The indicators among files that a scan came across. */
-export function indicatorsAmong(paths: readonly string[]): Fault[] {
+export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fault[] {
   return paths.flatMap((path) => {
     const slashed = path.replaceAll(sep, "/");
     if (KNOWN_INNOCENT.test(slashed)) return [];
-    return allIndicators()
+    return catalog
+      .indicators()
       .filter((indicator) => !isOnHost(indicator) && slashed.endsWith(`/${indicator.path}`))
-      .flatMap((indicator) => faultFor(indicator, path));
+      .flatMap((indicator) => faultFor(indicator, path, catalog));
   });
 }
 
-export function indicatorsOnHost(where: RunContext): Fault[] {
-  return allIndicators().flatMap((indicator) =>
-    [...new Set(placesOf(indicator, where))].filter(isFile).flatMap((path) => faultFor(indicator, path)),
-  );
+export function indicatorsOnHost(where: RunContext, catalog: Catalog): Fault[] {
+  return catalog
+    .indicators()
+    .flatMap((indicator) =>
+      [...new Set(placesOf(indicator, where))].filter(isFile).flatMap((path) => faultFor(indicator, path, catalog)),
+    );
 }
 
 function placesOf(indicator: Indicator, { home, env }: RunContext): string[] {
@@ -48,8 +51,8 @@ function isFile(path: string): boolean {
   }
 }
 
-function faultFor({ path: name, incident: id, isAmbiguous }: Indicator, path: string): Fault[] {
-  return incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
+function faultFor({ path: name, incident: id, isAmbiguous }: Indicator, path: string, catalog: Catalog): Fault[] {
+  return catalog.incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
     const certain: Check = {
       id,
       aliases: [],

@@ -3,7 +3,7 @@ import type { RunContext } from "../../config/home.ts";
 import { findVenvs } from "../../config/venvs.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
-import { catalogAdvisories, incidentsNaming } from "../../supplychain/advisories/catalog.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type ScopedAck, withAck } from "../acks/apply.ts";
 import { findMaliciousPackages, type PackageFinding } from "./packages.ts";
@@ -18,11 +18,12 @@ export function takeDueReminders(
   { home, env, cwd }: RunContext,
   acks: readonly ScopedAck[],
   now: Date,
+  catalog: Catalog,
 ): PackageFinding[] {
-  const onlyNamed = (name: string): boolean => incidentsNaming("PyPI", name).length > 0;
+  const onlyNamed = (name: string): boolean => catalog.incidentsNaming("PyPI", name).length > 0;
   const { sources } = takeInventory({ trees: [], venvs: findVenvs(home, env, cwd).folders, onlyNamed });
-  const open = findMaliciousPackages(sources, catalogAdvisories).filter(
-    (finding) => !withAck(finding, acks, now).acknowledged,
+  const open = findMaliciousPackages(sources, (subject) => catalog.advisoriesFor(subject)).filter(
+    (finding) => !withAck(finding, acks, now, catalog).acknowledged,
   );
   if (open.length === 0) return [];
 

@@ -8,7 +8,7 @@ import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
 
 /** The instruction files alone, whose findings are then errors. A file that is named is one, whatever it is called. */
-export async function surveyContext(
+export async function surveyOnlyInstructions(
   paths: readonly string[],
   where: RunContext,
   { policyFrom, onFolder }: SurveyOptions,

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy } from "../../config/project.ts";
-import type { Settings } from "../../config/schema.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
@@ -17,12 +16,7 @@ import { Index, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, surveyServers } from "./survey.ts";
 import { policiesOf } from "./trees.ts";
-import type { Survey } from "./types.ts";
-
-interface StagedOptions {
-  readonly settings: Settings;
-  readonly policyFrom?: string | undefined;
-}
+import type { Survey, SurveyOptions } from "./types.ts";
 
 interface Tree {
   readonly path: string;
@@ -37,11 +31,11 @@ interface Tree {
 export async function surveyStaged(
   paths: readonly string[],
   where: RunContext,
-  options: StagedOptions,
+  { settings, catalog, policyFrom }: SurveyOptions,
 ): Promise<Survey> {
   const { cwd, env } = where;
   const index = new Index(cwd, env);
-  const readPolicy = options.policyFrom === undefined ? index.readPolicy : policyAt(options.policyFrom, cwd, env, cwd);
+  const readPolicy = policyFrom === undefined ? index.readPolicy : policyAt(policyFrom, cwd, env, cwd);
   const trees = await treesOf(paths, index, cwd, readPolicy);
   const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
   const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
@@ -67,10 +61,11 @@ export async function surveyStaged(
   const counted = withRelatives(touched, sources, isTouched, read);
   // One at a time, or two that are linked on the disk would be taken for the same.
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
-  const mcp = await surveyServers(servers, where, options.settings);
+  const mcp = await surveyServers(servers, where, settings);
   const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
+  const watched = indicatorNames(catalog.indicators());
   const spotted = [...index.changed].filter(
-    (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
+    (path) => watched.has(basename(path)) && isTouched(path) && !isIgnored(path),
   );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   return redacted({
@@ -79,7 +74,7 @@ export async function surveyStaged(
       ...mcp.sources,
       ...content.sources,
     ],
-    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted)],
+    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted, catalog)],
     problems: [
       ...problems.filter(({ path }) => counted.has(path)),
       ...mcp.problems,

@@ -15,16 +15,17 @@ import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
 
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
-export async function survey(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
+export async function surveyDisk(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
   const {
     settings,
+    catalog,
     onlyMcp = false,
     readsInstructions = false,
     isMachine,
     isHistory,
     onFolder,
-    onRevision = () => {},
+    onRevision,
   } = options;
   const isDefault = paths.length === 0;
   const trees = await treesAt(paths, where, options.policyFrom);
@@ -34,13 +35,13 @@ export async function survey(paths: readonly string[], where: RunContext, option
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
   const inventory = takeInventory({
     ...machine,
-    watched: onlyMcp ? undefined : indicatorNames(),
+    watched: onlyMcp ? undefined : indicatorNames(catalog.indicators()),
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
     onFolder: (folder) => {
       if (isHistory) visited.push(folder);
-      onFolder?.(folder);
+      onFolder(folder);
     },
   });
   const { histories, problems: gaps } = isHistory
@@ -68,8 +69,8 @@ export async function survey(paths: readonly string[], where: RunContext, option
     faults: [
       ...mcp.faults,
       ...content.faults,
-      ...indicatorsAmong(inventory.spotted),
-      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
+      ...indicatorsAmong(inventory.spotted, catalog),
+      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
     ],
     problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
     ignored:

@@ -1,5 +1,6 @@
 import type { ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
 import type { Fault } from "../types.ts";
 import type { History } from "./history/read.ts";
@@ -14,20 +15,36 @@ export interface Survey {
   readonly histories?: readonly History[];
 }
 
-export interface SurveyOptions {
-  readonly settings: Settings;
+/** What a scan covers. */
+export interface ScanScope {
   /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
   readonly onlyMcp?: boolean;
+  /** Leave out all but agent instruction files. */
+  readonly onlyInstructions?: boolean;
   /** Read agent instruction files too, for warnings. */
   readonly readsInstructions?: boolean;
-  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
-  readonly policyFrom?: string | undefined;
+  /** Read git's index, not the disk. */
+  readonly isStaged?: boolean | undefined;
   /** Add what is installed outside any project. */
   readonly isMachine?: boolean | undefined;
   /** Add what git's history has ever pinned. */
   readonly isHistory?: boolean | undefined;
-  readonly onFolder?: (path: string) => void;
-  readonly onRevision?: (done: number, all: number) => void;
+  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
+  readonly policyFrom?: string | undefined;
+}
+
+/** Is told how far a survey has come. */
+export interface SurveyListener {
+  readonly onFolder: (path: string) => void;
+  readonly onRevision: (done: number, all: number) => void;
+  /** Called when the survey is over, even if it failed. */
+  readonly onEnd: () => void;
+  readonly warn: (message: string) => void;
+}
+
+export interface SurveyOptions extends ScanScope, SurveyListener {
+  readonly settings: Settings;
+  readonly catalog: Catalog;
 }
 
 export interface InstructionOptions {

@@ -2,7 +2,7 @@ import type { Settings } from "../../config/schema.ts";
 import type { Ack } from "../../config/values.ts";
 import { canonicalName, type Package, packageId, splitAtVersion } from "../package.ts";
 import type { Advisory } from "./advisory.ts";
-import { incidentsKnownAs } from "./catalog.ts";
+import type { Catalog } from "./catalog.ts";
 
 export function hasExpired({ until }: Ack, now: Date): boolean {
   return until !== undefined && until < now.toISOString().slice(0, 10);
@@ -12,9 +12,10 @@ export function isSameId(a: string, b: string): boolean {
   return a.trim().toLowerCase() === b.trim().toLowerCase();
 }
 
-export function namesAdvisory(ack: Ack, advisory: Pick<Advisory, "id" | "aliases">): boolean {
+/** Whether an acknowledgement means this advisory, by its id or by an alias. */
+export function namesAdvisory(ack: Ack, advisory: Pick<Advisory, "id" | "aliases">, catalog: Catalog): boolean {
   if (isSameId(ack.id, advisory.id)) return true;
-  const incidents = incidentsKnownAs(ack.id);
+  const incidents = catalog.incidentsKnownAs(ack.id);
   const namesRelease = ack.package !== undefined && splitAtVersion(ack.package)[1] !== undefined;
   const position = incidents.findIndex(({ id }) => id === advisory.id);
   if (namesRelease && position >= 0) return true;
@@ -39,8 +40,13 @@ export function liftingAcks(settings: Settings, now: Date): Ack[] {
 }
 
 /** The advisories that none of these acknowledgements lifts for this package. */
-export function unacknowledged(advisories: readonly Advisory[], subject: Package, acks: readonly Ack[]): Advisory[] {
+export function unacknowledged(
+  advisories: readonly Advisory[],
+  subject: Package,
+  acks: readonly Ack[],
+  catalog: Catalog,
+): Advisory[] {
   return advisories.filter(
-    (advisory) => !acks.some((ack) => namesPackage(ack.package, subject) && namesAdvisory(ack, advisory)),
+    (advisory) => !acks.some((ack) => namesPackage(ack.package, subject) && namesAdvisory(ack, advisory, catalog)),
   );
 }

@@ -1,27 +1,67 @@
 import { lazy } from "../../platform/lazy.ts";
 import { canonicalName, canonicalVersion, ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
-import { EMBEDDED } from "./_catalog.generated.ts";
 import type { Advisory } from "./advisory.ts";
-import type { Incident } from "./incident.ts";
+import type { EmbeddedCatalog, Incident } from "./incident.ts";
+import type { Indicator } from "./indicators.ts";
+import type { NameIndex } from "./name-index.ts";
 import { positionsOf } from "./name-index.ts";
 
-const incidentAt: readonly (() => Incident)[] = EMBEDDED.incidents.map((json) => lazy(() => JSON.parse(json)));
+/** The known supply-chain incidents. Each is parsed when it is first needed. */
+export class Catalog {
+  /** The day of the newest incident. */
+  readonly updated: string;
+  /** The files that the incidents' payloads leave behind. */
+  readonly indicators: () => readonly Indicator[];
+  readonly #incidentAt: readonly (() => Incident)[];
+  readonly #index: NameIndex;
 
-/** The day of the newest incident, and how many there are. */
-export const CATALOG: { readonly updated: string; readonly size: number } = {
-  updated: EMBEDDED.updated,
-  size: EMBEDDED.incidents.length,
-};
+  constructor({ updated, incidents, indicators, index }: EmbeddedCatalog) {
+    this.updated = updated;
+    this.indicators = lazy(() => JSON.parse(indicators));
+    this.#incidentAt = incidents.map((json) => lazy(() => JSON.parse(json)));
+    this.#index = index;
+  }
 
-/** Every incident, oldest first. */
-export function allIncidents(): Incident[] {
-  return incidentAt.map((incident) => incident());
-}
+  /** Every incident, oldest first. */
+  incidents(): Incident[] {
+    return this.#incidentAt.map((incident) => incident());
+  }
 
-/** The incident with this id, or those with this alias, oldest first. Case does not matter. */
-export function incidentsKnownAs(id: string): Incident[] {
-  const wanted = id.toLowerCase();
-  return allIncidents().filter((incident) => idsOf(incident).some((known) => known.toLowerCase() === wanted));
+  /** The incident with this id, or those with this alias, oldest first. Case does not matter. */
+  incidentsKnownAs(id: string): Incident[] {
+    const wanted = id.toLowerCase();
+    return this.incidents().filter((incident) => idsOf(incident).some((known) => known.toLowerCase() === wanted));
+  }
+
+  /** The incidents that list some version of a package. */
+  incidentsNaming(ecosystem: Ecosystem, name: string): Incident[] {
+    return positionsOf(this.#index, ecosystem, name).flatMap((position) => this.#incidentAt[position]?.() ?? []);
+  }
+
+  /** The advisories that name a package. Without a version, only a wholly malicious package matches. */
+  advisoriesFor({ ecosystem, name, version, origin }: Package): Advisory[] {
+    const incidents = origin === "registry" ? this.incidentsNaming(ecosystem, name) : [];
+    if (incidents.length === 0) return [];
+    const key = canonicalName(ecosystem, name);
+    const release = version === null ? null : canonicalVersion(ecosystem, version);
+    const isThisPackage = (listed: string): boolean => canonicalName(ecosystem, listed) === key;
+    const listsRelease = (incident: Incident): boolean =>
+      Object.entries(incident.packages[ecosystem] ?? {}).some(
+        ([listed, versions]) =>
+          isThisPackage(listed) &&
+          (versions === "all" || versions.some((each) => canonicalVersion(ecosystem, each) === release)),
+      );
+    return incidents.filter(listsRelease).map(({ id, title, severity, summary, remediation, references, aliases }) => ({
+      id,
+      aliases: Object.keys(aliases).filter((alias) => aliases[alias]?.some(isThisPackage)),
+      title,
+      severity,
+      summary,
+      remediation,
+      references,
+      sources: ["catalog"],
+    }));
+  }
 }
 
 /** An incident's id and aliases. */
@@ -38,34 +78,4 @@ export function packagesOf(incident: Incident): Package[] {
       ),
     ),
   );
-}
-
-/** The incidents that list some version of a package. */
-export function incidentsNaming(ecosystem: Ecosystem, name: string): Incident[] {
-  return positionsOf(EMBEDDED.index, ecosystem, name).flatMap((position) => incidentAt[position]?.() ?? []);
-}
-
-/** The catalog's advisories for a package. Without a version, only a wholly malicious package matches. */
-export function catalogAdvisories({ ecosystem, name, version, origin }: Package): Advisory[] {
-  const incidents = origin === "registry" ? incidentsNaming(ecosystem, name) : [];
-  if (incidents.length === 0) return [];
-  const key = canonicalName(ecosystem, name);
-  const release = version === null ? null : canonicalVersion(ecosystem, version);
-  const isThisPackage = (listed: string): boolean => canonicalName(ecosystem, listed) === key;
-  const listsRelease = (incident: Incident): boolean =>
-    Object.entries(incident.packages[ecosystem] ?? {}).some(
-      ([listed, versions]) =>
-        isThisPackage(listed) &&
-        (versions === "all" || versions.some((each) => canonicalVersion(ecosystem, each) === release)),
-    );
-  return incidents.filter(listsRelease).map(({ id, title, severity, summary, remediation, references, aliases }) => ({
-    id,
-    aliases: Object.keys(aliases).filter((alias) => aliases[alias]?.some(isThisPackage)),
-    title,
-    severity,
-    summary,
-    remediation,
-    references,
-    sources: ["catalog"],
-  }));
 }

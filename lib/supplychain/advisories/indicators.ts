@@ -1,6 +1,3 @@
-import { lazy } from "../../platform/lazy.ts";
-import { EMBEDDED } from "./_catalog.generated.ts";
-
 /** A file that an incident's payload leaves behind. */
 export interface Indicator {
   /** A place on the host if it starts with `~`, `/` or `%`; otherwise a file's name, or the end of its path. */
@@ -10,14 +7,12 @@ export interface Indicator {
   readonly isAmbiguous: boolean;
 }
 
-export const allIndicators: () => readonly Indicator[] = lazy(() => JSON.parse(EMBEDDED.indicators));
-
+/** Whether an indicator is a fixed place on the host, and not a name to look for in a project. */
 export function isOnHost({ path }: Indicator): boolean {
   return /^[~/%]/.test(path);
 }
 
 /** The file names that a scan looks out for. */
-export const indicatorNames: () => ReadonlySet<string> = lazy(
-  () =>
-    new Set(allIndicators().flatMap((indicator) => (isOnHost(indicator) ? [] : indicator.path.replace(/.*\//, "")))),
-);
+export function indicatorNames(indicators: readonly Indicator[]): Set<string> {
+  return new Set(indicators.flatMap((indicator) => (isOnHost(indicator) ? [] : indicator.path.replace(/.*\//, ""))));
+}

@@ -4,7 +4,7 @@ import type { Home } from "../../../config/home.ts";
 import { userConfigPath } from "../../../config/load.ts";
 import { causeOf, Failure } from "../../../platform/errors.ts";
 import { isWithin, landingPath, linkTarget } from "../../../platform/paths.ts";
-import { hasExpired, namesAdvisory } from "../../../supplychain/advisories/acks.ts";
+import { hasExpired, isSameId } from "../../../supplychain/advisories/acks.ts";
 import { collectAcks } from "../../acks/apply.ts";
 import { octal, type PrivateFile, privateFilesOf } from "./_private-files.ts";
 import { Problems } from "./_source.ts";
@@ -44,7 +44,7 @@ export async function repairModes(host: ExaminedHost): Promise<Repair[]> {
 function isAcknowledged(file: PrivateFile, { settings, home, now }: ExaminedHost): boolean {
   const { check, about } = modeLapse(file);
   return collectAcks(settings, userConfigPath(home), []).some(
-    (ack) => namesAdvisory(ack, check) && (ack.package ?? about) === about && !hasExpired(ack, now),
+    (ack) => isSameId(ack.id, check.id) && (ack.package ?? about) === about && !hasExpired(ack, now),
   );
 }
 

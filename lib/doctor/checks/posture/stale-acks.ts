@@ -4,7 +4,7 @@ import { type Ack, AckSchema } from "../../../config/values.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { hasExpired, isSameId, namesAdvisory, namesPackage } from "../../../supplychain/advisories/acks.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { incidentsKnownAs, packagesOf } from "../../../supplychain/advisories/catalog.ts";
+import { type Catalog, packagesOf } from "../../../supplychain/advisories/catalog.ts";
 import { isPublicId } from "../../../supplychain/osv/record.ts";
 import { splitAtVersion } from "../../../supplychain/package.ts";
 import { AdvisorySources } from "../../../supplychain/sources.ts";
@@ -51,7 +51,9 @@ export async function examineUserAcks(
   const acks = ["security.acked_advisories", "security.scoped_acks"].flatMap((key) => acksIn(profile.setting(key)));
   if (acks.length === 0) return [];
   // Another profile may have team advisories of its own.
-  const sources = profile.isActive ? known.sources : new AdvisorySources(profile.home, profile.settings);
+  const sources = profile.isActive
+    ? known.sources
+    : new AdvisorySources(profile.home, profile.settings, known.sources.catalog);
   try {
     return await staleAmong(acks, host.now, async (ack) => {
       if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyFaultIsGone(ack, settled);
@@ -64,6 +66,7 @@ export async function examineUserAcks(
 
 /** A project's acknowledgement holds for its tree alone, so a whole scan of that tree does settle it. */
 export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, problems: Problems): Promise<Lapse[]> {
+  const { catalog } = known.sources;
   const lapses: Lapse[] = [];
   for (const { path, folder } of known.policies.filter(({ acks }) => acks.length > 0)) {
     const file = await SettingsFile.read(path, {}, problems, "project");
@@ -71,16 +74,16 @@ export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, p
     const stale = await staleAmong(acksIn(file?.at(["acks"])), host.now, async (ack) => {
       if (known.checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
       // A colleague's feed or team advisories may know an id that the catalog does not.
-      if (!findings || incidentsKnownAs(ack.id).length === 0) return undefined;
-      return findings.some((finding) => covers(ack, finding)) ? undefined : "matches nothing in this project";
+      if (!findings || catalog.incidentsKnownAs(ack.id).length === 0) return undefined;
+      return findings.some((finding) => covers(ack, finding, catalog)) ? undefined : "matches nothing in this project";
     });
     lapses.push(...stale);
   }
   return lapses;
 }
 
-function covers(ack: Ack, finding: ReportFinding): boolean {
-  if (!namesAdvisory(ack, finding)) return false;
+function covers(ack: Ack, finding: ReportFinding, catalog: Catalog): boolean {
+  if (!namesAdvisory(ack, finding, catalog)) return false;
   return finding.package === null || ack.package === finding.about || namesPackage(ack.package, finding.package);
 }
 
@@ -116,7 +119,7 @@ function whyFaultIsGone(ack: Ack, { checks, lapses }: Settled): string | undefin
 async function whyUnknown({ id, package: selector }: Ack, sources: AdvisorySources): Promise<string | undefined> {
   // A public record may be known to live OSV only, and may list more than the catalog does.
   if (isPublicId(id.toUpperCase())) return undefined;
-  const incidents = incidentsKnownAs(id);
+  const incidents = sources.catalog.incidentsKnownAs(id);
   if (incidents.length === 0) {
     const isKnown = (await sources.recordsKnownAs(id)).length > 0 || sources.problems.length > 0;
     return isKnown ? undefined : "names no advisory or check";

@@ -1,24 +1,15 @@
-import type { Answers } from "../supplychain/sources.ts";
-import { type ScopedAck, withAck } from "./acks/apply.ts";
-import { findingsOf } from "./checks/faults.ts";
-import { withHistory } from "./checks/history.ts";
-import { findMaliciousPackages } from "./checks/packages.ts";
-import type { Survey } from "./collect/types.ts";
-import type { Report, Scanned } from "./types.ts";
+import type { Answers } from "../../supplychain/sources.ts";
+import type { Survey } from "../collect/types.ts";
+import type { Report, ReportFinding, Scanned } from "../types.ts";
 
-interface DoctorOptions {
-  readonly acks: readonly ScopedAck[];
-  readonly now: Date;
-  /** Warnings fail the run too. */
-  readonly strict: boolean;
-}
-
-/** Packages, then advisory matches, then acknowledgements, then the verdict. */
-export function diagnose(survey: Survey, answers: Answers, { acks, now, strict }: DoctorOptions): Report {
+/** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
+export function buildReport(
+  survey: Survey,
+  answers: Answers,
+  findings: readonly ReportFinding[],
+  strict: boolean,
+): Report {
   const { histories = [] } = survey;
-  const packages = withHistory(findMaliciousPackages(survey.sources, answers.advisoriesFor), histories, answers);
-  const found = [...packages, ...findingsOf(survey.faults)];
-  const findings = found.map((finding) => withAck(finding, acks, now));
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";

@@ -1,0 +1,74 @@
+// Lists the packages of a Hermes Agent install, for `security audit`.
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { RunContext } from "../../config/home.ts";
+import type { Settings } from "../../config/schema.ts";
+import { findVenvs } from "../../config/venvs.ts";
+import { causeOf } from "../../platform/errors.ts";
+import { namesIn } from "../../platform/read.ts";
+import { takeInventory } from "../../supplychain/inventory/scan.ts";
+import type { Problem } from "../../supplychain/inventory/types.ts";
+import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
+import { hermesConfigs } from "../../supplychain/mcp/locations.ts";
+import { surveyMcp } from "../../supplychain/mcp/survey.ts";
+import { type Package, packageId } from "../../supplychain/package.ts";
+
+/** A package of a Hermes Agent install. Its source is `venv`, `plugin:NAME` or `mcp:NAME`. */
+export interface Component extends Package {
+  readonly source: string;
+}
+
+interface Components {
+  readonly components: readonly Component[];
+  readonly problems: readonly Problem[];
+}
+
+/** The agent's own environment, or if there is none the active one. */
+export function venvComponents({ home, env, cwd }: RunContext): Components {
+  const own = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
+  const active = [env.VIRTUAL_ENV || env.CONDA_PREFIX || []].flat().map((folder) => resolve(cwd, folder));
+  const { sources, problems } = takeInventory({
+    trees: [],
+    venvs: own.folders.some(existsSync) ? own.folders : active,
+  });
+  return {
+    components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: "venv" }))),
+    problems: [...own.problems, ...problems],
+  };
+}
+
+const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.txt", "pyproject.toml"];
+
+export function pluginComponents({ home }: RunContext): Components {
+  const folder = join(home.profile, "plugins");
+  let names: string[];
+  try {
+    names = namesIn(folder);
+  } catch (error) {
+    return { components: [], problems: [{ path: folder, message: causeOf(error) }] };
+  }
+  const inventories = names.map((name) => {
+    const lists = PLUGIN_FILES.map((file) => join(folder, name, file)).filter(existsSync);
+    return { source: `plugin:${name}`, ...takeInventory({ trees: [], venvs: [], lists }) };
+  });
+  return {
+    components: inventories.flatMap(({ source, sources }) =>
+      sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source }))),
+    ),
+    problems: inventories.flatMap(({ problems }) => problems),
+  };
+}
+
+export function mcpComponents(where: RunContext, settings: Settings): Components {
+  const { sources, problems } = surveyMcp(readMcpConfigs(hermesConfigs(where.home)), { ...where, settings });
+  return {
+    components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: `mcp:${entry.server}` }))),
+    problems,
+  };
+}
+
+/** Each registry package once for each of its sources. */
+export function distinctComponents(components: readonly Component[]): Component[] {
+  const registry = components.filter(({ origin }) => origin === "registry");
+  return [...new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each])).values()];
+}

@@ -1,0 +1,85 @@
+import { userConfigPath } from "../config/load.ts";
+import type { Problem } from "../supplychain/inventory/types.ts";
+import type { LiveSetting } from "../supplychain/osv/live.ts";
+import type { Package } from "../supplychain/package.ts";
+import type { AdvisorySources } from "../supplychain/sources.ts";
+import { collectAcks, withAck } from "./acks/apply.ts";
+import { findingsOf } from "./checks/faults.ts";
+import { withHistory } from "./checks/history.ts";
+import { findMaliciousPackages } from "./checks/packages.ts";
+import type { ExaminedHost } from "./checks/posture/profile.ts";
+import { takeSurvey } from "./collect/take.ts";
+import type { ScanScope, Survey, SurveyListener } from "./collect/types.ts";
+import { buildReport } from "./report/build.ts";
+import type { Examination, Report, ReportFinding } from "./types.ts";
+
+interface DoctorOptions extends ScanScope, SurveyListener {
+  readonly sources: AdvisorySources;
+  /** With it, OSV's API is asked too. */
+  readonly live?: LiveSetting | undefined;
+  /** Warnings fail the run too. */
+  readonly strict: boolean;
+}
+
+interface DoctorRun {
+  readonly report: Report;
+  /** Facts about the host that are no findings, such as who can reach a gateway. */
+  readonly notes: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** Scans `paths`, or with none the working directory and the host: files, packages, matches, acknowledgements, report. */
+export async function runDoctor(
+  paths: readonly string[],
+  host: ExaminedHost,
+  options: DoctorOptions,
+): Promise<DoctorRun> {
+  const { settings, home, now } = host;
+  const { sources, live, strict, policyFrom } = options;
+  const checksHost = paths.length === 0 && !options.onlyMcp && !options.isStaged && !options.onlyInstructions;
+  // Started now, so that it runs beside the scan.
+  const sandbox = checksHost ? (await import("../sandbox/backends.ts")).describeBackend(host) : undefined;
+
+  const survey = await takeSurvey(paths, host, { ...options, settings, catalog: sources.catalog });
+  const answers = await sources.lookUp(packagesIn(survey), live);
+  const matches = withHistory(
+    findMaliciousPackages(survey.sources, answers.advisoriesFor),
+    survey.histories ?? [],
+    answers,
+  );
+  const ofHost = checksHost ? await checkHost(host, survey, matches, options) : { faults: [], problems: [] };
+  const acks = collectAcks(settings, userConfigPath(home), survey.policies);
+  const findings = [...matches, ...findingsOf([...survey.faults, ...ofHost.faults])].map((finding) =>
+    withAck(finding, acks, now, sources.catalog),
+  );
+  const report = buildReport(withProblems(survey, ofHost.problems), answers, findings, strict);
+  return {
+    report: { ...report, policyFrom, sandbox: await sandbox },
+    notes: ofHost.notes ?? [],
+    warnings: [...new Set(answers.notes)],
+  };
+}
+
+function packagesIn({ sources, histories = [] }: Survey): Package[] {
+  return [...sources.flatMap(({ entries }) => entries), ...histories.flatMap(({ packages }) => packages)];
+}
+
+/** Runs the checks of the machine itself. They need the scan's findings to tell which acknowledgements are stale. */
+async function checkHost(
+  host: ExaminedHost,
+  { policies, problems, faults }: Survey,
+  matches: readonly ReportFinding[],
+  { sources, policyFrom }: DoctorOptions,
+): Promise<Examination> {
+  return (await import("./checks/host.ts")).examineHost(host, sources, {
+    // Another revision's acknowledgements are not this checkout's to tidy.
+    policies: policyFrom === undefined ? policies : [],
+    findings: () => (problems.length > 0 ? undefined : [...matches, ...findingsOf(faults)]),
+  });
+}
+
+/** Adds the problems at paths that have none yet: a broken config.yaml stops both the survey and the host's checks. */
+function withProblems(survey: Survey, more: readonly Problem[]): Survey {
+  const added = more.filter(({ path }) => !survey.problems.some((each) => each.path === path));
+  return { ...survey, problems: [...survey.problems, ...added] };
+}
