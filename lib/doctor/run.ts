@@ -4,14 +4,14 @@ import type { LiveSetting } from "../supplychain/osv/live.ts";
 import type { Package } from "../supplychain/package.ts";
 import type { AdvisorySources } from "../supplychain/sources.ts";
 import { collectAcks, withAck } from "./acks/apply.ts";
-import { findingsOf } from "./checks/faults.ts";
+import { findingsOf } from "./checks/findings.ts";
 import { withHistory } from "./checks/history.ts";
 import { findMaliciousPackages } from "./checks/packages.ts";
 import type { ExaminedHost } from "./checks/posture/profile.ts";
 import { takeSurvey } from "./collect/take.ts";
 import type { ScanScope, Survey, SurveyListener } from "./collect/types.ts";
 import { buildReport } from "./report/build.ts";
-import type { Examination, Report, ReportFinding } from "./types.ts";
+import type { CheckResults, Report, ReportFinding } from "./types.ts";
 
 interface DoctorOptions extends ScanScope, SurveyListener {
   readonly sources: AdvisorySources;
@@ -47,9 +47,9 @@ export async function runDoctor(
     survey.histories ?? [],
     answers,
   );
-  const ofHost = checksHost ? await checkHost(host, survey, matches, options) : { faults: [], problems: [] };
+  const ofHost = checksHost ? await checkHost(host, survey, matches, options) : { failedChecks: [], problems: [] };
   const acks = collectAcks(settings, userConfigPath(home), survey.policies);
-  const findings = [...matches, ...findingsOf([...survey.faults, ...ofHost.faults])].map((finding) =>
+  const findings = [...matches, ...findingsOf([...survey.failedChecks, ...ofHost.failedChecks])].map((finding) =>
     withAck(finding, acks, now, sources.catalog),
   );
   const report = buildReport(withProblems(survey, ofHost.problems), answers, findings, strict);
@@ -67,14 +67,14 @@ function packagesIn({ sources, histories = [] }: Survey): Package[] {
 /** Runs the checks of the machine itself. They need the scan's findings to tell which acknowledgements are stale. */
 async function checkHost(
   host: ExaminedHost,
-  { policies, problems, faults }: Survey,
+  { policies, problems, failedChecks }: Survey,
   matches: readonly ReportFinding[],
   { sources, policyFrom }: DoctorOptions,
-): Promise<Examination> {
+): Promise<CheckResults> {
   return (await import("./checks/host.ts")).examineHost(host, sources, {
     // Another revision's acknowledgements are not this checkout's to tidy.
     policies: policyFrom === undefined ? policies : [],
-    findings: () => (problems.length > 0 ? undefined : [...matches, ...findingsOf(faults)]),
+    findings: () => (problems.length > 0 ? undefined : [...matches, ...findingsOf(failedChecks)]),
   });
 }
 

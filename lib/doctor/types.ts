@@ -15,17 +15,17 @@ export interface Location extends Place {
   readonly isPast?: boolean;
 }
 
-export interface Moment {
+export interface DatedCommit {
   readonly commit: string;
   readonly date: string;
 }
 
 /** A stretch of git's history in which a file pinned a version. */
-export interface Window {
+export interface PinnedPeriod {
   readonly path: string;
-  readonly introduced: Moment;
+  readonly introduced: DatedCommit;
   /** Where it ended, on each line of descent. */
-  readonly removed: readonly Moment[];
+  readonly removed: readonly DatedCommit[];
   /** The branches and tags that still have it. */
   readonly refs: readonly string[];
 }
@@ -44,14 +44,14 @@ export interface ReportFinding extends Advisory {
   readonly about?: string | undefined;
   readonly detail?: string | undefined;
   readonly locations: readonly Location[];
-  readonly windows?: readonly Window[];
+  readonly windows?: readonly PinnedPeriod[];
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
   readonly ack?: StoredAck | undefined;
 }
 
 /** A check that failed at one place. */
-export interface Fault {
+export interface FailedCheck {
   readonly check: Check;
   readonly kind: ReportFinding["kind"];
   /** A name for what is at fault, which `--ack --package` takes. */
@@ -64,14 +64,14 @@ export interface Fault {
 }
 
 /** What a group of checks found, and what it could not look at. */
-export interface Examination {
-  readonly faults: Fault[];
+export interface CheckResults {
+  readonly failedChecks: FailedCheck[];
   readonly problems: Problem[];
   /** What is worth knowing but is no fault, such as who can reach a gateway. */
   readonly notes?: string[];
 }
 
-export interface Scanned {
+export interface ScannedFile {
   readonly path: string;
   readonly format: string;
   readonly packages: number;
@@ -87,7 +87,7 @@ export type ScanStatus = "clean" | "findings" | "incomplete";
 export interface Report {
   readonly status: ScanStatus;
   readonly findings: readonly ReportFinding[];
-  readonly scanned: readonly Scanned[];
+  readonly scanned: readonly ScannedFile[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly sources: readonly SourceAge[];

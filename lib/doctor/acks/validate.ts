@@ -13,13 +13,13 @@ import type { AdvisorySources } from "../../supplychain/sources.ts";
 import { CHECKS } from "../checks/table.ts";
 
 /** What this machine knows under one id or alias. */
-interface Known {
+interface KnownAdvisories {
   readonly incidents: readonly Incident[];
   readonly records: readonly SourcedRecord[];
 }
 
 /** Throws a UsageError with a suggestion if no source knows the id. */
-export async function requireKnown(id: string, sources: AdvisorySources): Promise<Known> {
+export async function requireKnown(id: string, sources: AdvisorySources): Promise<KnownAdvisories> {
   const known = { incidents: sources.catalog.incidentsKnownAs(id), records: await sources.recordsKnownAs(id) };
   if (known.incidents.length + known.records.length === 0) throw unknownAdvisory(id, sources);
   return known;

@@ -7,7 +7,7 @@ import { readText } from "../../platform/read.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
 import { INSTRUCTIONS, isOwnSoul } from "../collect/instruction-names.ts";
 import type { InstructionOptions, InstructionSurvey } from "../collect/types.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 import { contentCheck } from "./content-checks.ts";
 
 /** Reads each instruction file whole, and reports what it would make an agent do. */
@@ -17,7 +17,7 @@ export function examineContent(
   { level, read }: InstructionOptions,
 ): InstructionSurvey {
   const sources: Located[] = [];
-  const faults: Fault[] = [];
+  const failedChecks: FailedCheck[] = [];
   const problems: Problem[] = [];
   const seen = new Set<string>();
   // The user's own file comes last, so that a project's link to it is not taken for theirs.
@@ -28,17 +28,22 @@ export function examineContent(
       const identity = read ? path : landingPath(path);
       if (seen.has(identity)) continue;
       seen.add(identity);
-      faults.push(...faultsIn((read ?? readText)(path, MAX_CONTENT_BYTES), path, where, level));
+      failedChecks.push(...failedChecksIn((read ?? readText)(path, MAX_CONTENT_BYTES), path, where, level));
       sources.push({ path, format: INSTRUCTIONS, entries: [], lines: () => new Map() });
     } catch (error) {
       // A dangling link gives an agent nothing to read.
       if (!isMissing(error)) problems.push({ path, message: causeOf(error) });
     }
   }
-  return { sources, faults, problems };
+  return { sources, failedChecks, problems };
 }
 
-function faultsIn(text: string, path: string, { home, cwd }: RunContext, level: InstructionOptions["level"]): Fault[] {
+function failedChecksIn(
+  text: string,
+  path: string,
+  { home, cwd }: RunContext,
+  level: InstructionOptions["level"],
+): FailedCheck[] {
   const matches = scanContent(text, "context").filter(({ isMention }) => !isMention);
   const isOwn = isOwnSoul(path, home);
   // From the repository's root, so that an acknowledgement holds wherever hermes is started.

@@ -6,7 +6,7 @@ import { distributionsIn, findVenv, pendingFolder } from "../../lazydeps/venv.ts
 import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
 import { type Package, spelled } from "../../supplychain/package.ts";
 import type { AdvisorySources } from "../../supplychain/sources.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 
 export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check>> = {
   namedPin: defineCheck({
@@ -30,7 +30,7 @@ export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check
 };
 
 /** The table's pins are looked up in the local sources only: none of them need be installed. */
-export async function examineFeatures(where: RunContext, sources: AdvisorySources): Promise<Fault[]> {
+export async function examineFeatures(where: RunContext, sources: AdvisorySources): Promise<FailedCheck[]> {
   const venv = findVenv(undefined, where);
   const features = allFeatures();
   const pins = features.flatMap(({ name: feature, pins }) =>
@@ -45,7 +45,7 @@ export async function examineFeatures(where: RunContext, sources: AdvisorySource
   const { advisoriesFor } = await sources.lookUp(pins);
   const path = venv?.root ?? where.home.profile;
   const named = pins.flatMap((pin) =>
-    advisoriesFor(pin).map(({ id, aliases }): Fault => {
+    advisoriesFor(pin).map(({ id, aliases }): FailedCheck => {
       const check = { ...FEATURE_CHECKS.namedPin, aliases: [id, ...aliases] };
       return {
         check,
@@ -59,7 +59,7 @@ export async function examineFeatures(where: RunContext, sources: AdvisorySource
   );
   if (!venv) return named;
 
-  const half = (about: string, detail: string): Fault => ({
+  const half = (about: string, detail: string): FailedCheck => ({
     check: FEATURE_CHECKS.halfInstalled,
     kind: "host",
     about,

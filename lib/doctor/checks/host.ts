@@ -1,9 +1,9 @@
 import type { AdvisorySources } from "../../supplychain/sources.ts";
-import type { Examination } from "../types.ts";
+import type { CheckResults } from "../types.ts";
 import { examineFeatures } from "./features.ts";
 import { examinePosture } from "./posture/examine.ts";
 import type { ExaminedHost } from "./posture/profile.ts";
-import type { Knowledge } from "./posture/stale-acks.ts";
+import type { ScanKnowledge } from "./posture/stale-acks.ts";
 import { CHECKS } from "./table.ts";
 import { examineTools } from "./tools.ts";
 
@@ -11,14 +11,14 @@ import { examineTools } from "./tools.ts";
 export async function examineHost(
   where: ExaminedHost,
   sources: AdvisorySources,
-  scan: Pick<Knowledge, "policies" | "findings">,
-): Promise<Examination> {
+  scan: Pick<ScanKnowledge, "policies" | "findings">,
+): Promise<CheckResults> {
   const tools = examineTools(where.home);
   // A venv that cannot be read is reported by the scan of its packages.
   const features = await examineFeatures(where, sources).catch(() => []);
   const posture = await examinePosture(where, { ...scan, sources, checks: CHECKS });
   return {
-    faults: [...tools.faults, ...features, ...posture.faults],
+    failedChecks: [...tools.failedChecks, ...features, ...posture.failedChecks],
     problems: [...tools.problems, ...posture.problems],
     notes: posture.notes,
   };

@@ -5,28 +5,30 @@ import { expandTilde } from "../../config/home.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 
 /** Unicode tables have a file for each category, and Babel brings one set into most projects. */
 const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
 
 /** The indicators among files that a scan came across. */
-export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fault[] {
+export function indicatorsAmong(paths: readonly string[], catalog: Catalog): FailedCheck[] {
   return paths.flatMap((path) => {
     const slashed = path.replaceAll(sep, "/");
     if (KNOWN_INNOCENT.test(slashed)) return [];
     return catalog
       .indicators()
       .filter((indicator) => !isOnHost(indicator) && slashed.endsWith(`/${indicator.path}`))
-      .flatMap((indicator) => faultFor(indicator, path, catalog));
+      .flatMap((indicator) => failedChecksFor(indicator, path, catalog));
   });
 }
 
-export function indicatorsOnHost(where: RunContext, catalog: Catalog): Fault[] {
+export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
   return catalog
     .indicators()
     .flatMap((indicator) =>
-      [...new Set(placesOf(indicator, where))].filter(isFile).flatMap((path) => faultFor(indicator, path, catalog)),
+      [...new Set(placesOf(indicator, where))]
+        .filter(isFile)
+        .flatMap((path) => failedChecksFor(indicator, path, catalog)),
     );
 }
 
@@ -51,7 +53,11 @@ function isFile(path: string): boolean {
   }
 }
 
-function faultFor({ path: name, incident: id, isAmbiguous }: Indicator, path: string, catalog: Catalog): Fault[] {
+function failedChecksFor(
+  { path: name, incident: id, isAmbiguous }: Indicator,
+  path: string,
+  catalog: Catalog,
+): FailedCheck[] {
   return catalog.incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
     const certain: Check = {
       id,

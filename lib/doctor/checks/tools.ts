@@ -2,7 +2,7 @@ import type { Home } from "../../config/home.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
 import { inspectTool, installedNames } from "../../supplychain/tools/receipts.ts";
-import type { Examination } from "../types.ts";
+import type { CheckResults } from "../types.ts";
 
 export const TOOL_CHANGED: Check = defineCheck({
   id: "tool.changed",
@@ -16,8 +16,8 @@ export const TOOL_CHANGED: Check = defineCheck({
   ],
 });
 
-export function examineTools(home: Home): Examination {
-  const examination: Examination = { faults: [], problems: [] };
+export function examineTools(home: Home): CheckResults {
+  const examination: CheckResults = { failedChecks: [], problems: [] };
   const attempt = (look: () => void): void => {
     try {
       look();
@@ -31,7 +31,7 @@ export function examineTools(home: Home): Examination {
         const tool = inspectTool(home, name);
         if (tool?.state !== "changed") return;
         const detail = `is not the ${tool.receipt.version} that was installed`;
-        examination.faults.push({ check: TOOL_CHANGED, kind: "host", about: name, detail, path: tool.path });
+        examination.failedChecks.push({ check: TOOL_CHANGED, kind: "host", about: name, detail, path: tool.path });
       });
   });
   return examination;

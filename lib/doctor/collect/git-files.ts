@@ -28,7 +28,7 @@ function topOf(git: Git, folder: string, flag: string): string {
 }
 
 /** The files that git is about to commit, by absolute path. The disk is not consulted. */
-export class Index {
+export class GitIndex {
   readonly root: string;
   /** Those that differ from the last commit. */
   readonly changed: ReadonlySet<string>;

@@ -12,7 +12,7 @@ export async function surveyInstructions(
   where: RunContext,
   options: InstructionOptions,
 ): Promise<InstructionSurvey> {
-  if (paths.length === 0) return { sources: [], faults: [], problems: [] };
+  if (paths.length === 0) return { sources: [], failedChecks: [], problems: [] };
   return (await import("../checks/content.ts")).examineContent(paths, where, options);
 }
 

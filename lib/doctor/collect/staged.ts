@@ -12,7 +12,7 @@ import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
 import { indicatorsAmong } from "../checks/indicators.ts";
-import { Index, policyAt } from "./git-files.ts";
+import { GitIndex, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, surveyServers } from "./survey.ts";
 import { policiesOf } from "./trees.ts";
@@ -34,7 +34,7 @@ export async function surveyStaged(
   { settings, catalog, policyFrom }: SurveyOptions,
 ): Promise<Survey> {
   const { cwd, env } = where;
-  const index = new Index(cwd, env);
+  const index = new GitIndex(cwd, env);
   const readPolicy = policyFrom === undefined ? index.readPolicy : policyAt(policyFrom, cwd, env, cwd);
   const trees = await treesOf(paths, index, cwd, readPolicy);
   const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
@@ -74,7 +74,7 @@ export async function surveyStaged(
       ...mcp.sources,
       ...content.sources,
     ],
-    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted, catalog)],
+    failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, catalog)],
     problems: [
       ...problems.filter(({ path }) => counted.has(path)),
       ...mcp.problems,
@@ -87,7 +87,7 @@ export async function surveyStaged(
 }
 
 /** The paths that were named, or else the whole repository, each with the policy that speaks for it. */
-function treesOf(paths: readonly string[], index: Index, cwd: string, read: PolicyReader): Promise<Tree[]> {
+function treesOf(paths: readonly string[], index: GitIndex, cwd: string, read: PolicyReader): Promise<Tree[]> {
   const treeAt = async (path: string, folder: string): Promise<Tree> => {
     const policy = await findProjectPolicy(folder, cwd, read);
     return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
@@ -98,7 +98,7 @@ function treesOf(paths: readonly string[], index: Index, cwd: string, read: Poli
 }
 
 /** A PATH as the index spells it. One that names nothing is misuse, since a typing slip would pass every commit. */
-function stagedPath(given: string, index: Index, cwd: string): string {
+function stagedPath(given: string, index: GitIndex, cwd: string): string {
   if (given === "") throw new UsageError("an empty PATH names nothing to scan");
   const spelled = resolve(cwd, given);
   const path = isWithin(spelled, index.root) ? spelled : landingPath(spelled);
@@ -111,7 +111,7 @@ function stagedPath(given: string, index: Index, cwd: string): string {
 }
 
 /** The files in the index that hermes can read. A second name counts only where the first would not be scanned. */
-function knownFiles(index: Index, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
+function knownFiles(index: GitIndex, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
   if (index.changed.size === 0) return { known: [], isComplete: true };
   const own = index.paths.filter((path) => isReadable(path, index.root));
   const scanned = new Set(own.filter((path) => !isIgnored(path)));

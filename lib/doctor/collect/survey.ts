@@ -9,7 +9,7 @@ import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
 import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
@@ -66,9 +66,9 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
-    faults: [
-      ...mcp.faults,
-      ...content.faults,
+    failedChecks: [
+      ...mcp.failedChecks,
+      ...content.failedChecks,
       ...indicatorsAmong(inventory.spotted, catalog),
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
     ],
@@ -92,15 +92,15 @@ export async function surveyServers(
   read: readonly McpConfig[],
   where: RunContext,
   settings: Settings,
-): Promise<Pick<Survey, "sources" | "faults" | "problems">> {
+): Promise<Pick<Survey, "sources" | "failedChecks" | "problems">> {
   if (read.every(({ servers }) => servers.length === 0))
-    return { sources: [], faults: [], problems: read.flatMap(({ problems }) => problems) };
+    return { sources: [], failedChecks: [], problems: read.flatMap(({ problems }) => problems) };
   const { sources, concerns, problems } = (await import("../../supplychain/mcp/survey.ts")).surveyMcp(read, {
     ...where,
     settings,
   });
-  const faults = concerns.map(
-    ({ server, ...rest }): Fault => ({
+  const failedChecks = concerns.map(
+    ({ server, ...rest }): FailedCheck => ({
       ...rest,
       kind: "mcp",
       about: server.name,
@@ -108,5 +108,5 @@ export async function surveyServers(
       line: server.line(),
     }),
   );
-  return { sources, faults, problems };
+  return { sources, failedChecks, problems };
 }

@@ -2,13 +2,13 @@ import type { ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 import type { History } from "./history/read.ts";
 
 /** The packages and MCP servers in scope, and the project policies that speak for them. */
 export interface Survey {
   readonly sources: readonly (Located & { readonly servers?: number })[];
-  readonly faults: readonly Fault[];
+  readonly failedChecks: readonly FailedCheck[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly policies: readonly ProjectPolicy[];
@@ -53,4 +53,4 @@ export interface InstructionOptions {
   readonly read?: (path: string, maxBytes: number) => string;
 }
 
-export type InstructionSurvey = Pick<Survey, "sources" | "faults" | "problems">;
+export type InstructionSurvey = Pick<Survey, "sources" | "failedChecks" | "problems">;

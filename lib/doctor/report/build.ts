@@ -1,6 +1,6 @@
 import type { Answers } from "../../supplychain/sources.ts";
 import type { Survey } from "../collect/types.ts";
-import type { Report, ReportFinding, Scanned } from "../types.ts";
+import type { Report, ReportFinding, ScannedFile } from "../types.ts";
 
 /** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
 export function buildReport(
@@ -34,7 +34,7 @@ function sum(numbers: Iterable<number>): number {
   return [...numbers].reduce((total, each) => total + each, 0);
 }
 
-function summarise({ path, format, entries, servers }: Survey["sources"][number]): Scanned {
+function summarise({ path, format, entries, servers }: Survey["sources"][number]): ScannedFile {
   const unpinned = entries.filter(({ origin, version }) => origin === "registry" && version === null).length;
   return { path, format, packages: entries.length, unpinned, servers };
 }

@@ -3,10 +3,10 @@ import type { Env } from "../../../platform/env.ts";
 import { MIB, readTextIfPresent } from "../../../platform/read.ts";
 import { secretKindOf } from "../../../redact/names.ts";
 import { redact } from "../../../redact/redact.ts";
-import type { Written } from "./_source.ts";
+import type { WrittenValue } from "./_source.ts";
 
 /** The variables of a `.env` that have a value; undefined if there is no such file. */
-export function readEnvFile(path: string, env: Env, profile?: string): Written<string>[] | undefined {
+export function readEnvFile(path: string, env: Env, profile?: string): WrittenValue<string>[] | undefined {
   const text = readTextIfPresent(path, MIB);
   if (text === undefined) return undefined;
   const own = parseEnv(text);
@@ -34,7 +34,7 @@ function lineOf(name: string, text: string): number {
 const NO_SECRET = /^(?:|true|false|yes|no|on|off|none|null|\d{1,7}|<.*>|your[-_ ].*|change[-_ ]?me|\$\w+)$|\$\{\w+\}/i;
 
 /** Whether a variable or key holds a secret itself, as opposed to a switch, a count or a `${REFERENCE}`. */
-export function holdsSecret({ name, value }: Pick<Written, "name" | "value">): boolean {
+export function holdsSecret({ name, value }: Pick<WrittenValue, "name" | "value">): boolean {
   if (typeof value !== "string" || NO_SECRET.test(value)) return false;
   const kind = secretKindOf(name);
   // A known key's shape or a password in a URL tells, whatever the name.

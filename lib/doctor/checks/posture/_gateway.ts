@@ -1,5 +1,5 @@
 import { idsIn, isOn, type Platform, platformsOf } from "./_platforms.ts";
-import type { Problems, SettingSource, Written } from "./_source.ts";
+import type { ProblemList, SettingSource, WrittenValue } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 /** A profile's messaging gateway. */
@@ -8,12 +8,12 @@ export interface Gateway {
   readonly evidence: SettingSource;
   /** Those that are connected, or that let someone in. */
   readonly platforms: readonly Platform[];
-  readonly globalList: Written | undefined;
-  readonly globalAllowAll: Written | undefined;
+  readonly globalList: WrittenValue | undefined;
+  readonly globalAllowAll: WrittenValue | undefined;
 }
 
 /** Undefined if the profile has none. Hermes Agent's defaults name every platform, but connect and admit nobody. */
-export function gatewayOf(profile: Profile, root: Profile, problems: Problems): Gateway | undefined {
+export function gatewayOf(profile: Profile, root: Profile, problems: ProblemList): Gateway | undefined {
   const evidenceOf = ({ connection, allowAll, lists, policies }: Platform): SettingSource | undefined =>
     connection ?? allowAll ?? lists[0] ?? policies.find(isOpenPolicy);
   const platforms = platformsOf(profile, problems).filter(evidenceOf);
@@ -23,12 +23,12 @@ export function gatewayOf(profile: Profile, root: Profile, problems: Problems): 
   return evidence && { evidence, platforms, globalList, globalAllowAll };
 }
 
-export function isOpenPolicy({ value }: Written): boolean {
+export function isOpenPolicy({ value }: WrittenValue): boolean {
   return typeof value === "string" && value.trim().toLowerCase() === "open";
 }
 
 /** The variable wins over config.yaml, even when it says no. */
-function globalAllowAllOf(profile: Profile, root: Profile): Written | undefined {
+function globalAllowAllOf(profile: Profile, root: Profile): WrittenValue | undefined {
   const [variable] = profile.variables("GATEWAY_ALLOW_ALL_USERS");
   if (variable) return isOn(variable) ? variable : undefined;
   // A gateway that serves several profiles takes this key from the default profile's config.yaml alone.
@@ -36,6 +36,6 @@ function globalAllowAllOf(profile: Profile, root: Profile): Written | undefined 
   return switchedOn(profile, "allow_all_users");
 }
 
-function switchedOn({ setting }: Profile, key: string): Written | undefined {
+function switchedOn({ setting }: Profile, key: string): WrittenValue | undefined {
   return [`gateway.${key}`, key].flatMap((each) => setting(each) ?? []).find(isOn);
 }

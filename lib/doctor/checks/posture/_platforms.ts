@@ -7,7 +7,7 @@ import { parseJson, TableSchema } from "../../../platform/data.ts";
 import { FormatError } from "../../../platform/errors.ts";
 import { MIB, readText } from "../../../platform/read.ts";
 import { PAIRING_FOLDERS } from "./_private-files.ts";
-import type { Problems, SettingSource, Written } from "./_source.ts";
+import type { ProblemList, SettingSource, WrittenValue } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 /** A messaging platform that a profile's files mention, and all that they say about who may use it. */
@@ -15,13 +15,13 @@ export interface Platform {
   readonly name: string;
   /** What shows that the gateway would connect to it. */
   readonly connection: SettingSource | undefined;
-  readonly allowAll: Written | undefined;
+  readonly allowAll: WrittenValue | undefined;
   /** How many users have been approved by pairing; undefined if a file could not be read. */
   readonly paired: number | undefined;
   /** Lists of users, groups and roles. */
-  readonly lists: readonly Written[];
-  readonly policies: readonly Written[];
-  readonly allowBots: Written | undefined;
+  readonly lists: readonly WrittenValue[];
+  readonly policies: readonly WrittenValue[];
+  readonly allowBots: WrittenValue | undefined;
 }
 
 /** These sign in with something other than a secret in `.env`. */
@@ -39,7 +39,7 @@ const LIST_VARIABLES: readonly string[] = [
 const LIST_KEYS: readonly string[] = ["allow_from", "allowed_users", "group_allow_from", "group_allowed_chats"];
 
 /** The built-in platforms, and those of plugins, which follow the same naming. */
-export function platformsOf(profile: Profile, problems: Problems): Platform[] {
+export function platformsOf(profile: Profile, problems: ProblemList): Platform[] {
   const approvals = approvalFilesOf(profile, problems);
   const inVariables = profile.dotEnv.flatMap(
     ({ name }) => /^([A-Z\d_]+?)(?:_GROUP)?_(?:ALLOW_ALL_USERS|ALLOWED_USERS)$/.exec(name)?.[1]?.toLowerCase() ?? [],
@@ -67,9 +67,10 @@ export function platformsOf(profile: Profile, problems: Problems): Platform[] {
 function settingsOf(name: string, profile: Profile): Omit<Platform, "paired"> {
   const prefix = name === "qqbot" ? "QQ" : name.toUpperCase();
   const sections = [name, `platforms.${name}`, `gateway.platforms.${name}`].flatMap((each) => [each, `${each}.extra`]);
-  const variable = (suffix: string): Written[] => profile.variables(`${prefix}_${suffix}`).slice(0, 1);
-  const keys = (key: string): Written[] => sections.flatMap((section) => profile.setting(`${section}.${key}`) ?? []);
-  const either = (key: string): Written[] => [...variable(key.toUpperCase()), ...keys(key)];
+  const variable = (suffix: string): WrittenValue[] => profile.variables(`${prefix}_${suffix}`).slice(0, 1);
+  const keys = (key: string): WrittenValue[] =>
+    sections.flatMap((section) => profile.setting(`${section}.${key}`) ?? []);
+  const either = (key: string): WrittenValue[] => [...variable(key.toUpperCase()), ...keys(key)];
 
   // A token in the shell may be there for other software, so only one in the profile's files counts.
   const signIn = profile.dotEnv.find((each) => SIGN_INS.get(name)?.includes(each.name));
@@ -86,7 +87,7 @@ function settingsOf(name: string, profile: Profile): Omit<Platform, "paired"> {
   };
 }
 
-export function isOn({ value }: Written): boolean {
+export function isOn({ value }: WrittenValue): boolean {
   return parseSwitch(value) === true;
 }
 
@@ -94,7 +95,7 @@ const Id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
 const Ids = v.fallback(v.union([Id, v.array(v.fallback(Id, ""))]), "");
 
 /** The entries of a list, which YAML, JSON or commas may spell. They are for counting, never for printing. */
-export function idsIn({ value }: Written): string[] {
+export function idsIn({ value }: WrittenValue): string[] {
   return [v.parse(Ids, stringifiedList(value) ?? value)]
     .flat()
     .flatMap((text) => text.split(","))
@@ -103,7 +104,7 @@ export function idsIn({ value }: Written): string[] {
 }
 
 /** Files of pending requests hold the codes, and are never opened. */
-function approvalFilesOf({ home, name }: Profile, problems: Problems): (SettingSource & { platform: string })[] {
+function approvalFilesOf({ home, name }: Profile, problems: ProblemList): (SettingSource & { platform: string })[] {
   return PAIRING_FOLDERS.map((folder) => join(home.profile, folder)).flatMap((folder) =>
     problems.namesIn(folder).flatMap((file) => {
       const platform = /^(\w+)-approved\.json$/.exec(file)?.[1];

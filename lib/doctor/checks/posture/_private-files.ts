@@ -6,7 +6,7 @@ import type { Env } from "../../../platform/env.ts";
 import { isMissing } from "../../../platform/errors.ts";
 import { pathBelow } from "../../../platform/paths.ts";
 import { holdsSecret } from "./_env-file.ts";
-import type { Problems } from "./_source.ts";
+import type { ProblemList } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 /** A file or folder of a Hermes home that other accounts should be kept out of. */
@@ -40,7 +40,7 @@ export function isManaged({ home }: Profile, env: Env): boolean {
 }
 
 /** Those of a profile that exist. Its folder and config.yaml may be readable for as long as it holds no secret. */
-export function privateFilesOf(profile: Profile, env: Env, problems: Problems): PrivateFile[] {
+export function privateFilesOf(profile: Profile, env: Env, problems: ProblemList): PrivateFile[] {
   const { root, profile: folder } = profile.home;
   const shared = isManaged(profile, env) ? GROUP_ACCESS : 0;
   const inspect = (path: string, forbidden: number): PrivateFile[] => {
@@ -65,12 +65,12 @@ export function privateFilesOf(profile: Profile, env: Env, problems: Problems): 
 }
 
 /** A hook that has been reviewed is only as safe as its folder and the files in it. */
-function hookPathsOf(folder: string, problems: Problems): string[] {
+function hookPathsOf(folder: string, problems: ProblemList): string[] {
   const below = (path: string): string[] => problems.namesIn(path).map((name) => join(path, name));
   return below(join(folder, "hooks")).flatMap((hook) => [hook, ...below(hook)]);
 }
 
-function secretPathsOf(profile: Profile, problems: Problems): string[] {
+function secretPathsOf(profile: Profile, problems: ProblemList): string[] {
   const folder = profile.home.profile;
   const mounted = profile
     .items("terminal.credential_files")

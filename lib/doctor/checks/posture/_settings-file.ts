@@ -4,10 +4,10 @@ import { isTable } from "../../../platform/data.ts";
 import type { Env } from "../../../platform/env.ts";
 import { causeOf } from "../../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../../platform/read.ts";
-import type { Problems, Written } from "./_source.ts";
+import type { ProblemList, WrittenValue } from "./_source.ts";
 
 /** A value in a YAML file. */
-export interface WrittenKey extends Written {
+export interface WrittenKey extends WrittenValue {
   readonly keys: readonly string[];
   /** The line of one item of its list. */
   readonly lineOfItem: (index: number) => Promise<number>;
@@ -29,7 +29,12 @@ export class SettingsFile {
   }
 
   /** Undefined if the file is not there, or if it is a problem. */
-  static async read(path: string, env: Env, problems: Problems, profile?: string): Promise<SettingsFile | undefined> {
+  static async read(
+    path: string,
+    env: Env,
+    problems: ProblemList,
+    profile?: string,
+  ): Promise<SettingsFile | undefined> {
     const text = problems.attempt(path, () => readTextIfPresent(path, MAX_BYTES));
     if (text === undefined) return undefined;
     try {

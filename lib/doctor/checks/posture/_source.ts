@@ -3,7 +3,7 @@ import { namesIn } from "../../../platform/read.ts";
 import { redact } from "../../../redact/redact.ts";
 import type { Check } from "../../../supplychain/advisories/advisory.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
-import type { Fault } from "../../types.ts";
+import type { FailedCheck } from "../../types.ts";
 
 /** Where something is set. */
 export interface SettingSource {
@@ -16,13 +16,13 @@ export interface SettingSource {
 }
 
 /** A key of config.yaml or a variable, with its value. The value may be a secret, so no report quotes it. */
-export interface Written<T = unknown> extends SettingSource {
+export interface WrittenValue<T = unknown> extends SettingSource {
   readonly name: string;
   readonly value: T;
 }
 
 /** A check that failed, before its line has been looked up. */
-export interface Lapse {
+export interface PostureIssue {
   readonly check: Check;
   readonly about: string;
   readonly detail: string;
@@ -31,8 +31,8 @@ export interface Lapse {
 
 const MAX_NAME = 100;
 
-/** A lapse about `name`. The profile is part of the name, so that an acknowledgement can keep to one. */
-export function lapseAt(check: Check, source: SettingSource & { readonly name: string }, detail: string): Lapse {
+/** A issue about `name`. The profile is part of the name, so that an acknowledgement can keep to one. */
+export function issueAt(check: Check, source: SettingSource & { readonly name: string }, detail: string): PostureIssue {
   const name = redact(source.name).slice(0, MAX_NAME);
   return {
     check,
@@ -42,12 +42,12 @@ export function lapseAt(check: Check, source: SettingSource & { readonly name: s
   };
 }
 
-export async function faultOf({ source, ...lapse }: Lapse): Promise<Fault> {
-  return { ...lapse, kind: "host", path: source.path, line: (await source.line?.()) ?? null };
+export async function failedCheckOf({ source, ...issue }: PostureIssue): Promise<FailedCheck> {
+  return { ...issue, kind: "host", path: source.path, line: (await source.line?.()) ?? null };
 }
 
 /** What could not be looked at, once for each path. */
-export class Problems {
+export class ProblemList {
   readonly #messages = new Map<string, string>();
 
   get all(): Problem[] {

@@ -2,7 +2,7 @@ import { counted } from "../../../platform/prose.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { type Gateway, isOpenPolicy } from "./_gateway.ts";
 import { idsIn, type Platform } from "./_platforms.ts";
-import { type Lapse, lapseAt, type Written } from "./_source.ts";
+import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
 import { type Profile, wordOf } from "./profile.ts";
 
 export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" | "nobody", Check>> = {
@@ -47,13 +47,13 @@ const WITHOUT_USERS: ReadonlySet<string> = new Set(["api_server", "homeassistant
 interface Grant {
   readonly whom: string;
   /** The setting, if it lets in anyone at all. */
-  readonly opening?: Written;
+  readonly opening?: WrittenValue;
 }
 
 /** In the gateway's order: its allow-all flag, pairing, its lists, the global list, the global flag. Any one admits. */
 function grantsOf({ allowAll, paired, lists }: Platform, { globalList, globalAllowAll }: Gateway): Grant[] {
-  const anyone = (opening: Written): Grant => ({ whom: `anyone, by ${opening.name}`, opening });
-  const listed = (list: Written): Grant =>
+  const anyone = (opening: WrittenValue): Grant => ({ whom: `anyone, by ${opening.name}`, opening });
+  const listed = (list: WrittenValue): Grant =>
     isWildcard(list) ? anyone(list) : { whom: `${counted(new Set(idsIn(list)).size, "id")} in ${list.name}` };
   return [
     ...(allowAll ? [anyone(allowAll)] : []),
@@ -63,11 +63,11 @@ function grantsOf({ allowAll, paired, lists }: Platform, { globalList, globalAll
   ];
 }
 
-function isWildcard(list: Written): boolean {
+function isWildcard(list: WrittenValue): boolean {
   return idsIn(list).includes("*");
 }
 
-function admitsBots({ allowBots }: Platform): Written | undefined {
+function admitsBots({ allowBots }: Platform): WrittenValue | undefined {
   return ["all", "mentions"].includes(wordOf(allowBots)) ? allowBots : undefined;
 }
 
@@ -85,7 +85,7 @@ export function describeAccess(gateway: Gateway, profile: Profile): string[] {
     });
 }
 
-export function examineAccess(gateway: Gateway, profile: Profile): Lapse[] {
+export function examineAccess(gateway: Gateway, profile: Profile): PostureIssue[] {
   const { globalList, globalAllowAll, platforms } = gateway;
   return [
     ...openings(globalAllowAll, globalList ? [globalList] : [], "every platform"),
@@ -93,16 +93,16 @@ export function examineAccess(gateway: Gateway, profile: Profile): Lapse[] {
   ];
 }
 
-function openings(flag: Written | undefined, lists: readonly Written[], where: string): Lapse[] {
+function openings(flag: WrittenValue | undefined, lists: readonly WrittenValue[], where: string): PostureIssue[] {
   return [
-    ...(flag ? [lapseAt(ACCESS_CHECKS.allowAll, flag, `lets anyone in on ${where}`)] : []),
+    ...(flag ? [issueAt(ACCESS_CHECKS.allowAll, flag, `lets anyone in on ${where}`)] : []),
     ...lists
       .filter(isWildcard)
-      .map((list) => lapseAt(ACCESS_CHECKS.allowAll, list, `holds *, which lets anyone in on ${where}`)),
+      .map((list) => issueAt(ACCESS_CHECKS.allowAll, list, `holds *, which lets anyone in on ${where}`)),
   ];
 }
 
-function examinePlatform(platform: Platform, gateway: Gateway, profile: Profile): Lapse[] {
+function examinePlatform(platform: Platform, gateway: Gateway, profile: Profile): PostureIssue[] {
   const { name, connection, allowAll, lists, policies } = platform;
   const bots = admitsBots(platform);
   const consequence =
@@ -114,10 +114,10 @@ function examinePlatform(platform: Platform, gateway: Gateway, profile: Profile)
     ...openings(allowAll, lists, name),
     ...policies
       .filter(isOpenPolicy)
-      .map((policy) => lapseAt(ACCESS_CHECKS.openPolicy, policy, `is open, so ${consequence}`)),
-    ...(bots ? [lapseAt(ACCESS_CHECKS.bots, bots, `lets any bot in on ${name}`)] : []),
+      .map((policy) => issueAt(ACCESS_CHECKS.openPolicy, policy, `is open, so ${consequence}`)),
+    ...(bots ? [issueAt(ACCESS_CHECKS.bots, bots, `lets any bot in on ${name}`)] : []),
     ...(connection && admitsNobody
-      ? [lapseAt(ACCESS_CHECKS.nobody, { ...connection, name }, "has no listed or paired user")]
+      ? [issueAt(ACCESS_CHECKS.nobody, { ...connection, name }, "has no listed or paired user")]
       : []),
   ];
 }

@@ -1,7 +1,7 @@
 import { expandedText } from "../../../config/tree.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import type { Flaw } from "./_allowlist-judge.ts";
-import { type Lapse, lapseAt } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
@@ -31,13 +31,13 @@ export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   }),
 };
 
-export async function examineAllowlist(profile: Profile, host: ExaminedHost): Promise<Lapse[]> {
+export async function examineAllowlist(profile: Profile, host: ExaminedHost): Promise<PostureIssue[]> {
   const entries = profile.items("command_allowlist");
   if (entries.length === 0) return [];
   // The shell parser and the command rules take longer to load than all the other checks take to run.
   const judge = new (await import("./_allowlist-judge.ts")).AllowlistJudge(profile, host);
   return entries.flatMap((entry) => {
     const flaw = judge.flawOf(expandedText(entry.value, host.env));
-    return flaw ? [lapseAt(ALLOWLIST_CHECKS[flaw.kind], entry, flaw.detail)] : [];
+    return flaw ? [issueAt(ALLOWLIST_CHECKS[flaw.kind], entry, flaw.detail)] : [];
   });
 }

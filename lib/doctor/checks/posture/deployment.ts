@@ -5,7 +5,7 @@ import { parseSwitch } from "../../../config/values.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import type { Gateway } from "./_gateway.ts";
-import { type Lapse, lapseAt, type Written } from "./_source.ts";
+import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
 import { type ExaminedHost, type Profile, wordOf } from "./profile.ts";
 
 export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLimit" | "sensitiveCwd", Check>> = {
@@ -47,34 +47,34 @@ const LIMITS: readonly string[] = ["container_cpu", "container_memory", "contain
 const SYSTEM_FOLDER = /^\/(?:(?:home|Users|root|var|opt|usr)$|(?:etc|boot|dev|proc|sys|s?bin|usr\/s?bin)(?:\/|$))/;
 const NoLimit = v.pipe(v.union([v.number(), v.pipe(v.string(), v.decimal())]), v.transform(Number), v.maxValue(0));
 
-export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid }: ExaminedHost): Lapse[] {
+export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid }: ExaminedHost): PostureIssue[] {
   const { root, localBackend, noLimit, sensitiveCwd } = DEPLOYMENT_CHECKS;
   // Hermes Agent copies these keys over the variables.
-  const terminal = (key: string, variable = `TERMINAL_${key.toUpperCase()}`): Written | undefined =>
+  const terminal = (key: string, variable = `TERMINAL_${key.toUpperCase()}`): WrittenValue | undefined =>
     profile.setting(`terminal.${key}`) ?? profile.variables(variable)[0];
-  const beside = (name: string): Written => ({ ...evidence, name, value: undefined, profile: profile.name });
-  const lapses: Lapse[] = [];
-  if (uid === 0) lapses.push(lapseAt(root, beside("root"), "is the account in use, beside a gateway's settings"));
+  const beside = (name: string): WrittenValue => ({ ...evidence, name, value: undefined, profile: profile.name });
+  const issues: PostureIssue[] = [];
+  if (uid === 0) issues.push(issueAt(root, beside("root"), "is the account in use, beside a gateway's settings"));
 
   const written = terminal("backend", "TERMINAL_ENV");
-  if (!written && !profile.isWhole) return lapses;
+  if (!written && !profile.isWhole) return issues;
   const backend = wordOf(written) || "local";
   if (backend === "local")
-    lapses.push(
-      lapseAt(localBackend, written ?? beside("terminal.backend"), written ? "is local" : "is unset, so local"),
+    issues.push(
+      issueAt(localBackend, written ?? beside("terminal.backend"), written ? "is local" : "is unset, so local"),
     );
   else if (backend !== "ssh") {
     const lifted = LIMITS.flatMap((key) => terminal(key) ?? []).filter(
       ({ value }) => v.safeParse(NoLimit, value).success,
     );
-    lapses.push(...lifted.map((limit) => lapseAt(noLimit, limit, "sets no limit")));
+    issues.push(...lifted.map((limit) => issueAt(noLimit, limit, "sets no limit")));
   }
 
   const isMounted = backend === "docker" && parseSwitch(terminal("docker_mount_cwd_to_workspace")?.value) === true;
   const cwd = terminal("cwd") ?? profile.variables("MESSAGING_CWD")[0];
   const danger = dangerOf(cwd?.value, profile, backend === "local" || isMounted);
-  if (cwd && danger) lapses.push(lapseAt(sensitiveCwd, cwd, danger));
-  return lapses;
+  if (cwd && danger) issues.push(issueAt(sensitiveCwd, cwd, danger));
+  return issues;
 }
 
 /** A relative path, such as the default `.`, depends on where the gateway is started. */

@@ -1,6 +1,6 @@
-import type { Examination } from "../../types.ts";
+import type { CheckResults } from "../../types.ts";
 import { gatewayOf } from "./_gateway.ts";
-import { faultOf, type Lapse, Problems } from "./_source.ts";
+import { failedCheckOf, type PostureIssue, ProblemList } from "./_source.ts";
 import { describeAccess, examineAccess } from "./access.ts";
 import { examineAllowlist } from "./allowlist.ts";
 import { CIRCUMSTANTIAL_CHECKS, POSTURE_CHECKS } from "./checks.ts";
@@ -11,32 +11,32 @@ import { examineHooks } from "./hooks.ts";
 import { examinePassthrough } from "./passthrough.ts";
 import { type ExaminedHost, type Profile, readProfiles } from "./profile.ts";
 import { examineSpelling } from "./spelling.ts";
-import { examineProjectAcks, examineUserAcks, type Knowledge } from "./stale-acks.ts";
+import { examineProjectAcks, examineUserAcks, type ScanKnowledge } from "./stale-acks.ts";
 import { examineSwitches } from "./switches.ts";
 import { examineEnvFiles } from "./tracked-env.ts";
 
 /** Every profile, then the machine, then the acknowledgements, which are judged by what the rest found. */
-export async function examinePosture(host: ExaminedHost, known: Knowledge): Promise<Required<Examination>> {
-  const problems = new Problems();
+export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): Promise<Required<CheckResults>> {
+  const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);
-  const lapses: Lapse[] = [];
+  const issues: PostureIssue[] = [];
   const notes: string[] = [];
   for (const profile of profiles) {
-    lapses.push(...(await examineProfile(profile, host, problems)));
+    issues.push(...(await examineProfile(profile, host, problems)));
     const gateway = gatewayOf(profile, profiles[0] ?? profile, problems);
     if (!gateway) continue;
-    lapses.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
+    issues.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
     notes.push(...describeAccess(gateway, profile));
   }
-  lapses.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
+  issues.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
 
   const checks = POSTURE_CHECKS.filter((check) => problems.all.length === 0 && !CIRCUMSTANTIAL_CHECKS.includes(check));
-  for (const profile of profiles) lapses.push(...(await examineUserAcks(profile, host, known, { checks, lapses })));
-  lapses.push(...(await examineProjectAcks(host, known, problems)));
-  return { faults: await Promise.all(lapses.map(faultOf)), problems: problems.all, notes };
+  for (const profile of profiles) issues.push(...(await examineUserAcks(profile, host, known, { checks, issues })));
+  issues.push(...(await examineProjectAcks(host, known, problems)));
+  return { failedChecks: await Promise.all(issues.map(failedCheckOf)), problems: problems.all, notes };
 }
 
-async function examineProfile(profile: Profile, host: ExaminedHost, problems: Problems): Promise<Lapse[]> {
+async function examineProfile(profile: Profile, host: ExaminedHost, problems: ProblemList): Promise<PostureIssue[]> {
   return [
     ...examineFiles(profile, host, problems),
     ...examineSwitches(profile, host),

@@ -2,7 +2,7 @@ import { counted } from "../../../platform/prose.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { feedPath } from "../../../supplychain/osv/feed.ts";
 import type { AdvisorySources } from "../../../supplychain/sources.ts";
-import { type Lapse, lapseAt } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost } from "./profile.ts";
 
 export const STALE_FEED: Check = defineCheck({
@@ -18,9 +18,9 @@ export const STALE_FEED: Check = defineCheck({
 const MAX_DAYS = 14;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-export function examineFeed({ home, now }: ExaminedHost, sources: AdvisorySources): Lapse[] {
+export function examineFeed({ home, now }: ExaminedHost, sources: AdvisorySources): PostureIssue[] {
   const fetched = sources.ages.find(({ name }) => name === "osv-feed")?.fetched;
   const days = fetched ? Math.floor((now.getTime() - Date.parse(fetched)) / DAY_MS) : 0;
   if (days <= MAX_DAYS) return [];
-  return [lapseAt(STALE_FEED, { name: "feed", path: feedPath(home) }, `was last updated ${counted(days, "day")} ago`)];
+  return [issueAt(STALE_FEED, { name: "feed", path: feedPath(home) }, `was last updated ${counted(days, "day")} ago`)];
 }

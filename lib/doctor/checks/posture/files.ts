@@ -1,7 +1,7 @@
 import { accounts } from "../../../platform/accounts.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { isManaged, octal, type PrivateFile, privateFilesOf } from "./_private-files.ts";
-import { type Lapse, lapseAt, type Problems } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const FILE_CHECKS: Readonly<Record<"mode" | "owner", Check>> = {
@@ -23,26 +23,26 @@ export const FILE_CHECKS: Readonly<Record<"mode" | "owner", Check>> = {
   }),
 };
 
-export function examineFiles(profile: Profile, { env, uid }: ExaminedHost, problems: Problems): Lapse[] {
+export function examineFiles(profile: Profile, { env, uid }: ExaminedHost, problems: ProblemList): PostureIssue[] {
   if (uid === undefined) return [];
   const files = privateFilesOf(profile, env, problems);
   // Root may be looking at anyone's home, so the folder says whose it is.
   const expected = uid === 0 ? (files.find(({ path }) => path === profile.home.profile)?.stats.uid ?? uid) : uid;
   const foreign = isManaged(profile, env) ? [] : files.filter(({ stats }) => stats.uid !== expected);
   return [
-    ...files.filter(({ excess }) => excess !== 0).map(modeLapse),
+    ...files.filter(({ excess }) => excess !== 0).map(modeIssue),
     ...foreign.map((file) =>
-      lapseAt(FILE_CHECKS.owner, file, `belongs to ${accountName(file.stats.uid)}, not to ${accountName(expected)}`),
+      issueAt(FILE_CHECKS.owner, file, `belongs to ${accountName(file.stats.uid)}, not to ${accountName(expected)}`),
     ),
   ];
 }
 
-export function modeLapse(file: PrivateFile): Lapse {
+export function modeIssue(file: PrivateFile): PostureIssue {
   const { excess, stats } = file;
   const access = excess & 0o022 ? "writable by" : excess & 0o044 ? "readable by" : "open to";
   const whom = excess & (excess & 0o022 ? 0o002 : 0o007) ? "everyone" : "its group";
   const modes = `mode ${octal(stats.mode)}, should be ${octal(stats.mode & ~excess)}`;
-  return lapseAt(FILE_CHECKS.mode, file, `is ${access} ${whom} (${modes})`);
+  return issueAt(FILE_CHECKS.mode, file, `is ${access} ${whom} (${modes})`);
 }
 
 function accountName(uid: number): string {

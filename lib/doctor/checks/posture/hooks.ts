@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Lapse, lapseAt, type Problems } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 export const GATEWAY_HOOK: Check = defineCheck({
@@ -16,11 +16,11 @@ export const GATEWAY_HOOK: Check = defineCheck({
 });
 
 /** A folder is loaded only if it has both a manifest and a handler. */
-export function examineHooks({ home, name: profile }: Profile, problems: Problems): Lapse[] {
+export function examineHooks({ home, name: profile }: Profile, problems: ProblemList): PostureIssue[] {
   const hooks = join(home.profile, "hooks");
   return problems.namesIn(hooks).flatMap((name) => {
     const files = problems.namesIn(join(hooks, name));
     if (!files.includes("HOOK.yaml") || !files.includes("handler.py")) return [];
-    return [lapseAt(GATEWAY_HOOK, { name, profile, path: join(hooks, name, "handler.py") }, "runs inside the gateway")];
+    return [issueAt(GATEWAY_HOOK, { name, profile, path: join(hooks, name, "handler.py") }, "runs inside the gateway")];
   });
 }

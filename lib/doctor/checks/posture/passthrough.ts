@@ -1,7 +1,7 @@
 import { vetCredentialFile } from "../../../guards/env/credential-files.ts";
 import { type OwnSecret, ownSecretKind } from "../../../guards/env/own-secrets.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Lapse, lapseAt } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import { itemsOf, type Profile } from "./profile.ts";
 
 export const PASSTHROUGH_CHECKS: Readonly<Record<"secret" | "credentialFile", Check>> = {
@@ -31,7 +31,7 @@ const DESCRIPTIONS: Readonly<Record<OwnSecret, string>> = {
   gateway: "a secret of the gateway",
 };
 
-export function examinePassthrough(profile: Profile): Lapse[] {
+export function examinePassthrough(profile: Profile): PostureIssue[] {
   const lists = [
     ...FORWARDING_KEYS.map((key) => ({ name: key, items: profile.items(key) })),
     ...profile.variables("TERMINAL_DOCKER_FORWARD_ENV").map((each) => ({ name: each.name, items: itemsOf(each) })),
@@ -39,12 +39,12 @@ export function examinePassthrough(profile: Profile): Lapse[] {
   const secrets = lists.flatMap(({ name, items }) =>
     items.flatMap((item) => {
       const kind = ownSecretKind(item.value) ?? (isKeyOfCustomProvider(item.value, profile) ? "provider" : undefined);
-      return kind ? [lapseAt(PASSTHROUGH_CHECKS.secret, item, `is ${DESCRIPTIONS[kind]}, and is in ${name}`)] : [];
+      return kind ? [issueAt(PASSTHROUGH_CHECKS.secret, item, `is ${DESCRIPTIONS[kind]}, and is in ${name}`)] : [];
     }),
   );
   const files = profile.items("terminal.credential_files").flatMap((item) => {
     const file = vetCredentialFile(item.value, profile.home.profile, profile.paths());
-    return file.state === "refused" ? [lapseAt(PASSTHROUGH_CHECKS.credentialFile, item, file.reason)] : [];
+    return file.state === "refused" ? [issueAt(PASSTHROUGH_CHECKS.credentialFile, item, file.reason)] : [];
   });
   return [...secrets, ...files];
 }

@@ -9,7 +9,7 @@ import type { Env } from "../../../platform/env.ts";
 import { lazy } from "../../../platform/lazy.ts";
 import { readEnvFile } from "./_env-file.ts";
 import { SettingsFile, unquotedComplaint, type WrittenKey } from "./_settings-file.ts";
-import type { Problems, Written } from "./_source.ts";
+import type { ProblemList, WrittenValue } from "./_source.ts";
 
 /** The machine that is examined, with the active profile's settings. */
 export interface ExaminedHost extends RunContext {
@@ -29,20 +29,20 @@ export interface Profile {
   readonly isWhole: boolean;
   readonly settings: Settings;
   readonly config: SettingsFile | undefined;
-  readonly dotEnv: readonly Written<string>[];
+  readonly dotEnv: readonly WrittenValue<string>[];
   readonly paths: () => PathGuard;
   /** The administrator's value for a dotted key, or else the profile's. */
   readonly setting: (key: string) => WrittenKey | undefined;
   /** The text items of a list setting, each named by itself, with `${VAR}` left as it is written. */
-  readonly items: (key: string) => Written<string>[];
+  readonly items: (key: string) => WrittenValue<string>[];
   /** Every key in force in either file. */
   readonly everything: () => WrittenKey[];
   /** Each place that sets a variable. The `.env` comes first, since Hermes Agent lets it win. */
-  readonly variables: (name: string) => Written<string>[];
+  readonly variables: (name: string) => WrittenValue<string>[];
 }
 
 /** The default profile and every named one, whether or not they have files. */
-export async function readProfiles(host: ExaminedHost, problems: Problems): Promise<Profile[]> {
+export async function readProfiles(host: ExaminedHost, problems: ProblemList): Promise<Profile[]> {
   const { root, profile: active } = host.home;
   const parent = join(root, "profiles");
   const named = problems
@@ -60,7 +60,7 @@ async function readProfile(
   home: Home,
   managed: SettingsFile | undefined,
   host: ExaminedHost,
-  problems: Problems,
+  problems: ProblemList,
 ): Promise<Profile> {
   const name = home.profile === home.root ? undefined : basename(home.profile);
   const isActive = home.profile === host.home.profile;
@@ -93,12 +93,12 @@ async function readProfile(
 }
 
 /** A variable of the environment has no file, so it is placed at the profile's folder. */
-export function inShell(name: string, env: Env, home: Home): Written<string> | undefined {
+export function inShell(name: string, env: Env, home: Home): WrittenValue<string> | undefined {
   const value = env[name]?.trim();
   return value ? { name, value, path: home.profile, isEnvironment: true } : undefined;
 }
 
-async function settingsOf(home: Home, env: Env, problems: Problems): Promise<Settings | undefined> {
+async function settingsOf(home: Home, env: Env, problems: ProblemList): Promise<Settings | undefined> {
   try {
     return (await loadConfig(home, env)).settings;
   } catch (error) {
@@ -110,9 +110,10 @@ async function settingsOf(home: Home, env: Env, problems: Problems): Promise<Set
 const Items = v.fallback(v.array(v.fallback(v.pipe(v.string(), v.trim()), "")), []);
 
 /** The text items of a list, which a variable spells as JSON. */
-export function itemsOf(list: WrittenKey | Written | undefined): Written<string>[] {
+export function itemsOf(list: WrittenKey | WrittenValue | undefined): WrittenValue<string>[] {
   if (!list) return [];
-  const lineOf = (index: number): Written["line"] => ("lineOfItem" in list ? () => list.lineOfItem(index) : list.line);
+  const lineOf = (index: number): WrittenValue["line"] =>
+    "lineOfItem" in list ? () => list.lineOfItem(index) : list.line;
   return v
     .parse(Items, stringifiedList(list.value) ?? list.value)
     .flatMap((value, index) => (value ? [{ ...list, name: value, value, line: lineOf(index) }] : []));
@@ -121,6 +122,6 @@ export function itemsOf(list: WrittenKey | Written | undefined): Written<string>
 const Word = v.fallback(v.pipe(v.string(), v.trim(), v.toLowerCase()), "");
 
 /** A value as a lower-case word; empty if it is unset or not text. */
-export function wordOf(written: Written | undefined): string {
+export function wordOf(written: WrittenValue | undefined): string {
   return v.parse(Word, written?.value);
 }

@@ -7,8 +7,8 @@ import { isWithin, landingPath, linkTarget } from "../../../platform/paths.ts";
 import { hasExpired, isSameId } from "../../../supplychain/advisories/acks.ts";
 import { collectAcks } from "../../acks/apply.ts";
 import { octal, type PrivateFile, privateFilesOf } from "./_private-files.ts";
-import { Problems } from "./_source.ts";
-import { modeLapse } from "./files.ts";
+import { ProblemList } from "./_source.ts";
+import { modeIssue } from "./files.ts";
 import { type ExaminedHost, readProfiles } from "./profile.ts";
 
 /** What `--fix` did about one file. The outcome completes "<path>: …". */
@@ -24,7 +24,7 @@ const STICKY = 0o1000;
 export async function repairModes(host: ExaminedHost): Promise<Repair[]> {
   if (host.uid === undefined) return [];
   // The examination that follows meets the same problems, and reports them.
-  const problems = new Problems();
+  const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);
   return profiles
     .flatMap((profile) => privateFilesOf(profile, host.env, problems))
@@ -42,7 +42,7 @@ export async function repairModes(host: ExaminedHost): Promise<Repair[]> {
 }
 
 function isAcknowledged(file: PrivateFile, { settings, home, now }: ExaminedHost): boolean {
-  const { check, about } = modeLapse(file);
+  const { check, about } = modeIssue(file);
   return collectAcks(settings, userConfigPath(home), []).some(
     (ack) => isSameId(ack.id, check.id) && (ack.package ?? about) === about && !hasExpired(ack, now),
   );

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { SETTINGS } from "../../../config/schema.ts";
 import { lazy } from "../../../platform/lazy.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Lapse, lapseAt } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 export const MISSPELT_KEY: Check = defineCheck({
@@ -33,10 +33,10 @@ const knownKeys: () => string[][] = lazy(() =>
 );
 
 /** A key that is merely unknown may be a newer Hermes Agent's, so only one that resembles a known key is reported. */
-export function examineSpelling(profile: Profile): Lapse[] {
+export function examineSpelling(profile: Profile): PostureIssue[] {
   return profile.everything().flatMap((written) => {
     const detail = mistakeIn(written.keys);
-    return detail ? [lapseAt(MISSPELT_KEY, written, detail)] : [];
+    return detail ? [issueAt(MISSPELT_KEY, written, detail)] : [];
   });
 }
 

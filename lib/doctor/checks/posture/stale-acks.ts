@@ -10,7 +10,7 @@ import { splitAtVersion } from "../../../supplychain/package.ts";
 import { AdvisorySources } from "../../../supplychain/sources.ts";
 import type { ReportFinding } from "../../types.ts";
 import { SettingsFile, type WrittenKey } from "./_settings-file.ts";
-import { type Lapse, lapseAt, type Problems, type SettingSource } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList, type SettingSource } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const STALE_ACK: Check = defineCheck({
@@ -23,7 +23,7 @@ export const STALE_ACK: Check = defineCheck({
 });
 
 /** What a run knows, against which an acknowledgement can be found to match nothing. */
-export interface Knowledge {
+export interface ScanKnowledge {
   readonly sources: AdvisorySources;
   /** Every check of hermes' own. */
   readonly checks: readonly Check[];
@@ -34,9 +34,9 @@ export interface Knowledge {
 }
 
 /** The checks that ran over all that they can ever see, and what they found. */
-interface Settled {
+interface CompletedChecks {
   readonly checks: readonly Check[];
-  readonly lapses: readonly Lapse[];
+  readonly issues: readonly PostureIssue[];
 }
 
 type PlacedAck = Ack & { readonly source: SettingSource };
@@ -45,9 +45,9 @@ type PlacedAck = Ack & { readonly source: SettingSource };
 export async function examineUserAcks(
   profile: Profile,
   host: ExaminedHost,
-  known: Knowledge,
-  settled: Settled,
-): Promise<Lapse[]> {
+  known: ScanKnowledge,
+  settled: CompletedChecks,
+): Promise<PostureIssue[]> {
   const acks = ["security.acked_advisories", "security.scoped_acks"].flatMap((key) => acksIn(profile.setting(key)));
   if (acks.length === 0) return [];
   // Another profile may have team advisories of its own.
@@ -56,7 +56,7 @@ export async function examineUserAcks(
     : new AdvisorySources(profile.home, profile.settings, known.sources.catalog);
   try {
     return await staleAmong(acks, host.now, async (ack) => {
-      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyFaultIsGone(ack, settled);
+      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyUnmatched(ack, settled);
       return profile.isWhole ? whyUnknown(ack, sources) : undefined;
     });
   } finally {
@@ -65,9 +65,13 @@ export async function examineUserAcks(
 }
 
 /** A project's acknowledgement holds for its tree alone, so a whole scan of that tree does settle it. */
-export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, problems: Problems): Promise<Lapse[]> {
+export async function examineProjectAcks(
+  host: ExaminedHost,
+  known: ScanKnowledge,
+  problems: ProblemList,
+): Promise<PostureIssue[]> {
   const { catalog } = known.sources;
-  const lapses: Lapse[] = [];
+  const issues: PostureIssue[] = [];
   for (const { path, folder } of known.policies.filter(({ acks }) => acks.length > 0)) {
     const file = await SettingsFile.read(path, {}, problems, "project");
     const findings = isWithin(folder, host.cwd) ? known.findings() : undefined;
@@ -77,9 +81,9 @@ export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, p
       if (!findings || catalog.incidentsKnownAs(ack.id).length === 0) return undefined;
       return findings.some((finding) => covers(ack, finding, catalog)) ? undefined : "matches nothing in this project";
     });
-    lapses.push(...stale);
+    issues.push(...stale);
   }
-  return lapses;
+  return issues;
 }
 
 function covers(ack: Ack, finding: ReportFinding, catalog: Catalog): boolean {
@@ -98,21 +102,21 @@ function acksIn(list: WrittenKey | undefined): PlacedAck[] {
 async function staleAmong(
   acks: readonly PlacedAck[],
   now: Date,
-  whyIdle: (ack: Ack) => Promise<string | undefined>,
-): Promise<Lapse[]> {
-  const lapses: Lapse[] = [];
+  whyStale: (ack: Ack) => Promise<string | undefined>,
+): Promise<PostureIssue[]> {
+  const issues: PostureIssue[] = [];
   for (const ack of acks) {
-    const why = hasExpired(ack, now) ? `expired after ${ack.until}` : await whyIdle(ack);
+    const why = hasExpired(ack, now) ? `expired after ${ack.until}` : await whyStale(ack);
     const scope = ack.package === undefined ? "" : `for ${ack.package} `;
-    if (why) lapses.push(lapseAt(STALE_ACK, { ...ack.source, name: ack.id }, scope + why));
+    if (why) issues.push(issueAt(STALE_ACK, { ...ack.source, name: ack.id }, scope + why));
   }
-  return lapses;
+  return issues;
 }
 
 /** One without `--package` switches the check off, which is a choice whether or not the check would fail today. */
-function whyFaultIsGone(ack: Ack, { checks, lapses }: Settled): string | undefined {
+function whyUnmatched(ack: Ack, { checks, issues }: CompletedChecks): string | undefined {
   if (ack.package === undefined || !checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
-  const isMatched = lapses.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);
+  const isMatched = issues.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);
   return isMatched ? undefined : "matches nothing any more";
 }
 

@@ -1,6 +1,6 @@
 import { parseSwitch } from "../../../config/values.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Lapse, lapseAt, type Written } from "./_source.ts";
+import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
 import { type ExaminedHost, inShell, type Profile, wordOf } from "./profile.ts";
 
 type Name = "approvalsOff" | "yolo" | "unattended" | "privateUrls" | "redactionOff" | "tlsOff";
@@ -58,16 +58,16 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
 
 const UNATTENDED_MODES: readonly string[] = ["cron_mode", "single_query_mode", "unattended_mode"];
 
-type Candidates = readonly (Written | undefined)[];
+type Candidates = readonly (WrittenValue | undefined)[];
 
 /**
  * Each place that loosens a guard is named, even if another overrides it: hermes reads no `.env`, and a variable holds
  * in one shell only.
  */
-export function examineSwitches(profile: Profile, { env }: ExaminedHost): Lapse[] {
+export function examineSwitches(profile: Profile, { env }: ExaminedHost): PostureIssue[] {
   const { setting, variables } = profile;
   const { approvalsOff, yolo, unattended, privateUrls, redactionOff, tlsOff } = SWITCH_CHECKS;
-  const setTo = (state: boolean, candidates: Candidates): Written[] =>
+  const setTo = (state: boolean, candidates: Candidates): WrittenValue[] =>
     candidates.filter((each) => each !== undefined).filter(({ value }) => parseSwitch(value) === state);
 
   const mode = setting("approvals.mode");
@@ -88,11 +88,11 @@ export function examineSwitches(profile: Profile, { env }: ExaminedHost): Lapse[
   const redaction = [setting("security.redact_secrets"), ...variables("HERMES_REDACT_SECRETS")];
   const verification = profile.everything().filter(({ keys }) => keys.at(-1) === "ssl_verify");
   return [
-    ...(mode && isOff ? [lapseAt(approvalsOff, mode, "is off")] : []),
-    ...setTo(true, yolos).map((each) => lapseAt(yolo, each, "is on")),
-    ...approving.map((each) => lapseAt(unattended, each, "is approve")),
-    ...setTo(true, urls).map((each) => lapseAt(privateUrls, each, "is on")),
-    ...setTo(false, redaction).map((each) => lapseAt(redactionOff, each, "is off")),
-    ...setTo(false, verification).map((each) => lapseAt(tlsOff, each, "is off")),
+    ...(mode && isOff ? [issueAt(approvalsOff, mode, "is off")] : []),
+    ...setTo(true, yolos).map((each) => issueAt(yolo, each, "is on")),
+    ...approving.map((each) => issueAt(unattended, each, "is approve")),
+    ...setTo(true, urls).map((each) => issueAt(privateUrls, each, "is on")),
+    ...setTo(false, redaction).map((each) => issueAt(redactionOff, each, "is off")),
+    ...setTo(false, verification).map((each) => issueAt(tlsOff, each, "is off")),
   ];
 }

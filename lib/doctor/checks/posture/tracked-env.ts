@@ -7,7 +7,7 @@ import { displayPath, isWithin, pathBelow, repositoryRoot, upwards } from "../..
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { holdsSecret, readEnvFile } from "./_env-file.ts";
 import { statIfPresent } from "./_private-files.ts";
-import { type Lapse, lapseAt, type Problems } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const TRACKED_ENV: Check = defineCheck({
@@ -27,8 +27,8 @@ export function examineEnvFiles(
   profiles: readonly Profile[],
   { cwd, env, home }: ExaminedHost,
   policies: readonly ProjectPolicy[],
-  problems: Problems,
-): Lapse[] {
+  problems: ProblemList,
+): PostureIssue[] {
   const top = repositoryRoot(cwd);
   const ofProfiles = profiles.map((profile) => join(profile.home.profile, ".env"));
   const above = [...upwards(cwd)]
@@ -47,7 +47,7 @@ export function examineEnvFiles(
       return (isOfProfile || readEnvFile(path, {})?.some(holdsSecret)) && isTracked(path, env);
     });
     const name = isOfProfile ? pathBelow(path, home.root) : `project:${displayPath(path, top ?? cwd)}`;
-    return isExposed ? [lapseAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
+    return isExposed ? [issueAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
   });
 }
 

@@ -11,7 +11,7 @@ const MAX_FILE_BYTES = 128 * MIB;
 const BATCH_BYTES = 8 * MIB;
 
 /** The registry packages in every revision. Each is kept once, and a revision as their positions. */
-export class Contents {
+export class BlobPackages {
   readonly packages: Package[] = [];
   readonly problems: Problem[] = [];
   readonly #positions = new Map<string, number>();

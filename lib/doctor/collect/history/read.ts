@@ -7,8 +7,8 @@ import { isWithin, pathBelow, upwards } from "../../../platform/paths.ts";
 import { formatOf } from "../../../supplychain/inventory/formats.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
-import type { Window } from "../../types.ts";
-import { Contents } from "./_blobs.ts";
+import type { PinnedPeriod } from "../../types.ts";
+import { BlobPackages } from "./_blobs.ts";
 import { commitsOf, isBinaryLockfile, revisionsOf, stashesOf } from "./_log.ts";
 import { windowsOf } from "./_windows.ts";
 
@@ -22,7 +22,7 @@ export interface History {
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   /** When each of these, from {@link packages}, was listed. */
-  readonly windowsFor: (subjects: readonly Package[]) => Map<Package, Window[]>;
+  readonly windowsFor: (subjects: readonly Package[]) => Map<Package, PinnedPeriod[]>;
 }
 
 export interface HistoryRequest {
@@ -64,7 +64,7 @@ export function readHistory({ path, folder, env, isIgnored, onProgress }: Histor
     if (upwards(file).some(isExcluded)) return "ignored";
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
-  const contents = new Contents(git, new Map(kept), (position) => commits[position]?.id ?? "", onProgress);
+  const contents = new BlobPackages(git, new Map(kept), (position) => commits[position]?.id ?? "", onProgress);
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [
@@ -85,7 +85,7 @@ export function readHistory({ path, folder, env, isIgnored, onProgress }: Histor
     ignored: ignored.flatMap(([file]) => [...upwards(file)].findLast(isExcluded) ?? []),
     windowsFor(subjects) {
       const wanted = new Set(subjects);
-      const found = new Map<Package, Window[]>();
+      const found = new Map<Package, PinnedPeriod[]>();
       for (const [file, revisions] of kept) {
         const blobsWith = new Map<Package, Set<string>>();
         for (const blob of new Set(revisions.values())) {

@@ -1,10 +1,10 @@
 import { redact } from "../../redact/redact.ts";
 import { SEVERITIES } from "../../supplychain/advisories/advisory.ts";
-import type { Fault, ReportFinding } from "../types.ts";
+import type { FailedCheck, ReportFinding } from "../types.ts";
 
 /** One finding for each check and thing, with every place at which it is the same. Errors come first, then the gravest. */
-export function findingsOf(faults: readonly Fault[]): ReportFinding[] {
-  const alike = Map.groupBy(faults, ({ check, about, detail }) => JSON.stringify([check.id, about, detail]));
+export function findingsOf(failedChecks: readonly FailedCheck[]): ReportFinding[] {
+  const alike = Map.groupBy(failedChecks, ({ check, about, detail }) => JSON.stringify([check.id, about, detail]));
   const findings = [...alike.values()].flatMap((same) =>
     same.slice(0, 1).map(
       ({ check, kind, about, detail, package: subject }): ReportFinding => ({
@@ -13,7 +13,7 @@ export function findingsOf(faults: readonly Fault[]): ReportFinding[] {
         package: subject ? { ecosystem: subject.ecosystem, name: subject.name, version: subject.version } : null,
         about,
         detail: redact(detail),
-        locations: [...new Map(same.map((fault) => [`${fault.line} ${fault.path}`, fault])).values()].map(
+        locations: [...new Map(same.map((each) => [`${each.line} ${each.path}`, each])).values()].map(
           ({ path, line = null }) => ({
             path,
             line,
