@@ -11,7 +11,7 @@ export interface Location extends Place {
   readonly via: readonly string[];
   /** The MCP server that is configured here. */
   readonly server?: string | undefined;
-  /** Only the file's history has it. */
+  /** The version is only in git's history, and no longer in the file. */
   readonly isPast?: boolean;
 }
 
@@ -24,7 +24,7 @@ export interface DatedCommit {
 export interface PinnedPeriod {
   readonly path: string;
   readonly introduced: DatedCommit;
-  /** Where it ended, on each line of descent. */
+  /** The commits that removed it, one for each line of descent. */
   readonly removed: readonly DatedCommit[];
   /** The branches and tags that still have it. */
   readonly refs: readonly string[];
@@ -35,7 +35,7 @@ export interface StoredAck extends Ack {
   readonly path: string;
 }
 
-/** One advisory against one package version, or one check against one thing, with everywhere that it was seen. */
+/** An entry of the report: one advisory or check against one package version or thing, and everywhere that it was seen. */
 export interface ReportFinding extends Advisory {
   readonly kind: "package" | "mcp" | "indicator" | "content" | "host";
   readonly level: "error" | "warning";
@@ -50,11 +50,11 @@ export interface ReportFinding extends Advisory {
   readonly ack?: StoredAck | undefined;
 }
 
-/** A check that failed at one place. */
+/** One of hermes' own checks that failed at one place. Those that are alike become one ReportFinding. */
 export interface FailedCheck {
   readonly check: Check;
   readonly kind: ReportFinding["kind"];
-  /** A name for what is at fault, which `--ack --package` takes. */
+  /** The name of what failed the check, which `--ack --package` takes. */
   readonly about: string;
   /** Completes "<about> …". */
   readonly detail: string;
@@ -67,7 +67,7 @@ export interface FailedCheck {
 export interface CheckResults {
   readonly failedChecks: FailedCheck[];
   readonly problems: Problem[];
-  /** What is worth knowing but is no fault, such as who can reach a gateway. */
+  /** Facts that fail no check, such as who can reach a gateway. */
   readonly notes?: string[];
 }
 
@@ -77,7 +77,7 @@ export interface ScannedFile {
   readonly packages: number;
   /** Registry packages with no exact version, which only a wholly malicious name can match. */
   readonly unpinned: number;
-  /** In an MCP config. */
+  /** How many servers it configures, if it is an MCP config. */
   readonly servers?: number | undefined;
 }
 

@@ -22,7 +22,7 @@ export interface SourceAge {
   readonly fetched?: string;
   readonly ecosystems?: readonly string[];
   readonly records?: number;
-  /** Private packages, which were not sent. */
+  /** How many packages were private, and so were not sent. */
   readonly withheld?: number;
 }
 
@@ -45,11 +45,11 @@ export interface Answers {
   readonly problems: readonly Problem[];
   /** What live OSV left unanswered. */
   readonly outages: readonly Problem[];
-  /** Team records that name a package but do not count, which whoever filed them would want to know. */
+  /** Warnings about team records that name a package but do not count as malware. */
   readonly notes: readonly string[];
 }
 
-/** A team's own record counts whatever it says of itself. One copied from a public database counts as it does there. */
+/** Whether a record reports malware. A team's own always does; one copied from a public database counts as it does there. */
 export function countsAsMalware({ record, source }: SourcedRecord): boolean {
   return isMalware(record) || source === "osv-feed" || (source === "team" && !isPublicId(record.id));
 }
@@ -84,7 +84,7 @@ export class AdvisorySources {
     return this.#feedProblem ? [...own, this.#feedProblem] : own;
   }
 
-  /** The local sources that exist. */
+  /** The age of each local source that exists. */
   get ages(): SourceAge[] {
     const ages: SourceAge[] = [{ name: "catalog", updated: this.catalog.updated }];
     const parts = this.#feed?.parts ?? [];

@@ -18,7 +18,7 @@ interface KnownAdvisories {
   readonly records: readonly SourcedRecord[];
 }
 
-/** Throws a UsageError with a suggestion if no source knows the id. */
+/** Looks an id up in every local source. Throws a UsageError with a suggestion if none knows it. */
 export async function requireKnown(id: string, sources: AdvisorySources): Promise<KnownAdvisories> {
   const known = { incidents: sources.catalog.incidentsKnownAs(id), records: await sources.recordsKnownAs(id) };
   if (known.incidents.length + known.records.length === 0) throw unknownAdvisory(id, sources);

@@ -1,7 +1,7 @@
 import { isInScope, THREATS, type ThreatName, threatId } from "../../guards/content/threats.ts";
 import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
 
-/** A warning, as doctor reports it. `scan context` raises it to an error. */
+/** The check for one kind of threat in an instruction file. It is a warning, which `scan context` raises to an error. */
 export function contentCheck(name: ThreatName): Check {
   const { severity, does } = THREATS[name];
   return defineCheck({

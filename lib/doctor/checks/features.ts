@@ -29,7 +29,7 @@ export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check
   }),
 };
 
-/** The table's pins are looked up in the local sources only: none of them need be installed. */
+/** Finds optional features that pin malware or are half installed. Only local sources are asked, as no pin need be installed. */
 export async function examineFeatures(where: RunContext, sources: AdvisorySources): Promise<FailedCheck[]> {
   const venv = findVenv(undefined, where);
   const features = allFeatures();

@@ -2,7 +2,7 @@ import { redact } from "../../redact/redact.ts";
 import { SEVERITIES } from "../../supplychain/advisories/advisory.ts";
 import type { FailedCheck, ReportFinding } from "../types.ts";
 
-/** One finding for each check and thing, with every place at which it is the same. Errors come first, then the gravest. */
+/** Merges the failures of one check and thing into a finding with all their places. Errors come first, then the gravest. */
 export function findingsOf(failedChecks: readonly FailedCheck[]): ReportFinding[] {
   const alike = Map.groupBy(failedChecks, ({ check, about, detail }) => JSON.stringify([check.id, about, detail]));
   const findings = [...alike.values()].flatMap((same) =>

@@ -3,7 +3,7 @@ import type { Answers } from "../../supplychain/sources.ts";
 import type { History } from "../collect/history/read.ts";
 import type { PackageFinding } from "./packages.ts";
 
-/** The findings with the windows in which their versions were pinned, and one more for each version that is gone. */
+/** Adds to the findings when their versions were pinned, and a finding for each version that only history has. */
 export function withHistory(
   present: readonly PackageFinding[],
   histories: readonly History[],

@@ -7,7 +7,7 @@ import type { ScanKnowledge } from "./posture/stale-acks.ts";
 import { CHECKS } from "./table.ts";
 import { examineTools } from "./tools.ts";
 
-/** The checks of this machine, as opposed to a project. A doctor with no PATH runs them. */
+/** Runs the checks of this machine, as opposed to a project: its tools, optional features and settings. */
 export async function examineHost(
   where: ExaminedHost,
   sources: AdvisorySources,

@@ -7,10 +7,10 @@ import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
 import type { FailedCheck } from "../types.ts";
 
-/** Unicode tables have a file for each category, and Babel brings one set into most projects. */
+/** A harmless file with an indicator's name: part of the Unicode tables that Babel brings into most projects. */
 const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
 
-/** The indicators among files that a scan came across. */
+/** Reports the files, among those that a scan came across, that malware is known to leave behind. */
 export function indicatorsAmong(paths: readonly string[], catalog: Catalog): FailedCheck[] {
   return paths.flatMap((path) => {
     const slashed = path.replaceAll(sep, "/");
@@ -22,6 +22,7 @@ export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fai
   });
 }
 
+/** Looks for malware's files at their known places on this machine. */
 export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
   return catalog
     .indicators()

@@ -16,6 +16,7 @@ export const TOOL_CHANGED: Check = defineCheck({
   ],
 });
 
+/** Reports each installed tool whose hash differs from its receipt. */
 export function examineTools(home: Home): CheckResults {
   const examination: CheckResults = { failedChecks: [], problems: [] };
   const attempt = (look: () => void): void => {

@@ -16,7 +16,7 @@ export interface Vulnerability {
   readonly isMalware: boolean;
 }
 
-/** Malware first, then by severity. Records that are aliases of each other are one. */
+/** Lists the components' vulnerabilities, malware first and then by severity. Records that are aliases of each other are one. */
 export async function vulnerabilitiesOf(components: readonly Component[], answers: Answers): Promise<Vulnerability[]> {
   const all = await Promise.all(components.map((component) => vulnerabilitiesIn(component, answers)));
   const rank = ({ isMalware, severity }: Vulnerability): number =>

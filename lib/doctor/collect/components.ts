@@ -23,7 +23,7 @@ interface Components {
   readonly problems: readonly Problem[];
 }
 
-/** The agent's own environment, or if there is none the active one. */
+/** The packages in Hermes Agent's own venv, or if there is none in the active one. */
 export function venvComponents({ home, env, cwd }: RunContext): Components {
   const own = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
   const active = [env.VIRTUAL_ENV || env.CONDA_PREFIX || []].flat().map((folder) => resolve(cwd, folder));

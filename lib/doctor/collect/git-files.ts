@@ -11,12 +11,12 @@ interface Stored {
 }
 
 const [LINK, SUBMODULE] = ["120000", "160000"];
-/** In a SHA-1 and in a SHA-256 repository. */
+/** The id of an empty file, in a SHA-1 and in a SHA-256 repository. */
 const EMPTY_BLOBS: readonly string[] = [Bun.SHA1.hash("blob 0\0", "hex"), Bun.SHA256.hash("blob 0\0", "hex")];
-/** Links to folders that hold more such links multiply the names of a file. */
+/** The most names to follow through links to folders, which multiply when they are nested. */
 const MAX_ALIASES = 200_000;
 
-/** The top of the work tree, by the same route as `folder`. Without one, `flag` is misused. */
+/** The top of the work tree, spelled through the same links as `folder`. Throws a UsageError about `flag` if there is none. */
 function topOf(git: Git, folder: string, flag: string): string {
   try {
     const [isInside, up = ""] = git.line("rev-parse", "--is-inside-work-tree", "--show-cdup").split("\n");
@@ -30,13 +30,13 @@ function topOf(git: Git, folder: string, flag: string): string {
 /** The files that git is about to commit, by absolute path. The disk is not consulted. */
 export class GitIndex {
   readonly root: string;
-  /** Those that differ from the last commit. */
+  /** The files that differ from the last commit. */
   readonly changed: ReadonlySet<string>;
   readonly #unmerged = new Set<string>();
   readonly #git: Git;
   readonly #files = new Map<string, Stored>();
 
-  /** Throws a UsageError outside a repository. */
+  /** Reads the index. Throws a UsageError outside a repository. */
   constructor(cwd: string, env: Env) {
     this.#git = new Git(cwd, env);
     this.root = topOf(this.#git, cwd, "--staged");
@@ -54,7 +54,7 @@ export class GitIndex {
     }
   }
 
-  /** An empty file that is no change lists nothing. It is also how `git add -N` marks one that will not be committed. */
+  /** Every file but the empty, unchanged ones, which is how `git add -N` marks a file that will not be committed. */
   get paths(): string[] {
     return [...this.#files].flatMap(([path, { id }]) =>
       this.changed.has(path) || !EMPTY_BLOBS.includes(id) ? path : [],
@@ -74,7 +74,7 @@ export class GitIndex {
     });
   }
 
-  /** Like {@link landing}, but a link that loops or cannot be read leads nowhere else. */
+  /** Like {@link landing}, but gives the path itself if a link loops or cannot be read. */
   landingOrSelf(path: string, visit?: (step: string) => void): string {
     try {
       return this.landing(path, visit);
@@ -130,7 +130,7 @@ export class GitIndex {
   readonly readPolicy: PolicyReader = (path, maxBytes) => (this.has(path) ? this.read(path, maxBytes) : undefined);
 }
 
-/** The repository that a revision is meant in. A submodule's history is its author's, so it counts only from inside. */
+/** The repository in which to look a revision up. From outside a submodule, that is its superproject: its own history is a stranger's. */
 function judgingRoot(folder: string, cwd: string, env: Env): string | undefined {
   const root = repositoryRoot(folder);
   if (root === undefined || isWithin(cwd, landingPath(root))) return root;
@@ -138,7 +138,7 @@ function judgingRoot(folder: string, cwd: string, env: Env): string | undefined 
   return (isSubmodule && judgingRoot(dirname(root), cwd, env)) || root;
 }
 
-/** git prefers a local name, so a pull request from a branch called origin/main would supply its own base. */
+/** Throws if a local branch or tag hides the revision: a pull request from a branch called origin/main would supply its own base. */
 function requireUnshadowed(revision: string, git: Git): void {
   const name = revision.replace(/(?:[~^]|@\{).*/s, "");
   const meanings = ["tags", "heads", "remotes"].map((kind) => `refs/${kind}/${name}`);

@@ -7,7 +7,7 @@ import { redacted } from "./survey.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
 
-/** The instruction files alone, whose findings are then errors. A file that is named is one, whatever it is called. */
+/** Surveys instruction files alone, and reports threats as errors. A file that is named is one, whatever it is called. */
 export async function surveyOnlyInstructions(
   paths: readonly string[],
   where: RunContext,
@@ -26,7 +26,7 @@ export async function surveyOnlyInstructions(
   return redacted({ ...found, problems, ignored: walk.ignored, policies: policiesOf(trees) });
 }
 
-/** The walk passes over what packages ship. Whoever names a folder of them means just that. */
+/** The instruction files in a folder of installed packages. The walk skips those, but here the user named the folder. */
 function shippedInstructions(folder: string): string[] {
   if (!/[\\/](?:node_modules|site-packages|dist-packages)(?:[\\/]|$)/.test(folder)) return [];
   const paths = new Bun.Glob("**").scanSync({ cwd: folder, absolute: true, dot: true });

@@ -6,7 +6,7 @@ import { isWithin, repositoryRoot, upwards } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
 import type { InstructionOptions, InstructionSurvey } from "./types.ts";
 
-/** The patterns are loaded only if there is a file to read. */
+/** Checks instruction files for threats. The patterns are loaded only if there is a file to read. */
 export async function surveyInstructions(
   paths: readonly string[],
   where: RunContext,
@@ -16,7 +16,7 @@ export async function surveyInstructions(
   return (await import("../checks/content.ts")).examineContent(paths, where, options);
 }
 
-/** What an agent that starts in `cwd` loads from outside it: the folders up to the repository's root, and the user's own. */
+/** The instruction files that an agent in `cwd` loads from outside it: those up to the repository's root, and the user's own. */
 export function inheritedInstructions({ home, env, cwd }: RunContext): string[] {
   const top = repositoryRoot(cwd) ?? cwd;
   const above = [...upwards(cwd)].filter((folder) => folder !== cwd && isWithin(folder, top));
@@ -33,7 +33,7 @@ function profileFolders({ root }: Home): string[] {
   return [root, ...entriesOf(join(root, "profiles"))];
 }
 
-/** None for a file, or for a folder that no agent could list either. */
+/** The paths in a folder. None for a file, or for a folder that no agent could list either. */
 function entriesOf(folder: string): string[] {
   try {
     return namesIn(folder).map((name) => join(folder, name));

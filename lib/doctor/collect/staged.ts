@@ -86,7 +86,7 @@ export async function surveyStaged(
   });
 }
 
-/** The paths that were named, or else the whole repository, each with the policy that speaks for it. */
+/** The paths that were named, or else the whole repository, each with the policy that applies to it. */
 function treesOf(paths: readonly string[], index: GitIndex, cwd: string, read: PolicyReader): Promise<Tree[]> {
   const treeAt = async (path: string, folder: string): Promise<Tree> => {
     const policy = await findProjectPolicy(folder, cwd, read);
@@ -97,7 +97,7 @@ function treesOf(paths: readonly string[], index: GitIndex, cwd: string, read: P
   return Promise.all(named.map((path) => treeAt(path, isWithin(path, index.root) ? path : index.root)));
 }
 
-/** A PATH as the index spells it. One that names nothing is misuse, since a typing slip would pass every commit. */
+/** A PATH as the index spells it. Throws if it names nothing, since a typing slip would pass every commit. */
 function stagedPath(given: string, index: GitIndex, cwd: string): string {
   if (given === "") throw new UsageError("an empty PATH names nothing to scan");
   const spelled = resolve(cwd, given);
@@ -110,7 +110,7 @@ function stagedPath(given: string, index: GitIndex, cwd: string): string {
   throw new UsageError(`${given}: no such file or folder`);
 }
 
-/** The files in the index that hermes can read. A second name counts only where the first would not be scanned. */
+/** The files in the index that hermes can read. A name through a link counts only if the real one would not be scanned. */
 function knownFiles(index: GitIndex, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
   if (index.changed.size === 0) return { known: [], isComplete: true };
   const own = index.paths.filter((path) => isReadable(path, index.root));
@@ -120,7 +120,7 @@ function knownFiles(index: GitIndex, isIgnored: (path: string) => boolean): { kn
   return { known: [...own, ...others], isComplete };
 }
 
-/** What an installed package merely ships is not installed. The folders above the repository have no say. */
+/** Whether hermes scans a file of this name. Inside installed packages, only their install records count. */
 function isReadable(path: string, root: string): boolean {
   if (isInstallRecord(path, root)) return true;
   if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path.slice(root.length))) return false;
@@ -133,7 +133,7 @@ function isReadable(path: string, root: string): boolean {
   );
 }
 
-/** A manifest is read in the light of the lockfiles above it and the workspace's other members, and a list may include any file. */
+/** Picks the files needed to read the touched ones: the lockfiles above a manifest, other manifests, and lists that may be included. */
 function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
   const ecosystems = new Set(
     [...touched]

@@ -87,7 +87,7 @@ export function redacted(found: Survey): Survey {
   return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
 }
 
-/** The shell parser and the command rules are loaded only if there is a server to judge. */
+/** Lists the packages of MCP servers, and checks how each starts. The rules are loaded only if there is a server. */
 export async function surveyServers(
   read: readonly McpConfig[],
   where: RunContext,

@@ -4,7 +4,7 @@ import type { RunContext } from "../../config/home.ts";
 import { findProjectPolicy, ignoredBy, type ProjectPolicy } from "../../config/project.ts";
 import { causeOf, isMissing, UsageError } from "../../platform/errors.ts";
 
-/** A PATH to scan, with the policy that speaks for it. */
+/** A PATH to scan, with the `.hermes.yaml` that applies to it. */
 export interface Tree {
   readonly path: string;
   /** The path itself, or a file's folder. */

@@ -5,7 +5,7 @@ import type { Located, Problem } from "../../supplychain/inventory/types.ts";
 import type { FailedCheck } from "../types.ts";
 import type { History } from "./history/read.ts";
 
-/** The packages and MCP servers in scope, and the project policies that speak for them. */
+/** What a scan collected: files with their packages and MCP servers, and the project policies that apply to them. */
 export interface Survey {
   readonly sources: readonly (Located & { readonly servers?: number })[];
   readonly failedChecks: readonly FailedCheck[];
@@ -33,7 +33,7 @@ export interface ScanScope {
   readonly policyFrom?: string | undefined;
 }
 
-/** Is told how far a survey has come. */
+/** Receives a survey's progress and warnings. */
 export interface SurveyListener {
   readonly onFolder: (path: string) => void;
   readonly onRevision: (done: number, all: number) => void;

@@ -16,7 +16,7 @@ export function repositoryPath(path: string, { root }: View): string {
   return displayPath(path, root);
 }
 
-/** A finding at one place, in a sentence or two. It holds untrusted text. */
+/** Describes a finding at one place, in a sentence or two. The result holds untrusted text. */
 export function sentenceFor(finding: ReportFinding, { via, server, path }: Location): string {
   const { package: subject, detail, title } = finding;
   if (finding.about !== undefined || subject === null)

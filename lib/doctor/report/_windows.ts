@@ -8,7 +8,7 @@ function some(items: readonly string[]): string {
   );
 }
 
-/** "pinned from 1a2b3c4d5e (2025-09-08) until …". A branch's name is untrusted text. */
+/** Describes a period: "pinned from 1a2b3c4d5e (2025-09-08) until …". A branch's name in it is untrusted text. */
 export function windowText({ introduced, removed, refs }: PinnedPeriod): string {
   const when = ({ commit, date }: DatedCommit): string => `${commit.slice(0, 10)} (${date.slice(0, 10)})`;
   const end = removed.length > 0 ? ` until ${some(removed.map(when))}` : "";

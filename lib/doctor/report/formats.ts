@@ -1,11 +1,9 @@
-/** A file per output format. */
-
 import type { Report } from "../types.ts";
 import { renderJson } from "./json.ts";
 import { renderText } from "./text.ts";
 import type { View } from "./view.ts";
 
-/** Those for CI are loaded only when they are asked for. */
+/** The renderer of each format. Those for CI are loaded only when they are asked for. */
 export const REPORT_FORMATS = {
   text: () => renderText,
   json: () => renderJson,

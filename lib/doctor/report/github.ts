@@ -32,7 +32,7 @@ export function renderGithub(report: Report, view: View): string {
   return [...findings, ...problems, renderText(report, view)].join("\n");
 }
 
-/** Line breaks take the runner's own escapes, so that a file's name stays its name. */
+/** Escapes text for a workflow command. Line breaks take the runner's own escapes, so that a file's name is kept exactly. */
 function escaped(text: string): string {
   return printable(text.replaceAll("%", "%25").replaceAll("\r", "%0D").replaceAll("\n", "%0A"));
 }

@@ -8,7 +8,7 @@ import { sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
 
-/** GitHub drops a job summary of more than 1 MiB. */
+/** The most that is written, since GitHub drops a job summary of more than 1 MiB. */
 const MAX_BYTES = 900_000;
 const [MAX_ITEMS, MAX_PLACES] = [100, 5];
 
@@ -93,17 +93,17 @@ function item(
     .join("")}${state ?? ""}${ack?.reason ? `: ${prose(ack.reason)}` : ""}`;
 }
 
-/** A plain name goes in a code span. Any other is escaped, which holds in every dialect of Markdown. */
+/** Renders a name: a plain one in a code span, any other escaped, which is safe in every dialect of Markdown. */
 function name(text: string): string {
   return /^[\w@./+-]{1,300}$/.test(text) ? `\`${text}\`` : prose(text);
 }
 
 const ENTITIES: Readonly<Record<string, string>> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
-/** GitHub finds mentions and mail addresses after it has undone escapes, so an invisible joiner breaks them. Scopes stay whole. */
+/** The `@` of a mention or mail address, but not of a scope. GitHub finds those despite escapes, so an invisible joiner is added. */
 const ADDRESSEE = /@(?=[a-z][\w-]*(?![\w/-]))/gi;
 
-/** Text that cannot become markup, a link, a mention or a block of its own. */
+/** Escapes text so that it cannot become markup, a link, a mention or a block of its own. */
 function prose(text: string): string {
   return printable(clipped(text.trim(), 1000))
     .replace(/[\\`*_[\]()|~!#$@{}]|:(?=\/\/|\w+:)|(?<=\bwww)\.|^[-+=]|(?<=^\d+)\./gi, "\\$&")

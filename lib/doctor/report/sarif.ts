@@ -9,12 +9,12 @@ import type { Report, ReportFinding } from "../types.ts";
 import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
 import type { View } from "./view.ts";
 
-/** GitHub reads a score as a string, and calls one above 9 critical. */
+/** Each severity as GitHub's score, which is a string, and critical above 9. */
 const SCORES: Readonly<Record<Severity, string>> = { critical: "9.8", high: "8.0", moderate: "5.5", low: "2.0" };
-/** GitHub refuses a file with more results, or with longer descriptions. */
+/** GitHub's limits, beyond which it refuses the file. */
 const [MAX_RESULTS, MAX_DESCRIPTION] = [25_000, 1024];
 
-/** SARIF 2.1.0. GitHub has no use for suppressions, so an acknowledged finding is a note of the run and no result. */
+/** The report as SARIF 2.1.0. GitHub ignores suppressions, so an acknowledged finding is a note of the run and no result. */
 export function renderSarif(report: Report, view: View): string {
   // Each finding may bring a rule, and GitHub takes no more of those than of results.
   const open = report.findings.filter(({ acknowledged }) => !acknowledged).slice(0, MAX_RESULTS);
@@ -29,7 +29,7 @@ export function renderSarif(report: Report, view: View): string {
   return printableJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, 2);
 }
 
-/** In a message, `[text](target)` is a link and `{0}` a placeholder. */
+/** A SARIF message, escaped so that `[text](target)` is no link and `{0}` no placeholder. */
 function message(text: string, maxLength = 4000): { text: string } {
   return {
     text: clipped(

@@ -3,7 +3,7 @@ import { SOURCE_TITLES, type SourceAge } from "../../supplychain/sources.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** "OSV feed of 2026-12-01, 3 days old (12,000 records for npm, PyPI)". */
+/** Describes a source: "OSV feed of 2026-12-01, 3 days old (12,000 records for npm, PyPI)". */
 export function sourceLine({ name, updated, records, ecosystems, withheld }: SourceAge, now: Date): string {
   const days = Math.max(0, Math.floor((now.getTime() - Date.parse(updated)) / DAY_MS));
   const age = name === "osv" ? ", asked just now" : ` of ${updated}, ${counted(days, "day")} old`;

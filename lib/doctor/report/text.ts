@@ -53,7 +53,7 @@ function shown(path: string, view: View): string {
   return printable(displayPath(path, view.cwd));
 }
 
-/** Long lists end in a count, unless everything was asked for. */
+/** Cuts a long list short with a count of the rest, unless `--verbose` is given. */
 function abridged(lines: readonly string[], indent: string, view: View): string[] {
   const all = view.verbose || lines.length <= MAX_LISTED + 1;
   const rest = all ? [] : [`and ${lines.length - MAX_LISTED} more (--verbose lists them)`];
@@ -86,7 +86,7 @@ function incidentSection(findings: readonly ReportFinding[], view: View): string
   ];
 }
 
-/** An OSV record can grow to take in other releases, so its acknowledgement should name this one. */
+/** The arguments to suggest for `--ack`. Outside the catalog they name the package, as an OSV record can grow to take in others. */
 function ackArguments(
   findings: readonly ReportFinding[],
   { id, sources, package: subject, about }: ReportFinding,

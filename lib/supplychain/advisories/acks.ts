@@ -34,7 +34,7 @@ export function namesPackage(
   return packageId({ ecosystem, name: wantedName, version: wantedVersion }) === packageId({ ecosystem, name, version });
 }
 
-/** The acknowledgements that let something run: the user's own, in force, that name a package. */
+/** The acknowledgements that can lift a block: the user's own that name a package and have not expired. */
 export function liftingAcks(settings: Settings, now: Date): Ack[] {
   return settings["security.scoped_acks"].filter((ack) => ack.package !== undefined && !hasExpired(ack, now));
 }

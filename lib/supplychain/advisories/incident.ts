@@ -22,7 +22,7 @@ export const IncidentSchema = v.strictObject({
   aliases: v.record(v.pipe(v.string(), v.regex(/^(?:MAL|GHSA|CVE|PYSEC|RUSTSEC|GO)-[\w-]+$/)), v.array(Word)),
   references: v.pipe(v.array(v.pipe(v.string(), v.regex(/^https:\/\/\S+$/, "expected an https URL"))), v.nonEmpty()),
   indicators: v.array(Prose),
-  /** Those of them that innocent software may use too. */
+  /** The indicators that innocent software may use too. */
   ambiguous: v.optional(v.array(Prose), []),
   packages: v.record(
     v.picklist(ECOSYSTEMS),
@@ -40,8 +40,8 @@ export interface EmbeddedCatalog {
   readonly updated: string;
   /** Oldest first. */
   readonly incidents: readonly string[];
-  /** Those of all incidents. */
+  /** The indicators of all incidents, as one JSON list. */
   readonly indicators: string;
-  /** Gives positions in `incidents`. */
+  /** Maps a package's name to positions in `incidents`. */
   readonly index: NameIndex;
 }

@@ -72,7 +72,7 @@ export class AllowlistJudge {
     return flawOfBlocked(plain);
   }
 
-  /** An exact command, even a destructive one, is what answering "always" stores, and is as narrow as can be. */
+  /** Judges an entry without wildcards. An exact command passes even if destructive: it is what answering "always" stores. */
   #flawOfCommand(command: string): Flaw | undefined {
     const ruling = this.#ruling(command);
     if (ruling.verdict !== "allow") return flawOfBlocked(ruling);

@@ -24,13 +24,13 @@ export function readEnvFile(path: string, env: Env, profile?: string): WrittenVa
   });
 }
 
-/** The last assignment is the one that counts. */
+/** The line of a variable's last assignment, which is the one that counts. */
 function lineOf(name: string, text: string): number {
   const assigns = (line: string): boolean => /^\s*(?:export\s+)?([^\s=]+)\s*=/.exec(line)?.[1] === name;
   return Math.max(0, text.split("\n").findLastIndex(assigns)) + 1;
 }
 
-/** Short of a secret: a switch, a count, a reference to one, or a blank to be filled in. */
+/** Values that are no secret: a switch, a count, a reference to a variable, or a blank to be filled in. */
 const NO_SECRET = /^(?:|true|false|yes|no|on|off|none|null|\d{1,7}|<.*>|your[-_ ].*|change[-_ ]?me|\$\w+)$|\$\{\w+\}/i;
 
 /** Whether a variable or key holds a secret itself, as opposed to a switch, a count or a `${REFERENCE}`. */

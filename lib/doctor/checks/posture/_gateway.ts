@@ -4,15 +4,15 @@ import type { Profile } from "./profile.ts";
 
 /** A profile's messaging gateway. */
 export interface Gateway {
-  /** A setting that shows that there is one. */
+  /** A setting that shows that the profile has a gateway. */
   readonly evidence: SettingSource;
-  /** Those that are connected, or that let someone in. */
+  /** The platforms that are connected, or that let someone in. */
   readonly platforms: readonly Platform[];
   readonly globalList: WrittenValue | undefined;
   readonly globalAllowAll: WrittenValue | undefined;
 }
 
-/** Undefined if the profile has none. Hermes Agent's defaults name every platform, but connect and admit nobody. */
+/** A profile's gateway, if it has one. Hermes Agent's defaults do not count: they name every platform, but connect none. */
 export function gatewayOf(profile: Profile, root: Profile, problems: ProblemList): Gateway | undefined {
   const evidenceOf = ({ connection, allowAll, lists, policies }: Platform): SettingSource | undefined =>
     connection ?? allowAll ?? lists[0] ?? policies.find(isOpenPolicy);
@@ -27,7 +27,7 @@ export function isOpenPolicy({ value }: WrittenValue): boolean {
   return typeof value === "string" && value.trim().toLowerCase() === "open";
 }
 
-/** The variable wins over config.yaml, even when it says no. */
+/** The setting that lets everyone in on every platform. The variable wins over config.yaml, even when it says no. */
 function globalAllowAllOf(profile: Profile, root: Profile): WrittenValue | undefined {
   const [variable] = profile.variables("GATEWAY_ALLOW_ALL_USERS");
   if (variable) return isOn(variable) ? variable : undefined;

@@ -13,7 +13,7 @@ import type { Profile } from "./profile.ts";
 /** A messaging platform that a profile's files mention, and all that they say about who may use it. */
 export interface Platform {
   readonly name: string;
-  /** What shows that the gateway would connect to it. */
+  /** The setting that shows that the gateway would connect to it. */
   readonly connection: SettingSource | undefined;
   readonly allowAll: WrittenValue | undefined;
   /** How many users have been approved by pairing; undefined if a file could not be read. */
@@ -24,7 +24,7 @@ export interface Platform {
   readonly allowBots: WrittenValue | undefined;
 }
 
-/** These sign in with something other than a secret in `.env`. */
+/** The platforms that sign in with something other than a secret in `.env`, and the variables that show it. */
 const OTHER_SIGN_INS: Readonly<Record<string, readonly string[]>> = { signal: ["SIGNAL_ACCOUNT"], whatsapp: [] };
 const SIGN_INS: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries({ ...GATEWAY_SECRETS, ...OTHER_SIGN_INS }),
@@ -103,7 +103,7 @@ export function idsIn({ value }: WrittenValue): string[] {
     .filter(Boolean);
 }
 
-/** Files of pending requests hold the codes, and are never opened. */
+/** The pairing files of approved users. Those of pending requests hold the codes, and are never opened. */
 function approvalFilesOf({ home, name }: Profile, problems: ProblemList): (SettingSource & { platform: string })[] {
   return PAIRING_FOLDERS.map((folder) => join(home.profile, folder)).flatMap((folder) =>
     problems.namesIn(folder).flatMap((file) => {

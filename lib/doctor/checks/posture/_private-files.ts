@@ -14,32 +14,32 @@ export interface PrivateFile {
   readonly path: string;
   /** Its path below the root home, or "home" for that itself. */
   readonly name: string;
-  /** Of what it leads to, if it is a link. */
+  /** For a link, those of its target. */
   readonly stats: Stats;
   /** The permission bits that it has and should not have. */
   readonly excess: number;
 }
 
-/** Hermes Agent has kept pairing data in both. */
+/** The folders in which Hermes Agent, in one version or another, keeps pairing data. */
 export const PAIRING_FOLDERS: readonly string[] = ["pairing", "platforms/pairing"];
 
 const SECRET_FOLDERS: readonly string[] = [...PAIRING_FOLDERS, "mcp-tokens", "auth"];
 const SECRET_CACHES: readonly string[] = ["cache/bws_cache.json", "cache/bws_cache.enc.json"];
 const SECRET_NAME =
   /^\.env(?!\.(?:example|sample|template)$)(?:[.~_-].*)?$|(?:^auth|^webhook_subscriptions|(?:token|oauth|secret|credential)s?)\.json(?!\.lock$)(?:[.~].*)?$/;
-/** Whoever can write to one of these can add code or a profile. */
+/** The folders in which whoever can write can add code or a profile. */
 const CODE_FOLDERS: readonly string[] = ["hooks", "profiles"];
 
 const ANY_ACCESS = 0o077;
 const WRITE_ACCESS = 0o022;
 const GROUP_ACCESS = 0o070;
 
-/** A package manager's install shares its home with a group on purpose. */
+/** Whether a package manager installed Hermes Agent. It then shares the home with a group on purpose. */
 export function isManaged({ home }: Profile, env: Env): boolean {
   return !!env.HERMES_MANAGED || [home.root, home.profile].some((folder) => existsSync(join(folder, ".managed")));
 }
 
-/** Those of a profile that exist. Its folder and config.yaml may be readable for as long as it holds no secret. */
+/** A profile's private files that exist. Its folder and config.yaml may be readable for as long as it holds no secret. */
 export function privateFilesOf(profile: Profile, env: Env, problems: ProblemList): PrivateFile[] {
   const { root, profile: folder } = profile.home;
   const shared = isManaged(profile, env) ? GROUP_ACCESS : 0;
@@ -64,7 +64,7 @@ export function privateFilesOf(profile: Profile, env: Env, problems: ProblemList
   ];
 }
 
-/** A hook that has been reviewed is only as safe as its folder and the files in it. */
+/** The folders of hooks and the files in them, since whoever can write to one can change a reviewed hook. */
 function hookPathsOf(folder: string, problems: ProblemList): string[] {
   const below = (path: string): string[] => problems.namesIn(path).map((name) => join(path, name));
   return below(join(folder, "hooks")).flatMap((hook) => [hook, ...below(hook)]);
@@ -94,7 +94,7 @@ export function statIfPresent(path: string): Stats | undefined {
   }
 }
 
-/** "0644". */
+/** A file mode in octal, such as "0644". */
 export function octal(mode: number): string {
   return (mode & 0o7777).toString(8).padStart(4, "0");
 }

@@ -28,7 +28,7 @@ export class SettingsFile {
     this.#profile = profile;
   }
 
-  /** Undefined if the file is not there, or if it is a problem. */
+  /** Reads a file. Undefined if it is missing, or if it is unreadable, which is added to `problems`. */
   static async read(
     path: string,
     env: Env,
@@ -80,7 +80,7 @@ export class SettingsFile {
   }
 }
 
-/** A parser's own words may quote the file, so only the line is kept. */
+/** Describes a parse error by its line alone, since the parser's own words may quote the file. */
 export function unquotedComplaint(error: unknown, path: string): string {
   const line = /^:(\d+):/.exec(causeOf(error).slice(path.length))?.[1];
   return `not valid settings${line ? ` at line ${line}` : ""}; hermes config get, in that profile, says why`;

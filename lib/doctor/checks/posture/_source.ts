@@ -10,7 +10,7 @@ export interface SettingSource {
   readonly path: string;
   /** The profile that it belongs to, unless that is the default one or it holds for all. */
   readonly profile?: string | undefined;
-  /** A function, because placing a YAML key loads a second parser. */
+  /** Looks its line up, lazily because placing a YAML key loads a second parser. */
   readonly line?: (() => Promise<number>) | undefined;
   readonly isEnvironment?: boolean;
 }
@@ -21,7 +21,7 @@ export interface WrittenValue<T = unknown> extends SettingSource {
   readonly value: T;
 }
 
-/** A check that failed, before its line has been looked up. */
+/** A posture check that failed. It becomes a FailedCheck once its line has been looked up. */
 export interface PostureIssue {
   readonly check: Check;
   readonly about: string;
@@ -31,7 +31,7 @@ export interface PostureIssue {
 
 const MAX_NAME = 100;
 
-/** A issue about `name`. The profile is part of the name, so that an acknowledgement can keep to one. */
+/** Makes an issue about a setting. The profile is part of its name, so that an acknowledgement can keep to one. */
 export function issueAt(check: Check, source: SettingSource & { readonly name: string }, detail: string): PostureIssue {
   const name = redact(source.name).slice(0, MAX_NAME);
   return {
@@ -46,7 +46,7 @@ export async function failedCheckOf({ source, ...issue }: PostureIssue): Promise
   return { ...issue, kind: "host", path: source.path, line: (await source.line?.()) ?? null };
 }
 
-/** What could not be looked at, once for each path. */
+/** Collects what could not be read, once for each path. */
 export class ProblemList {
   readonly #messages = new Map<string, string>();
 

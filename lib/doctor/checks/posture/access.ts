@@ -40,7 +40,7 @@ export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" |
   }),
 };
 
-/** Callers of these prove themselves with a key or a signature, so there are no users to list. */
+/** The platforms that have no users to list: their callers prove themselves with a key or a signature. */
 const WITHOUT_USERS: ReadonlySet<string> = new Set(["api_server", "homeassistant", "relay", "webhook"]);
 
 /** One step of the authorization order that lets someone in. */
@@ -50,7 +50,7 @@ interface Grant {
   readonly opening?: WrittenValue;
 }
 
-/** In the gateway's order: its allow-all flag, pairing, its lists, the global list, the global flag. Any one admits. */
+/** The ways onto a platform, in the gateway's order: its allow-all flag, pairing, its lists, the global list, the global flag. */
 function grantsOf({ allowAll, paired, lists }: Platform, { globalList, globalAllowAll }: Gateway): Grant[] {
   const anyone = (opening: WrittenValue): Grant => ({ whom: `anyone, by ${opening.name}`, opening });
   const listed = (list: WrittenValue): Grant =>

@@ -25,7 +25,7 @@ export const POSTURE_CHECKS: readonly Check[] = [
   GATEWAY_HOOK,
 ];
 
-/** These also depend on the folder, the shell, the account or the day, so one quiet run does not show them mended. */
+/** The checks that also depend on the folder, shell, account or day, so that one quiet run does not show them mended. */
 export const CIRCUMSTANTIAL_CHECKS: readonly Check[] = [
   TRACKED_ENV,
   SWITCH_CHECKS.yolo,

@@ -77,7 +77,7 @@ export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid
   return issues;
 }
 
-/** A relative path, such as the default `.`, depends on where the gateway is started. */
+/** Says why a gateway's working folder is dangerous, if it is. A relative path passes: it depends on where the gateway starts. */
 function dangerOf(value: unknown, { home, paths }: Profile, isOnHost: boolean): string | undefined {
   const expanded = v.is(v.string(), value) ? expandTilde(value.trim(), home.user) : "";
   if (!isAbsolute(expanded)) return undefined;

@@ -15,7 +15,7 @@ import { examineProjectAcks, examineUserAcks, type ScanKnowledge } from "./stale
 import { examineSwitches } from "./switches.ts";
 import { examineEnvFiles } from "./tracked-env.ts";
 
-/** Every profile, then the machine, then the acknowledgements, which are judged by what the rest found. */
+/** Checks every profile, then the machine, then the acknowledgements, which are judged by what the rest found. */
 export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): Promise<Required<CheckResults>> {
   const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);

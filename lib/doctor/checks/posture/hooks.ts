@@ -15,7 +15,7 @@ export const GATEWAY_HOOK: Check = defineCheck({
   ],
 });
 
-/** A folder is loaded only if it has both a manifest and a handler. */
+/** Reports each hook that the gateway would load: a folder with both a manifest and a handler. */
 export function examineHooks({ home, name: profile }: Profile, problems: ProblemList): PostureIssue[] {
   const hooks = join(home.profile, "hooks");
   return problems.namesIn(hooks).flatMap((name) => {

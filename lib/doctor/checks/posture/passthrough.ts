@@ -49,7 +49,7 @@ export function examinePassthrough(profile: Profile): PostureIssue[] {
   return [...secrets, ...files];
 }
 
-/** config.yaml can take a provider's key from a variable of any name. */
+/** Whether config.yaml takes a custom provider's key from this variable, which can have any name. */
 function isKeyOfCustomProvider(variable: string, profile: Profile): boolean {
   return profile.everything().some(({ keys, value }) => {
     const key = keys.at(-1);

@@ -92,7 +92,7 @@ async function readProfile(
   };
 }
 
-/** A variable of the environment has no file, so it is placed at the profile's folder. */
+/** A variable of the environment, if it is set. It has no file, so it is reported at the profile's folder. */
 export function inShell(name: string, env: Env, home: Home): WrittenValue<string> | undefined {
   const value = env[name]?.trim();
   return value ? { name, value, path: home.profile, isEnvironment: true } : undefined;

@@ -48,7 +48,7 @@ function isAcknowledged(file: PrivateFile, { settings, home, now }: ExaminedHost
   );
 }
 
-/** Every test that matters is made on the open descriptor, so that swapping a name for a link gains nothing. */
+/** Removes a file's excess permissions. It tests the open descriptor, so that swapping the name for a link gains nothing. */
 function tighten({ path, stats: examined, excess }: PrivateFile, home: Home): void {
   const root = realpathSync(home.root);
   const real = realpathSync(path);
@@ -68,7 +68,7 @@ function tighten({ path, stats: examined, excess }: PrivateFile, home: Home): vo
   }
 }
 
-/** HERMES_HOME can name any folder, and closing `/opt`, a temp folder or a user's home would break other software. */
+/** Whether other software needs a folder, such as `/opt`, a temp folder or a user's home. HERMES_HOME can name any. */
 function isSharedFolder(real: string, stats: Stats, home: Home): boolean {
   const isTopLevel = dirname(dirname(real)) === dirname(real);
   return isTopLevel || (stats.mode & STICKY) !== 0 || isWithin(landingPath(home.user), real);

@@ -32,7 +32,7 @@ const knownKeys: () => string[][] = lazy(() =>
     .flatMap((keys) => keys.map((_, depth) => keys.slice(0, depth + 1))),
 );
 
-/** A key that is merely unknown may be a newer Hermes Agent's, so only one that resembles a known key is reported. */
+/** Reports keys that resemble a known one. A key that is merely unknown may be a newer Hermes Agent's. */
 export function examineSpelling(profile: Profile): PostureIssue[] {
   return profile.everything().flatMap((written) => {
     const detail = mistakeIn(written.keys);

@@ -27,13 +27,13 @@ export interface ScanKnowledge {
   readonly sources: AdvisorySources;
   /** Every check of hermes' own. */
   readonly checks: readonly Check[];
-  /** The `.hermes.yaml` files that spoke for the scan. */
+  /** The `.hermes.yaml` files that applied to the scan. */
   readonly policies: readonly ProjectPolicy[];
   /** What the scan of the working directory found; undefined if it could not read everything. */
   readonly findings: () => readonly ReportFinding[] | undefined;
 }
 
-/** The checks that ran over all that they can ever see, and what they found. */
+/** The checks that saw everything they can ever see, and what they found. */
 interface CompletedChecks {
   readonly checks: readonly Check[];
   readonly issues: readonly PostureIssue[];
@@ -41,7 +41,7 @@ interface CompletedChecks {
 
 type PlacedAck = Ack & { readonly source: SettingSource };
 
-/** A user's acknowledgement holds for every project, so what this one scan did not find proves nothing about it. */
+/** Finds the user's stale acknowledgements. They hold for every project, so matching nothing in this scan does not count. */
 export async function examineUserAcks(
   profile: Profile,
   host: ExaminedHost,
@@ -64,7 +64,7 @@ export async function examineUserAcks(
   }
 }
 
-/** A project's acknowledgement holds for its tree alone, so a whole scan of that tree does settle it. */
+/** Finds a project's stale acknowledgements. They hold for its tree alone, so matching nothing in a whole scan of it counts. */
 export async function examineProjectAcks(
   host: ExaminedHost,
   known: ScanKnowledge,
@@ -113,7 +113,7 @@ async function staleAmong(
   return issues;
 }
 
-/** One without `--package` switches the check off, which is a choice whether or not the check would fail today. */
+/** Says why an acknowledgement of a check is stale, if it is. One without `--package` switches the check off, and never is. */
 function whyUnmatched(ack: Ack, { checks, issues }: CompletedChecks): string | undefined {
   if (ack.package === undefined || !checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
   const isMatched = issues.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);

@@ -61,7 +61,7 @@ const UNATTENDED_MODES: readonly string[] = ["cron_mode", "single_query_mode", "
 type Candidates = readonly (WrittenValue | undefined)[];
 
 /**
- * Each place that loosens a guard is named, even if another overrides it: hermes reads no `.env`, and a variable holds
+ * Reports each place that loosens a guard, even if another overrides it: hermes reads no `.env`, and a variable holds
  * in one shell only.
  */
 export function examineSwitches(profile: Profile, { env }: ExaminedHost): PostureIssue[] {

@@ -19,10 +19,10 @@ export const TRACKED_ENV: Check = defineCheck({
   remediation: ["Run git rm --cached on it and add it to .gitignore.", "Rotate every secret that was committed."],
 });
 
-/** Other variants, such as `.env.example` and `.env.test`, are meant to be committed. */
+/** The names of `.env` files that should not be committed, unlike `.env.example` or `.env.test`. */
 const PRIVATE_NAMES: readonly string[] = [".env", ".env.local", ".env.*.local", ".env.prod", ".env.production"];
 
-/** Each profile's `.env`, those below the working directory, and those above it in its repository. */
+/** Reports `.env` files that git tracks: each profile's, and those below or above the working directory in its repository. */
 export function examineEnvFiles(
   profiles: readonly Profile[],
   { cwd, env, home }: ExaminedHost,
@@ -63,7 +63,7 @@ function trackedBelow(folder: string, env: Env): string[] {
   }
 }
 
-/** Of the real file: a dotfile manager leaves a link here, and keeps the content in its repository. */
+/** Whether git tracks a file or, for a link, its target: a dotfile manager keeps the content in its own repository. */
 function isTracked(path: string, env: Env): boolean {
   const real = realpathSync(path);
   if (repositoryRoot(dirname(real)) === undefined) return false;

@@ -10,7 +10,7 @@ const MAX_FILE_BYTES = 128 * MIB;
 /** How much of history is in memory at once. */
 const BATCH_BYTES = 8 * MIB;
 
-/** The registry packages in every revision. Each is kept once, and a revision as their positions. */
+/** The registry packages in every revision. To save memory, each is kept once, and a revision is a list of positions. */
 export class BlobPackages {
   readonly packages: Package[] = [];
   readonly problems: Problem[] = [];
@@ -54,7 +54,7 @@ export class BlobPackages {
     return this.#byBlob.get(blob) ?? new Uint32Array();
   }
 
-  /** A manifest that names one of the repository's own projects means that project, not the registry's. */
+  /** Whether a package is one of the repository's own projects, which a manifest then means instead of the registry's. */
   isOwn({ ecosystem, name }: Package): boolean {
     return this.#projects.has(`${ecosystem} ${canonicalName(ecosystem, name)}`);
   }

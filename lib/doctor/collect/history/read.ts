@@ -36,7 +36,7 @@ export interface HistoryRequest {
 
 const MAX_PROBLEMS = 20;
 
-/** Throws a UsageError outside a repository. */
+/** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
 export function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
   const git = new Git(folder, env);
   const attempt = <T>(ask: () => T): T => {

@@ -11,12 +11,12 @@ interface Histories {
   readonly problems: readonly Problem[];
 }
 
-/** What a package manager cloned is installed, not pinned. */
+/** Folders of installed packages. A repository in there was cloned by a package manager, so its history is skipped. */
 const INSTALLED = /[\\/](?:node_modules|(?:site|dist)-packages)[\\/]/;
 
 /**
- * The past of each tree, and of each submodule or other repository among the `visited` folders below it. Throws a
- * UsageError for a tree that neither lies in a repository nor holds one.
+ * Reads the history of each tree, and of each submodule or other repository among the `visited` folders below it.
+ * Throws a UsageError for a tree that neither lies in a repository nor holds one.
  */
 export function readHistories(
   trees: readonly Tree[],
