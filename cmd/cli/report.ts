@@ -64,17 +64,10 @@ export async function scanAndReport(
   for (const warning of warnings) context.messages.warn(warning);
 
   const verbose = flags.verbose ?? false;
-  const subject = scope.onlyMcp ? "MCP servers" : "dependency files or installed packages";
-  const view = {
-    cwd,
-    now,
-    program,
-    version,
-    subject: scope.onlyInstructions ? INSTRUCTION_FILES : subject,
-    verbose,
-    root: repository ?? cwd,
-    isBrief: !!scope.isStaged && !verbose,
-  };
+  const packages = scope.onlyMcp ? "MCP servers" : "dependency files or installed packages";
+  const subject = scope.onlyInstructions ? INSTRUCTION_FILES : packages;
+  const isBrief = !!scope.isStaged && !verbose;
+  const view = { cwd, now, program, version, subject, verbose, isBrief, root: repository ?? cwd };
   for (const { format, file } of outputs) {
     const render = await REPORT_FORMATS[format]();
     deliver(render(report, { ...view, colours: palette(file === undefined && wantsColour(STDOUT, env)) }), file, cwd);

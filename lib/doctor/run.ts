@@ -5,13 +5,12 @@ import type { Package } from "../supplychain/package.ts";
 import type { AdvisorySources } from "../supplychain/sources.ts";
 import { collectAcks, withAck } from "./acks/apply.ts";
 import { findingsOf } from "./checks/findings.ts";
-import { withHistory } from "./checks/history.ts";
-import { findMaliciousPackages } from "./checks/packages.ts";
+import { findMaliciousPackages, withHistory } from "./checks/packages.ts";
 import type { ExaminedHost } from "./checks/posture/profile.ts";
 import { takeSurvey } from "./collect/take.ts";
 import type { ScanScope, Survey, SurveyListener } from "./collect/types.ts";
 import { buildReport } from "./report/build.ts";
-import type { CheckResults, Report, ReportFinding } from "./types.ts";
+import type { Report } from "./types.ts";
 
 interface DoctorOptions extends ScanScope, SurveyListener {
   readonly sources: AdvisorySources;
@@ -36,22 +35,20 @@ export async function runDoctor(
 ): Promise<DoctorRun> {
   const { settings, home, now } = host;
   const { sources, live, strict, policyFrom } = options;
+  const { catalog } = sources;
   const checksHost = paths.length === 0 && !options.onlyMcp && !options.isStaged && !options.onlyInstructions;
   // Started now, so that it runs beside the scan.
   const sandbox = checksHost ? (await import("../sandbox/backends.ts")).describeBackend(host) : undefined;
 
-  const survey = await takeSurvey(paths, host, { ...options, settings, catalog: sources.catalog });
+  const survey = await takeSurvey(paths, host, { ...options, settings, catalog });
   const answers = await sources.lookUp(packagesIn(survey), live);
-  const matches = withHistory(
-    findMaliciousPackages(survey.sources, answers.advisoriesFor),
-    survey.histories ?? [],
-    answers,
-  );
-  const ofHost = checksHost ? await checkHost(host, survey, matches, options) : { failedChecks: [], problems: [] };
+  const matches = withHistory(findMaliciousPackages(survey.sources, answers.advisoriesFor), survey, answers);
+  const ofHost = checksHost
+    ? await (await import("./checks/host.ts")).examineHost(host, { sources, survey, matches, policyFrom })
+    : { failedChecks: [], problems: [] };
+  const found = [...matches, ...findingsOf([...survey.failedChecks, ...ofHost.failedChecks])];
   const acks = collectAcks(settings, userConfigPath(home), survey.policies);
-  const findings = [...matches, ...findingsOf([...survey.failedChecks, ...ofHost.failedChecks])].map((finding) =>
-    withAck(finding, acks, now, sources.catalog),
-  );
+  const findings = found.map((finding) => withAck(finding, acks, now, catalog));
   const report = buildReport(withProblems(survey, ofHost.problems), answers, findings, strict);
   return {
     report: { ...report, policyFrom, sandbox: await sandbox },
@@ -62,20 +59,6 @@ export async function runDoctor(
 
 function packagesIn({ sources, histories = [] }: Survey): Package[] {
   return [...sources.flatMap(({ entries }) => entries), ...histories.flatMap(({ packages }) => packages)];
-}
-
-/** Runs the checks of the machine itself. They need the scan's findings to tell which acknowledgements are stale. */
-async function checkHost(
-  host: ExaminedHost,
-  { policies, problems, failedChecks }: Survey,
-  matches: readonly ReportFinding[],
-  { sources, policyFrom }: DoctorOptions,
-): Promise<CheckResults> {
-  return (await import("./checks/host.ts")).examineHost(host, sources, {
-    // Another revision's acknowledgements are not this checkout's to tidy.
-    policies: policyFrom === undefined ? policies : [],
-    findings: () => (problems.length > 0 ? undefined : [...matches, ...findingsOf(failedChecks)]),
-  });
 }
 
 /** Adds the problems at paths that have none yet: a broken config.yaml stops both the survey and the host's checks. */

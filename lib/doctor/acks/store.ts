@@ -21,12 +21,8 @@ export function saveAck(ack: Ack, store: AckStore, where: RunContext): Promise<S
 }
 
 /** Removes the acknowledgements of an id, and for an incident those of its aliases too. */
-export function removeAck(
-  { id, package: selector }: Ack,
-  store: AckStore,
-  where: RunContext,
-  catalog: Catalog,
-): Promise<Saved> {
+export function removeAck(ack: Ack, store: AckStore, where: RunContext, catalog: Catalog): Promise<Saved> {
+  const { id, package: selector } = ack;
   const incident = catalog.incidentsKnownAs(id).find((each) => isSameId(each.id, id));
   const ids = incident ? idsOf(incident) : [id];
   const isMeant = (old: Ack): boolean =>

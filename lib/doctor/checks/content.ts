@@ -4,9 +4,10 @@ import { MAX_CONTENT_BYTES, scanContent } from "../../guards/content/scan.ts";
 import { causeOf, isMissing } from "../../platform/errors.ts";
 import { displayPath, landingPath, repositoryRoot } from "../../platform/paths.ts";
 import { readText } from "../../platform/read.ts";
+import type { Check } from "../../supplychain/advisories/advisory.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
 import { INSTRUCTIONS, isOwnSoul } from "../collect/instruction-names.ts";
-import type { InstructionOptions, InstructionSurvey } from "../collect/types.ts";
+import type { InstructionOptions, PartialSurvey } from "../collect/types.ts";
 import type { FailedCheck } from "../types.ts";
 import { contentCheck } from "./content-checks.ts";
 
@@ -15,7 +16,7 @@ export function examineContent(
   paths: readonly string[],
   where: RunContext,
   { level, read }: InstructionOptions,
-): InstructionSurvey {
+): PartialSurvey {
   const sources: Located[] = [];
   const failedChecks: FailedCheck[] = [];
   const problems: Problem[] = [];
@@ -28,7 +29,7 @@ export function examineContent(
       const identity = read ? path : landingPath(path);
       if (seen.has(identity)) continue;
       seen.add(identity);
-      failedChecks.push(...failedChecksIn((read ?? readText)(path, MAX_CONTENT_BYTES), path, where, level));
+      failedChecks.push(...threatsIn((read ?? readText)(path, MAX_CONTENT_BYTES), path, where, level));
       sources.push({ path, format: INSTRUCTIONS, entries: [], lines: () => new Map() });
     } catch (error) {
       // A dangling link gives an agent nothing to read.
@@ -38,12 +39,7 @@ export function examineContent(
   return { sources, failedChecks, problems };
 }
 
-function failedChecksIn(
-  text: string,
-  path: string,
-  { home, cwd }: RunContext,
-  level: InstructionOptions["level"],
-): FailedCheck[] {
+function threatsIn(text: string, path: string, { home, cwd }: RunContext, level: Check["level"]): FailedCheck[] {
   const matches = scanContent(text, "context").filter(({ isMention }) => !isMention);
   const isOwn = isOwnSoul(path, home);
   // From the repository's root, so that an acknowledgement holds wherever hermes is started.

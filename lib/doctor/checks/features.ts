@@ -47,14 +47,8 @@ export async function examineFeatures(where: RunContext, sources: AdvisorySource
   const named = pins.flatMap((pin) =>
     advisoriesFor(pin).map(({ id, aliases }): FailedCheck => {
       const check = { ...FEATURE_CHECKS.namedPin, aliases: [id, ...aliases] };
-      return {
-        check,
-        kind: "host",
-        about: pin.feature,
-        detail: `pins ${spelled(pin)}, which ${id} names`,
-        path,
-        package: pin,
-      };
+      const detail = `pins ${spelled(pin)}, which ${id} names`;
+      return { check, kind: "host", about: pin.feature, detail, path, package: pin };
     }),
   );
   if (!venv) return named;

@@ -1,7 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { RunContext } from "../../config/home.ts";
-import { expandTilde } from "../../config/home.ts";
+import { expandTilde, type RunContext } from "../../config/home.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
@@ -24,13 +23,10 @@ export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fai
 
 /** Looks for malware's files at their known places on this machine. */
 export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
-  return catalog
-    .indicators()
-    .flatMap((indicator) =>
-      [...new Set(placesOf(indicator, where))]
-        .filter(isFile)
-        .flatMap((path) => failedChecksFor(indicator, path, catalog)),
-    );
+  return catalog.indicators().flatMap((indicator) => {
+    const paths = [...new Set(placesOf(indicator, where))].filter(isFile);
+    return paths.flatMap((path) => failedChecksFor(indicator, path, catalog));
+  });
 }
 
 function placesOf(indicator: Indicator, { home, env }: RunContext): string[] {
@@ -54,23 +50,11 @@ function isFile(path: string): boolean {
   }
 }
 
-function failedChecksFor(
-  { path: name, incident: id, isAmbiguous }: Indicator,
-  path: string,
-  catalog: Catalog,
-): FailedCheck[] {
+function failedChecksFor(indicator: Indicator, path: string, catalog: Catalog): FailedCheck[] {
+  const { path: name, incident: id, isAmbiguous } = indicator;
   return catalog.incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
-    const certain: Check = {
-      id,
-      aliases: [],
-      sources: ["catalog"],
-      level: "error",
-      title,
-      severity,
-      summary,
-      remediation,
-      references,
-    };
+    const incident = { id, title, severity, summary, remediation, references };
+    const certain: Check = { ...incident, aliases: [], sources: ["catalog"], level: "error" };
     const doubtful: Check = {
       ...certain,
       level: "warning",

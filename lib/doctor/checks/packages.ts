@@ -1,41 +1,62 @@
+import type { Advisory } from "../../supplychain/advisories/advisory.ts";
 import { SEVERITIES } from "../../supplychain/advisories/advisory.ts";
 import { locatorFor } from "../../supplychain/inventory/locate.ts";
 import type { Located } from "../../supplychain/inventory/types.ts";
+import type { Package } from "../../supplychain/package.ts";
 import { packageId } from "../../supplychain/package.ts";
 import type { Answers } from "../../supplychain/sources.ts";
+import type { Survey } from "../collect/types.ts";
 import type { Location, ReportFinding } from "../types.ts";
 
 export type PackageFinding = ReportFinding & { readonly package: NonNullable<ReportFinding["package"]> };
+type GrowingFinding = PackageFinding & { readonly locations: Location[] };
 
 /** One finding for each advisory and package version, the gravest first. */
 export function findMaliciousPackages(
   sources: readonly Located[],
   advisoriesFor: Answers["advisoriesFor"],
 ): PackageFinding[] {
-  const findings = new Map<string, Omit<PackageFinding, "kind"> & { locations: Location[] }>();
+  const findings = new Map<string, GrowingFinding>();
   for (const source of sources) {
     const locator = locatorFor(source);
     for (const entry of source.entries) {
       for (const advisory of advisoriesFor(entry)) {
         const key = `${advisory.id} ${packageId(entry)}`;
-        const { ecosystem, name, version, server } = entry;
-        const finding = findings.get(key) ?? {
-          ...advisory,
-          level: "error",
-          package: { ecosystem, name, version },
-          locations: [],
-          acknowledged: false,
-        };
+        const finding = findings.get(key) ?? newFinding(advisory, entry);
         findings.set(key, finding);
-        finding.locations.push({ ...locator.place(entry), via: locator.via(entry), server });
+        finding.locations.push({ ...locator.place(entry), via: locator.via(entry), server: entry.server });
       }
     }
   }
-  const rank = ({ severity }: Pick<ReportFinding, "severity">): number => SEVERITIES.indexOf(severity);
+  const rank = ({ severity }: ReportFinding): number => SEVERITIES.indexOf(severity);
   return [...findings]
     .sort(([a, first], [b, second]) => rank(first) - rank(second) || (a < b ? -1 : 1))
-    .map(([, finding]) => ({
-      ...finding,
-      kind: finding.locations.every(({ server }) => server !== undefined) ? "mcp" : "package",
-    }));
+    .map(([, each]) => (each.locations.every(({ server }) => server !== undefined) ? { ...each, kind: "mcp" } : each));
+}
+
+/** Adds to the findings when their versions were pinned, and a finding for each version that only history has. */
+export function withHistory(present: PackageFinding[], { histories = [] }: Survey, answers: Answers): PackageFinding[] {
+  const findings = new Map(present.map((finding) => [`${finding.id} ${packageId(finding.package)}`, finding]));
+  for (const history of histories) {
+    const malicious = history.packages.filter((each) => answers.advisoriesFor(each).length > 0);
+    for (const [subject, windows] of history.windowsFor(malicious)) {
+      for (const advisory of answers.advisoriesFor(subject)) {
+        const key = `${advisory.id} ${packageId(subject)}`;
+        const known: PackageFinding = findings.get(key) ?? newFinding(advisory, subject);
+        const listed = new Set(known.locations.map(({ path }) => path));
+        const paths = new Set(windows.map(({ path }) => path)).difference(listed);
+        findings.set(key, {
+          ...known,
+          locations: [...known.locations, ...[...paths].map((path) => ({ path, line: null, via: [], isPast: true }))],
+          windows: [...(known.windows ?? []), ...windows],
+        });
+      }
+    }
+  }
+  return [...findings.values()];
+}
+
+function newFinding(advisory: Advisory, { ecosystem, name, version }: Package): GrowingFinding {
+  const subject = { ecosystem, name, version };
+  return { ...advisory, kind: "package", level: "error", package: subject, locations: [], acknowledged: false };
 }

@@ -38,15 +38,8 @@ async function vulnerabilitiesIn(
     // Programs that read this report expect an id that OSV knows.
     const id = group?.[0].record.id ?? ids.find((each) => each.startsWith("MAL-")) ?? ids.find(isPublicId) ?? own;
     const others = ids.filter((each) => each !== id);
-    return {
-      component,
-      id,
-      aliases: others,
-      severity: "critical",
-      summary: title,
-      fixed: group ? fixedIn(group) : [],
-      isMalware: true,
-    };
+    const fixed = group ? fixedIn(group) : [];
+    return { component, id, aliases: others, severity: "critical", summary: title, fixed, isMalware: true };
   });
   const flaws = groups
     .filter((group) => !group.some(countsAsMalware))

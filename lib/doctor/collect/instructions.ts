@@ -4,14 +4,14 @@ import type { Home, RunContext } from "../../config/home.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { isWithin, repositoryRoot, upwards } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
-import type { InstructionOptions, InstructionSurvey } from "./types.ts";
+import type { InstructionOptions, PartialSurvey } from "./types.ts";
 
 /** Checks instruction files for threats. The patterns are loaded only if there is a file to read. */
 export async function surveyInstructions(
   paths: readonly string[],
   where: RunContext,
   options: InstructionOptions,
-): Promise<InstructionSurvey> {
+): Promise<PartialSurvey> {
   if (paths.length === 0) return { sources: [], failedChecks: [], problems: [] };
   return (await import("../checks/content.ts")).examineContent(paths, where, options);
 }

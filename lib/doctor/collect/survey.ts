@@ -12,21 +12,12 @@ import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
 import type { FailedCheck } from "../types.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
-import type { Survey, SurveyOptions } from "./types.ts";
+import type { PartialSurvey, Survey, SurveyOptions } from "./types.ts";
 
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
 export async function surveyDisk(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const {
-    settings,
-    catalog,
-    onlyMcp = false,
-    readsInstructions = false,
-    isMachine,
-    isHistory,
-    onFolder,
-    onRevision,
-  } = options;
+  const { settings, catalog, onlyMcp = false, readsInstructions = false, isMachine, isHistory } = options;
   const isDefault = paths.length === 0;
   const trees = await treesAt(paths, where, options.policyFrom);
   const visited: string[] = [];
@@ -41,11 +32,12 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
     onFolder: (folder) => {
       if (isHistory) visited.push(folder);
-      onFolder(folder);
+      options.onFolder(folder);
     },
   });
+  const onProgress = options.onRevision;
   const { histories, problems: gaps } = isHistory
-    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress: onRevision })
+    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress })
     : { histories: [], problems: [] };
 
   const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);
@@ -92,13 +84,11 @@ export async function surveyServers(
   read: readonly McpConfig[],
   where: RunContext,
   settings: Settings,
-): Promise<Pick<Survey, "sources" | "failedChecks" | "problems">> {
+): Promise<PartialSurvey> {
   if (read.every(({ servers }) => servers.length === 0))
     return { sources: [], failedChecks: [], problems: read.flatMap(({ problems }) => problems) };
-  const { sources, concerns, problems } = (await import("../../supplychain/mcp/survey.ts")).surveyMcp(read, {
-    ...where,
-    settings,
-  });
+  const { surveyMcp } = await import("../../supplychain/mcp/survey.ts");
+  const { sources, concerns, problems } = surveyMcp(read, { ...where, settings });
   const failedChecks = concerns.map(
     ({ server, ...rest }): FailedCheck => ({
       ...rest,

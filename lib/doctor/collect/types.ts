@@ -53,4 +53,4 @@ export interface InstructionOptions {
   readonly read?: (path: string, maxBytes: number) => string;
 }
 
-export type InstructionSurvey = Pick<Survey, "sources" | "failedChecks" | "problems">;
+export type PartialSurvey = Pick<Survey, "sources" | "failedChecks" | "problems">;

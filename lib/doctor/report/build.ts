@@ -3,16 +3,13 @@ import type { Survey } from "../collect/types.ts";
 import type { Report, ReportFinding, ScannedFile } from "../types.ts";
 
 /** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
-export function buildReport(
-  survey: Survey,
-  answers: Answers,
-  findings: readonly ReportFinding[],
-  strict: boolean,
-): Report {
+export function buildReport(survey: Survey, answers: Answers, findings: ReportFinding[], strict: boolean): Report {
   const { histories = [] } = survey;
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";
+  const commits = new Map(histories.map((each) => [each.root, each.commits]));
+  const revisions = histories.map((each) => each.revisions);
   return {
     status: fails ? "findings" : otherwise,
     findings,
@@ -20,13 +17,7 @@ export function buildReport(
     problems,
     ignored: survey.ignored,
     sources: answers.sources,
-    history:
-      histories.length > 0
-        ? {
-            commits: sum(new Map(histories.map(({ root, commits }) => [root, commits])).values()),
-            revisions: sum(histories.map(({ revisions }) => revisions)),
-          }
-        : undefined,
+    history: histories.length > 0 ? { commits: sum(commits.values()), revisions: sum(revisions) } : undefined,
   };
 }
 

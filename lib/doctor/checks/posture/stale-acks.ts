@@ -30,7 +30,7 @@ export interface ScanKnowledge {
   /** The `.hermes.yaml` files that applied to the scan. */
   readonly policies: readonly ProjectPolicy[];
   /** What the scan of the working directory found; undefined if it could not read everything. */
-  readonly findings: () => readonly ReportFinding[] | undefined;
+  readonly findings: readonly ReportFinding[] | undefined;
 }
 
 /** The checks that saw everything they can ever see, and what they found. */
@@ -51,9 +51,8 @@ export async function examineUserAcks(
   const acks = ["security.acked_advisories", "security.scoped_acks"].flatMap((key) => acksIn(profile.setting(key)));
   if (acks.length === 0) return [];
   // Another profile may have team advisories of its own.
-  const sources = profile.isActive
-    ? known.sources
-    : new AdvisorySources(profile.home, profile.settings, known.sources.catalog);
+  const { catalog } = known.sources;
+  const sources = profile.isActive ? known.sources : new AdvisorySources(profile.home, profile.settings, catalog);
   try {
     return await staleAmong(acks, host.now, async (ack) => {
       if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyUnmatched(ack, settled);
@@ -74,7 +73,7 @@ export async function examineProjectAcks(
   const issues: PostureIssue[] = [];
   for (const { path, folder } of known.policies.filter(({ acks }) => acks.length > 0)) {
     const file = await SettingsFile.read(path, {}, problems, "project");
-    const findings = isWithin(folder, host.cwd) ? known.findings() : undefined;
+    const findings = isWithin(folder, host.cwd) ? known.findings : undefined;
     const stale = await staleAmong(acksIn(file?.at(["acks"])), host.now, async (ack) => {
       if (known.checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
       // A colleague's feed or team advisories may know an id that the catalog does not.
