@@ -32,11 +32,8 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   );
   for (const ack of acks) {
     const { path, changed } = await saveAck(ack, store, where);
-    print(
-      printable(
-        `${changed ? "Acknowledged" : "Already acknowledged"} ${described(ack, sources.catalog)} in ${displayPath(path, context.cwd)}.`,
-      ),
-    );
+    const what = `${described(ack, sources.catalog)} in ${displayPath(path, context.cwd)}`;
+    print(printable(`${changed ? "Acknowledged" : "Already acknowledged"} ${what}.`));
     if (flags.project && changed) print("The commit hook honours it once it is staged.");
     if (hasExpired(ack, context.now))
       context.messages.warn(`${until} is in the past, so this acknowledgement has expired already`);

@@ -53,13 +53,8 @@ export async function examineFeatures(where: RunContext, sources: AdvisorySource
   );
   if (!venv) return named;
 
-  const half = (about: string, detail: string): FailedCheck => ({
-    check: FEATURE_CHECKS.halfInstalled,
-    kind: "host",
-    about,
-    detail,
-    path,
-  });
+  const check = FEATURE_CHECKS.halfInstalled;
+  const half = (about: string, detail: string): FailedCheck => ({ check, kind: "host", about, detail, path });
   if (existsSync(pendingFolder(venv))) return [...named, half("venv", "has an install that was cut short")];
   const present = distributionsIn(venv.site);
   const incomplete = features.flatMap((feature) => {

@@ -55,14 +55,8 @@ function failedChecksFor(indicator: Indicator, path: string, catalog: Catalog): 
   return catalog.incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
     const incident = { id, title, severity, summary, remediation, references };
     const certain: Check = { ...incident, aliases: [], sources: ["catalog"], level: "error" };
-    const doubtful: Check = {
-      ...certain,
-      level: "warning",
-      severity: "moderate",
-      remediation: [
-        `Innocent software may use this name too. If you do not know the file, see: hermes advisories show ${id}`,
-      ],
-    };
+    const advice = `Innocent software may use this name too. If you do not know the file, see: hermes advisories show ${id}`;
+    const doubtful: Check = { ...certain, level: "warning", severity: "moderate", remediation: [advice] };
     const detail = isAmbiguous
       ? "has the name of a file that this malware leaves behind"
       : "is a file that this malware leaves behind";

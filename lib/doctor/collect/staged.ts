@@ -46,14 +46,11 @@ export async function surveyStaged(
 
   const { known, isComplete } = knownFiles(index, isIgnored);
   const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
-  const {
-    configs = [],
-    listings = [],
-    prose = [],
-  } = Object.groupBy(files, (path) => {
+  const byKind = Object.groupBy(files, (path) => {
     if (isInstructionFile(path, basename(path))) return "prose";
     return isMcpConfig(path, basename(path)) ? "configs" : "listings";
   });
+  const { configs = [], listings = [], prose = [] } = byKind;
   const touched = new Set(listings.filter(isTouched));
   const read = listings.filter(neededFor(touched, index.root));
   index.prefetch(read);
@@ -68,19 +65,12 @@ export async function surveyStaged(
     (path) => watched.has(basename(path)) && isTouched(path) && !isIgnored(path),
   );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
+  const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
+  const unread = problems.filter(({ path }) => counted.has(path));
   return redacted({
-    sources: [
-      ...sources.filter(({ path, role }) => counted.has(path) || role === "installed"),
-      ...mcp.sources,
-      ...content.sources,
-    ],
+    sources: [...listed, ...mcp.sources, ...content.sources],
     failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, catalog)],
-    problems: [
-      ...problems.filter(({ path }) => counted.has(path)),
-      ...mcp.problems,
-      ...content.problems,
-      ...unfollowed,
-    ],
+    problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: policiesOf(trees),
   });

@@ -56,6 +56,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
+  const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
     failedChecks: [
@@ -65,10 +66,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
     ],
     problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
-    ignored:
-      onlyMcp && isDefault
-        ? ignored
-        : [...new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)])],
+    ignored: onlyMcp && isDefault ? ignored : [...skipped],
     histories,
     policies: policiesOf(trees),
   });
@@ -89,14 +87,8 @@ export async function surveyServers(
     return { sources: [], failedChecks: [], problems: read.flatMap(({ problems }) => problems) };
   const { surveyMcp } = await import("../../supplychain/mcp/survey.ts");
   const { sources, concerns, problems } = surveyMcp(read, { ...where, settings });
-  const failedChecks = concerns.map(
-    ({ server, ...rest }): FailedCheck => ({
-      ...rest,
-      kind: "mcp",
-      about: server.name,
-      path: server.path,
-      line: server.line(),
-    }),
-  );
+  const failedChecks = concerns.map(({ server, ...rest }): FailedCheck => {
+    return { ...rest, kind: "mcp", about: server.name, path: server.path, line: server.line() };
+  });
   return { sources, failedChecks, problems };
 }

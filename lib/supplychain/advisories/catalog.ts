@@ -51,16 +51,10 @@ export class Catalog {
           isThisPackage(listed) &&
           (versions === "all" || versions.some((each) => canonicalVersion(ecosystem, each) === release)),
       );
-    return incidents.filter(listsRelease).map(({ id, title, severity, summary, remediation, references, aliases }) => ({
-      id,
-      aliases: Object.keys(aliases).filter((alias) => aliases[alias]?.some(isThisPackage)),
-      title,
-      severity,
-      summary,
-      remediation,
-      references,
-      sources: ["catalog"],
-    }));
+    return incidents.filter(listsRelease).map(({ id, title, severity, summary, remediation, references, aliases }) => {
+      const own = Object.keys(aliases).filter((alias) => aliases[alias]?.some(isThisPackage));
+      return { id, aliases: own, title, severity, summary, remediation, references, sources: ["catalog"] };
+    });
   }
 }
 
