@@ -18,7 +18,13 @@ function main(): void {
   const files = namesIn(CATALOG).flatMap((name) =>
     name.endsWith(".md") || name.startsWith(".") ? [] : [join(CATALOG, name)],
   );
-  const code = ["package.ts", "advisories/incident.ts", "advisories/name-index.ts"].map((name) => join(LIBRARY, name));
+  const code = [
+    "package.ts",
+    "ecosystems/definition.ts",
+    "ecosystems/table.ts",
+    "advisories/incident.ts",
+    "advisories/name-index.ts",
+  ].map((name) => join(LIBRARY, name));
   const inputs = [...files, import.meta.path, ...code];
   const digest = Bun.SHA256.hash(inputs.map((path) => basename(path) + readFileSync(path, "utf8")).join("\0"), "hex");
   const header = `// Written by scripts/embed-catalog.ts from inputs with the digest ${digest}.\n`;
@@ -28,7 +34,8 @@ export const EMBEDDED: EmbeddedCatalog = ${JSON.stringify(embed(files.map(readIn
   writeAtomically(OUTPUT, header + module, 0o644);
 }
 
-function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
+/** Packs incidents into the form that a Catalog is built from. */
+export function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
   const incidents = unsorted.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const names = incidents.flatMap(({ packages }, position) =>
     ECOSYSTEMS.flatMap((ecosystem) =>

@@ -13,10 +13,7 @@ const EVERYTHING = [...SOURCE, ...filesIn("{scripts,bench,test}/**/*.{ts,mjs}")]
 /** What docs/deps.md offers to other programs. */
 const LIBRARY_ENTRY = "lib/lazydeps/mod.ts";
 
-const LAYERS = [
-  "cmd",
-  ...[...read("docs/architecture.md").matchAll(/^ {2}(\w+)\/ /gm)].map(([, name]) => `lib/${name}`),
-];
+const LAYERS = [...read("docs/architecture.md").matchAll(/^\| `([\w/]+)\/` \|/gm)].map(([, folder]) => folder);
 const layerOf = (file: string) => LAYERS.findIndex((layer) => file.startsWith(`${layer}/`));
 
 const namesIn = (list = "") => [...list.matchAll(/(?:type )?(\w+)(?: as \w+|: \w+)?/g)].map(([, name]) => name);
@@ -75,6 +72,12 @@ test("lib neither prints nor exits, and only shell/ knows the parser", () => {
   const breaks = (rule: RegExp) => SOURCE.filter((file) => file.startsWith("lib/") && rule.test(read(file)));
   expect(breaks(/\bconsole\.\w+\(|\bprocess\.(?:exit\(|stdout\.|stderr\.)/)).toEqual([]);
   expect(breaks(/from "unbash/).filter((file) => !file.startsWith("lib/shell/"))).toEqual([]);
+});
+
+test("lib takes the catalog as an argument, but for the default of ensure()", () => {
+  const takers = OF_SOURCE.filter(({ target }) => target === "lib/supplychain/advisories/built-in.ts");
+  expect(takers.map(({ file }) => file).filter((file) => file.startsWith("lib/"))).toEqual(["lib/lazydeps/_vet.ts"]);
+  expect(OF_SOURCE.filter(({ target }) => target.endsWith("/_catalog.generated.ts"))).toHaveLength(1);
 });
 
 test("every export is imported somewhere", () => {

@@ -11,21 +11,21 @@ export interface Location extends Place {
   readonly via: readonly string[];
   /** The MCP server that is configured here. */
   readonly server?: string | undefined;
-  /** Only the file's history has it. */
+  /** The version is only in git's history, and no longer in the file. */
   readonly isPast?: boolean;
 }
 
-export interface Moment {
+export interface DatedCommit {
   readonly commit: string;
   readonly date: string;
 }
 
 /** A stretch of git's history in which a file pinned a version. */
-export interface Window {
+export interface PinnedPeriod {
   readonly path: string;
-  readonly introduced: Moment;
-  /** Where it ended, on each line of descent. */
-  readonly removed: readonly Moment[];
+  readonly introduced: DatedCommit;
+  /** The commits that removed it, one for each line of descent. */
+  readonly removed: readonly DatedCommit[];
   /** The branches and tags that still have it. */
   readonly refs: readonly string[];
 }
@@ -35,7 +35,7 @@ export interface StoredAck extends Ack {
   readonly path: string;
 }
 
-/** One advisory against one package version, or one check against one thing, with everywhere that it was seen. */
+/** An entry of the report: one advisory or check against one package version or thing, and everywhere that it was seen. */
 export interface ReportFinding extends Advisory {
   readonly kind: "package" | "mcp" | "indicator" | "content" | "host";
   readonly level: "error" | "warning";
@@ -44,17 +44,17 @@ export interface ReportFinding extends Advisory {
   readonly about?: string | undefined;
   readonly detail?: string | undefined;
   readonly locations: readonly Location[];
-  readonly windows?: readonly Window[];
+  readonly windows?: readonly PinnedPeriod[];
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
   readonly ack?: StoredAck | undefined;
 }
 
-/** A check that failed at one place. */
-export interface Fault {
+/** One of hermes' own checks that failed at one place. Those that are alike become one ReportFinding. */
+export interface FailedCheck {
   readonly check: Check;
   readonly kind: ReportFinding["kind"];
-  /** A name for what is at fault, which `--ack --package` takes. */
+  /** The name of what failed the check, which `--ack --package` takes. */
   readonly about: string;
   /** Completes "<about> …". */
   readonly detail: string;
@@ -64,20 +64,20 @@ export interface Fault {
 }
 
 /** What a group of checks found, and what it could not look at. */
-export interface Examination {
-  readonly faults: Fault[];
+export interface CheckResults {
+  readonly failedChecks: FailedCheck[];
   readonly problems: Problem[];
-  /** What is worth knowing but is no fault, such as who can reach a gateway. */
+  /** Facts that fail no check, such as who can reach a gateway. */
   readonly notes?: string[];
 }
 
-export interface Scanned {
+export interface ScannedFile {
   readonly path: string;
   readonly format: string;
   readonly packages: number;
   /** Registry packages with no exact version, which only a wholly malicious name can match. */
   readonly unpinned: number;
-  /** In an MCP config. */
+  /** How many servers it configures, if it is an MCP config. */
   readonly servers?: number | undefined;
 }
 
@@ -87,7 +87,7 @@ export type ScanStatus = "clean" | "findings" | "incomplete";
 export interface Report {
   readonly status: ScanStatus;
   readonly findings: readonly ReportFinding[];
-  readonly scanned: readonly Scanned[];
+  readonly scanned: readonly ScannedFile[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly sources: readonly SourceAge[];

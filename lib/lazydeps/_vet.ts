@@ -1,6 +1,7 @@
 import type { Settings } from "../config/schema.ts";
 import { lazy } from "../platform/lazy.ts";
 import { liftingAcks } from "../supplychain/advisories/acks.ts";
+import { BUILT_IN_CATALOG } from "../supplychain/advisories/built-in.ts";
 import { type Package, spelled } from "../supplychain/package.ts";
 import { AdvisorySources } from "../supplychain/sources.ts";
 import { Vetter } from "../supplychain/vet.ts";
@@ -10,7 +11,10 @@ import type { EnsureOptions } from "./types.ts";
 /** Throws an InstallFailure if any of these is malware, or could not be checked. */
 type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
 
-export function vetFor({ home, env, now, config, client, isOffline, warn }: EnsureOptions, settings: Settings): Vet {
+export function vetFor(
+  { home, env, now, config, client, isOffline, warn, catalog }: EnsureOptions,
+  settings: Settings,
+): Vet {
   const failsOpen = settings["security.osv.fail_open"];
   const vetter = lazy(async () => {
     const live =
@@ -18,7 +22,7 @@ export function vetFor({ home, env, now, config, client, isOffline, warn }: Ensu
         ? undefined
         : { config: await config(), home, env, now, client, purpose: "preflight" as const };
     return new Vetter({
-      sources: new AdvisorySources(home, settings),
+      sources: new AdvisorySources(home, settings, catalog ?? BUILT_IN_CATALOG),
       live,
       failsOpen,
       acks: liftingAcks(settings, now),

@@ -3,7 +3,7 @@ import type { Settings } from "../config/schema.ts";
 import { causeOf } from "../platform/errors.ts";
 import { redact } from "../redact/redact.ts";
 import type { Advisory } from "./advisories/advisory.ts";
-import { CATALOG, catalogAdvisories } from "./advisories/catalog.ts";
+import type { Catalog } from "./advisories/catalog.ts";
 import { nameKey, packageId } from "./ecosystems/table.ts";
 import type { Problem } from "./inventory/types.ts";
 import { affects, entriesByName } from "./osv/affects.ts";
@@ -24,7 +24,7 @@ export interface SourceAge {
   readonly fetched?: string;
   readonly ecosystems?: readonly string[];
   readonly records?: number;
-  /** Private packages, which were not sent. */
+  /** How many packages were private, and so were not sent. */
   readonly withheld?: number;
 }
 
@@ -47,24 +47,26 @@ export interface Answers {
   readonly problems: readonly Problem[];
   /** What live OSV left unanswered. */
   readonly outages: readonly Problem[];
-  /** Team records that name a package but do not count, which whoever filed them would want to know. */
+  /** Warnings about team records that name a package but do not count as malware. */
   readonly notes: readonly string[];
 }
 
-/** A team's own record counts whatever it says of itself. One copied from a public database counts as it does there. */
+/** Whether a record reports malware. A team's own always does; one copied from a public database counts as it does there. */
 export function countsAsMalware({ record, source }: SourcedRecord): boolean {
   return isMalware(record) || source === "osv-feed" || (source === "team" && !isPublicId(record.id));
 }
 
 /** Every source of advisories, behind one question: which of them name this package version? */
 export class AdvisorySources {
+  readonly catalog: Catalog;
   readonly #home: Home;
   readonly #team: TeamAdvisories;
   readonly #teamByName = new Map<string, OsvRecord[]>();
   #feed: Feed | undefined;
   #feedProblem: Problem | undefined;
 
-  constructor(home: Home, settings: Settings) {
+  constructor(home: Home, settings: Settings, catalog: Catalog) {
+    this.catalog = catalog;
     this.#home = home;
     this.#team = readTeamAdvisories(home, settings);
     for (const record of this.teamRecords) {
@@ -84,9 +86,9 @@ export class AdvisorySources {
     return this.#feedProblem ? [...own, this.#feedProblem] : own;
   }
 
-  /** The local sources that exist. */
+  /** The age of each local source that exists. */
   get ages(): SourceAge[] {
-    const ages: SourceAge[] = [{ name: "catalog", updated: CATALOG.updated }];
+    const ages: SourceAge[] = [{ name: "catalog", updated: this.catalog.updated }];
     const parts = this.#feed?.parts ?? [];
     if (parts.length > 0) {
       ages.push({
@@ -123,7 +125,7 @@ export class AdvisorySources {
     };
     const advisoriesFor = (subject: Package): Advisory[] => {
       const sourced = recordsNaming(subject).filter(countsAsMalware);
-      const incidents = catalogAdvisories(subject);
+      const incidents = this.catalog.advisoriesFor(subject);
       return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };
     const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));

@@ -55,7 +55,7 @@ export class Vetter {
     return {
       verdicts: packages.map((each) => ({
         package: each,
-        advisories: unacknowledged(advisoriesFor(each), each, acks),
+        advisories: unacknowledged(advisoriesFor(each), each, acks, sources.catalog),
       })),
       outages: failsOpen ? [] : outages,
       problems,

@@ -1,30 +1,32 @@
 import { lstatSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { RunContext } from "../../config/home.ts";
-import { expandTilde } from "../../config/home.ts";
+import { expandTilde, type RunContext } from "../../config/home.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
-import { incidentsKnownAs } from "../../supplychain/advisories/catalog.ts";
-import { allIndicators, type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
-import type { Fault } from "../types.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
+import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
+import type { FailedCheck } from "../types.ts";
 
-/** Unicode tables have a file for each category, and Babel brings one set into most projects. */
+/** A harmless file with an indicator's name: part of the Unicode tables that Babel brings into most projects. */
 const KNOWN_INNOCENT = /\/General_Category\/Math_Symbol\.js$/;
 
-/** The indicators among files that a scan came across. */
-export function indicatorsAmong(paths: readonly string[]): Fault[] {
+/** Reports the files, among those that a scan came across, that malware is known to leave behind. */
+export function indicatorsAmong(paths: readonly string[], catalog: Catalog): FailedCheck[] {
   return paths.flatMap((path) => {
     const slashed = path.replaceAll(sep, "/");
     if (KNOWN_INNOCENT.test(slashed)) return [];
-    return allIndicators()
+    return catalog
+      .indicators()
       .filter((indicator) => !isOnHost(indicator) && slashed.endsWith(`/${indicator.path}`))
-      .flatMap((indicator) => faultFor(indicator, path));
+      .flatMap((indicator) => failedChecksFor(indicator, path, catalog));
   });
 }
 
-export function indicatorsOnHost(where: RunContext): Fault[] {
-  return allIndicators().flatMap((indicator) =>
-    [...new Set(placesOf(indicator, where))].filter(isFile).flatMap((path) => faultFor(indicator, path)),
-  );
+/** Looks for malware's files at their known places on this machine. */
+export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
+  return catalog.indicators().flatMap((indicator) => {
+    const paths = [...new Set(placesOf(indicator, where))].filter(isFile);
+    return paths.flatMap((path) => failedChecksFor(indicator, path, catalog));
+  });
 }
 
 function placesOf(indicator: Indicator, { home, env }: RunContext): string[] {
@@ -48,27 +50,13 @@ function isFile(path: string): boolean {
   }
 }
 
-function faultFor({ path: name, incident: id, isAmbiguous }: Indicator, path: string): Fault[] {
-  return incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
-    const certain: Check = {
-      id,
-      aliases: [],
-      sources: ["catalog"],
-      level: "error",
-      title,
-      severity,
-      summary,
-      remediation,
-      references,
-    };
-    const doubtful: Check = {
-      ...certain,
-      level: "warning",
-      severity: "moderate",
-      remediation: [
-        `Innocent software may use this name too. If you do not know the file, see: hermes advisories show ${id}`,
-      ],
-    };
+function failedChecksFor(indicator: Indicator, path: string, catalog: Catalog): FailedCheck[] {
+  const { path: name, incident: id, isAmbiguous } = indicator;
+  return catalog.incidentsKnownAs(id).map(({ title, severity, summary, remediation, references }) => {
+    const incident = { id, title, severity, summary, remediation, references };
+    const certain: Check = { ...incident, aliases: [], sources: ["catalog"], level: "error" };
+    const advice = `Innocent software may use this name too. If you do not know the file, see: hermes advisories show ${id}`;
+    const doubtful: Check = { ...certain, level: "warning", severity: "moderate", remediation: [advice] };
     const detail = isAmbiguous
       ? "has the name of a file that this malware leaves behind"
       : "is a file that this malware leaves behind";

@@ -4,19 +4,19 @@ import type { Home, RunContext } from "../../config/home.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { isWithin, repositoryRoot, upwards } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
-import type { InstructionOptions, InstructionSurvey } from "./types.ts";
+import type { InstructionOptions, PartialSurvey } from "./types.ts";
 
-/** The patterns are loaded only if there is a file to read. */
+/** Checks instruction files for threats. The patterns are loaded only if there is a file to read. */
 export async function surveyInstructions(
   paths: readonly string[],
   where: RunContext,
   options: InstructionOptions,
-): Promise<InstructionSurvey> {
-  if (paths.length === 0) return { sources: [], faults: [], problems: [] };
+): Promise<PartialSurvey> {
+  if (paths.length === 0) return { sources: [], failedChecks: [], problems: [] };
   return (await import("../checks/content.ts")).examineContent(paths, where, options);
 }
 
-/** What an agent that starts in `cwd` loads from outside it: the folders up to the repository's root, and the user's own. */
+/** The instruction files that an agent in `cwd` loads from outside it: those up to the repository's root, and the user's own. */
 export function inheritedInstructions({ home, env, cwd }: RunContext): string[] {
   const top = repositoryRoot(cwd) ?? cwd;
   const above = [...upwards(cwd)].filter((folder) => folder !== cwd && isWithin(folder, top));
@@ -33,7 +33,7 @@ function profileFolders({ root }: Home): string[] {
   return [root, ...entriesOf(join(root, "profiles"))];
 }
 
-/** None for a file, or for a folder that no agent could list either. */
+/** The paths in a folder. None for a file, or for a folder that no agent could list either. */
 function entriesOf(folder: string): string[] {
   try {
     return namesIn(folder).map((name) => join(folder, name));

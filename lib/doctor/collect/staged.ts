@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy } from "../../config/project.ts";
-import type { Settings } from "../../config/schema.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
@@ -13,16 +12,11 @@ import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
 import { indicatorsAmong } from "../checks/indicators.ts";
-import { Index, policyAt } from "./git-files.ts";
+import { GitIndex, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, surveyServers } from "./survey.ts";
 import { policiesOf } from "./trees.ts";
-import type { Survey } from "./types.ts";
-
-interface StagedOptions {
-  readonly settings: Settings;
-  readonly policyFrom?: string | undefined;
-}
+import type { Survey, SurveyOptions } from "./types.ts";
 
 interface Tree {
   readonly path: string;
@@ -37,11 +31,11 @@ interface Tree {
 export async function surveyStaged(
   paths: readonly string[],
   where: RunContext,
-  options: StagedOptions,
+  { settings, catalog, policyFrom }: SurveyOptions,
 ): Promise<Survey> {
   const { cwd, env } = where;
-  const index = new Index(cwd, env);
-  const readPolicy = options.policyFrom === undefined ? index.readPolicy : policyAt(options.policyFrom, cwd, env, cwd);
+  const index = new GitIndex(cwd, env);
+  const readPolicy = policyFrom === undefined ? index.readPolicy : policyAt(policyFrom, cwd, env, cwd);
   const trees = await treesOf(paths, index, cwd, readPolicy);
   const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
   const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
@@ -52,14 +46,11 @@ export async function surveyStaged(
 
   const { known, isComplete } = knownFiles(index, isIgnored);
   const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
-  const {
-    configs = [],
-    listings = [],
-    prose = [],
-  } = Object.groupBy(files, (path) => {
+  const byKind = Object.groupBy(files, (path) => {
     if (isInstructionFile(path, basename(path))) return "prose";
     return isMcpConfig(path, basename(path)) ? "configs" : "listings";
   });
+  const { configs = [], listings = [], prose = [] } = byKind;
   const touched = new Set(listings.filter(isTouched));
   const read = listings.filter(neededFor(touched, index.root));
   index.prefetch(read);
@@ -67,32 +58,26 @@ export async function surveyStaged(
   const counted = withRelatives(touched, sources, isTouched, read);
   // One at a time, or two that are linked on the disk would be taken for the same.
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
-  const mcp = await surveyServers(servers, where, options.settings);
+  const mcp = await surveyServers(servers, where, settings);
   const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
+  const watched = indicatorNames(catalog.indicators());
   const spotted = [...index.changed].filter(
-    (path) => indicatorNames().has(basename(path)) && isTouched(path) && !isIgnored(path),
+    (path) => watched.has(basename(path)) && isTouched(path) && !isIgnored(path),
   );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
+  const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
+  const unread = problems.filter(({ path }) => counted.has(path));
   return redacted({
-    sources: [
-      ...sources.filter(({ path, role }) => counted.has(path) || role === "installed"),
-      ...mcp.sources,
-      ...content.sources,
-    ],
-    faults: [...mcp.faults, ...content.faults, ...indicatorsAmong(spotted)],
-    problems: [
-      ...problems.filter(({ path }) => counted.has(path)),
-      ...mcp.problems,
-      ...content.problems,
-      ...unfollowed,
-    ],
+    sources: [...listed, ...mcp.sources, ...content.sources],
+    failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, catalog)],
+    problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: policiesOf(trees),
   });
 }
 
-/** The paths that were named, or else the whole repository, each with the policy that speaks for it. */
-function treesOf(paths: readonly string[], index: Index, cwd: string, read: PolicyReader): Promise<Tree[]> {
+/** The paths that were named, or else the whole repository, each with the policy that applies to it. */
+function treesOf(paths: readonly string[], index: GitIndex, cwd: string, read: PolicyReader): Promise<Tree[]> {
   const treeAt = async (path: string, folder: string): Promise<Tree> => {
     const policy = await findProjectPolicy(folder, cwd, read);
     return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
@@ -102,8 +87,8 @@ function treesOf(paths: readonly string[], index: Index, cwd: string, read: Poli
   return Promise.all(named.map((path) => treeAt(path, isWithin(path, index.root) ? path : index.root)));
 }
 
-/** A PATH as the index spells it. One that names nothing is misuse, since a typing slip would pass every commit. */
-function stagedPath(given: string, index: Index, cwd: string): string {
+/** A PATH as the index spells it. Throws if it names nothing, since a typing slip would pass every commit. */
+function stagedPath(given: string, index: GitIndex, cwd: string): string {
   if (given === "") throw new UsageError("an empty PATH names nothing to scan");
   const spelled = resolve(cwd, given);
   const path = isWithin(spelled, index.root) ? spelled : landingPath(spelled);
@@ -115,8 +100,8 @@ function stagedPath(given: string, index: Index, cwd: string): string {
   throw new UsageError(`${given}: no such file or folder`);
 }
 
-/** The files in the index that hermes can read. A second name counts only where the first would not be scanned. */
-function knownFiles(index: Index, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
+/** The files in the index that hermes can read. A name through a link counts only if the real one would not be scanned. */
+function knownFiles(index: GitIndex, isIgnored: (path: string) => boolean): { known: string[]; isComplete: boolean } {
   if (index.changed.size === 0) return { known: [], isComplete: true };
   const own = index.paths.filter((path) => isReadable(path, index.root));
   const scanned = new Set(own.filter((path) => !isIgnored(path)));
@@ -125,7 +110,7 @@ function knownFiles(index: Index, isIgnored: (path: string) => boolean): { known
   return { known: [...own, ...others], isComplete };
 }
 
-/** What an installed package merely ships is not installed. The folders above the repository have no say. */
+/** Whether hermes scans a file of this name. Inside installed packages, only their install records count. */
 function isReadable(path: string, root: string): boolean {
   if (isInstallRecord(path, root)) return true;
   if (/[\\/](?:node_modules|site-packages|dist-packages)[\\/]/.test(path.slice(root.length))) return false;
@@ -138,7 +123,7 @@ function isReadable(path: string, root: string): boolean {
   );
 }
 
-/** A manifest is read in the light of the lockfiles above it and the workspace's other members, and a list may include any file. */
+/** Picks the files needed to read the touched ones: the lockfiles above a manifest, other manifests, and lists that may be included. */
 function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
   const ecosystems = new Set(
     [...touched]

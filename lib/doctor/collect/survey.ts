@@ -9,23 +9,15 @@ import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
 import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
-import type { Survey, SurveyOptions } from "./types.ts";
+import type { PartialSurvey, Survey, SurveyOptions } from "./types.ts";
 
 /** Lists what is under `paths`; with none, the working tree, the Python environments in use and every host's MCP servers. */
-export async function survey(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
+export async function surveyDisk(paths: readonly string[], where: RunContext, options: SurveyOptions): Promise<Survey> {
   const { home, env, cwd } = where;
-  const {
-    settings,
-    onlyMcp = false,
-    readsInstructions = false,
-    isMachine,
-    isHistory,
-    onFolder,
-    onRevision = () => {},
-  } = options;
+  const { settings, catalog, onlyMcp = false, readsInstructions = false, isMachine, isHistory } = options;
   const isDefault = paths.length === 0;
   const trees = await treesAt(paths, where, options.policyFrom);
   const visited: string[] = [];
@@ -34,17 +26,18 @@ export async function survey(paths: readonly string[], where: RunContext, option
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
   const inventory = takeInventory({
     ...machine,
-    watched: onlyMcp ? undefined : indicatorNames(),
+    watched: onlyMcp ? undefined : indicatorNames(catalog.indicators()),
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
     onFolder: (folder) => {
       if (isHistory) visited.push(folder);
-      onFolder?.(folder);
+      options.onFolder(folder);
     },
   });
+  const onProgress = options.onRevision;
   const { histories, problems: gaps } = isHistory
-    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress: onRevision })
+    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress })
     : { histories: [], problems: [] };
 
   const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);
@@ -63,19 +56,17 @@ export async function survey(paths: readonly string[], where: RunContext, option
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
+  const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
   return redacted({
     sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
-    faults: [
-      ...mcp.faults,
-      ...content.faults,
-      ...indicatorsAmong(inventory.spotted),
-      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where) : []),
+    failedChecks: [
+      ...mcp.failedChecks,
+      ...content.failedChecks,
+      ...indicatorsAmong(inventory.spotted, catalog),
+      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
     ],
     problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
-    ignored:
-      onlyMcp && isDefault
-        ? ignored
-        : [...new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)])],
+    ignored: onlyMcp && isDefault ? ignored : [...skipped],
     histories,
     policies: policiesOf(trees),
   });
@@ -86,26 +77,18 @@ export function redacted(found: Survey): Survey {
   return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
 }
 
-/** The shell parser and the command rules are loaded only if there is a server to judge. */
+/** Lists the packages of MCP servers, and checks how each starts. The rules are loaded only if there is a server. */
 export async function surveyServers(
   read: readonly McpConfig[],
   where: RunContext,
   settings: Settings,
-): Promise<Pick<Survey, "sources" | "faults" | "problems">> {
+): Promise<PartialSurvey> {
   if (read.every(({ servers }) => servers.length === 0))
-    return { sources: [], faults: [], problems: read.flatMap(({ problems }) => problems) };
-  const { sources, concerns, problems } = (await import("../../supplychain/mcp/survey.ts")).surveyMcp(read, {
-    ...where,
-    settings,
+    return { sources: [], failedChecks: [], problems: read.flatMap(({ problems }) => problems) };
+  const { surveyMcp } = await import("../../supplychain/mcp/survey.ts");
+  const { sources, concerns, problems } = surveyMcp(read, { ...where, settings });
+  const failedChecks = concerns.map(({ server, ...rest }): FailedCheck => {
+    return { ...rest, kind: "mcp", about: server.name, path: server.path, line: server.line() };
   });
-  const faults = concerns.map(
-    ({ server, ...rest }): Fault => ({
-      ...rest,
-      kind: "mcp",
-      about: server.name,
-      path: server.path,
-      line: server.line(),
-    }),
-  );
-  return { sources, faults, problems };
+  return { sources, failedChecks, problems };
 }

@@ -1,33 +1,50 @@
 import type { ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
+import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
-import type { Fault } from "../types.ts";
+import type { FailedCheck } from "../types.ts";
 import type { History } from "./history/read.ts";
 
-/** The packages and MCP servers in scope, and the project policies that speak for them. */
+/** What a scan collected: files with their packages and MCP servers, and the project policies that apply to them. */
 export interface Survey {
   readonly sources: readonly (Located & { readonly servers?: number })[];
-  readonly faults: readonly Fault[];
+  readonly failedChecks: readonly FailedCheck[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly policies: readonly ProjectPolicy[];
   readonly histories?: readonly History[];
 }
 
-export interface SurveyOptions {
-  readonly settings: Settings;
+/** What a scan covers. */
+export interface ScanScope {
   /** Leave out all but MCP configs. A file that is named is then one, whatever it is called. */
   readonly onlyMcp?: boolean;
+  /** Leave out all but agent instruction files. */
+  readonly onlyInstructions?: boolean;
   /** Read agent instruction files too, for warnings. */
   readonly readsInstructions?: boolean;
-  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
-  readonly policyFrom?: string | undefined;
+  /** Read git's index, not the disk. */
+  readonly isStaged?: boolean | undefined;
   /** Add what is installed outside any project. */
   readonly isMachine?: boolean | undefined;
   /** Add what git's history has ever pinned. */
   readonly isHistory?: boolean | undefined;
-  readonly onFolder?: (path: string) => void;
-  readonly onRevision?: (done: number, all: number) => void;
+  /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
+  readonly policyFrom?: string | undefined;
+}
+
+/** Receives a survey's progress and warnings. */
+export interface SurveyListener {
+  readonly onFolder: (path: string) => void;
+  readonly onRevision: (done: number, all: number) => void;
+  /** Called when the survey is over, even if it failed. */
+  readonly onEnd: () => void;
+  readonly warn: (message: string) => void;
+}
+
+export interface SurveyOptions extends ScanScope, SurveyListener {
+  readonly settings: Settings;
+  readonly catalog: Catalog;
 }
 
 export interface InstructionOptions {
@@ -36,4 +53,4 @@ export interface InstructionOptions {
   readonly read?: (path: string, maxBytes: number) => string;
 }
 
-export type InstructionSurvey = Pick<Survey, "sources" | "faults" | "problems">;
+export type PartialSurvey = Pick<Survey, "sources" | "failedChecks" | "problems">;

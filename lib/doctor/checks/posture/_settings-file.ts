@@ -4,10 +4,10 @@ import { isTable } from "../../../platform/data.ts";
 import type { Env } from "../../../platform/env.ts";
 import { causeOf } from "../../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../../platform/read.ts";
-import type { Problems, Written } from "./_source.ts";
+import type { ProblemList, WrittenValue } from "./_source.ts";
 
 /** A value in a YAML file. */
-export interface WrittenKey extends Written {
+export interface WrittenKey extends WrittenValue {
   readonly keys: readonly string[];
   /** The line of one item of its list. */
   readonly lineOfItem: (index: number) => Promise<number>;
@@ -28,8 +28,13 @@ export class SettingsFile {
     this.#profile = profile;
   }
 
-  /** Undefined if the file is not there, or if it is a problem. */
-  static async read(path: string, env: Env, problems: Problems, profile?: string): Promise<SettingsFile | undefined> {
+  /** Reads a file. Undefined if it is missing, or if it is unreadable, which is added to `problems`. */
+  static async read(
+    path: string,
+    env: Env,
+    problems: ProblemList,
+    profile?: string,
+  ): Promise<SettingsFile | undefined> {
     const text = problems.attempt(path, () => readTextIfPresent(path, MAX_BYTES));
     if (text === undefined) return undefined;
     try {
@@ -75,7 +80,7 @@ export class SettingsFile {
   }
 }
 
-/** A parser's own words may quote the file, so only the line is kept. */
+/** Describes a parse error by its line alone, since the parser's own words may quote the file. */
 export function unquotedComplaint(error: unknown, path: string): string {
   const line = /^:(\d+):/.exec(causeOf(error).slice(path.length))?.[1];
   return `not valid settings${line ? ` at line ${line}` : ""}; hermes config get, in that profile, says why`;

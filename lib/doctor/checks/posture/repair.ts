@@ -4,11 +4,11 @@ import type { Home } from "../../../config/home.ts";
 import { userConfigPath } from "../../../config/load.ts";
 import { causeOf, Failure } from "../../../platform/errors.ts";
 import { isWithin, landingPath, linkTarget } from "../../../platform/paths.ts";
-import { hasExpired, namesAdvisory } from "../../../supplychain/advisories/acks.ts";
+import { hasExpired, isSameId } from "../../../supplychain/advisories/acks.ts";
 import { collectAcks } from "../../acks/apply.ts";
 import { octal, type PrivateFile, privateFilesOf } from "./_private-files.ts";
-import { Problems } from "./_source.ts";
-import { modeLapse } from "./files.ts";
+import { ProblemList } from "./_source.ts";
+import { modeIssue } from "./files.ts";
 import { type ExaminedHost, readProfiles } from "./profile.ts";
 
 /** What `--fix` did about one file. The outcome completes "<path>: …". */
@@ -24,7 +24,7 @@ const STICKY = 0o1000;
 export async function repairModes(host: ExaminedHost): Promise<Repair[]> {
   if (host.uid === undefined) return [];
   // The examination that follows meets the same problems, and reports them.
-  const problems = new Problems();
+  const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);
   return profiles
     .flatMap((profile) => privateFilesOf(profile, host.env, problems))
@@ -42,13 +42,13 @@ export async function repairModes(host: ExaminedHost): Promise<Repair[]> {
 }
 
 function isAcknowledged(file: PrivateFile, { settings, home, now }: ExaminedHost): boolean {
-  const { check, about } = modeLapse(file);
+  const { check, about } = modeIssue(file);
   return collectAcks(settings, userConfigPath(home), []).some(
-    (ack) => namesAdvisory(ack, check) && (ack.package ?? about) === about && !hasExpired(ack, now),
+    (ack) => isSameId(ack.id, check.id) && (ack.package ?? about) === about && !hasExpired(ack, now),
   );
 }
 
-/** Every test that matters is made on the open descriptor, so that swapping a name for a link gains nothing. */
+/** Removes a file's excess permissions. It tests the open descriptor, so that swapping the name for a link gains nothing. */
 function tighten({ path, stats: examined, excess }: PrivateFile, home: Home): void {
   const root = realpathSync(home.root);
   const real = realpathSync(path);
@@ -68,7 +68,7 @@ function tighten({ path, stats: examined, excess }: PrivateFile, home: Home): vo
   }
 }
 
-/** HERMES_HOME can name any folder, and closing `/opt`, a temp folder or a user's home would break other software. */
+/** Whether other software needs a folder, such as `/opt`, a temp folder or a user's home. HERMES_HOME can name any. */
 function isSharedFolder(real: string, stats: Stats, home: Home): boolean {
   const isTopLevel = dirname(dirname(real)) === dirname(real);
   return isTopLevel || (stats.mode & STICKY) !== 0 || isWithin(landingPath(home.user), real);

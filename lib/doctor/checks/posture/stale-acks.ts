@@ -4,13 +4,13 @@ import { type Ack, AckSchema } from "../../../config/values.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { hasExpired, isSameId, namesAdvisory, namesPackage } from "../../../supplychain/advisories/acks.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { incidentsKnownAs, packagesOf } from "../../../supplychain/advisories/catalog.ts";
+import { type Catalog, packagesOf } from "../../../supplychain/advisories/catalog.ts";
 import { isPublicId } from "../../../supplychain/osv/malware.ts";
 import { splitAtVersion } from "../../../supplychain/package.ts";
 import { AdvisorySources } from "../../../supplychain/sources.ts";
 import type { ReportFinding } from "../../types.ts";
 import { SettingsFile, type WrittenKey } from "./_settings-file.ts";
-import { type Lapse, lapseAt, type Problems, type SettingSource } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList, type SettingSource } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const STALE_ACK: Check = defineCheck({
@@ -23,38 +23,39 @@ export const STALE_ACK: Check = defineCheck({
 });
 
 /** What a run knows, against which an acknowledgement can be found to match nothing. */
-export interface Knowledge {
+export interface ScanKnowledge {
   readonly sources: AdvisorySources;
   /** Every check of hermes' own. */
   readonly checks: readonly Check[];
-  /** The `.hermes.yaml` files that spoke for the scan. */
+  /** The `.hermes.yaml` files that applied to the scan. */
   readonly policies: readonly ProjectPolicy[];
   /** What the scan of the working directory found; undefined if it could not read everything. */
-  readonly findings: () => readonly ReportFinding[] | undefined;
+  readonly findings: readonly ReportFinding[] | undefined;
 }
 
-/** The checks that ran over all that they can ever see, and what they found. */
-interface Settled {
+/** The checks that saw everything they can ever see, and what they found. */
+interface CompletedChecks {
   readonly checks: readonly Check[];
-  readonly lapses: readonly Lapse[];
+  readonly issues: readonly PostureIssue[];
 }
 
 type PlacedAck = Ack & { readonly source: SettingSource };
 
-/** A user's acknowledgement holds for every project, so what this one scan did not find proves nothing about it. */
+/** Finds the user's stale acknowledgements. They hold for every project, so matching nothing in this scan does not count. */
 export async function examineUserAcks(
   profile: Profile,
   host: ExaminedHost,
-  known: Knowledge,
-  settled: Settled,
-): Promise<Lapse[]> {
+  known: ScanKnowledge,
+  settled: CompletedChecks,
+): Promise<PostureIssue[]> {
   const acks = ["security.acked_advisories", "security.scoped_acks"].flatMap((key) => acksIn(profile.setting(key)));
   if (acks.length === 0) return [];
   // Another profile may have team advisories of its own.
-  const sources = profile.isActive ? known.sources : new AdvisorySources(profile.home, profile.settings);
+  const { catalog } = known.sources;
+  const sources = profile.isActive ? known.sources : new AdvisorySources(profile.home, profile.settings, catalog);
   try {
     return await staleAmong(acks, host.now, async (ack) => {
-      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyFaultIsGone(ack, settled);
+      if (known.checks.some(({ id }) => isSameId(id, ack.id))) return whyUnmatched(ack, settled);
       return profile.isWhole ? whyUnknown(ack, sources) : undefined;
     });
   } finally {
@@ -62,25 +63,30 @@ export async function examineUserAcks(
   }
 }
 
-/** A project's acknowledgement holds for its tree alone, so a whole scan of that tree does settle it. */
-export async function examineProjectAcks(host: ExaminedHost, known: Knowledge, problems: Problems): Promise<Lapse[]> {
-  const lapses: Lapse[] = [];
+/** Finds a project's stale acknowledgements. They hold for its tree alone, so matching nothing in a whole scan of it counts. */
+export async function examineProjectAcks(
+  host: ExaminedHost,
+  known: ScanKnowledge,
+  problems: ProblemList,
+): Promise<PostureIssue[]> {
+  const { catalog } = known.sources;
+  const issues: PostureIssue[] = [];
   for (const { path, folder } of known.policies.filter(({ acks }) => acks.length > 0)) {
     const file = await SettingsFile.read(path, {}, problems, "project");
-    const findings = isWithin(folder, host.cwd) ? known.findings() : undefined;
+    const findings = isWithin(folder, host.cwd) ? known.findings : undefined;
     const stale = await staleAmong(acksIn(file?.at(["acks"])), host.now, async (ack) => {
       if (known.checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
       // A colleague's feed or team advisories may know an id that the catalog does not.
-      if (!findings || incidentsKnownAs(ack.id).length === 0) return undefined;
-      return findings.some((finding) => covers(ack, finding)) ? undefined : "matches nothing in this project";
+      if (!findings || catalog.incidentsKnownAs(ack.id).length === 0) return undefined;
+      return findings.some((finding) => covers(ack, finding, catalog)) ? undefined : "matches nothing in this project";
     });
-    lapses.push(...stale);
+    issues.push(...stale);
   }
-  return lapses;
+  return issues;
 }
 
-function covers(ack: Ack, finding: ReportFinding): boolean {
-  if (!namesAdvisory(ack, finding)) return false;
+function covers(ack: Ack, finding: ReportFinding, catalog: Catalog): boolean {
+  if (!namesAdvisory(ack, finding, catalog)) return false;
   return finding.package === null || ack.package === finding.about || namesPackage(ack.package, finding.package);
 }
 
@@ -95,28 +101,28 @@ function acksIn(list: WrittenKey | undefined): PlacedAck[] {
 async function staleAmong(
   acks: readonly PlacedAck[],
   now: Date,
-  whyIdle: (ack: Ack) => Promise<string | undefined>,
-): Promise<Lapse[]> {
-  const lapses: Lapse[] = [];
+  whyStale: (ack: Ack) => Promise<string | undefined>,
+): Promise<PostureIssue[]> {
+  const issues: PostureIssue[] = [];
   for (const ack of acks) {
-    const why = hasExpired(ack, now) ? `expired after ${ack.until}` : await whyIdle(ack);
+    const why = hasExpired(ack, now) ? `expired after ${ack.until}` : await whyStale(ack);
     const scope = ack.package === undefined ? "" : `for ${ack.package} `;
-    if (why) lapses.push(lapseAt(STALE_ACK, { ...ack.source, name: ack.id }, scope + why));
+    if (why) issues.push(issueAt(STALE_ACK, { ...ack.source, name: ack.id }, scope + why));
   }
-  return lapses;
+  return issues;
 }
 
-/** One without `--package` switches the check off, which is a choice whether or not the check would fail today. */
-function whyFaultIsGone(ack: Ack, { checks, lapses }: Settled): string | undefined {
+/** Says why an acknowledgement of a check is stale, if it is. One without `--package` switches the check off, and never is. */
+function whyUnmatched(ack: Ack, { checks, issues }: CompletedChecks): string | undefined {
   if (ack.package === undefined || !checks.some(({ id }) => isSameId(id, ack.id))) return undefined;
-  const isMatched = lapses.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);
+  const isMatched = issues.some(({ check, about }) => isSameId(check.id, ack.id) && about === ack.package);
   return isMatched ? undefined : "matches nothing any more";
 }
 
 async function whyUnknown({ id, package: selector }: Ack, sources: AdvisorySources): Promise<string | undefined> {
   // A public record may be known to live OSV only, and may list more than the catalog does.
   if (isPublicId(id.toUpperCase())) return undefined;
-  const incidents = incidentsKnownAs(id);
+  const incidents = sources.catalog.incidentsKnownAs(id);
   if (incidents.length === 0) {
     const isKnown = (await sources.recordsKnownAs(id)).length > 0 || sources.problems.length > 0;
     return isKnown ? undefined : "names no advisory or check";

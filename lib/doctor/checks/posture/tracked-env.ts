@@ -7,7 +7,7 @@ import { displayPath, isWithin, pathBelow, repositoryRoot, upwards } from "../..
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { holdsSecret, readEnvFile } from "./_env-file.ts";
 import { statIfPresent } from "./_private-files.ts";
-import { type Lapse, lapseAt, type Problems } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const TRACKED_ENV: Check = defineCheck({
@@ -19,16 +19,16 @@ export const TRACKED_ENV: Check = defineCheck({
   remediation: ["Run git rm --cached on it and add it to .gitignore.", "Rotate every secret that was committed."],
 });
 
-/** Other variants, such as `.env.example` and `.env.test`, are meant to be committed. */
+/** The names of `.env` files that should not be committed, unlike `.env.example` or `.env.test`. */
 const PRIVATE_NAMES: readonly string[] = [".env", ".env.local", ".env.*.local", ".env.prod", ".env.production"];
 
-/** Each profile's `.env`, those below the working directory, and those above it in its repository. */
+/** Reports `.env` files that git tracks: each profile's, and those below or above the working directory in its repository. */
 export function examineEnvFiles(
   profiles: readonly Profile[],
   { cwd, env, home }: ExaminedHost,
   policies: readonly ProjectPolicy[],
-  problems: Problems,
-): Lapse[] {
+  problems: ProblemList,
+): PostureIssue[] {
   const top = repositoryRoot(cwd);
   const ofProfiles = profiles.map((profile) => join(profile.home.profile, ".env"));
   const above = [...upwards(cwd)]
@@ -47,7 +47,7 @@ export function examineEnvFiles(
       return (isOfProfile || readEnvFile(path, {})?.some(holdsSecret)) && isTracked(path, env);
     });
     const name = isOfProfile ? pathBelow(path, home.root) : `project:${displayPath(path, top ?? cwd)}`;
-    return isExposed ? [lapseAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
+    return isExposed ? [issueAt(TRACKED_ENV, { path, name }, "is in git's index")] : [];
   });
 }
 
@@ -63,7 +63,7 @@ function trackedBelow(folder: string, env: Env): string[] {
   }
 }
 
-/** Of the real file: a dotfile manager leaves a link here, and keeps the content in its repository. */
+/** Whether git tracks a file or, for a link, its target: a dotfile manager keeps the content in its own repository. */
 function isTracked(path: string, env: Env): boolean {
   const real = realpathSync(path);
   if (repositoryRoot(dirname(real)) === undefined) return false;

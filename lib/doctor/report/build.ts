@@ -1,0 +1,31 @@
+import type { Answers } from "../../supplychain/sources.ts";
+import type { Survey } from "../collect/types.ts";
+import type { Report, ReportFinding, ScannedFile } from "../types.ts";
+
+/** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
+export function buildReport(survey: Survey, answers: Answers, findings: ReportFinding[], strict: boolean): Report {
+  const { histories = [] } = survey;
+  const problems = [...survey.problems, ...answers.problems, ...answers.outages];
+  const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
+  const otherwise = problems.length > 0 ? "incomplete" : "clean";
+  const commits = new Map(histories.map((each) => [each.root, each.commits]));
+  const revisions = histories.map((each) => each.revisions);
+  return {
+    status: fails ? "findings" : otherwise,
+    findings,
+    scanned: survey.sources.map(summarise),
+    problems,
+    ignored: survey.ignored,
+    sources: answers.sources,
+    history: histories.length > 0 ? { commits: sum(commits.values()), revisions: sum(revisions) } : undefined,
+  };
+}
+
+function sum(numbers: Iterable<number>): number {
+  return [...numbers].reduce((total, each) => total + each, 0);
+}
+
+function summarise({ path, format, entries, servers }: Survey["sources"][number]): ScannedFile {
+  const unpinned = entries.filter(({ origin, version }) => origin === "registry" && version === null).length;
+  return { path, format, packages: entries.length, unpinned, servers };
+}
