@@ -1,5 +1,6 @@
-// A tar.gz is read as a stream, so that only the entry that is asked for is ever held in memory.
-// modern-tar is not used: its stream can stall for ever, and it takes a type that it does not know for a plain file.
+// Reads a tar.gz as a stream, so that only the entry that is asked for is ever held in memory.
+// No library is used: modern-tar 0.8.7, tar 7.5.24, tar-stream 3.3.0 and Bun.Archive all pass over a broken pax record
+// and call a pax sparse entry a plain file, and all but modern-tar accept entries after the archive's end.
 
 import { causeOf, FormatError } from "../../platform/errors.ts";
 import { byteSize } from "../../platform/prose.ts";
