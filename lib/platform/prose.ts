@@ -17,27 +17,29 @@ export function byteSize(bytes: number): string {
 /** Breaks text into lines. The first begins with `lead`, and the rest are indented to match. */
 export function wrapped(text: string, lead = ""): string[] {
   const lines: string[] = [];
+  const indent = Bun.stringWidth(lead);
   let line = "";
   for (const word of text.split(" ")) {
     // A line that began with `::` would be a command to GitHub's runner.
-    if (line && lead.length + line.length + word.length >= WIDTH && !word.startsWith("::")) {
+    if (line && indent + Bun.stringWidth(`${line} ${word}`) > WIDTH && !word.startsWith("::")) {
       lines.push(line);
       line = "";
     }
     line += line ? ` ${word}` : word;
   }
-  return [...lines, line].map((each, index) => (index === 0 ? lead : " ".repeat(lead.length)) + each);
+  return [...lines, line].map((each, index) => (index === 0 ? lead : " ".repeat(indent)) + each);
 }
 
-/** Rows as lines, their cells padded into columns. */
+/** Rows as lines, their cells padded into columns by the width that a terminal gives them. */
 export function columns(rows: readonly (readonly string[])[]): string[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, Math.min(cell.length, 60));
+    for (const [index, cell] of row.entries())
+      widths[index] = Math.max(widths[index] ?? 0, Math.min(Bun.stringWidth(cell), 60));
   }
   return rows.map((row) =>
     row
-      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+      .map((cell, index) => cell + " ".repeat(Math.max(0, (widths[index] ?? 0) - Bun.stringWidth(cell))))
       .join("  ")
       .trimEnd(),
   );
