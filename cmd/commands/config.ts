@@ -7,6 +7,7 @@ import { rewriteConfig, updateConfig, valueFromText } from "../../lib/config/wri
 import type { Env } from "../../lib/platform/env.ts";
 import { ExpectedError, Failure, UsageError } from "../../lib/platform/errors.ts";
 import { didYouMean } from "../../lib/platform/prose.ts";
+import { textFrom } from "../../lib/platform/read.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { redactData } from "../../lib/redact/redact.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
@@ -82,7 +83,7 @@ const edit: Command = defineCommand({
       const changed = await rewriteConfig(home, env, (text) => {
         writeFileSync(draft, text, { mode: 0o600 });
         runEditor(draft, env);
-        const edited = readFileSync(draft, "utf8");
+        const edited = textFrom(readFileSync(draft));
         hasEdits = edited !== text;
         return edited;
       });

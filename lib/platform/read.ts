@@ -89,18 +89,22 @@ export function readBytes(path: string, maxBytes: number): Buffer {
   }
 }
 
-/** Decodes UTF-8, or UTF-16 as PowerShell redirections write it, and drops a byte-order mark. */
-export function decodeText(bytes: Buffer): string {
-  const text = decodeAs(bytes).replace(/^\uFEFF+/, "");
+/** Turns bytes into text, without a byte-order mark. What cannot be decoded becomes U+FFFD. */
+export function textFrom(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/^\uFEFF+/, "");
+}
+
+/** Like {@link textFrom}, but throws a FormatError for binary data and for UTF-16 that is cut short. */
+export function decodeText(bytes: Uint8Array): string {
+  if (bytes.length % 2 !== 0 && encodingOf(bytes) !== "utf-8")
+    throw new FormatError("UTF-16 text that is cut short or mixed with another encoding");
+  const text = textFrom(bytes);
   if (text.includes("\0")) throw new FormatError("not UTF-8 or UTF-16 text");
   return text;
 }
 
-function decodeAs(bytes: Buffer): string {
-  const [first, second] = bytes;
-  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
-  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  if (!littleEndian && !bigEndian) return bytes.toString("utf8");
-  if (bytes.length % 2 !== 0) throw new FormatError("UTF-16 text that is cut short or mixed with another encoding");
-  return (bigEndian ? Buffer.from(bytes).swap16() : bytes).toString("utf16le");
+/** Names the encoding for TextDecoder. UTF-16, as PowerShell writes it, shows by its mark or by a zero byte. */
+function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
 }

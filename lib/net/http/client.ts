@@ -1,5 +1,5 @@
 import type { UrlGuard } from "../../guards/url/guard.ts";
-import { MIB } from "../../platform/read.ts";
+import { MIB, textFrom } from "../../platform/read.ts";
 import { bodyOf } from "./body.ts";
 import { Deadlines } from "./deadlines.ts";
 import { dial, type Exchange } from "./dial.ts";
@@ -110,5 +110,5 @@ function headersFor({ username, password }: URL, own: HttpRequest["headers"]): H
 
 /** A whole response as text. */
 export async function textOf({ body }: HttpResponse): Promise<string> {
-  return Buffer.concat(await Array.fromAsync(body)).toString("utf8");
+  return textFrom(Buffer.concat(await Array.fromAsync(body)));
 }
