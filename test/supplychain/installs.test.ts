@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { analyze } from "../../lib/shell/analyze.ts";
+import { quoted } from "../../lib/shell/words.ts";
 import { plansOf } from "../../lib/supplychain/installs/plan.ts";
 import { spelled } from "../../lib/supplychain/package.ts";
 
@@ -190,7 +191,24 @@ test("an unknown option hides no package, wherever it stands", () => {
   expect(hidden).toEqual([]);
 });
 
-test("no arguments make a reader throw", () => {
+test("no later arguments hide the package that an install names first", () => {
+  const install = fc.constantFrom(
+    "npm install",
+    "pnpm add",
+    "yarn add",
+    "bun add",
+    "pip install",
+    "uv add",
+    "cargo add",
+  );
+  fc.assert(
+    fc.property(install, fc.array(fc.string().filter((word) => !word.startsWith("-"))), (command, args) => {
+      expect(named([...command.split(" "), "first", ...args]).split(" ")).toContain("first");
+    }),
+  );
+});
+
+test("any arguments name the same packages as argv, as quoted text and behind a launcher", () => {
   const programs = fc.constantFrom(
     ..."npm npx pnpm yarn bun pip python uv uvx pipx poetry pipenv cargo gem bundle".split(" "),
   );
@@ -202,7 +220,11 @@ test("no arguments make a reader throw", () => {
   );
   fc.assert(
     fc.property(programs, fc.array(word), (program, args) => {
-      expect(named([program, ...args])).toBeString();
+      const argv = [program, ...args];
+      const packages = named(argv);
+      expect(packages).toBeString();
+      expect(named(argv.map(quoted).join(" "))).toBe(packages);
+      expect(named(["sudo", "env", "A=1", ...argv])).toBe(packages);
     }),
     { numRuns: 10 * fc.readConfigureGlobal().numRuns },
   );

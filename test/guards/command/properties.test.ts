@@ -97,16 +97,20 @@ test("quoting a command as data never raises a verdict", () => {
   );
 });
 
-test("no input crashes", () => {
+test("any input gets a verdict, and none excuses a refused command on the line before it", () => {
   const pieces = ALL.flatMap((text) => text.split(/(?=[\s$(){}|;&<>"'])/));
   const spliced = fc.array(
     fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 9 }, fc.string({ unit: "binary", maxLength: 3 })),
     { maxLength: 12 },
   );
+  const refused = fc.constantFrom(...WELL_FORMED.filter((text) => /^[a-z][\w ./=-]*$/.test(text) && rank(text) === 2));
   fc.assert(
-    fc.property(spliced, (parts) => {
+    fc.property(spliced, refused, (parts, first) => {
       expect(rank(parts.join(""))).toBeGreaterThanOrEqual(0);
       expect(judge(parts).verdict).toBeString();
+      // A shell runs the first line before it reads the second, however broken that is.
+      const text = `${first}\n${parts.join("")}`;
+      expect(judge(text).verdict, text).toBe("block");
     }),
   );
 });
