@@ -1,9 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import * as v from "valibot";
 import { writeAtomically } from "../../lib/platform/atomic.ts";
 import { check, parseJson } from "../../lib/platform/data.ts";
+import { MIB, readTextIfPresent } from "../../lib/platform/read.ts";
 import { hostTarget, type Target } from "./targets.ts";
 
 export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
@@ -22,6 +23,14 @@ const FLAGS: readonly string[] = [
 
 /** `--aot` is experimental and cannot cross-compile, so it is used only where the whole test suite runs on it. */
 const AHEAD_OF_TIME = "linux-x64";
+
+/** What a build depends on, besides Bun. The embedded catalog is in lib/; npm lists what it installed in the last one. */
+const BUILD_INPUTS: readonly string[] = [
+  "{cmd,lib}/**",
+  "scripts/release/*",
+  "{package.json,package-lock.json,tsconfig.json,bunfig.toml}",
+  "node_modules/.package-lock.json",
+];
 
 const MetafileSchema = v.object({ inputs: v.record(v.string(), v.unknown()) });
 
@@ -62,4 +71,21 @@ export function buildHermes(): string {
   const smoke = Bun.spawnSync([binary, "--version"]);
   if (!smoke.success) throw new Error(`${binary} does not start:\n${smoke.stderr}`);
   return binary;
+}
+
+/** Builds dist/hermes, unless this function built that very file from the same inputs. */
+export function buildHermesIfChanged(): void {
+  const [binary, stampFile] = [join(DIST, hostTarget().executable), join(DIST, ".built-from")];
+  // Read before the build, so that an edit during it causes another.
+  const digest = digestOfInputs();
+  const stamp = (): string => `${digest} ${statSync(binary, { throwIfNoEntry: false })?.mtimeMs}\n`;
+  if (readTextIfPresent(stampFile, MIB) === stamp()) return;
+  buildHermes();
+  writeAtomically(stampFile, stamp(), 0o644);
+}
+
+function digestOfInputs(): string {
+  const paths = BUILD_INPUTS.flatMap((glob) => [...new Bun.Glob(glob).scanSync({ cwd: PROJECT_ROOT, dot: true })]);
+  const files = paths.sort().map((path) => `${path} ${Bun.SHA256.hash(readFileSync(join(PROJECT_ROOT, path)), "hex")}`);
+  return Bun.SHA256.hash([Bun.version, Bun.revision, hostTarget().name, ...files].join("\n"), "hex");
 }

@@ -9,7 +9,7 @@ export const HERMES = process.env.HERMES_TEST_BINARY ?? join(ROOT, "dist/hermes"
 
 const made: string[] = [];
 
-/** Registered by the preload, so that it runs once after all files. */
+/** Registered by the preload, so that it runs after each file of a parallel run and at the end of a serial one. */
 export function cleanUpAfterAll() {
   afterAll(() => {
     for (const folder of made) rmSync(folder, { recursive: true, force: true });
