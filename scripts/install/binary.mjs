@@ -1,4 +1,4 @@
-// An npm package of hermes holds source, and is compiled where it is installed.
+// Compiles hermes where it is installed, since its npm package holds only source.
 import { accessSync, constants, existsSync, linkSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { IS_CHECKOUT, ROOT, runWithBun } from "./bun.mjs";
@@ -39,7 +39,7 @@ function isLinked() {
 }
 
 /**
- * From then on Node is out of the way: no start-up of its own, and `guard` becomes its program.
+ * Puts the binary in the Node launcher's place, which saves Node's start-up and lets `guard` exec. False if it cannot.
  * @returns {boolean}
  */
 function replaceLauncher() {

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 
-/** npm leaves the lockfile out of a package. */
+/** Whether this is a checkout, not an installed package: npm leaves the lockfile out of those. */
 export const IS_CHECKOUT = existsSync(join(ROOT, "package-lock.json"));
 
 /**
@@ -55,7 +55,7 @@ function install() {
 }
 
 /**
- * Bun's binary stays in its platform package unless its install script ran and moved it.
+ * The path of Bun's binary, which is in its platform package unless its install script ran and moved it.
  * @returns {string}
  */
 function findBun() {

@@ -1,3 +1,4 @@
+// Repairs a global install from git.
 // `npm install -g GIT_URL` runs a second `npm install` in its temporary clone, because package.json has a build script.
 // That one inherits --global, and so turns the package's folder into a link to the clone, which is then deleted.
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";

@@ -6,7 +6,7 @@ interface Member {
   readonly mode: number;
 }
 
-/** Later than zero, which tar warns about. */
+/** The modification time of every entry. It is not zero, which tar warns about. */
 const FIXED_TIME = new Date("2000-01-01T00:00:00Z");
 
 /** A tar.gz with no clock, owner or umask in it, so that the same files give the same bytes. */

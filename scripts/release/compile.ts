@@ -21,7 +21,7 @@ const FLAGS: readonly string[] = [
   "--disallow-code-generation-from-strings=strict",
 ];
 
-/** `--aot` is experimental and cannot cross-compile, so it is used only where the whole test suite runs on it. */
+/** The one platform built with `--aot`, which is experimental and cannot cross-compile: the whole suite runs there. */
 const AHEAD_OF_TIME = "linux-x64";
 
 /** What a build depends on, besides Bun. The embedded catalog is in lib/; npm lists what it installed in the last one. */

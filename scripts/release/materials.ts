@@ -11,9 +11,9 @@ import { PROJECT_ROOT } from "./compile.ts";
 export interface Locked {
   readonly name: string;
   readonly version: string;
-  /** As the package declares it: an SPDX expression. */
+  /** The SPDX expression that the package declares. */
   readonly licence: string;
-  /** Of its tarball, in hex. */
+  /** The digest of its tarball, in hex. */
   readonly sha512: string;
 }
 

@@ -1,6 +1,6 @@
 /** A platform that hermes is released for. */
 export interface Target {
-  /** As Bun's `--target` and the archive's name spell it. */
+  /** The platform's name, as Bun's `--target` and the archive's name spell it. */
   readonly name: string;
   /** The npm package that holds Bun for it. */
   readonly runtime: string;

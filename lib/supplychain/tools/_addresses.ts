@@ -1,4 +1,4 @@
-// A mirror's token can have any form and any name, so the parts that may hold one are dropped, not searched.
+// Makes a download's URL safe to show. A mirror's token can have any form, so every part that may hold one is dropped.
 import { redact } from "../../redact/redact.ts";
 
 /** A URL without its user, password, query and fragment: the only form that is shown or recorded. */

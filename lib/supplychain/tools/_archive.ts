@@ -1,4 +1,4 @@
-// Nothing is unpacked by name: one entry's bytes are returned, and the caller chooses where they go.
+// Takes a tool's program out of its download. Only bytes are returned, so no entry's name decides where a file goes.
 import { FormatError } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
 import { openZip } from "../../platform/zip.ts";
@@ -7,7 +7,7 @@ import type { Tool } from "./declaration.ts";
 import { executableName, spellingsOf } from "./platforms.ts";
 
 const MAX_ENTRIES = 10_000;
-/** Programs shrink to a fifth or so. A bomb shrinks to a thousandth. */
+/** Limits on the unpacked size. Programs compress about 5 to 1, a decompression bomb 1,000 to 1. */
 const [MAX_RATIO, ALWAYS_FINE, MAX_UNPACKED] = [100, 32 * MIB, 1024 * MIB];
 
 /** The tool's one regular file from a tar.gz or a zip, or the download itself if it is a bare program. */

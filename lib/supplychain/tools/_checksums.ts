@@ -48,7 +48,7 @@ function lineOf(text: string): Line[] {
   return [{ path: name.split(/[\\/]+/).filter((part) => part !== "."), sha256: sha256.toLowerCase() }];
 }
 
-/** A folder in a line is often the build's own, so it counts only to tell `linux/demo` from `darwin/demo`. */
+/** The lines that name the wanted file. A line's folder only breaks ties, as of `linux/demo` and `darwin/demo`. */
 function linesFor(wanted: readonly string[], lines: readonly Line[]): readonly Line[] {
   const namesakes = lines.filter(({ path }) => path.at(-1) === wanted.at(-1));
   const inFolder = namesakes.filter(({ path }) => path.length > 1 && path.at(-2) === wanted.at(-2));

@@ -20,7 +20,7 @@ interface Fetched {
   readonly sha256: string;
 }
 
-/** A release's files. They are held in memory, so what is verified is what is used, and a kill leaves nothing behind. */
+/** Downloads a release's files into memory, so that what is verified is what is used and a kill leaves nothing. */
 export class ReleaseFiles {
   readonly #client: HttpClient;
   readonly #onProgress: (status: () => string) => void;
@@ -30,12 +30,12 @@ export class ReleaseFiles {
     this.#onProgress = onProgress;
   }
 
-  /** Checksums, a signature or a certificate. */
+  /** Downloads a small file: checksums, a signature or a certificate. */
   small(url: string): Promise<Fetched> {
     return this.#first(spellingsOf(url), MAX_SMALL_BYTES, 30_000);
   }
 
-  /** The archive, once it has every digest that the declaration and the checksums give it. */
+  /** Downloads the archive, and checks it against every digest in the declaration and the checksums. */
   async archive({ url, sha256 }: Tool, checksums: Fetched | undefined): Promise<Fetched> {
     const listed = checksums && listedIn(checksums, spellingsOf(url));
     const archive = await this.#first(listed?.urls ?? spellingsOf(url), MAX_ARCHIVE_BYTES, 1_800_000);

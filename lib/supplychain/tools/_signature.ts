@@ -11,7 +11,7 @@ import { Absent, type ReleaseFiles } from "./_release.ts";
 import type { Signing } from "./declaration.ts";
 import { inspectTool, type Receipt } from "./receipts.ts";
 
-/** A rejection is not among these: it is thrown, so that no caller can carry on past it. */
+/** The outcome of a signature check. A rejection is thrown instead, so that no caller can carry on past it. */
 export type Provenance = Pick<Receipt, "signature" | "signer" | "issuer">;
 
 interface HomeAndEnv {
@@ -37,7 +37,7 @@ export async function provenanceOf(
   }
 }
 
-/** Undefined only if it takes cosign, and there is none. */
+/** Verifies the signature and returns its signer. Undefined if that needs cosign and none is installed. */
 async function verifiedBy(
   signing: Signing,
   artifact: Buffer,
@@ -79,7 +79,7 @@ const UNREACHABLE =
 /** A shell's codes for a program that it could not run, as when cosign is a version manager's stale shim. */
 const NOT_RUN: readonly (number | null)[] = [null, 126, 127];
 
-/** A bare certificate lives ten minutes, and only the transparency log can say when it was used. cosign asks that log. */
+/** Verifies a signature and certificate with cosign, which asks the transparency log when the certificate was used. */
 async function byCosign(
   files: Readonly<Record<"artifact" | "signature" | "certificate", Buffer>>,
   { signer: { identity, issuer } }: Signing & { kind: "pair" },

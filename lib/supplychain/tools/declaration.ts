@@ -54,10 +54,10 @@ export interface Tool {
   readonly name: string;
   readonly version: string;
   readonly url: string;
-  /** Its path in the archive, if its name alone does not say. */
+  /** The program's path in the archive, when its name alone does not identify it. */
   readonly file: string | undefined;
   readonly probe: readonly string[];
-  /** At least one of these two is there. */
+  /** The URL of a checksums file. A tool has this, `sha256` or both. */
   readonly checksums: string | undefined;
   readonly sha256: string | undefined;
   readonly signing: Signing | undefined;
@@ -69,7 +69,7 @@ interface Wish {
   readonly mirror?: string | undefined;
 }
 
-/** A name becomes a file's name. */
+/** Whether `name` is safe as a tool's name, which becomes a file's name. */
 export function isToolName(name: string): boolean {
   return /^[A-Za-z\d][\w.+-]{0,63}$/.test(name);
 }
@@ -78,7 +78,7 @@ export function declaredNames(settings: Settings): string[] {
   return [...new Set(["tirith", ...Object.keys(settings["security.tools"])])];
 }
 
-/** Throws a UsageError if there is no such tool, or its declaration is unsound or lacks this platform. */
+/** Resolves a tool's declaration for this platform. Throws a UsageError if it is missing, invalid or not for it. */
 export function toolFor({ name, version, mirror }: Wish, settings: Settings, home: Home): Tool {
   const names = declaredNames(settings);
   if (!names.includes(name))
@@ -102,7 +102,7 @@ export function toolFor({ name, version, mirror }: Wish, settings: Settings, hom
 
 const TIRITH = "https://github.com/sheeki03/tirith";
 
-/** A team may move tirith's files. Its signer stays, unless they name another or pin the digest themselves. */
+/** Fills in tirith's defaults. Its signer applies to a mirror too, unless `own` names another or pins the digest. */
 function withTirith(own: Table): Table {
   const release = `${TIRITH}/releases/download/v{version}`;
   const urls = Object.entries(TIRITH_TARGETS).map(([platform, target]) => [
@@ -128,7 +128,7 @@ function withTirith(own: Table): Table {
   return { ...base, checksums, ...pair, ...signer, ...own };
 }
 
-/** A URL, or each in a map by platform, with another path and the same query. The schema judges anything else. */
+/** Changes the path of a URL, or of each in a map, and keeps the query. Other values are left for the schema. */
 function repathed(urls: unknown, change: (path: string) => string): unknown {
   const one = (url: unknown): unknown => (typeof url === "string" ? url.replace(/^[^?#]*/, change) : url);
   return isTable(urls) ? Object.fromEntries(Object.entries(urls).map(([key, url]) => [key, one(url)])) : one(urls);
@@ -173,7 +173,7 @@ type SigningFields = Record<
   string | undefined
 >;
 
-/** Half a declaration must not read as "this tool is unsigned". */
+/** Reads how a tool is signed. Incomplete fields throw a FormatError, so that they cannot pass for unsigned. */
 function signingOf({
   bundle,
   signature,

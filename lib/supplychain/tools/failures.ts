@@ -1,4 +1,4 @@
-// The marker is Hermes Agent's own, a reason in a file whose age counts, so that the two do not both keep trying.
+// Remembers a failed install for a day. The marker file is shared with Hermes Agent, so that neither keeps retrying.
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../../config/home.ts";

@@ -48,7 +48,7 @@ const WHY_NOT_STARTED: Readonly<Record<string, string>> = {
   ENOENT: "the interpreter or the C library that it needs is missing",
 };
 
-/** Verifies, probes, and only then renames into place. If this throws or is killed, what was installed is as it was. */
+/** Installs a tool: verifies it, tries it, then renames it into place. A failure or a kill leaves the old one intact. */
 export async function installTool(request: InstallRequest): Promise<InstallResult> {
   const { tool, home } = request;
   try {
@@ -139,7 +139,7 @@ function requireReplaceable(
     throw new Failure(`${old.receipt.version} is installed, ${DOWNGRADE}`);
 }
 
-/** A signature rarely names a version, so a server can offer an old release, soundly signed, at a new one's address. */
+/** Refuses a program that reports an older version than the installed one. An old release's signature is valid too. */
 function requireNoRollback(
   receipt: Receipt,
   old: InstalledTool | undefined,
@@ -165,7 +165,7 @@ function requireEnough(
   return provenance;
 }
 
-/** A draft lies beside its place, for the rename, and under its own name, for programs that look at that. */
+/** Runs `work` on a temporary copy of the program, which has its final name and lies near `path` for the rename. */
 async function withDraft<T>(path: string, program: Buffer, work: (draft: string) => Promise<T>): Promise<T> {
   const folder = join(dirname(path), `.${basename(path)}.draft`);
   const draft = join(folder, basename(path));
@@ -179,7 +179,7 @@ async function withDraft<T>(path: string, program: Buffer, work: (draft: string)
   }
 }
 
-/** What the program said when it was started. Throws a Failure unless it exited 0. */
+/** Starts the program once and returns its output. Throws a Failure unless it exited 0. */
 async function probe(draft: string, { tool, env }: InstallRequest): Promise<string> {
   const cwd = dirname(draft);
   const options = { cwd, env: { PATH: env.PATH, HOME: cwd, SYSTEMROOT: env.SYSTEMROOT }, timeoutMs: PROBE_MS };

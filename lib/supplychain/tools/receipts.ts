@@ -12,7 +12,7 @@ const Receipt = v.object({
   version: v.string(),
   /** The version that the program itself printed, if any. */
   reported_version: v.optional(v.string()),
-  /** Of the installed file, and of the download that it came from. */
+  /** The digests of the installed file and of the download that it came from. */
   sha256: v.string(),
   archive_sha256: v.string(),
   url: v.string(),
@@ -30,7 +30,7 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 const Stored = v.object({
   v: v.literal(1, "a newer hermes wrote it; upgrade hermes"),
   ...Receipt.entries,
-  /** There while a binary is being replaced, so that whichever of the two a crash leaves has its receipt. */
+  /** The old binary's receipt, kept during a replacement so that whichever binary a crash leaves has one. */
   previous: v.optional(Receipt),
 });
 
@@ -58,7 +58,7 @@ export function installedNames({ profile }: Home): string[] {
   }
 }
 
-/** A tool beside its receipt; undefined if it has none. Throws a Failure if either cannot be read. */
+/** Compares an installed tool with its receipt; undefined if it has none. Throws a Failure if either cannot be read. */
 export function inspectTool(home: Home, name: string): InstalledTool | undefined {
   const path = toolPath(home, name);
   let reading = receiptPath(home, name);
@@ -81,7 +81,7 @@ export function inspectTool(home: Home, name: string): InstalledTool | undefined
   }
 }
 
-/** Undefined if there is no such file. */
+/** A file's SHA-256 in hex, or undefined if there is no such file. */
 export function digestOf(path: string): string | undefined {
   let fd: number;
   try {
