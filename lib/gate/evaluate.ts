@@ -6,7 +6,7 @@ import type { Policy, Ruling } from "./policy.ts";
 import type { Scanner } from "./tirith/find.ts";
 
 /** What a command is put before. The slow ones are loaded only for a command that reaches them. */
-export interface Gates {
+interface Gates {
   readonly policy: Policy;
   readonly commands: CommandGuard;
   readonly vetter: () => Promise<Vetter>;

@@ -7,7 +7,7 @@ import type { Package } from "./package.ts";
 import type { AdvisorySources } from "./sources.ts";
 
 /** What packages are checked against before they run. */
-export interface VetOptions {
+interface VetOptions {
   readonly sources: AdvisorySources;
   /** Without it, only the local sources are asked. */
   readonly live?: LiveSetting | undefined;
@@ -19,7 +19,7 @@ export interface VetOptions {
 }
 
 /** What is known against one package. It is malicious if there is any advisory. */
-export interface PackageVerdict<P extends Package = Package> {
+interface PackageVerdict<P extends Package = Package> {
   readonly package: P;
   /** Its malware advisories that no acknowledgement lifts. */
   readonly advisories: readonly Advisory[];

@@ -19,7 +19,7 @@ export interface SettingsPlace {
   readonly venv?: string | undefined;
 }
 
-export type SettingsScope = "system" | "user" | "project" | "environment";
+type SettingsScope = "system" | "user" | "project" | "environment";
 
 /** How one manager keeps its settings. */
 export interface SettingsFormat {
