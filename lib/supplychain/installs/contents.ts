@@ -124,3 +124,11 @@ function projectFiles({ manifests, lockfiles }: ProjectFiles, start: string): st
   const { sources } = takeInventory({ trees: root.map((path) => ({ path })), venvs: [] });
   return sources.some((source) => hasMember(source, dirname(manifest))) ? [manifest, lockfile, ...root] : [manifest];
 }
+
+/** Whether a plan may fetch packages on this machine, which is when the install firewall stands in its way. */
+export function mayFetch(plan: InstallPlan): boolean {
+  const { call, prefersLocal, requests } = plan;
+  const isLocal =
+    prefersLocal && requests.every((request) => isInstalled(request, pathOf(plan.folder ?? ".", call.cwd)));
+  return !call.isRemote && !isLocal;
+}

@@ -2,7 +2,7 @@ import type { Invocation } from "../../shell/types.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import { managerNameOf } from "./programs.ts";
 import { isUnresolved } from "./specs.ts";
-import type { Install, Manager, RequestedPackage, Spec } from "./types.ts";
+import type { Install, Manager, ManagerName, RequestedPackage, Spec } from "./types.ts";
 
 const MANAGERS: ReadonlyMap<string, Manager> = new Map(
   Object.values(DEFINITIONS).flatMap(({ managers }) => Object.entries(managers)),
@@ -11,6 +11,7 @@ const MANAGERS: ReadonlyMap<string, Manager> = new Map(
 /** What one call would install, as far as its arguments say. */
 export interface InstallPlan extends Install {
   readonly call: Invocation;
+  readonly manager: ManagerName;
   readonly requests: readonly RequestedPackage[];
   /** What `project.renewed` names. */
   readonly renewals: readonly RequestedPackage[];
@@ -28,7 +29,7 @@ export function plansOf(calls: readonly Invocation[]): InstallPlan[] {
     const requests = install.isRunner ? withLikeliest(named) : named;
     const renewals = requestsFor(install.project?.renewed ?? [], manager);
     const isHidden = install.specs.some(({ text, isDoubtful }) => !isDoubtful && isUnresolved(text));
-    return [{ ...install, call, requests, renewals, isUnresolved: isHidden }];
+    return [{ ...install, call, manager: install.manager ?? manager.name, requests, renewals, isUnresolved: isHidden }];
   });
 }
 

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../shell/types.ts";
 import type { Ecosystem } from "../package.ts";
-import type { RequestedPackage } from "./types.ts";
+import type { Install, Manager, RequestedPackage } from "./types.ts";
 
 /** A variable as a shell, an MCP host or cmd writes it. */
 export const VARIABLE: RegExp = new RegExp(String.raw`${UNKNOWN}|\$\{|\$[A-Za-z_]|\{env:|%[A-Za-z_]\w+%`);
@@ -29,4 +29,10 @@ export function versionedRequest(
 
 export function unpinned(ecosystem: Ecosystem, name: string): RequestedPackage {
   return { ecosystem, name, version: null, origin: "registry", range: "" };
+}
+
+/** What another manager would install with these arguments, for a program that only starts it. */
+export function readAs(manager: Manager | undefined, words: readonly string[]): Install | undefined {
+  const install = manager?.read(words);
+  return install && { manager: manager?.name, ...install };
 }

@@ -22,8 +22,14 @@ export interface ProjectFiles {
   readonly folder?: string | undefined;
 }
 
+/** A package manager, whichever of its programs is started: npx is npm, and uvx is uv. */
+export type ManagerName =
+  "npm" | "pnpm" | "yarn" | "bun" | "deno" | "pip" | "uv" | "pipx" | "pipenv" | "poetry" | "pdm" | "cargo" | "gem";
+
 /** What one package manager's command line would install or run. */
 export interface Install {
+  /** The manager that does the work, if the program only starts one, as `python -m pip` does. */
+  readonly manager?: ManagerName | undefined;
   /** Specifiers as they were written, which become {@link Request}s. */
   readonly specs: readonly Spec[];
   readonly project?: ProjectFiles | undefined;
@@ -46,6 +52,7 @@ export interface Spec {
 
 /** One package manager. */
 export interface Manager {
+  readonly name: ManagerName;
   /** Undefined if these arguments install nothing. */
   readonly read: (args: readonly string[]) => Install | undefined;
   /** Undefined if the specifier names no registry package. */

@@ -29,5 +29,5 @@ function read(words: readonly string[]): Install | undefined {
 }
 
 export const CARGO_MANAGERS: Readonly<Record<string, Manager>> = {
-  cargo: { read, request: (spec) => versionedRequest("crates.io", spec, exactVersion) },
+  cargo: { name: "cargo", read, request: (spec) => versionedRequest("crates.io", spec, exactVersion) },
 };

@@ -7,7 +7,8 @@ import {
   specsOf,
   verbAt,
 } from "../../installs/arguments.ts";
-import type { Install, Manager, Spec } from "../../installs/types.ts";
+import { readAs } from "../../installs/specs.ts";
+import type { Install, Manager, ManagerName, Spec } from "../../installs/types.ts";
 import { splitAtVersion } from "../../package.ts";
 import { npmRequest } from "./request.ts";
 
@@ -175,23 +176,23 @@ function deno(words: readonly string[]): Install | undefined {
 /** `corepack pnpm@9 add x` is `pnpm add x`. */
 function corepack([tool = "", ...words]: readonly string[]): Install | undefined {
   const [name] = splitAtVersion(tool);
-  return /^(?:np[mx]|pnp[mx]|yarn(?:pkg)?)$/.test(name) ? NPM_MANAGERS[name]?.read(words) : undefined;
+  return /^(?:np[mx]|pnp[mx]|yarn(?:pkg)?)$/.test(name) ? readAs(NPM_MANAGERS[name], words) : undefined;
 }
 
-const manager = (read: Manager["read"]): Manager => ({ read, request: npmRequest });
-const yarn = manager(relative("yarn", ["yarn.lock"]));
-const pnpx = manager(runner(GRAMMARS.pnpm, false));
+const manager = (name: ManagerName, read: Manager["read"]): Manager => ({ name, read, request: npmRequest });
+const yarn = manager("yarn", relative("yarn", ["yarn.lock"]));
+const pnpx = manager("pnpm", runner(GRAMMARS.pnpm, false));
 
 export const NPM_MANAGERS: Readonly<Record<string, Manager>> = {
-  npm: manager(npm),
-  npx: manager(runner(GRAMMARS.npx, true)),
-  pnpm: manager(relative("pnpm", ["pnpm-lock.yaml"])),
+  npm: manager("npm", npm),
+  npx: manager("npm", runner(GRAMMARS.npx, true)),
+  pnpm: manager("pnpm", relative("pnpm", ["pnpm-lock.yaml"])),
   pnpx,
   pnx: pnpx,
   yarn,
   yarnpkg: yarn,
-  bun: manager(relative("bun", ["bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"])),
-  deno: manager(deno),
-  corepack: manager(corepack),
-  bunx: manager(runner(GRAMMARS.other, true)),
+  bun: manager("bun", relative("bun", ["bun.lock", "bun.lockb", "package-lock.json", "yarn.lock", "pnpm-lock.yaml"])),
+  deno: manager("deno", deno),
+  corepack: manager("npm", corepack),
+  bunx: manager("bun", runner(GRAMMARS.other, true)),
 };

@@ -1,5 +1,6 @@
 import { Arguments, doubtfulAmong, grammar, specsOf, verbAt } from "../../installs/arguments.ts";
-import type { Install, Manager, ProjectFiles, Spec } from "../../installs/types.ts";
+import { readAs } from "../../installs/specs.ts";
+import type { Install, Manager, ManagerName, ProjectFiles, Spec } from "../../installs/types.ts";
 import { pythonRequest } from "./request.ts";
 
 const COMMON_SWITCHES = "h help q quiet v verbose U upgrade pre dry-run offline isolated system no-* force* compile*";
@@ -189,14 +190,17 @@ function pipenv(words: readonly string[]): Install | undefined {
   return { specs: command.operands, lists: args.values("r", "requirements"), project };
 }
 
-const READERS: Readonly<Record<string, Manager["read"]>> = {
-  pip,
-  uv,
-  uvx,
-  pipx,
-  pipenv,
-  poetry: projectManager("poetry.lock"),
-  pdm: projectManager("pdm.lock"),
+const manager = (name: ManagerName, read: Manager["read"]): Manager => ({ name, read, request: pythonRequest });
+
+/** The managers that can also be started as a module. */
+const MODULES: Readonly<Record<string, Manager>> = {
+  pip: manager("pip", pip),
+  uv: manager("uv", uv),
+  uvx: manager("uv", uvx),
+  pipx: manager("pipx", pipx),
+  pipenv: manager("pipenv", pipenv),
+  poetry: manager("poetry", projectManager("poetry.lock")),
+  pdm: manager("pdm", projectManager("pdm.lock")),
 };
 
 /** `python -m pip install …`, also as `-Im pip` and `-mpip`. */
@@ -206,16 +210,14 @@ function python(words: readonly string[]): Install | undefined {
     const attached = /^-[bBdEiIOPqsSuvx]*m(.*)$/.exec(word)?.[1];
     if (attached !== undefined) {
       const module = (attached || words[++index] || "").replace(/\.(?:__main__|_internal)$/, "");
-      return Object.hasOwn(READERS, module) ? READERS[module]?.(words.slice(index + 1)) : undefined;
+      return Object.hasOwn(MODULES, module) ? readAs(MODULES[module], words.slice(index + 1)) : undefined;
     }
     if (/^-[bBdEiIOPqsSuvx]*[WX]$|^--check-hash-based-pycs$/.test(word)) index++;
   }
   return undefined;
 }
 
-export const PYTHON_MANAGERS: Readonly<Record<string, Manager>> = Object.fromEntries(
-  Object.entries({ ...READERS, python, py: python, pypy: python }).map(([name, read]) => [
-    name,
-    { read, request: pythonRequest },
-  ]),
-);
+export const PYTHON_MANAGERS: Readonly<Record<string, Manager>> = {
+  ...MODULES,
+  ...Object.fromEntries(["python", "py", "pypy"].map((program) => [program, manager("pip", python)])),
+};

@@ -50,7 +50,7 @@ const request: Manager["request"] = (spec) =>
     : versionedRequest("RubyGems", spec, (range) => /^\s*=?\s*(\d[\w.]*)\s*$/.exec(range)?.[1]);
 
 export const RUBY_MANAGERS: Readonly<Record<string, Manager>> = {
-  gem: { read: gem, request },
-  bundle: { read: bundle, request },
-  bundler: { read: bundle, request },
+  gem: { name: "gem", read: gem, request },
+  bundle: { name: "gem", read: bundle, request },
+  bundler: { name: "gem", read: bundle, request },
 };
