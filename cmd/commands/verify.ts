@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { causeOf, Failure, UsageError } from "../../lib/platform/errors.ts";
+import { Failure, failingAs, UsageError } from "../../lib/platform/errors.ts";
 import { MIB, readBytes } from "../../lib/platform/read.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { loadPublicKey, loadTrust } from "../../lib/supplychain/sigstore/trust.ts";
@@ -31,13 +31,8 @@ export const verify: Command = defineCommand({
     "verify tool.tar.gz --bundle tool.sigstore.json --key cosign.pub",
   ],
   run({ flags, operands: [file = ""] }, { cwd, messages }) {
-    const read = (name: string, maxBytes: number): Buffer => {
-      try {
-        return readBytes(resolve(cwd, name), maxBytes);
-      } catch (error) {
-        throw new UsageError(`${name}: ${causeOf(error)}`);
-      }
-    };
+    const read = (name: string, maxBytes: number): Buffer =>
+      failingAs(UsageError, name, () => readBytes(resolve(cwd, name), maxBytes));
     const expected = expectedFrom(flags, cwd);
     const bundleFile = flags.bundle ?? `${file}.sigstore.json`;
     const claim = {
@@ -72,11 +67,7 @@ function expectedFrom(flags: Call<typeof FLAGS>["flags"], cwd: string): Expected
     if (exact !== undefined && pattern !== undefined) throw new UsageError(`give either --${name} or --${name}-regexp`);
     // An unset shell variable would otherwise become a pattern that matches everyone.
     if (exact === "" || pattern === "") throw new UsageError(`--${name} is empty`);
-    try {
-      return pattern === undefined ? exact : new RegExp(pattern);
-    } catch (error) {
-      throw new UsageError(`--${name}-regexp: ${causeOf(error)}`);
-    }
+    return failingAs(UsageError, `--${name}-regexp`, () => (pattern === undefined ? exact : new RegExp(pattern)));
   });
   if (flags.key !== undefined && !identity && !issuer) return { key: loadPublicKey(resolve(cwd, flags.key)) };
   if (flags.key === undefined && identity && issuer) return { identity, issuer };

@@ -12,7 +12,7 @@ import {
   YAMLMap,
 } from "yaml";
 import { parseYaml } from "../platform/data.ts";
-import { Failure } from "../platform/errors.ts";
+import { Failure, quietly } from "../platform/errors.ts";
 import { pairFor, parseStrictly, Verbatim, YAML_OPTIONS } from "./_yaml-document.ts";
 import { withValueAt } from "./tree.ts";
 import type { YamlFile } from "./yaml-file.ts";
@@ -22,7 +22,8 @@ export function editYaml(file: YamlFile, keys: readonly string[], value: unknown
   const original = file.text.replaceAll("\r\n", "\n").replace(/(?<=.)$/, "\n");
   const text = edited(parseStrictly(file.path, original), original, keys, value);
   // Anchors, aliases and merges can make an edit reach further than asked, so the result is read back.
-  if (!readsAs(text, withValueAt(file.data, keys, value))) {
+  const readBack = quietly(() => parseYaml(text) ?? {});
+  if (!Bun.deepEquals(readBack, withValueAt(file.data, keys, value))) {
     throw new Failure(`${file.path}: ${keys.join(".")} is shared through a YAML anchor or merge; edit it by hand`);
   }
   return file.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
@@ -88,14 +89,6 @@ function printed(pair: Pair, text: string): string {
   const document = new Document(null, YAML_OPTIONS);
   document.contents = Object.assign(new YAMLMap(), { items: [pair] });
   return document.toString(styleOf(text));
-}
-
-function readsAs(text: string, wanted: unknown): boolean {
-  try {
-    return Bun.deepEquals(parseYaml(text) ?? {}, wanted);
-  } catch {
-    return false;
-  }
 }
 
 function styleOf(text: string): ToStringOptions {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../platform/env.ts";
-import { causeOf, UsageError } from "../platform/errors.ts";
+import { failingAs, UsageError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/prose.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 
@@ -66,12 +66,7 @@ function defaultRoot(env: Env, user: string): string {
 
 function stickyProfileHome(root: string): string {
   const path = join(root, "active_profile");
-  let name: string | undefined;
-  try {
-    name = readTextIfPresent(path, MIB)?.trim();
-  } catch (error) {
-    throw new UsageError(`${path}: ${causeOf(error)}`);
-  }
+  const name = failingAs(UsageError, path, () => readTextIfPresent(path, MIB)?.trim());
   return name ? profileHome(root, name, path) : root;
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { check, isTable, parseYaml, type Table } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { causeOf, UsageError } from "../platform/errors.ts";
+import { causeOf, failingAs, quietly, UsageError } from "../platform/errors.ts";
 import type { Home } from "./home.ts";
 import { SETTINGS, type Setting, type SettingKey, type Settings } from "./schema.ts";
 import { expanded, merged, withValueAt, writtenAt } from "./tree.ts";
@@ -72,7 +72,8 @@ export function effectiveValue(config: Config, key?: string): unknown {
 
 /** Checks every known key that a file sets. */
 export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
-  const layer: Layer = { known: {}, written: expandedOrThrow(file, env), warnings: [] };
+  const filled = failingAs(UsageError, file.path, () => expanded(file.data, env));
+  const layer: Layer = { known: {}, written: filled, warnings: [] };
   if (file.text === "") return layer;
   for (const [key, setting] of Object.entries<Setting<unknown>>(SETTINGS)) {
     const keys = key.split(".");
@@ -97,20 +98,8 @@ export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
 /** The list in a string such as `'["a", "b"]'`, as early Hermes Agent releases saved lists. */
 export function stringifiedList(value: unknown): unknown[] | undefined {
   if (typeof value !== "string" || !/^\s*(?:\[|- )/.test(value)) return undefined;
-  try {
-    const parsed = parseYaml(value);
-    return Array.isArray(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function expandedOrThrow(file: YamlFile, env: Env): Table {
-  try {
-    return expanded(file.data, env);
-  } catch (error) {
-    throw new UsageError(`${file.path}: ${causeOf(error)}`);
-  }
+  const parsed = quietly(() => parseYaml(value));
+  return Array.isArray(parsed) ? parsed : undefined;
 }
 
 /** Throws unless each key above the last is a section: `approvals: off` must not read as "no such settings". */

@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { check } from "../platform/data.ts";
 import { causeOf, UsageError } from "../platform/errors.ts";
-import { isWithin, pathBelow, repositoryRoot, upwards } from "../platform/paths.ts";
-import { isPlaceholder, isPresent } from "../platform/placeholder.ts";
+import { isPlaceholder, isPresent, isWithin, pathBelow, repositoryRoot, upwards } from "../platform/paths.ts";
 import { didYouMean } from "../platform/prose.ts";
 import type { Home } from "./home.ts";
 import { writtenAt } from "./tree.ts";
 import { type Ack, AckSchema, FormatVersion, type Schema, StringList } from "./values.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
-import { isLink, parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./yaml-file.ts";
+import { parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./yaml-file.ts";
 
 /** A repository's `.hermes.yaml`. It is untrusted: no `${VAR}` is expanded, and it speaks only for its own tree. */
 export interface ProjectPolicy {
@@ -30,10 +29,6 @@ const KEYS: readonly string[] = ["version", "acks", "ignore", "deny", "ask"];
 function policyFolders(folder: string, cwd: string): string[] {
   const above = [...upwards(folder)];
   return above.slice(0, above.indexOf(repositoryRoot(folder) ?? (isWithin(folder, cwd) ? cwd : folder)) + 1);
-}
-
-function nearestPolicyFolder(folders: readonly string[]): string | undefined {
-  return folders.find((each) => isPresent(join(each, FILE_NAME)));
 }
 
 /** Reads a policy file's text from somewhere other than the disk; undefined if there is none. */
@@ -60,9 +55,10 @@ export async function updateProjectPolicy(
   changes: Changes,
 ): Promise<{ path: string; changed: boolean }> {
   const folders = policyFolders(cwd, cwd);
-  const folder = nearestPolicyFolder(folders) ?? folders.at(-1) ?? cwd;
+  const folder = folders.find((each) => isPresent(join(each, FILE_NAME))) ?? folders.at(-1) ?? cwd;
   const path = join(folder, FILE_NAME);
-  if (isLink(path)) throw new UsageError(`${path} is a symbolic link; a checkout may not redirect a write`);
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+    throw new UsageError(`${path} is a symbolic link; a checkout may not redirect a write`);
   const createsFile = !existsSync(path) && Object.values(changes).some((change) => change(undefined) !== undefined);
   const all = createsFile ? { version: (): number => 1, ...changes } : changes;
   return { path, changed: await updateYamlFile(path, home, 0o644, all, (file) => readPolicy(file, folder)) };

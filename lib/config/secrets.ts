@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
-import { causeOf, Failure } from "../platform/errors.ts";
+import { Failure, failingAs } from "../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
 import type { Home } from "./home.ts";
 import { expandedText } from "./tree.ts";
@@ -24,9 +24,5 @@ function envFileOf(home: Home): string {
 export function readProfileEnv(home: Home): Env {
   const path = envFileOf(home);
   const { parseEnv }: typeof import("node:util") = require("node:util");
-  try {
-    return parseEnv(readTextIfPresent(path, MIB) ?? "");
-  } catch (error) {
-    throw new Failure(`${path}: ${causeOf(error)}`);
-  }
+  return failingAs(Failure, path, () => parseEnv(readTextIfPresent(path, MIB) ?? ""));
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../platform/atomic.ts";
 import { check, isTable } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { causeOf, Failure, UsageError } from "../platform/errors.ts";
+import { causeOf, Failure, quietly, UsageError } from "../platform/errors.ts";
 import { withLock } from "../platform/lock.ts";
 import { type Home, lockFolder } from "./home.ts";
 import { managedConfigPath, readLayer, stringifiedList, userConfigPath } from "./load.ts";
@@ -86,11 +86,7 @@ function plainReading(text: string): unknown {
     (word) => /^[-+]?\d/.test(word) && !Number.isNaN(Number(word)) && String(Number(word)) !== word,
   );
   if (lossy) throw new UsageError(`${lossy} would change if it were read as a number; put it in quotes`);
-  try {
-    return Bun.YAML.parse(text);
-  } catch {
-    return text;
-  }
+  return quietly(() => Bun.YAML.parse(text)) ?? text;
 }
 
 /** Lets `edit` rewrite the whole of config.yaml, even a broken one, and saves the result only if it is sound. */

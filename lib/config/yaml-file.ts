@@ -1,6 +1,5 @@
-import { lstatSync } from "node:fs";
 import { isTable, parseYaml, type Table } from "../platform/data.ts";
-import { causeOf, UsageError } from "../platform/errors.ts";
+import { causeOf, failingAs, UsageError } from "../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
 
 /** A settings file as it is on disk. A file that does not exist is empty. */
@@ -22,11 +21,7 @@ export function settingsTextIfAny(
   path: string,
   read: typeof readTextIfPresent = readTextIfPresent,
 ): string | undefined {
-  try {
-    return read(path, MAX_BYTES);
-  } catch (error) {
-    throw new UsageError(`${path}: ${causeOf(error)}`);
-  }
+  return failingAs(UsageError, path, () => read(path, MAX_BYTES));
 }
 
 /** Reads a settings file, or throws a UsageError with the line that is wrong. */
@@ -82,9 +77,4 @@ export function mayRepeatKey(text: string): boolean {
     siblings?.add(key);
   }
   return false;
-}
-
-/** Whether `path` is a link. A missing file is not. */
-export function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }

@@ -2,7 +2,7 @@ import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { type Home, lockFolder } from "../config/home.ts";
-import { causeOf, Failure } from "../platform/errors.ts";
+import { causeOf, Failure, failingAs } from "../platform/errors.ts";
 import { withLock } from "../platform/lock.ts";
 import { MIB } from "../platform/read.ts";
 import { appendRecord, readRecords } from "../platform/records.ts";
@@ -64,13 +64,9 @@ export async function recordDecision(
 
 /** Every entry that is kept, oldest first, and a message for each file with lines that could not be read. */
 export function readAuditLog(home: Home): { entries: AuditEntry[]; problems: string[] } {
-  const files = [`${auditLogPath(home)}.1`, auditLogPath(home)].map((path) => {
-    try {
-      return { path, ...readRecords(path, Entry) };
-    } catch (error) {
-      throw new Failure(`${path}: ${causeOf(error)}`);
-    }
-  });
+  const files = [`${auditLogPath(home)}.1`, auditLogPath(home)].map((path) =>
+    failingAs(Failure, path, () => ({ path, ...readRecords(path, Entry) })),
+  );
   return {
     entries: files.flatMap(({ records }) => records),
     problems: files.flatMap(({ path, badLines: [first, ...others] }) =>

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../config/home.ts";
+import { quietly } from "../platform/errors.ts";
 import { withCleanUp } from "../platform/interrupts.ts";
 import type { Venv } from "./venv.ts";
 
@@ -10,13 +11,8 @@ import type { Venv } from "./venv.ts";
  */
 export async function withScratch<T>(home: Home, venv: Venv, use: (scratch: string) => Promise<T>): Promise<T> {
   const area = join(home.root, "cache", "deps", Bun.SHA256.hash(venv.root, "hex").slice(0, 16));
-  const empty = (): void => {
-    try {
-      rmSync(area, { recursive: true, force: true, maxRetries: 3 });
-    } catch {
-      // An installer that is being killed may still be writing. The next run sweeps up.
-    }
-  };
+  // An installer that is being killed may still be writing. The next run sweeps up.
+  const empty = (): void => quietly(() => rmSync(area, { recursive: true, force: true, maxRetries: 3 }));
   empty();
   mkdirSync(area, { recursive: true, mode: 0o700 });
   return withCleanUp(empty, () => use(mkdtempSync(join(area, "run-"))));

@@ -1,3 +1,4 @@
+import { quietly } from "./errors.ts";
 import { MIB, readText } from "./read.ts";
 
 export interface Account {
@@ -8,12 +9,8 @@ export interface Account {
 
 /** The accounts in /etc/passwd. Those of a directory service, and so most on macOS, are not among them. */
 export function accounts(): Account[] {
-  try {
-    return readText("/etc/passwd", 16 * MIB)
-      .split("\n")
-      .map((line) => line.split(":"))
-      .flatMap(([name, , uid, , , home]) => (name && home?.startsWith("/") ? [{ name, uid: Number(uid), home }] : []));
-  } catch {
-    return [];
-  }
+  const lines = quietly(() => readText("/etc/passwd", 16 * MIB))?.split("\n") ?? [];
+  return lines
+    .map((line) => line.split(":"))
+    .flatMap(([name, , uid, , , home]) => (name && home?.startsWith("/") ? [{ name, uid: Number(uid), home }] : []));
 }

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { causeOf, Failure } from "./errors.ts";
+import { Failure, failingAs } from "./errors.ts";
 import { landingPath } from "./paths.ts";
 
 /**
@@ -19,11 +19,7 @@ import { landingPath } from "./paths.ts";
  * A symbolic link is followed and stays a link.
  */
 export function writeAtomically(path: string, content: string | Uint8Array, mode: number): void {
-  try {
-    replace(landingPath(path), content, mode);
-  } catch (error) {
-    throw new Failure(`could not write ${path}: ${causeOf(error)}`);
-  }
+  failingAs(Failure, `could not write ${path}`, () => replace(landingPath(path), content, mode));
 }
 
 function replace(target: string, content: string | Uint8Array, mode: number): void {

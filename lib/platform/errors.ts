@@ -40,3 +40,21 @@ export function isMissing(error: unknown): boolean {
 export function causeOf(error: unknown): string {
   return SYSTEM_ERRORS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
+
+/** What `work` returns, or undefined if it throws. For a guess or a chore whose failure changes nothing. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** What `work` returns. Whatever it throws becomes an error of this kind, worded "<subject>: <cause>". */
+export function failingAs<T>(Kind: typeof ExpectedError, subject: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new Kind(`${subject}: ${causeOf(error)}`);
+  }
+}

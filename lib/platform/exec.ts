@@ -2,7 +2,7 @@ import { existsSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import type { Env } from "./env.ts";
-import { causeOf, ExpectedError, errorCode } from "./errors.ts";
+import { causeOf, ExpectedError, errorCode, quietly } from "./errors.ts";
 import { namesIn } from "./read.ts";
 import { readProc } from "./tty.ts";
 
@@ -109,12 +109,8 @@ const LIBC = {
 
 async function openLibc(): Promise<import("bun:ffi").Library<typeof LIBC>["symbols"] | undefined> {
   const { dlopen } = await import("bun:ffi");
-  try {
-    // musl answers to this name too.
-    return dlopen("libc.so.6", LIBC).symbols;
-  } catch {
-    return undefined;
-  }
+  // musl answers to this name too.
+  return quietly(() => dlopen("libc.so.6", LIBC).symbols);
 }
 
 /** Arguments as they were given. Bun has replaced the bytes that are not UTF-8, but the kernel still has them. */

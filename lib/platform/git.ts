@@ -1,5 +1,5 @@
 import type { Env } from "./env.ts";
-import { causeOf, Failure, FormatError } from "./errors.ts";
+import { causeOf, Failure, FormatError, quietly } from "./errors.ts";
 import { findProgram } from "./programs.ts";
 import { decodeText, MIB } from "./read.ts";
 
@@ -51,11 +51,7 @@ export class Git {
 
   /** Like {@link line}, but undefined if git fails, as it does for a setting or a revision that is not there. */
   lineIfAny(...args: readonly string[]): string | undefined {
-    try {
-      return this.line(...args);
-    } catch {
-      return undefined;
-    }
+    return quietly(() => this.line(...args));
   }
 
   /** The records of output that was asked for with `-z`. */
@@ -104,12 +100,8 @@ export class Git {
 
   #readBatch(ids: readonly string[]): boolean {
     const wanted = [...new Set(ids).difference(this.#absent)];
-    let output: Buffer;
-    try {
-      output = this.bytes(["cat-file", "--batch"], wanted.map((id) => `${id}\n`).join(""));
-    } catch {
-      return false;
-    }
+    const output = quietly(() => this.bytes(["cat-file", "--batch"], wanted.map((id) => `${id}\n`).join("")));
+    if (!output) return false;
     // Each answer is "ID blob SIZE\nCONTENT\n", or "ID missing\n".
     for (let at = 0, end = output.indexOf("\n"); end >= 0; end = output.indexOf("\n", at)) {
       const [id = "", , size] = output.toString("latin1", at, end).split(" ");

@@ -1,7 +1,6 @@
-import { lstatSync, readlinkSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
-import { Failure } from "./errors.ts";
-import { isPresent } from "./placeholder.ts";
+import { Failure, quietly } from "./errors.ts";
 
 const MAX_LINKS = 40;
 const SEPARATORS: RegExp = sep === "/" ? /\// : /[\\/]/;
@@ -30,13 +29,9 @@ export function landingPath(path: string, targetOf: typeof linkTarget = linkTarg
   return landed;
 }
 
+/** Where a symbolic link points. Undefined for anything else, and for what cannot be inspected, and so not opened either. */
 export function linkTarget(path: string): string | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
-  } catch {
-    // What cannot be inspected cannot be followed by the eventual open either.
-    return undefined;
-  }
+  return statOf(path)?.isSymbolicLink() ? quietly(() => readlinkSync(path)) : undefined;
 }
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
@@ -70,9 +65,34 @@ export function repositoryRoot(folder: string): string | undefined {
 
 /** What is at a path, with no link followed. Undefined if that cannot be told, for whatever reason. */
 export function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return quietly(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** The paths in a folder, sorted. None for a file, or for a folder that cannot be listed. */
+export function pathsIn(folder: string): string[] {
+  return (quietly(() => readdirSync(folder).sort()) ?? []).map((name) => join(folder, name));
+}
+
+/**
+ * The sticky bit, which marks a placeholder: an empty folder that a running sandbox puts at a name such as `.git`, so
+ * that its command cannot create one. No checkout or archive sets this bit.
+ */
+export const PLACEHOLDER_BIT: number = 0o1000;
+
+export function isPlaceholder(path: string): boolean {
+  const stats = statOf(path);
+  return (
+    !!stats?.isDirectory() && (stats.mode & PLACEHOLDER_BIT) !== 0 && quietly(() => readdirSync(path).length) === 0
+  );
+}
+
+/** Whether something other than a placeholder is there. */
+export function isPresent(path: string): boolean {
+  return existsSync(path) && !isPlaceholder(path);
+}
+
+/** The first name of each real file or folder, since several may lead to it through links. */
+export function distinctFiles(paths: readonly string[]): string[] {
+  const byRealPath = Map.groupBy(paths, (path) => quietly(() => realpathSync.native(path)) ?? path);
+  return [...byRealPath.values()].flatMap((names) => names.slice(0, 1));
 }

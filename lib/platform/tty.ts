@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readFileSync, readSync, writeSync } from "node:fs";
-import { errorCode } from "./errors.ts";
+import { errorCode, quietly } from "./errors.ts";
 
 type Reply = { readonly ending: "line"; readonly text: string } | { readonly ending: "timeout" | "interrupted" };
 
@@ -18,11 +18,7 @@ export class Terminal {
   static open(): Terminal | undefined {
     const own = processStatus("self");
     if (own && own.group !== own.foregroundGroup) return undefined;
-    try {
-      return new Terminal(openSync("/dev/tty", constants.O_RDWR | constants.O_NONBLOCK));
-    } catch {
-      return undefined;
-    }
+    return quietly(() => new Terminal(openSync("/dev/tty", constants.O_RDWR | constants.O_NONBLOCK)));
   }
 
   write(text: string): void {
@@ -97,9 +93,5 @@ function processStatus(pid: string): ProcessStatus | undefined {
 
 /** A file of Linux's /proc, with a character for each byte. */
 export function readProc(name: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${name}`, "latin1");
-  } catch {
-    return undefined;
-  }
+  return quietly(() => readFileSync(`/proc/${name}`, "latin1"));
 }

@@ -1,7 +1,8 @@
 // Bun.Archive holds a whole archive in memory, 1 GB for OSV's. Streaming readers skip the central directory and the
 // checksums, so they cannot tell that an archive was cut short or damaged. This one reads an entry at a time.
+
 import { fstatSync, readSync } from "node:fs";
-import { FormatError } from "./errors.ts";
+import { FormatError, quietly } from "./errors.ts";
 import { MIB } from "./read.ts";
 
 interface ZipEntry {
@@ -106,9 +107,5 @@ function entryOf(name: string, head: Buffer, extra: Buffer, bytesAt: Reader): Zi
 
 function inflated(packed: Buffer, size: number): Buffer | undefined {
   const { inflateRawSync }: typeof import("node:zlib") = require("node:zlib");
-  try {
-    return inflateRawSync(packed, { maxOutputLength: size + 1, chunkSize: size + 64 });
-  } catch {
-    return undefined;
-  }
+  return quietly(() => inflateRawSync(packed, { maxOutputLength: size + 1, chunkSize: size + 64 }));
 }

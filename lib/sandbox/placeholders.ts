@@ -13,8 +13,7 @@ import {
 import { draftPath } from "../platform/atomic.ts";
 import { errorCode } from "../platform/errors.ts";
 import { loadFlock, type TryFlock } from "../platform/flock.ts";
-import { statOf } from "../platform/paths.ts";
-import { PLACEHOLDER_BIT } from "../platform/placeholder.ts";
+import { PLACEHOLDER_BIT, statOf } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
 
 const MAX_TRIES = 50;

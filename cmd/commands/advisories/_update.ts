@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expandTilde } from "../../../lib/config/home.ts";
-import { Failure, UsageError } from "../../../lib/platform/errors.ts";
+import { Failure, quietly, UsageError } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { columns, counted } from "../../../lib/platform/prose.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
@@ -69,11 +69,9 @@ function located(source: string, base: string, { home, offline }: Context): stri
 }
 
 function pathInUrl(url: string): string {
-  try {
-    return fileURLToPath(url);
-  } catch {
-    throw new UsageError(`${url}: not the URL of a file`);
-  }
+  const path = quietly(() => fileURLToPath(url));
+  if (path === undefined) throw new UsageError(`${url}: not the URL of a file`);
+  return path;
 }
 
 function requireEcosystem(name: string): Ecosystem {

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { CommandGuard } from "../../../lib/guards/command/guard.ts";
 import { vetCredentialFile } from "../../../lib/guards/env/credential-files.ts";
 import { PathGuard } from "../../../lib/guards/path/guard.ts";
-import { causeOf, UsageError } from "../../../lib/platform/errors.ts";
+import { failingAs, UsageError } from "../../../lib/platform/errors.ts";
 import { counted, wrapped } from "../../../lib/platform/prose.ts";
 import { type Palette, palette, printable, printableJson } from "../../../lib/platform/terminal.ts";
 import { redact } from "../../../lib/redact/redact.ts";
@@ -46,11 +46,7 @@ export const skill: Command = defineCommand({
 function requireFolder(given: string, cwd: string): string {
   if (given === "") throw new UsageError("an empty DIR names nothing to scan");
   const folder = resolve(cwd, given);
-  try {
-    if (statSync(folder).isDirectory()) return folder;
-  } catch (error) {
-    throw new UsageError(`${given}: ${causeOf(error)}`);
-  }
+  if (failingAs(UsageError, given, () => statSync(folder)).isDirectory()) return folder;
   throw new UsageError(`${given}: not a folder; name the folder that holds SKILL.md`);
 }
 

@@ -1,6 +1,6 @@
-import { lstatSync } from "node:fs";
 import { join, sep } from "node:path";
 import { expandTilde, type RunContext } from "../../config/home.ts";
+import { statOf } from "../../platform/paths.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
@@ -24,7 +24,7 @@ export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fai
 /** Looks for malware's files at their known places on this machine. */
 export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
   return catalog.indicators().flatMap((indicator) => {
-    const paths = [...new Set(placesOf(indicator, where))].filter(isFile);
+    const paths = [...new Set(placesOf(indicator, where))].filter((path) => statOf(path)?.isDirectory() === false);
     return paths.flatMap((path) => failedChecksFor(indicator, path, catalog));
   });
 }
@@ -39,15 +39,6 @@ function placesOf(indicator: Indicator, { home, env }: RunContext): string[] {
   const units = [join(home.user, ".config", "systemd", "user"), "/etc/systemd/system"];
   const elsewhere = isAmbiguous ? [] : [join(home.user, ".local", "bin"), ...temporary];
   return (path.endsWith(".service") ? units : [home.user, ...elsewhere]).map((folder) => join(folder, path));
-}
-
-function isFile(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
-  } catch {
-    // Another account's folder holds nothing that ran as this one.
-    return false;
-  }
 }
 
 function failedChecksFor(indicator: Indicator, path: string, catalog: Catalog): FailedCheck[] {

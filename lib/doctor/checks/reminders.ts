@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { findVenvs } from "../../config/venvs.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
-import { MIB, readTextIfPresent } from "../../platform/read.ts";
+import { quietly } from "../../platform/errors.ts";
+import { MIB, readText } from "../../platform/read.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type ScopedAck, withAck } from "../acks/apply.ts";
@@ -33,19 +34,12 @@ export function takeDueReminders(
   const isRecent = ({ id }: PackageFinding): boolean => Math.abs(seconds - (seen.get(id) ?? 0)) < DAY_SECONDS;
   if (open.every(isRecent)) return [];
   for (const { id } of open) seen.set(id, seconds);
-  try {
-    writeAtomically(path, [...seen].map(([id, time]) => `${id} ${time}\n`).join(""), 0o600);
-  } catch {
-    // In a read-only home the reminder repeats, which beats never giving it.
-  }
+  // In a read-only home the reminder repeats, which beats never giving it.
+  quietly(() => writeAtomically(path, [...seen].map(([id, time]) => `${id} ${time}\n`).join(""), 0o600));
   return open;
 }
 
 function readSeen(path: string): Map<string, number> {
-  try {
-    const lines = readTextIfPresent(path, MIB)?.matchAll(/^(\S+) (\d+(?:\.\d+)?)\s*$/gm) ?? [];
-    return new Map([...lines].map(([, id = "", time]) => [id, Number(time)]));
-  } catch {
-    return new Map();
-  }
+  const lines = quietly(() => readText(path, MIB))?.matchAll(/^(\S+) (\d+(?:\.\d+)?)\s*$/gm) ?? [];
+  return new Map([...lines].map(([, id = "", time]) => [id, Number(time)]));
 }

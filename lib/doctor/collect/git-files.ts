@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import type { PolicyReader } from "../../config/project.ts";
 import type { Env } from "../../platform/env.ts";
-import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
+import { causeOf, FormatError, failingAs, quietly, UsageError } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
 import { isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../platform/paths.ts";
 
@@ -18,13 +18,10 @@ const MAX_ALIASES = 200_000;
 
 /** The top of the work tree, spelled through the same links as `folder`. Throws a UsageError about `flag` if there is none. */
 function topOf(git: Git, folder: string, flag: string): string {
-  try {
-    const [isInside, up = ""] = git.line("rev-parse", "--is-inside-work-tree", "--show-cdup").split("\n");
-    if (isInside === "true") return resolve(folder, up);
-  } catch (error) {
-    throw new UsageError(`${flag}: ${causeOf(error)}`);
-  }
-  throw new UsageError(`${flag}: ${folder} is not in a work tree`);
+  const answer = failingAs(UsageError, flag, () => git.line("rev-parse", "--is-inside-work-tree", "--show-cdup"));
+  const [isInside, up = ""] = answer.split("\n");
+  if (isInside !== "true") throw new UsageError(`${flag}: ${folder} is not in a work tree`);
+  return resolve(folder, up);
 }
 
 /** The files that git is about to commit, by absolute path. The disk is not consulted. */
@@ -76,11 +73,7 @@ export class GitIndex {
 
   /** Like {@link landing}, but gives the path itself if a link loops or cannot be read. */
   landingOrSelf(path: string, visit?: (step: string) => void): string {
-    try {
-      return this.landing(path, visit);
-    } catch {
-      return path;
-    }
+    return quietly(() => this.landing(path, visit)) ?? path;
   }
 
   /** Whether the commit changes what is at a path: the file, or any link on the way to it. */

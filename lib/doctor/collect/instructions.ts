@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Home, RunContext } from "../../config/home.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
-import { isWithin, repositoryRoot, upwards } from "../../platform/paths.ts";
-import { namesIn } from "../../platform/read.ts";
+import { isWithin, pathsIn, repositoryRoot, upwards } from "../../platform/paths.ts";
 import type { InstructionOptions, PartialSurvey } from "./types.ts";
 
 /** Checks instruction files for threats. The patterns are loaded only if there is a file to read. */
@@ -21,23 +20,14 @@ export function inheritedInstructions({ home, env, cwd }: RunContext): string[] 
   const top = repositoryRoot(cwd) ?? cwd;
   const above = [...upwards(cwd)].filter((folder) => folder !== cwd && isWithin(folder, top));
   return [
-    ...above.flatMap((folder) => entriesOf(folder).filter((path) => isInstructionFile(path, basename(path)))),
+    ...above.flatMap((folder) => pathsIn(folder).filter((path) => isInstructionFile(path, basename(path)))),
     ...profileFolders(home).map((folder) => join(folder, "SOUL.md")),
     join(env.CLAUDE_CONFIG_DIR || join(home.user, ".claude"), "CLAUDE.md"),
     join(env.CODEX_HOME || join(home.user, ".codex"), "AGENTS.md"),
     join(home.user, ".gemini", "GEMINI.md"),
-  ].filter((path) => existsSync(path) && entriesOf(path).length === 0);
+  ].filter((path) => existsSync(path) && pathsIn(path).length === 0);
 }
 
 function profileFolders({ root }: Home): string[] {
-  return [root, ...entriesOf(join(root, "profiles"))];
-}
-
-/** The paths in a folder. None for a file, or for a folder that no agent could list either. */
-function entriesOf(folder: string): string[] {
-  try {
-    return namesIn(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return [root, ...pathsIn(join(root, "profiles"))];
 }

@@ -5,6 +5,8 @@ import { expandTilde } from "../../config/home.ts";
 import { expandedText } from "../../config/tree.ts";
 import { scalarText, valueAt } from "../../platform/data.ts";
 import type { Env } from "../../platform/env.ts";
+import { quietly } from "../../platform/errors.ts";
+import { distinctFiles } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
 import { BUN_SETTINGS, PNPM_SETTINGS } from "../../supplychain/ecosystems/npm/settings.ts";
 import type { SettingsFormat } from "../../supplychain/ecosystems/settings.ts";
@@ -50,9 +52,9 @@ export function machineScope(where: RunContext): MachineScope {
   ];
   const search = { ...where, under, data, caches, prefixes };
   return {
-    modules: distinct(nodePlaces(search)),
-    venvs: distinct(pythonPlaces(search)),
-    extensions: distinct(editorPlaces(search)),
+    modules: distinctFiles(nodePlaces(search)),
+    venvs: distinctFiles(pythonPlaces(search)),
+    extensions: distinctFiles(editorPlaces(search)),
   };
 }
 
@@ -160,12 +162,6 @@ function editorPlaces({ env, under, data }: Search): string[] {
   ];
 }
 
-/** One name for each folder, since `/bin` and `lib64` are often links. */
-function distinct(paths: readonly string[]): string[] {
-  const byRealPath = Map.groupBy(paths, (path) => quietly(() => realpathSync(path)) ?? path);
-  return [...byRealPath.values()].flatMap((names) => names.slice(0, 1));
-}
-
 /** The paths below a folder that fit a pattern in which `*` ends a name. */
 function matching(folder: string, pattern: string): string[] {
   const step = (folders: string[], part: string): string[] =>
@@ -179,13 +175,4 @@ function matching(folder: string, pattern: string): string[] {
     .split("/")
     .reduce(step, [folder])
     .filter((path) => existsSync(path));
-}
-
-/** A guess at a place that cannot be looked at is just a wrong guess. */
-function quietly<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { findProjectPolicy, ignoredBy, type ProjectPolicy } from "../../config/project.ts";
-import { causeOf, isMissing, UsageError } from "../../platform/errors.ts";
+import { causeOf, isMissing, quietly, UsageError } from "../../platform/errors.ts";
 
 /** A PATH to scan, with the `.hermes.yaml` that applies to it. */
 export interface Tree {
@@ -41,11 +41,7 @@ export function isIgnoredIn(trees: readonly Tree[], path: string): boolean {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
+  return quietly(() => statSync(path).isDirectory()) ?? false;
 }
 
 function folderOf(path: string, given: string): string {

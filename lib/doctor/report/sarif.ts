@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { quietly } from "../../platform/errors.ts";
 import { remembered } from "../../platform/lazy.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { printable, printableJson } from "../../platform/terminal.ts";
@@ -94,13 +95,8 @@ function resultsOf(findings: readonly ReportFinding[], rules: readonly ReportFin
 }
 
 function lineWidths(path: string): number[] {
-  try {
-    return readText(path, 128 * MIB)
-      .split(/\r?\n/)
-      .map(({ length }) => length);
-  } catch {
-    return [];
-  }
+  const lines = quietly(() => readText(path, 128 * MIB))?.split(/\r?\n/) ?? [];
+  return lines.map(({ length }) => length);
 }
 
 function notificationsOf({ problems, ignored, findings }: Report, view: View): object[] {

@@ -2,6 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
+import { quietly } from "../../platform/errors.ts";
 import { appendRecord, readRecords } from "../../platform/records.ts";
 
 const LIMIT = 3;
@@ -20,7 +21,8 @@ export class Breaker {
     this.#path = join(home.profile, "approvals", "tirith-crashes.jsonl");
     this.#program = `${program} ${statSync(program, { throwIfNoEntry: false })?.ctimeMs}`;
     this.#now = now.getTime();
-    const records = attempt(() => readRecords(this.#path, Crash).records) ?? [];
+    // Without its count, the program is simply tried again.
+    const records = quietly(() => readRecords(this.#path, Crash).records) ?? [];
     this.#crashes = records.flatMap((crash) => (crash.program === this.#program ? [crash.time] : []));
   }
 
@@ -30,19 +32,10 @@ export class Breaker {
 
   noteFailure(): void {
     if (this.#crashes.length === 0) this.noteSuccess();
-    attempt(() => appendRecord(this.#path, { v: 1, program: this.#program, time: this.#now }));
+    quietly(() => appendRecord(this.#path, { v: 1, program: this.#program, time: this.#now }));
   }
 
   noteSuccess(): void {
-    attempt(() => rmSync(this.#path, { force: true }));
-  }
-}
-
-/** Without its count, the program is simply tried again. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
+    quietly(() => rmSync(this.#path, { force: true }));
   }
 }

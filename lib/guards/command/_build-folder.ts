@@ -1,6 +1,5 @@
-import { lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isWithin, upwards } from "../../platform/paths.ts";
+import { isWithin, statOf, upwards } from "../../platform/paths.ts";
 import { findProgram } from "../../platform/programs.ts";
 import type { Invocation, Word } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
@@ -20,19 +19,11 @@ export function isDisposable({ text }: Word, call: Invocation, context: RuleCont
   if (!invocations.slice(0, invocations.indexOf(call)).every(({ program }) => REARRANGES_NOTHING.test(program)))
     return false;
   const { places } = context.host.paths;
-  const repository = [...upwards(places.landingOrSelf(context.cwd))].find((folder) => kindOf(join(folder, ".git")));
+  const repository = [...upwards(places.landingOrSelf(context.cwd))].find((folder) => statOf(join(folder, ".git")));
   const folder = join(places.landingOrSelf(dirname(path)), basename(path));
-  if (!repository || !isWithin(folder, repository) || kindOf(folder) !== "folder" || kindOf(join(folder, ".git")))
+  if (!repository || !isWithin(folder, repository) || !statOf(folder)?.isDirectory() || statOf(join(folder, ".git")))
     return false;
   return isIgnoredAndUntracked(folder, context);
-}
-
-function kindOf(path: string): "folder" | "other" | undefined {
-  try {
-    return lstatSync(path).isDirectory() ? "folder" : "other";
-  } catch {
-    return undefined;
-  }
 }
 
 /** Whether git ignores a folder and tracks nothing in it. `check-ignore` says no if any file is tracked. */

@@ -2,7 +2,7 @@ import { delimiter, isAbsolute, resolve, sep } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import type { Env } from "../../platform/env.ts";
-import { causeOf } from "../../platform/errors.ts";
+import { causeOf, quietly } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../verdict.ts";
@@ -79,12 +79,9 @@ export class PathGuard {
 
   /** The protected classes that an already expanded path falls into. The safe root is for file tools only. */
   protections(access: Access, path: string, cwd: string): Finding[] {
-    try {
-      return path.length > MAX_LENGTH ? [] : this.#protections(access, path, destinationsOf(path, cwd, this.places));
-    } catch {
-      // A path that loops cannot be opened either.
-      return [];
-    }
+    if (path.length > MAX_LENGTH) return [];
+    // A path that loops cannot be opened either.
+    return quietly(() => this.#protections(access, path, destinationsOf(path, cwd, this.places))) ?? [];
   }
 
   /**

@@ -1,9 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { Home } from "../../config/home.ts";
 import { type Account, accounts } from "../../platform/accounts.ts";
+import { quietly } from "../../platform/errors.ts";
 import { lazy, remembered } from "../../platform/lazy.ts";
-import { landingPath, linkTarget, statOf } from "../../platform/paths.ts";
+import { landingPath, linkTarget, pathsIn, statOf } from "../../platform/paths.ts";
 import { PATH_RULES } from "./protected.ts";
 
 /** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */
@@ -46,11 +46,7 @@ export class Places {
 
   /** Like {@link landing}, but a path that loops stands for itself. */
   landingOrSelf(path: string): string {
-    try {
-      return this.landing(path);
-    } catch {
-      return path;
-    }
+    return quietly(() => this.landing(path)) ?? path;
   }
 
   /** The home of `~name`, or the caller's own for an empty name. */
@@ -111,7 +107,7 @@ export class Places {
 
   /** The Hermes homes in use, and those of the other profiles. */
   #everyHermesHome(): string[] {
-    return [...new Set([...this.#hermesHomes(), ...children(join(this.#home.root, "profiles"))])];
+    return [...new Set([...this.#hermesHomes(), ...pathsIn(join(this.#home.root, "profiles"))])];
   }
 
   readonly #foldedHermesHomes: () => string[] = lazy(() => this.#hermesHomes().map(folded));
@@ -141,7 +137,7 @@ export class Places {
     const keyFolders = places.filter((place) =>
       /\/(?:\.(?:ssh|aws|kube|gnupg|azure)|gcloud|mcp-tokens|pairing|vault)$/.test(place),
     );
-    return [...this.#ownHomes(), ...hermesHomes, ...places, ...keyFolders.flatMap(children)];
+    return [...this.#ownHomes(), ...hermesHomes, ...places, ...keyFolders.flatMap(pathsIn)];
   });
 
   /** The protected names that are links, as dotfile managers make them. Their targets need the same protection. */
@@ -162,12 +158,4 @@ export class Places {
 
 function exists(path: string): boolean {
   return statOf(path) !== undefined;
-}
-
-function children(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
 }

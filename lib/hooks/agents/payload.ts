@@ -1,7 +1,8 @@
 // Reads a payload from stdin without ever blocking, so that the deadline can pass while stdin stays open.
+
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { parseJson } from "../../platform/data.ts";
-import { causeOf, errorCode, FormatError } from "../../platform/errors.ts";
+import { causeOf, errorCode, FormatError, quietly } from "../../platform/errors.ts";
 import { decodeText, MIB } from "../../platform/read.ts";
 
 /** A payload may carry a whole file. */
@@ -9,7 +10,8 @@ const MAX_BYTES = 64 * MIB;
 
 /** Throws a FormatError if stdin does not hold one JSON value. */
 export async function readPayload(): Promise<unknown> {
-  const fd = reopenedStdin();
+  // Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start.
+  const fd = quietly(() => openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY));
   const bytes = fd === undefined ? Buffer.from(await Bun.stdin.slice(0, MAX_BYTES + 1).arrayBuffer()) : await drain(fd);
   try {
     if (bytes.length === 0) throw new FormatError("empty");
@@ -17,15 +19,6 @@ export async function readPayload(): Promise<unknown> {
     return parseJson(decodeText(bytes));
   } catch (error) {
     throw new FormatError(`the payload on stdin is ${causeOf(error)}`);
-  }
-}
-
-/** Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start. */
-function reopenedStdin(): number | undefined {
-  try {
-    return openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-  } catch {
-    return undefined;
   }
 }
 

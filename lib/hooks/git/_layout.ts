@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../../platform/env.ts";
-import { causeOf, Failure } from "../../platform/errors.ts";
+import { Failure, failingAs } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
 import { isWithin, landingPath } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
@@ -33,13 +33,8 @@ export interface HookLayout {
 
 export function layoutOf({ cwd, env }: HookSite): HookLayout {
   const git = new Git(cwd, env);
-  const ask = (...args: string[]): string => {
-    try {
-      return resolve(cwd, git.line("rev-parse", ...args));
-    } catch (error) {
-      throw new Failure(`${cwd}: ${causeOf(error)}`);
-    }
-  };
+  const ask = (...args: string[]): string =>
+    failingAs(Failure, cwd, () => resolve(cwd, git.line("rev-parse", ...args)));
   const root = ask("--show-toplevel");
   const hooks = ask("--git-path", "hooks");
   const common = ask("--git-common-dir");

@@ -5,7 +5,7 @@ import type { Home } from "../../config/home.ts";
 import { updateYamlFile } from "../../config/write.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { isTable, parseJsonc, parseToml, parseYaml, valueAt } from "../../platform/data.ts";
-import { Failure } from "../../platform/errors.ts";
+import { Failure, quietly } from "../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 import { snippetIn } from "./_snippet.ts";
 
@@ -44,12 +44,8 @@ export function lefthookConfig(root: string): string | undefined {
 }
 
 function valueIn(path: string, keys: readonly string[]): unknown {
-  try {
-    const config = PARSERS[extname(path)]?.(readTextIfPresent(path, MIB) ?? "");
-    return valueAt(config, ...keys);
-  } catch {
-    return undefined;
-  }
+  const config = quietly(() => PARSERS[extname(path)]?.(readTextIfPresent(path, MIB) ?? ""));
+  return valueAt(config, ...keys);
 }
 
 /** Whether a config keeps hermes' command from running: always, or for some commits. */

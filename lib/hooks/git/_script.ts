@@ -1,7 +1,9 @@
 // A hook file. Its bytes are handled as Latin-1, so that whatever is in it comes back exactly.
+
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { quietly } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
 import { HANDOVER, moveAside, moveBack } from "./_moved.ts";
 import { snippetIn } from "./_snippet.ts";
@@ -17,12 +19,8 @@ const SKIPS_WHAT_FOLLOWS = /^[^#\n]*(?:\b(?:exit|exec|return|if|case|while|until
 
 /** The text of a file or of what it links to; empty if it cannot be read, or is too large to be a script. */
 export function scriptAt(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size < MIB ? readFileSync(path, "latin1") : "";
-  } catch {
-    return "";
-  }
+  const stats = quietly(() => statSync(path));
+  return stats?.isFile() && stats.size < MIB ? (quietly(() => readFileSync(path, "latin1")) ?? "") : "";
 }
 
 export function installedIn(path: string): string | undefined {

@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import * as v from "valibot";
 import { parseSwitch } from "../../config/values.ts";
@@ -14,6 +13,7 @@ import {
 } from "../../platform/data.ts";
 import { causeOf, FormatError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
+import { distinctFiles } from "../../platform/paths.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { jsonLines, jsonPath } from "../inventory/lines.ts";
 import type { Problem } from "../inventory/types.ts";
@@ -95,17 +95,7 @@ const MENTIONS_SERVERS = /mcp|context_servers/i;
 
 /** Reads each real file once, under the first name that it is given by. */
 export function readMcpConfigs(paths: readonly string[], read: typeof readText = readText): McpConfig[] {
-  return [...Map.groupBy(paths, realOrSelf).values()]
-    .flatMap((same) => same.slice(0, 1))
-    .map((path) => readMcpConfig(path, read));
-}
-
-function realOrSelf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return distinctFiles(paths).map((path) => readMcpConfig(path, read));
 }
 
 /** Reads any host's file. They differ only in their language and in the key that holds the servers. */

@@ -2,8 +2,7 @@ import { join, sep } from "node:path";
 import type { Home } from "../../config/home.ts";
 import { managedConfigPath, userConfigPath } from "../../config/load.ts";
 import type { Env } from "../../platform/env.ts";
-import { upwards } from "../../platform/paths.ts";
-import { isPresent } from "../../platform/placeholder.ts";
+import { isPresent, upwards } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
 
 /** Where a project keeps its hosts' MCP settings. */

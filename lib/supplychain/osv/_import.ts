@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync } from "node:fs";
-import { causeOf, Failure, FormatError } from "../../platform/errors.ts";
+import { Failure, FormatError, failingAs } from "../../platform/errors.ts";
 import { byteSize, counted } from "../../platform/prose.ts";
 import { decodeText, readText } from "../../platform/read.ts";
 import { openZip } from "../../platform/zip.ts";
@@ -36,20 +36,12 @@ export function importPath(draft: Draft, start: string, onProgress: OnProgress):
       onProgress(() => `Read ${counted(draft.count, "record")}`);
       draft.addFile(path, () => readText(path, MAX_RECORD_BYTES));
     } else if (path === start || /\.zip$|\/$/i.test(path)) {
-      const fd = opened(path);
+      const fd = failingAs(Failure, path, () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
       try {
         importZip(draft, fd, path, onProgress);
       } finally {
         closeSync(fd);
       }
     }
-  }
-}
-
-function opened(path: string): number {
-  try {
-    return openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  } catch (error) {
-    throw new Failure(`${path}: ${causeOf(error)}`);
   }
 }

@@ -3,7 +3,7 @@ import { TrustedRoot } from "@sigstore/protobuf-specs";
 import seeds from "@sigstore/tuf/seeds.json";
 import { type TrustMaterial, toTrustMaterial } from "@sigstore/verify";
 import { parseJson } from "../../platform/data.ts";
-import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
+import { causeOf, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
 import { MIB, readText } from "../../platform/read.ts";
 
 /** The authorities and logs in a trusted_root.json. Without a path, Sigstore's public ones, as of this release. */
@@ -26,12 +26,7 @@ export function loadTrust(path: string | undefined): TrustMaterial {
 }
 
 export function loadPublicKey(path: string): KeyObject {
-  let text: string;
-  try {
-    text = readText(path, MIB);
-  } catch (error) {
-    throw new UsageError(`${path}: ${causeOf(error)}`);
-  }
+  const text = failingAs(UsageError, path, () => readText(path, MIB));
   try {
     if (text.includes("PRIVATE KEY")) throw new FormatError("private");
     return createPublicKey(text);

@@ -1,4 +1,5 @@
 // Makes a download's URL safe to show. A mirror's token can have any form, so every part that may hold one is dropped.
+import { quietly } from "../../platform/errors.ts";
 import { redact } from "../../redact/redact.ts";
 
 /** A URL without its user, password, query and fragment: the only form that is shown or recorded. */
@@ -9,13 +10,7 @@ export function publicForm(url: string): string {
 
 /** The names in a URL's path, as a checksums file would write them. */
 export function pathOf(url: string): string[] {
-  return (URL.parse(url)?.pathname ?? "").split("/").map((part) => {
-    try {
-      return decodeURIComponent(part);
-    } catch {
-      return part;
-    }
-  });
+  return (URL.parse(url)?.pathname ?? "").split("/").map((part) => quietly(() => decodeURIComponent(part)) ?? part);
 }
 
 export function fileNameOf(url: string): string {

@@ -1,8 +1,10 @@
 // Remembers a failed install for a day. The marker file is shared with Hermes Agent, so that neither keeps retrying.
+
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../../config/home.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { quietly } from "../../platform/errors.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -21,11 +23,8 @@ export function noteFailedInstall(home: Home, name: string, message: string): vo
     : /SHA-256/.test(message)
       ? "checksum_failed"
       : "download_failed";
-  try {
-    writeAtomically(markerOf(home, name), reason, 0o600);
-  } catch {
-    // The install's own failure is the one to report.
-  }
+  // The install's own failure is the one to report.
+  quietly(() => writeAtomically(markerOf(home, name), reason, 0o600));
 }
 
 export function forgetFailedInstall(home: Home, name: string): void {

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseJson } from "../../platform/data.ts";
-import { causeOf, Failure, isMissing } from "../../platform/errors.ts";
+import { causeOf, Failure, failingAs, isMissing } from "../../platform/errors.ts";
 import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
 import { executableName } from "./platforms.ts";
 
@@ -51,11 +51,7 @@ export function receiptPath({ profile }: Home, name: string): string {
 
 export function installedNames({ profile }: Home): string[] {
   const folder = join(profile, "tool-receipts");
-  try {
-    return namesIn(folder).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
-  } catch (error) {
-    throw new Failure(`${folder}: ${causeOf(error)}`);
-  }
+  return failingAs(Failure, folder, () => namesIn(folder)).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
 }
 
 /** Compares an installed tool with its receipt; undefined if it has none. Throws a Failure if either cannot be read. */

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ignoredBy, type ProjectPolicy } from "../../../config/project.ts";
 import type { Env } from "../../../platform/env.ts";
+import { quietly } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
 import { displayPath, isWithin, pathBelow, repositoryRoot, upwards } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
@@ -53,14 +54,9 @@ export function examineEnvFiles(
 
 function trackedBelow(folder: string, env: Env): string[] {
   const pathspecs = PRIVATE_NAMES.map((name) => `:(glob)**/${name}`);
-  try {
-    return gitIn(folder, env)
-      .records("ls-files", "-z", "--", ...pathspecs)
-      .map((name) => join(folder, name));
-  } catch {
-    // Without a working git there may be no .env at all. If one is at hand, asking about it reports the failure.
-    return [];
-  }
+  // Without a working git there may be no .env at all. If one is at hand, asking about it reports the failure.
+  const names = quietly(() => gitIn(folder, env).records("ls-files", "-z", "--", ...pathspecs)) ?? [];
+  return names.map((name) => join(folder, name));
 }
 
 /** Whether git tracks a file or, for a link, its target: a dotfile manager keeps the content in its own repository. */

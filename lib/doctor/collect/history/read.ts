@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../../../platform/env.ts";
-import { causeOf, UsageError } from "../../../platform/errors.ts";
+import { failingAs, UsageError } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
 import { isWithin, pathBelow, upwards } from "../../../platform/paths.ts";
 import { formatOf } from "../../../supplychain/inventory/formats.ts";
@@ -39,13 +39,7 @@ const MAX_PROBLEMS = 20;
 /** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
 export function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
   const git = new Git(folder, env);
-  const attempt = <T>(ask: () => T): T => {
-    try {
-      return ask();
-    } catch (error) {
-      throw new UsageError(`--history: ${folder}: ${causeOf(error)}`);
-    }
-  };
+  const attempt = <T>(ask: () => T): T => failingAs(UsageError, `--history: ${folder}`, () => ask());
   // git speaks of real paths, and `folder` may be reached through a link.
   const real = attempt(() => realpathSync(folder));
   const root = attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { causeOf } from "../../../platform/errors.ts";
-import { isWithin, landingPath, repositoryRoot } from "../../../platform/paths.ts";
-import { isPresent } from "../../../platform/placeholder.ts";
+import { isPresent, isWithin, landingPath, repositoryRoot } from "../../../platform/paths.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
 import type { Tree } from "../trees.ts";
 import { type History, type HistoryRequest, readHistory } from "./read.ts";
