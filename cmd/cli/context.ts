@@ -1,17 +1,14 @@
 import { basename } from "node:path";
-import { findHome, type Home } from "../../lib/config/home.ts";
+import type { RunContext } from "../../lib/config/home.ts";
+import { findHome } from "../../lib/config/home.ts";
 import { type Config, loadConfig } from "../../lib/config/load.ts";
 import { parseSwitch } from "../../lib/config/values.ts";
-import type { Env } from "../../lib/platform/env.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import type { Messages } from "./output.ts";
 
 /** All that a command knows of the world. It is read once, here, and lib/ gets it as arguments. */
-export interface Context {
-  readonly env: Env;
-  readonly cwd: string;
+export interface Context extends RunContext {
   readonly now: Date;
-  readonly home: Home;
   readonly offline: boolean;
   /** The name that hermes was started under. */
   readonly program: string;

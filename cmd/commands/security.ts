@@ -1,11 +1,5 @@
 import { type Vulnerability, vulnerabilitiesOf } from "../../lib/doctor/checks/vulnerabilities.ts";
-import {
-  type Component,
-  distinctComponents,
-  mcpComponents,
-  pluginComponents,
-  venvComponents,
-} from "../../lib/doctor/collect/components.ts";
+import { type Component, componentsOf } from "../../lib/doctor/collect/components.ts";
 import { UsageError } from "../../lib/platform/errors.ts";
 import { counted, wrapped } from "../../lib/platform/prose.ts";
 import { type Palette, palette, printable, printableJson } from "../../lib/platform/terminal.ts";
@@ -42,19 +36,15 @@ export const security: Command = defineCommand({
   async run({ flags, operands: [action = "audit"] }, context) {
     if (action !== "audit") throw new UsageError(`unknown command "${action}". Did you mean audit?`);
     const { settings } = await context.config();
-    const parts = [
-      ...(flags["skip-venv"] ? [] : [venvComponents(context)]),
-      ...(flags["skip-plugins"] ? [] : [pluginComponents(context)]),
-      ...(flags["skip-mcp"] ? [] : [mcpComponents(context, settings)]),
-    ];
-    const components = distinctComponents(parts.flatMap((part) => part.components));
+    const { components, problems: unread } = componentsOf(context, settings, (part) => !!flags[`skip-${part}`]);
     const answers = await (await sourcesFor(context)).lookUp(components, await liveFor(context, "scan"));
     const { pinned = [], unpinned = [] } = Object.groupBy(components, ({ version }) =>
       version === null ? "unpinned" : "pinned",
     );
-    const problems = [...parts.flatMap((part) => part.problems), ...answers.problems, ...answers.outages].map(
-      ({ path, message }) => ({ path, message: redact(message) }),
-    );
+    const problems = [...unread, ...answers.problems, ...answers.outages].map(({ path, message }) => ({
+      path,
+      message: redact(message),
+    }));
     const audit = { pinned, unpinned, problems, findings: await vulnerabilitiesOf(components, answers) };
 
     print(flags.json ? auditJson(audit) : auditText(audit, palette(wantsColour(STDOUT, context.env))));

@@ -2,8 +2,13 @@ import { resolve } from "node:path";
 import { Failure, failingAs, UsageError } from "../../lib/platform/errors.ts";
 import { MIB, readBytes } from "../../lib/platform/read.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
-import { loadPublicKey, loadTrust } from "../../lib/supplychain/sigstore/trust.ts";
-import { type ExpectedSigner, Rejection, verifyBundle } from "../../lib/supplychain/sigstore/verify.ts";
+import {
+  type ExpectedSigner,
+  loadPublicKey,
+  loadTrust,
+  Rejection,
+  verifyBundle,
+} from "../../lib/supplychain/sigstore/verify.ts";
 import { type Call, type Command, defineCommand, EXIT, JSON_FLAG } from "../cli/command.ts";
 import { print } from "../cli/output.ts";
 

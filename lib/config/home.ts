@@ -5,10 +5,14 @@ import { failingAs, UsageError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/prose.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 
-/** Who runs hermes, and where. */
-export interface RunContext {
+/** Who runs hermes. */
+export interface UserContext {
   readonly home: Home;
   readonly env: Env;
+}
+
+/** Who runs hermes, and where. */
+export interface RunContext extends UserContext {
   readonly cwd: string;
 }
 

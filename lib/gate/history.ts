@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { jsonAs, valueAt } from "../platform/data.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import type { AuditEntry } from "./audit.ts";
 
@@ -9,14 +10,11 @@ export function approvedInLog(entries: readonly AuditEntry[], since: Date): stri
     .map(({ command }) => command);
 }
 
-const json = <S extends v.GenericSchema>(schema: S): v.GenericSchema<string, v.InferOutput<S>> =>
-  v.pipe(v.string(), v.parseJson(), schema);
-
-const CallRow = v.object({ tool_calls: json(v.array(v.unknown())) });
 const TerminalCall = v.object({
   id: v.string(),
-  function: v.object({ name: v.literal("terminal"), arguments: json(v.object({ command: v.string() })) }),
+  function: v.object({ name: v.literal("terminal"), arguments: v.string() }),
 });
+const Arguments = v.object({ command: v.string() });
 const ResultRow = v.object({ tool_call_id: v.string(), content: v.nullable(v.string()) });
 
 /** How Hermes Agent's tool results say that a command did not run. */
@@ -32,19 +30,17 @@ export async function ranInAgent(path: string, since: Date): Promise<string[]> {
       database
         .query(`SELECT ${columns} FROM messages WHERE role = ? AND timestamp >= ?`)
         .iterate(role, since.getTime() / 1000);
-    const calls: v.InferOutput<typeof TerminalCall>[] = [];
-    for (const row of rows("tool_calls", "assistant")) {
-      const parsed = v.safeParse(CallRow, row);
-      for (const call of parsed.success ? parsed.output.tool_calls : []) {
-        const terminal = v.safeParse(TerminalCall, call);
-        if (terminal.success) calls.push(terminal.output);
-      }
-    }
+    const calls = Iterator.from(rows("tool_calls", "assistant"))
+      .flatMap((row) => jsonAs(v.array(v.unknown()), valueAt(row, "tool_calls")) ?? [])
+      .filter((call) => v.is(TerminalCall, call))
+      .toArray();
     const refused = new Set<string>();
     for (const row of rows("tool_call_id, content", "tool")) {
       if (v.is(ResultRow, row) && DID_NOT_RUN.test(row.content ?? "")) refused.add(row.tool_call_id);
     }
-    return calls.filter(({ id }) => !refused.has(id)).map((call) => call.function.arguments.command);
+    return calls
+      .filter(({ id }) => !refused.has(id))
+      .flatMap((call) => jsonAs(Arguments, call.function.arguments)?.command ?? []);
   } catch (error) {
     throw new Failure(`${path}: not a session database that can be read (${causeOf(error)})`);
   }

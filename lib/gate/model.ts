@@ -1,11 +1,10 @@
 import * as v from "valibot";
-import type { Home } from "../config/home.ts";
+import type { UserContext } from "../config/home.ts";
 import type { Settings } from "../config/schema.ts";
 import { withProfileSecrets } from "../config/secrets.ts";
 import type { CommandFinding } from "../guards/command/guard.ts";
 import { type HttpClient, textOf } from "../net/http/client.ts";
 import { check, parseJson } from "../platform/data.ts";
-import type { Env } from "../platform/env.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import { MIB } from "../platform/read.ts";
 import { redact } from "../redact/redact.ts";
@@ -14,10 +13,8 @@ import { withoutComments } from "../shell/syntax.ts";
 /** A language model's opinion of a command. Undefined leaves it to a person. */
 export type Model = (text: string, findings: readonly CommandFinding[]) => Promise<"APPROVE" | "DENY" | undefined>;
 
-interface ModelOptions {
+interface ModelOptions extends UserContext {
   readonly settings: Settings;
-  readonly home: Home;
-  readonly env: Env;
   readonly client: () => Promise<HttpClient>;
   readonly warn: (message: string) => void;
 }

@@ -1,12 +1,8 @@
-import type { Home } from "../config/home.ts";
-import type { Env } from "../platform/env.ts";
+import type { RunContext } from "../config/home.ts";
 import { quoted } from "../shell/words.ts";
 
 /** Where a hook is being set up. */
-export interface HookSite {
-  readonly home: Home;
-  readonly env: Env;
-  readonly cwd: string;
+export interface HookSite extends RunContext {
   /** The absolute path of this binary. A bare `hermes` could be Hermes Agent's launcher, or the checkout's own. */
   readonly executable: string;
   /** Whether to use the project's settings, and not the user's. */

@@ -1,6 +1,9 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { devNull } from "node:os";
+import { join, parse } from "node:path";
 import type { Env } from "../platform/env.ts";
+import { causeOf } from "../platform/errors.ts";
+import { MIB } from "../platform/read.ts";
 import { InstallFailure } from "./errors.ts";
 import type { Feature } from "./features.ts";
 import type { Venv } from "./venv.ts";
@@ -47,4 +50,70 @@ export function requirementsFile(additions: readonly Addition[], { scratch }: Jo
 
 export function notByName(what: string): InstallFailure {
   return new InstallFailure("unverified", `it needs ${what}, which is not a release on an index`);
+}
+
+const TIMEOUT_MINUTES = 10;
+const NO_RETRIES: Env = { UV_HTTP_RETRIES: "0", PIP_RESUME_RETRIES: "0" };
+
+/** Variables that steer Python or an installer. Each release adds some, so all go but those that are known to be safe. */
+const STEERING = /^(?:PIP_|_PIP_|UV_|PYTHON|VIRTUAL_ENV$|CONDA_PREFIX$)/i;
+const UV_PASSED_ON =
+  /^UV_(?:(?:DEFAULT_|EXTRA_)?INDEX(?:_\w+)?|FIND_LINKS|INSECURE_HOST|KEYRING_PROVIDER|CREDENTIALS_DIR|NATIVE_TLS|SYSTEM_CERTS|HTTP_\w+|CONCURRENT_\w+|OFFLINE|CACHE_DIR|NO_CACHE|CONFIG_FILE|NO_(?:SYSTEM_)?CONFIG|(?:BUILD_)?CONSTRAINT|EXCLUDE_NEWER)$/;
+
+/**
+ * Runs a program beside a watcher that kills their process group when its input closes. The kernel closes that
+ * however hermes ends, so not even SIGKILL leaves an installer or a build running.
+ */
+const WATCHDOG: readonly string[] = [
+  "/bin/sh",
+  "-c",
+  'exec 3<&0; { read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-',
+  "hermes",
+];
+
+export interface RunOutput {
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+function environmentFor({ env, scratch }: Job, settings: Env): Env {
+  const kept = Object.entries(env).filter(([name]) => !STEERING.test(name) || UV_PASSED_ON.test(name));
+  return {
+    ...NO_RETRIES,
+    ...Object.fromEntries(kept),
+    ...settings,
+    PIP_CONFIG_FILE: devNull,
+    TMPDIR: scratch,
+    NO_COLOR: "1",
+  };
+}
+
+/** Runs an installer at the file system's root: it looks for settings, and Python for modules, in and above its folder. */
+export async function runInstaller(name: string, argv: readonly string[], job: Job, settings: Env): Promise<RunOutput> {
+  const isWatched = process.platform !== "win32";
+  let child: Bun.Subprocess<"pipe", "pipe", "pipe">;
+  try {
+    child = Bun.spawn([...(isWatched ? WATCHDOG : []), ...argv], {
+      cwd: parse(job.venv.root).root,
+      env: environmentFor(job, settings),
+      stdio: ["pipe", "pipe", "pipe"],
+      detached: isWatched,
+      timeout: TIMEOUT_MINUTES * 60_000,
+      killSignal: "SIGKILL",
+      maxBuffer: 16 * MIB,
+    });
+  } catch (error) {
+    throw new InstallFailure("installer", `${name} could not be started: ${causeOf(error)}`);
+  }
+  const started = performance.now();
+  const released = child.exited.then(() => child.stdin.end());
+  const [stdout, stderr] = await Promise.all([child.stdout.text(), child.stderr.text(), released]);
+  if (child.exitCode === 0) return { stdout, stderr };
+  const isLate = performance.now() - started >= TIMEOUT_MINUTES * 60_000;
+  const ending = child.exitCode === null ? `was killed by ${child.signalCode}` : `exited with ${child.exitCode}`;
+  throw new InstallFailure(
+    "installer",
+    `${name} ${isLate ? `took over ${TIMEOUT_MINUTES} minutes` : ending}`,
+    stderr || stdout,
+  );
 }

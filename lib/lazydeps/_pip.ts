@@ -5,9 +5,8 @@ import { check, parseJson } from "../platform/data.ts";
 import { lazy } from "../platform/lazy.ts";
 import { findProgram } from "../platform/programs.ts";
 import { MIB, readText } from "../platform/read.ts";
-import { type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
+import { type Installer, type Job, notByName, requirementsFile, runInstaller, wheelFlags } from "./_installer.ts";
 import { pipSettings } from "./_pip-settings.ts";
-import { runInstaller } from "./_run.ts";
 import { InstallFailure } from "./errors.ts";
 
 /** pip's script for running it with any Python. It came in the same release as `--report`. */

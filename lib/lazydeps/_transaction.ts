@@ -3,21 +3,21 @@ import { join, relative } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { findProgram } from "../platform/programs.ts";
 import { counted } from "../platform/prose.ts";
+import { foldedName } from "../supplychain/ecosystems/definition.ts";
 import { canonicalVersion } from "../supplychain/ecosystems/table.ts";
 import { spelled } from "../supplychain/package.ts";
 import { commit, finishPending } from "./_commit.ts";
 import { fileChangesOf, type Overwrite, requireWritable } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
-import { withVenvLock } from "./_lock.ts";
 import { pipInstaller } from "./_pip.ts";
-import { withScratch } from "./_scratch.ts";
 import { uvInstaller } from "./_uv.ts";
 import { vetFor } from "./_vet.ts";
+import { withScratch, withVenvLock } from "./_workspace.ts";
 import { InstallFailure } from "./errors.ts";
 import { type Feature, versionOf } from "./features.ts";
 import { closureOf, type Installed, isWhole, statusOf } from "./status.ts";
 import type { Change, Ensured, EnsureOptions } from "./types.ts";
-import { distributionsIn, pythonName, type Venv } from "./venv.ts";
+import { distributionsIn, type Venv } from "./venv.ts";
 
 /** Repair, resolve, vet, stage, commit. Until the last step, the venv is only read. */
 export function transact(
@@ -96,7 +96,7 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
 async function planned(feature: Feature, present: Installed, installer: Installer): Promise<Addition[]> {
   const missing = await installer.resolve(feature.pins.map(({ spec }) => spec));
   const damaged = [...closureOf(feature, present)]
-    .filter(([name, found]) => !isWhole(found) && !missing.some((each) => pythonName(each.name) === name))
+    .filter(([name, found]) => !isWhole(found) && !missing.some((each) => foldedName(each.name) === name))
     .map(([name, { version }]) => `${name}==${version}`);
   const additions = [...missing, ...(damaged.length > 0 ? await installer.resolve(damaged, true) : [])];
   if (additions.length === 0)
@@ -111,7 +111,7 @@ async function planned(feature: Feature, present: Installed, installer: Installe
 }
 
 function changeFor({ name, version }: Addition, present: Installed): Change {
-  const old = present.get(pythonName(name));
+  const old = present.get(foldedName(name));
   if (!old || isSameVersion(old.version, version)) return { name, version, replaces: undefined };
   if (!existsSync(join(old.folder, "RECORD")))
     throw new InstallFailure("installer", `${old.folder} does not list its files, so it cannot be replaced`);
@@ -144,7 +144,7 @@ function requireAskedToOverwrite(overwrites: readonly Overwrite[], { mayReplace 
 /** Throws unless what was staged is what was vetted. An installer's own settings can add to a command line. */
 function requireExactly(additions: readonly Addition[], staged: Installed): void {
   const isStaged = ({ name, version }: Addition): boolean =>
-    isSameVersion(staged.get(pythonName(name))?.version ?? "", version);
+    isSameVersion(staged.get(foldedName(name))?.version ?? "", version);
   if (staged.size !== additions.length || !additions.every(isStaged))
     throw new InstallFailure("installer", "the installer did not produce exactly the packages that were checked");
 }

@@ -1,11 +1,21 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { check, parseToml } from "../platform/data.ts";
-import { type Addition, type Installer, type Job, notByName, requirementsFile, wheelFlags } from "./_installer.ts";
-import { type RunOutput, runInstaller } from "./_run.ts";
-import { uvSettings } from "./_uv-settings.ts";
-import { pythonName } from "./venv.ts";
+import type { Env } from "../platform/env.ts";
+import { foldedName } from "../supplychain/ecosystems/definition.ts";
+import { meansYes, UV_SETTINGS } from "../supplychain/ecosystems/pypi/settings.ts";
+import {
+  type Addition,
+  type Installer,
+  type Job,
+  notByName,
+  type RunOutput,
+  requirementsFile,
+  runInstaller,
+  wheelFlags,
+} from "./_installer.ts";
+import { layersFor, pipSettings } from "./_pip-settings.ts";
 
 const LockedFile = v.object({ hashes: v.object({ sha256: v.optional(v.pipe(v.string(), v.regex(/^[\da-f]{64}$/))) }) });
 const Pylock = v.object({
@@ -51,10 +61,10 @@ export function uvInstaller(uv: string, job: Job): Installer {
       if (planned.length === 0) return [];
       const listed = hashesInRequirements(await compile(planned, "--generate-hashes"));
       // A folder of wheels or a plain index lists none. For a lock file, a recent uv works them out, as pip does.
-      const unlisted = planned.filter(({ name }) => !listed.get(pythonName(name))?.length);
+      const unlisted = planned.filter(({ name }) => !listed.get(foldedName(name))?.length);
       const computed = unlisted.length > 0 ? hashesInLock(await compile(unlisted, "--format=pylock.toml")) : [];
       const hashes = new Map([...listed, ...computed]);
-      return planned.map((addition) => ({ ...addition, hashes: hashes.get(pythonName(addition.name)) ?? [] }));
+      return planned.map((addition) => ({ ...addition, hashes: hashes.get(foldedName(addition.name)) ?? [] }));
     },
     // Copies, since a link would let a change to the cache reach the venv.
     stage: (additions, prefix) =>
@@ -82,15 +92,68 @@ function additionsIn(dryRun: string): Addition[] {
 function hashesInRequirements(text: string): Hashes {
   const entries = [...text.replaceAll(/\\\r?\n/g, "").matchAll(/^([\w.-]+)==.*/gm)];
   return new Map(
-    entries.map(([entry, name = ""]) => [pythonName(name), entry.match(/(?<=--hash=sha256:)[\da-f]{64}/g) ?? []]),
+    entries.map(([entry, name = ""]) => [foldedName(name), entry.match(/(?<=--hash=sha256:)[\da-f]{64}/g) ?? []]),
   );
 }
 
 function hashesInLock(text: string): Hashes {
   return new Map(
     check(Pylock, parseToml(text)).packages.map(({ name, wheels, sdist }) => [
-      pythonName(name),
+      foldedName(name),
       [...wheels, sdist].flatMap((file) => file?.hashes.sha256 ?? []),
     ]),
   );
+}
+
+const INDEX_KEYS = { "index-url": v.optional(v.string()), "no-index": v.optional(v.boolean()) };
+const UvToml = v.looseObject({
+  ...INDEX_KEYS,
+  index: v.optional(v.array(v.looseObject({ default: v.optional(v.boolean()) }))),
+  pip: v.optional(v.looseObject(INDEX_KEYS)),
+});
+type UvToml = v.InferOutput<typeof UvToml>;
+
+/** Keys under [pip] that send the install or the plan elsewhere, and that no option can take back. */
+const REDIRECTING: readonly string[] = ["target", "prefix", "output-file", "no-emit-package"];
+
+interface UvSettings {
+  /** An address goes here, since it may hold a password and anyone can read a command line. */
+  readonly variables: Env;
+  readonly flags: readonly string[];
+}
+
+/** What uv has to be told so that it uses the operator's index, and installs nowhere else. */
+function uvSettings(job: Job): UvSettings {
+  const { env } = job;
+  const files = layersFor(UV_SETTINGS, job).flatMap(({ path, values }) => (path ? [check(UvToml, values, path)] : []));
+  // uv does not read pip's settings. Whoever has pointed only pip at a mirror or a folder does not want PyPI.
+  const pip = env.UV_DEFAULT_INDEX || env.UV_INDEX_URL || files.some(replacesPypi) ? {} : pipSettings(job);
+  const addsIndex = env.UV_INDEX || files.some(({ index }) => index?.length);
+  const variables = {
+    UV_INDEX_URL: env.UV_INDEX_URL || pip.PIP_INDEX_URL,
+    UV_EXTRA_INDEX_URL: env.UV_EXTRA_INDEX_URL || (addsIndex ? undefined : pip.PIP_EXTRA_INDEX_URL),
+    UV_FIND_LINKS: env.UV_FIND_LINKS || pip.PIP_FIND_LINKS?.trim().replace(/\s+/g, ","),
+    UV_INSECURE_HOST: env.UV_INSECURE_HOST || pip.PIP_TRUSTED_HOST,
+    SSL_CERT_FILE: env.SSL_CERT_FILE || pip.PIP_CERT,
+    UV_CONFIG_FILE: files.some(redirects) ? copyWithoutRedirects(files, job) : env.UV_CONFIG_FILE,
+  };
+  return { variables, flags: meansYes(pip.PIP_NO_INDEX) && !addsIndex ? ["--no-index"] : [] };
+}
+
+/** An index that is only added leaves PyPI as the fallback. */
+function replacesPypi(file: UvToml): boolean {
+  const isNamed = [file, file.pip].some((table) => table?.["index-url"] || table?.["no-index"]);
+  return isNamed || (file.index ?? []).some((index) => index.default);
+}
+
+function redirects({ pip = {} }: UvToml): boolean {
+  return REDIRECTING.some((key) => key in pip);
+}
+
+function copyWithoutRedirects(files: readonly UvToml[], { scratch }: Job): string {
+  const pip = files.flatMap((file) => Object.entries(file.pip ?? {})).filter(([key]) => !REDIRECTING.includes(key));
+  const merged = { ...Object.fromEntries(files.flatMap((file) => Object.entries(file))), pip: Object.fromEntries(pip) };
+  const path = join(scratch, "uv.toml");
+  writeFileSync(path, Bun.TOML.stringify(merged) ?? "", { mode: 0o600 });
+  return path;
 }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { satisfies, valid } from "@renovatebot/pep440";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
+import { foldedName } from "../supplychain/ecosystems/definition.ts";
 import { type Feature, type Pin, versionOf } from "./features.ts";
-import { type Distribution, pythonName } from "./venv.ts";
+import type { Distribution } from "./venv.ts";
 
 export type State = "installed" | "missing" | "other-version" | "incomplete";
 
@@ -23,7 +24,7 @@ export type Installed = ReadonlyMap<string, Distribution>;
 
 export function statusOf(feature: Feature, present: Installed): Status {
   const pins = feature.pins.map((pin) => {
-    const found = present.get(pythonName(pin.name));
+    const found = present.get(foldedName(pin.name));
     return { pin, installed: found?.version, state: found ? stateOf(pin, found, present) : "missing" } as const;
   });
   return { state: overall(pins.map(({ state }) => state)), pins };
@@ -68,11 +69,11 @@ const EXTRA_CLAUSE = /extra *== *["']([\w.-]+)["']/g;
 function requirementsOf({ folder }: Distribution, extras: readonly string[]): Requirement[] {
   if (!folder.endsWith(".dist-info")) return [];
   const [headers = ""] = readTextIfPresent(join(folder, "METADATA"), 16 * MIB)?.split(/\r?\n\r?\n/, 1) ?? [];
-  const wanted = extras.map(pythonName);
+  const wanted = extras.map(foldedName);
   return [...headers.matchAll(REQUIRES_DIST)].flatMap(([, name = "", own = "", marker = ""]) => {
-    const named = [...marker.matchAll(EXTRA_CLAUSE)].map(([, extra = ""]) => pythonName(extra));
+    const named = [...marker.matchAll(EXTRA_CLAUSE)].map(([, extra = ""]) => foldedName(extra));
     const applies = named.length === 0 || named.some((extra) => wanted.includes(extra));
-    return applies ? [{ name: pythonName(name), extras: own.match(/[\w.-]+/g) ?? [], marker }] : [];
+    return applies ? [{ name: foldedName(name), extras: own.match(/[\w.-]+/g) ?? [], marker }] : [];
   });
 }
 
@@ -95,7 +96,7 @@ export function closureOf({ pins }: Feature, present: Installed): Map<string, Di
     closure.set(name, found);
     for (const each of requirementsOf(found, extras)) visit(each.name, each.extras);
   };
-  for (const { name, extras } of pins) visit(pythonName(name), extras);
+  for (const { name, extras } of pins) visit(foldedName(name), extras);
   return closure;
 }
 
@@ -103,7 +104,7 @@ export function closureOf({ pins }: Feature, present: Installed): Map<string, Di
 export function isHalfInstalled(feature: Feature, present: Installed): boolean {
   if (statusOf(feature, present).state !== "incomplete") return false;
   const closure = closureOf(feature, present);
-  const [own] = feature.pins.map(({ name }) => pythonName(name));
+  const [own] = feature.pins.map(({ name }) => foldedName(name));
   const needsIt = ([name, other]: [string, Distribution]): boolean =>
     !closure.has(name) && requirementsOf(other, []).some((each) => each.name === own);
   const isDamaged = (each: Distribution): boolean =>

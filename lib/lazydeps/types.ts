@@ -1,13 +1,9 @@
-import type { Home } from "../config/home.ts";
+import type { RunContext } from "../config/home.ts";
 import type { Config } from "../config/load.ts";
 import type { HttpClient } from "../net/http/client.ts";
-import type { Env } from "../platform/env.ts";
 import type { Catalog } from "../supplychain/advisories/catalog.ts";
 
-export interface EnsureOptions {
-  readonly home: Home;
-  readonly env: Env;
-  readonly cwd: string;
+export interface EnsureOptions extends RunContext {
   readonly now: Date;
   /** Called only if something has to be installed, so broken settings leave an installed feature usable. */
   readonly config: () => Promise<Config>;

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Home } from "../config/home.ts";
+import type { RunContext } from "../config/home.ts";
 import { findVenvs } from "../config/venvs.ts";
-import type { Env } from "../platform/env.ts";
 import { UsageError } from "../platform/errors.ts";
 import { landingPath } from "../platform/paths.ts";
 import { namesIn } from "../platform/read.ts";
+import { foldedName } from "../supplychain/ecosystems/definition.ts";
 import { namedInRecord, siteFoldersOf } from "../supplychain/ecosystems/pypi/installed.ts";
-import { canonicalName } from "../supplychain/ecosystems/table.ts";
 
 /** A virtual environment. A system's or a conda Python never is one. */
 export interface Venv {
@@ -31,10 +30,7 @@ function venvAt(folder: string): Venv | undefined {
 }
 
 /** The named venv, or else Hermes Agent's, or else the active one. Throws a UsageError if the named one is no venv. */
-export function findVenv(
-  named: string | undefined,
-  { home, env, cwd }: { home: Home; env: Env; cwd: string },
-): Venv | undefined {
+export function findVenv(named: string | undefined, { home, env, cwd }: RunContext): Venv | undefined {
   if (named !== undefined) {
     const venv = named === "" ? undefined : venvAt(resolve(cwd, named));
     if (!venv) throw new UsageError(`${named}: not a virtual environment. hermes installs nowhere else`);
@@ -45,17 +41,13 @@ export function findVenv(
   return [...folders, ...active].values().map(venvAt).find(Boolean);
 }
 
-export function pythonName(name: string): string {
-  return canonicalName("PyPI", name);
-}
-
 /** What a site folder holds, by canonical name. Only the folder is listed; Python is not started. */
 export function distributionsIn(site: string): Map<string, Distribution> {
   return new Map(
     namesIn(site).flatMap((entry): [string, Distribution][] => {
       if (!/\.(?:dist|egg)-info$/.test(entry)) return [];
       const [name, version = "0"] = namedInRecord(entry);
-      return [[pythonName(name), { version, folder: join(site, entry) }]];
+      return [[foldedName(name), { version, folder: join(site, entry) }]];
     }),
   );
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { causeOf, FormatError } from "./errors.ts";
+import { causeOf, FormatError, quietly } from "./errors.ts";
 
 export type Table = Record<string, unknown>;
 
@@ -15,6 +15,24 @@ export function valueAt(data: unknown, ...keys: readonly string[]): unknown {
 
 /** Any mapping. Read it with {@link checkRows}: `v.record` silently drops keys such as `constructor`. */
 export const TableSchema: v.GenericSchema<Table> = v.custom<Table>(isTable, "expected a mapping");
+
+export const OptionalText = v.optional(v.string());
+
+/** Text that only describes, so that a value of any other shape counts as absent. */
+export const LenientText = v.fallback(OptionalText, undefined);
+
+/** A schema whose output is passed through `convert`. */
+export function mapped<In, Out, To>(
+  schema: v.GenericSchema<In, Out>,
+  convert: (value: Out) => To,
+): v.GenericSchema<In, To> {
+  return v.pipe(schema, v.transform(convert));
+}
+
+/** What a JSON text holds. Undefined if there is no text, or if it is not JSON of the schema's shape. */
+export function jsonAs<S extends v.GenericSchema>(schema: S, text: unknown): v.InferOutput<S> | undefined {
+  return typeof text === "string" ? quietly(() => v.parse(schema, JSON.parse(text))) : undefined;
+}
 
 /** Returns `value` as the schema's type, or throws a FormatError that says where it differs. */
 export function check<S extends v.GenericSchema>(schema: S, value: unknown, where = ""): v.InferOutput<S> {

@@ -61,3 +61,8 @@ export function didYouMean(
   }
   return best === undefined ? "" : ` Did you mean ${best}?`;
 }
+
+/** The first few items, and a count of the rest: "a, b and 3 more". */
+export function firstFew(items: readonly string[], most: number): string {
+  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}

@@ -1,6 +1,7 @@
 import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import * as v from "valibot";
+import type * as v from "valibot";
+import { jsonAs } from "./data.ts";
 import { Failure, isMissing } from "./errors.ts";
 import { MIB, readTextIfPresent } from "./read.ts";
 
@@ -40,14 +41,13 @@ export function readRecords<S extends v.GenericSchema>(
   path: string,
   schema: S,
 ): { records: v.InferOutput<S>[]; badLines: number[] } {
-  const Line = v.pipe(v.string(), v.parseJson(), schema);
   const records: v.InferOutput<S>[] = [];
   const badLines: number[] = [];
   for (const [index, line] of (readTextIfPresent(path, 64 * MIB) ?? "").split("\n").entries()) {
     // A write that a full disk cut short has the next record right behind it.
     for (const piece of line.trim() === "" ? [] : line.split(/(?=\{"v":)/)) {
-      const result = v.safeParse(Line, piece);
-      if (result.success) records.push(result.output);
+      const record = jsonAs(schema, piece);
+      if (record !== undefined) records.push(record);
       else badLines.push(index + 1);
     }
   }

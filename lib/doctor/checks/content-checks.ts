@@ -6,7 +6,6 @@ export function contentCheck(name: ThreatName): Check {
   const { severity, does } = THREATS[name];
   return defineCheck({
     id: threatId(name),
-    level: "warning",
     severity,
     title: `An instruction file ${does}`,
     summary: "Coding agents load such files unasked, and act on them with your permissions.",

@@ -11,7 +11,6 @@ import type { FailedCheck } from "../types.ts";
 export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check>> = {
   namedPin: defineCheck({
     id: "deps.named-pin",
-    level: "warning",
     severity: "high",
     title: "An optional feature pins a known-malicious release",
     summary: "hermes deps refuses to install it, but Hermes Agent's own installer may not.",
@@ -21,7 +20,6 @@ export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check
   }),
   halfInstalled: defineCheck({
     id: "deps.half-installed",
-    level: "warning",
     severity: "low",
     title: "An optional feature is half installed",
     summary: "An install was cut short, or a package that the feature needs was removed.",

@@ -3,7 +3,7 @@ import { expandTilde, type RunContext } from "../../config/home.ts";
 import { statOf } from "../../platform/paths.ts";
 import type { Check } from "../../supplychain/advisories/advisory.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
-import { type Indicator, isOnHost } from "../../supplychain/advisories/indicators.ts";
+import { type Indicator, isOnHost } from "../../supplychain/advisories/catalog.ts";
 import type { FailedCheck } from "../types.ts";
 
 /** A harmless file with an indicator's name: part of the Unicode tables that Babel brings into most projects. */

@@ -25,7 +25,7 @@ interface Components {
 }
 
 /** The packages in Hermes Agent's own venv, or if there is none in the active one. */
-export function venvComponents({ home, env, cwd }: RunContext): Components {
+function venvComponents({ home, env, cwd }: RunContext): Components {
   const own = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
   const active = [env.VIRTUAL_ENV || env.CONDA_PREFIX || []].flat().map((folder) => resolve(cwd, folder));
   const { sources, problems } = takeInventory({
@@ -40,7 +40,7 @@ export function venvComponents({ home, env, cwd }: RunContext): Components {
 
 const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.txt", "pyproject.toml"];
 
-export function pluginComponents({ home }: RunContext): Components {
+function pluginComponents({ home }: RunContext): Components {
   const folder = join(home.profile, "plugins");
   let names: string[];
   try {
@@ -60,7 +60,7 @@ export function pluginComponents({ home }: RunContext): Components {
   };
 }
 
-export function mcpComponents(where: RunContext, settings: Settings): Components {
+function mcpComponents(where: RunContext, settings: Settings): Components {
   const { sources, problems } = surveyMcp(readMcpConfigs(hermesConfigs(where.home)), { ...where, settings });
   return {
     components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: `mcp:${entry.server}` }))),
@@ -68,8 +68,18 @@ export function mcpComponents(where: RunContext, settings: Settings): Components
   };
 }
 
-/** Each registry package once for each of its sources. */
-export function distinctComponents(components: readonly Component[]): Component[] {
-  const registry = components.filter(({ origin }) => origin === "registry");
-  return [...new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each])).values()];
+/** The parts of an install that are not skipped, with each registry package once for each of its sources. */
+export function componentsOf(
+  where: RunContext,
+  settings: Settings,
+  skips: (part: "venv" | "plugins" | "mcp") => boolean,
+): Components {
+  const parts = [
+    ...(skips("venv") ? [] : [venvComponents(where)]),
+    ...(skips("plugins") ? [] : [pluginComponents(where)]),
+    ...(skips("mcp") ? [] : [mcpComponents(where, settings)]),
+  ];
+  const registry = parts.flatMap((part) => part.components).filter(({ origin }) => origin === "registry");
+  const distinct = new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each]));
+  return { components: [...distinct.values()], problems: parts.flatMap((part) => part.problems) };
 }

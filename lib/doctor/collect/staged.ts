@@ -5,7 +5,7 @@ import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy } f
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
-import { indicatorNames } from "../../supplychain/advisories/indicators.ts";
+import { indicatorNames } from "../../supplychain/advisories/catalog.ts";
 import { inventoryOfFiles, isInstallRecord } from "../../supplychain/inventory/files.ts";
 import { formatOf } from "../../supplychain/inventory/formats.ts";
 import type { Source } from "../../supplychain/inventory/types.ts";

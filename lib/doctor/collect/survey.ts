@@ -4,7 +4,7 @@ import type { Settings } from "../../config/schema.ts";
 import { findVenvs } from "../../config/venvs.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { redact } from "../../redact/redact.ts";
-import { indicatorNames } from "../../supplychain/advisories/indicators.ts";
+import { indicatorNames } from "../../supplychain/advisories/catalog.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
@@ -37,7 +37,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   });
   const onProgress = options.onRevision;
   const { histories, problems: gaps } = isHistory
-    ? (await import("./history/repositories.ts")).readHistories(trees, visited, { env, onProgress })
+    ? (await import("./history/read.ts")).readHistories(trees, visited, { env, onProgress })
     : { histories: [], problems: [] };
 
   const isIgnored = (path: string): boolean => isIgnoredIn(trees, path);

@@ -1,8 +1,8 @@
 import { displayPath, isWithin, landingPath } from "../../platform/paths.ts";
+import { firstFew } from "../../platform/prose.ts";
 import { redact } from "../../redact/redact.ts";
 import { spelled } from "../../supplychain/package.ts";
-import type { Location, ReportFinding } from "../types.ts";
-import { windowText } from "./_windows.ts";
+import type { DatedCommit, Location, PinnedPeriod, ReportFinding } from "../types.ts";
 import type { View } from "./view.ts";
 
 /** A path as a code host knows it: from the repository's root, with links resolved. One outside it stays absolute. */
@@ -37,4 +37,13 @@ export function sentenceFor(finding: ReportFinding, { via, server, path }: Locat
 
 export function clipped(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
+}
+
+const MAX_NAMED = 3;
+
+/** Describes a period: "pinned from 1a2b3c4d5e (2025-09-08) until …". A branch's name in it is untrusted text. */
+export function windowText({ introduced, removed, refs }: PinnedPeriod): string {
+  const when = ({ commit, date }: DatedCommit): string => `${commit.slice(0, 10)} (${date.slice(0, 10)})`;
+  const end = removed.length > 0 ? ` until ${firstFew(removed.map(when), MAX_NAMED)}` : "";
+  return `pinned from ${when(introduced)}${end}${refs.length > 0 ? `; still on ${firstFew(refs, MAX_NAMED)}` : ""}`;
 }

@@ -2,8 +2,7 @@ import { counted } from "../../platform/prose.ts";
 import { palette, printable } from "../../platform/terminal.ts";
 import { spelled } from "../../supplychain/package.ts";
 import type { Report, ReportFinding } from "../types.ts";
-import { clipped, repositoryPath } from "./_common.ts";
-import { windowText } from "./_windows.ts";
+import { clipped, repositoryPath, windowText } from "./_common.ts";
 import { sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
@@ -43,9 +42,8 @@ export function renderMarkdown(report: Report, view: View): string {
     bytes += Buffer.byteLength(block) + 2;
     return bytes <= MAX_BYTES;
   });
-  return [...kept, ...(kept.length < blocks.length ? ["The rest is left out; the JSON report has it."] : [])].join(
-    "\n\n",
-  );
+  if (kept.length < blocks.length) kept.push("The rest is left out; the JSON report has it.");
+  return kept.join("\n\n");
 }
 
 function bullets(items: readonly string[]): string {
@@ -87,10 +85,9 @@ function item(
   const state =
     ack &&
     `; ${acknowledged ? "acknowledged" : "the acknowledgement has expired"}${ack.until ? ` (until ${ack.until})` : ""}`;
-  return `${what} in ${places.join(", ")}${more}${windows
-    .slice(0, MAX_PLACES)
-    .map((window) => `; ${prose(windowText(window))}`)
-    .join("")}${state ?? ""}${ack?.reason ? `: ${prose(ack.reason)}` : ""}`;
+  const past = windows.slice(0, MAX_PLACES).map((window) => `; ${prose(windowText(window))}`);
+  const reason = ack?.reason ? `: ${prose(ack.reason)}` : "";
+  return `${what} in ${places.join(", ")}${more}${past.join("")}${state ?? ""}${reason}`;
 }
 
 /** Renders a name: a plain one in a code span, any other escaped, which is safe in every dialect of Markdown. */

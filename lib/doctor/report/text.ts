@@ -1,12 +1,12 @@
 import { displayPath } from "../../platform/paths.ts";
-import { columns, counted, wrapped } from "../../platform/prose.ts";
+import { columns, counted, firstFew, wrapped } from "../../platform/prose.ts";
 import { printable } from "../../platform/terminal.ts";
 import { quoted } from "../../shell/words.ts";
 import { spelled } from "../../supplychain/package.ts";
 import { SOURCE_TITLES } from "../../supplychain/sources.ts";
 import { INSTRUCTION_FILES, INSTRUCTIONS } from "../collect/instruction-names.ts";
 import type { Location, Report, ReportFinding, StoredAck } from "../types.ts";
-import { windowText } from "./_windows.ts";
+import { windowText } from "./_common.ts";
 import { sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
@@ -32,10 +32,8 @@ export function renderText(report: Report, view: View): string {
 /** What a commit hook says if all is well. It still names what was let through, and why. */
 function briefLine({ scanned, findings, ignored }: Report, view: View): string {
   if (scanned.length + findings.length + ignored.length === 0) return "";
-  const listed = (label: string, names: readonly string[]): string => {
-    const others = names.length > MAX_BRIEF ? ` and ${names.length - MAX_BRIEF} more` : "";
-    return names.length > 0 ? ` ${label}: ${printable(names.slice(0, MAX_BRIEF).join(", "))}${others}.` : "";
-  };
+  const listed = (label: string, names: readonly string[]): string =>
+    names.length > 0 ? ` ${label}: ${printable(firstFew(names, MAX_BRIEF))}.` : "";
   const subjects = findings.map(
     ({ id, about, package: subject }) => `${about ?? (subject && spelled(subject))} [${id}]`,
   );
@@ -131,9 +129,7 @@ function locationLine({ path, line, via, server }: Location, view: View): string
   const place = shown(path, view) + (line === null ? "" : `:${line}`);
   if (server !== undefined) return `${place}  as the MCP server ${printable(server)}`;
   const names = [...new Set(via)];
-  if (names.length === 0) return place;
-  const others = names.length > MAX_VIA ? ` and ${names.length - MAX_VIA} more` : "";
-  return `${place}  via ${printable(names.slice(0, MAX_VIA).join(", "))}${others}`;
+  return names.length === 0 ? place : `${place}  via ${printable(firstFew(names, MAX_VIA))}`;
 }
 
 function ackLine({ path, until, reason }: StoredAck, inForce: boolean, view: View): string {

@@ -3,37 +3,38 @@ import { dirname } from "node:path";
 import * as v from "valibot";
 import { lazyInstallBlocker } from "../../config/load.ts";
 import type { CommandFinding } from "../../guards/command/guard.ts";
+import type { Tier } from "../../guards/command/rule.ts";
+import { jsonAs, LenientText } from "../../platform/data.ts";
 import { causeOf, errorCode, Failure } from "../../platform/errors.ts";
 import { landingPath } from "../../platform/paths.ts";
 import { describeExit, type RunResult, runProgram } from "../../platform/programs.ts";
-import { failedLately, noteFailedInstall } from "../../supplychain/tools/failures.ts";
 import { HAS_TIRITH_BUILD } from "../../supplychain/tools/platforms.ts";
-import { inspectTool, toolPath } from "../../supplychain/tools/receipts.ts";
+import { failedLately, inspectTool, noteFailedInstall, toolPath } from "../../supplychain/tools/receipts.ts";
 import { Breaker } from "./_breaker.ts";
 import type { TirithOptions } from "./options.ts";
 
-interface Located extends TirithOptions {
+interface LocatedTirith extends TirithOptions {
   readonly path: string | undefined;
   /** What `tirith_path` says. */
   readonly named: string;
 }
 
 /** What tirith has against a command. If it has no answer, `tirith_fail_open` chooses between a warning and a question. */
-export async function scan(setting: Located, text: string, cwd: string): Promise<CommandFinding[]> {
+export async function scan(setting: LocatedTirith, text: string, cwd: string): Promise<CommandFinding[]> {
   const failsOpen = setting.config.settings["security.tirith_fail_open"];
   if (setting.path === undefined && setting.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
   try {
-    return findingsOf(await verdictOf(setting.path ?? (await installed(setting)), text, cwd, setting));
+    return findingsOf(await runTirith(setting.path ?? (await installed(setting)), text, cwd, setting));
   } catch (error) {
     const message = `tirith did not check this command: ${causeOf(error)}`;
-    if (!failsOpen) return [{ ...finding("unavailable", `${message}.`), tier: "personal" }];
+    if (!failsOpen) return [finding("unavailable", `${message}.`, "personal")];
     setting.warn(message);
     return [];
   }
 }
 
 /** Downloads tirith on first use, if the settings spell out that it is wanted. Throws a Failure if it stays missing. */
-async function installed({ config, home, env, now, offline, named, client, warn }: Located): Promise<string> {
+async function installed({ config, home, env, now, offline, named, client, warn }: LocatedTirith): Promise<string> {
   const { settings, origins } = config;
   if (named !== "tirith") throw new Failure(`${named} was not found`);
   if (!client || offline || lazyInstallBlocker(settings, env) || origins["security.tirith_enabled"] === undefined)
@@ -56,11 +57,11 @@ async function installed({ config, home, env, now, offline, named, client, warn 
 }
 
 /** Returns only if tirith gave a verdict: 0 allows, 1 blocks and 2 warns. */
-async function verdictOf(
+async function runTirith(
   path: string,
   text: string,
   cwd: string,
-  { config, home, env, now, maxMs }: Located,
+  { config, home, env, now, maxMs }: LocatedTirith,
 ): Promise<RunResult> {
   const isOwn = landingPath(path) === landingPath(toolPath(home, "tirith"));
   if (isOwn && inspectTool(home, "tirith")?.state === "changed")
@@ -91,48 +92,42 @@ function canEnter(folder: string): boolean {
   return existsSync(`${folder}/.`);
 }
 
-const Detail = v.fallback(v.optional(v.string()), undefined);
-const Report = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({
-    findings: v.array(
-      v.object({ rule_id: Detail, severity: Detail, title: Detail, description: Detail, remediation: Detail }),
-    ),
-  }),
-);
+const Report = v.object({
+  findings: v.array(
+    v.object({
+      rule_id: LenientText,
+      severity: LenientText,
+      title: LenientText,
+      description: LenientText,
+      remediation: LenientText,
+    }),
+  ),
+});
 const MAX_FINDINGS = 20;
 
 /** The exit code is the verdict. The JSON only adds detail, so it can neither raise a finding nor clear one. */
 function findingsOf({ code, stdout }: RunResult): CommandFinding[] {
   if (code === 0) return [];
-  const report = v.safeParse(Report, stdout);
-  const details = report.success ? report.output.findings : [];
+  const details = jsonAs(Report, stdout)?.findings ?? [];
   if (details.length === 0)
-    return [{ ...finding("unexplained", "tirith objects to this command, and gave no details."), tier: "personal" }];
+    return [finding("unexplained", "tirith objects to this command, and gave no details.", "personal")];
   const shown = details.slice(0, MAX_FINDINGS).map(({ rule_id = "", severity, title, description, remediation }) => {
     const isNamed = /^[\w.-]{1,80}$/.test(rule_id);
-    const message = [
-      severity && `[${severity}]`,
-      [title, description].filter(Boolean).join(": ") || "tirith objects to this command.",
-    ];
-    return {
-      ...finding(isNamed ? rule_id : "unexplained", message.filter(Boolean).join(" ").slice(0, 1000)),
-      advice: remediation?.slice(0, 500),
-      ...(!isNamed && { tier: "personal" as const }),
-    };
+    const reason = [title, description].filter(Boolean).join(": ") || "tirith objects to this command.";
+    const message = (severity ? `[${severity}] ${reason}` : reason).slice(0, 1000);
+    const found = isNamed ? finding(rule_id, message) : finding("unexplained", message, "personal");
+    return { ...found, advice: remediation?.slice(0, 500) };
   });
   if (details.length === shown.length) return shown;
   // An earlier answer to those that are shown must not cover those that are not.
-  const rest = finding("unexplained", `tirith has ${details.length - shown.length} more findings.`);
-  return [...shown, { ...rest, tier: "personal" }];
+  return [...shown, finding("unexplained", `tirith has ${details.length - shown.length} more findings.`, "personal")];
 }
 
-function finding(id: string, message: string): CommandFinding {
+function finding(id: string, message: string, tier: Tier = "ordinary"): CommandFinding {
   const rule = `tirith:${id}`;
   return {
     verdict: "ask",
-    tier: "ordinary",
+    tier,
     isSessionOnly: true,
     rule,
     key: rule,

@@ -1,12 +1,9 @@
-import type { Home } from "../../config/home.ts";
+import type { UserContext } from "../../config/home.ts";
 import type { Config } from "../../config/load.ts";
 import type { HttpClient } from "../../net/http/client.ts";
-import type { Env } from "../../platform/env.ts";
 
-export interface TirithOptions {
+export interface TirithOptions extends UserContext {
   readonly config: Config;
-  readonly home: Home;
-  readonly env: Env;
   readonly now: Date;
   readonly offline?: boolean;
   readonly warn: (message: string) => void;

@@ -1,5 +1,4 @@
-import type { Home } from "../../config/home.ts";
-import type { Env } from "../../platform/env.ts";
+import type { UserContext } from "../../config/home.ts";
 import { lazy, remembered } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Analysis, CommandLine } from "../../shell/analyze.ts";
@@ -13,9 +12,7 @@ import { Origins } from "./_origins.ts";
 import type { Hit } from "./rule.ts";
 
 /** The machine that a command would run on. */
-export interface CommandHost {
-  readonly home: Home;
-  readonly env: Env;
+export interface CommandHost extends UserContext {
   readonly paths: PathGuard;
   /** Where Hermes Agent may be installed. */
   readonly checkouts: readonly string[];

@@ -28,13 +28,3 @@ export interface Hit extends Rule {
   /** Whether analysis shows it to be harmless. Only smart mode asks, since finding out may take a look at the disk. */
   readonly isHarmless?: (() => boolean) | undefined;
 }
-
-/** Checks a table of rules without losing the names of its entries. */
-export function defineRules<Name extends string>(rules: Record<Name, Rule>): Readonly<Record<Name, Rule>> {
-  return rules;
-}
-
-/** A hit for a rule, under its allowlist key that contains `part`, or else under its first. */
-export function keyed(rule: Rule, part: string | false | undefined): Hit {
-  return { ...rule, key: part ? rule.keys.find((key) => key.includes(part)) : undefined };
-}

@@ -1,13 +1,18 @@
 import { FormatError } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
+import { CODE_PATTERNS } from "./_code-patterns.ts";
 import { FoldedText } from "./_folded.ts";
 import { givesOrders, type HiddenText, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";
-import { PATTERNS } from "./_patterns.ts";
+import { ORDER_PATTERNS } from "./_order-patterns.ts";
 import type { Pattern } from "./_phrases.ts";
+import { SECRET_PATTERNS } from "./_secret-patterns.ts";
 import { isForbidden, isMentioned, isOrder, sentenceBefore } from "./_stance.ts";
 import { excerptOf } from "./excerpt.ts";
 import { type ContentScope, isInScope, THREATS, type ThreatName } from "./threats.ts";
+
+/** All the patterns. Each rests on what an attack does, and none on a bossy tone, which honest instructions share. */
+const PATTERNS: readonly Pattern[] = [...ORDER_PATTERNS, ...SECRET_PATTERNS, ...CODE_PATTERNS];
 
 export interface ContentMatch {
   readonly threat: ThreatName;

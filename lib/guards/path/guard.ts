@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, resolve, sep } from "node:path";
-import { expandTilde, type Home } from "../../config/home.ts";
+import type { RunContext } from "../../config/home.ts";
+import { expandTilde } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
-import type { Env } from "../../platform/env.ts";
 import { causeOf, quietly } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
@@ -34,7 +34,7 @@ export class PathGuard {
   readonly #managed: string;
   readonly #profile: string;
 
-  constructor({ home, env, cwd, settings }: { home: Home; env: Env; cwd: string; settings: Settings }) {
+  constructor({ home, env, cwd, settings }: RunContext & { settings: Settings }) {
     this.places = new Places(home);
     this.#managed = folded(home.managed);
     this.#profile = home.profile;

@@ -1,4 +1,4 @@
-import type { Home } from "../../config/home.ts";
+import type { UserContext } from "../../config/home.ts";
 import type { Config } from "../../config/load.ts";
 import type { Env } from "../../platform/env.ts";
 import { causeOf } from "../../platform/errors.ts";
@@ -44,7 +44,7 @@ export class UrlGuard {
   readonly #fakeRanges: IpRange[] = [];
   readonly #blocklist: Blocklist;
 
-  constructor({ settings, origins }: Config, { home, env, resolver }: { home: Home; env: Env; resolver: Resolver }) {
+  constructor({ settings, origins }: Config, { home, env, resolver }: UserContext & { resolver: Resolver }) {
     this.#env = env;
     this.#resolver = resolver;
     const isOverridden = (origins["security.allow_private_urls"] ?? "user") !== "user";

@@ -1,6 +1,7 @@
 // Claude Code's payload and reply, which the other agents borrow in whole or in part.
+
 import * as v from "valibot";
-import { check, type Table } from "../../platform/data.ts";
+import { check, jsonAs, type Table } from "../../platform/data.ts";
 import type { HookAnswer, ToolCall } from "./agent.ts";
 
 const Envelope = v.object({
@@ -25,10 +26,8 @@ export function permissionReply({ verdict, reason }: HookAnswer): Table | undefi
   return { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason: reason } };
 }
 
-const JsonText = v.pipe(v.string(), v.parseJson());
-
 /** Parses a tool's input that was sent as JSON inside a string. Other text, such as a patch, stays as it is. */
 export function unwrapped(input: unknown): unknown {
-  const parsed = v.safeParse(JsonText, input);
-  return parsed.success ? parsed.output : input;
+  const parsed = jsonAs(v.unknown(), input);
+  return parsed === undefined ? input : parsed;
 }

@@ -1,15 +1,13 @@
 // What an installed hook's settings say about whether, and when, its agent runs it.
-import * as v from "valibot";
-import { Failure } from "../../platform/errors.ts";
+import { Failure, quietly } from "../../platform/errors.ts";
 import type { HookSite } from "../target.ts";
 import { entriesIn, type FoundEntry } from "./_entries.ts";
 import { contentOf, type Store } from "./_store.ts";
 import { note, obstacle } from "./_switches.ts";
 import { type Agent, type Caveat, DEADLINE_SECONDS, type JsonQuirk, type Registration } from "./agent.ts";
 
-const StrictJson = v.pipe(v.string(), v.parseJson());
 const HAS_QUIRK: Readonly<Record<JsonQuirk, (text: string) => boolean>> = {
-  "comments or trailing commas": (text) => !v.safeParse(StrictJson, text.replace(/^\uFEFF/, "")).success,
+  "comments or trailing commas": (text) => quietly(() => JSON.parse(text.replace(/^\uFEFF/, ""))) === undefined,
   "a byte-order mark": (text) => text.startsWith("\uFEFF"),
 };
 

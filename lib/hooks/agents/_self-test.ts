@@ -1,6 +1,5 @@
-import * as v from "valibot";
 import type { VerdictLevel } from "../../guards/verdict.ts";
-import { Failure } from "../../platform/errors.ts";
+import { Failure, quietly } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
 import type { HookSite, HookTest, Trial } from "../target.ts";
@@ -15,8 +14,6 @@ const SAMPLES: readonly (readonly [string, VerdictLevel])[] = [
   ["echo hello", "allow"],
   ["rm -rf / # hermes hook test", "block"],
 ];
-
-const Json = v.pipe(v.string(), v.parseJson());
 
 export function testHook(agent: Agent, site: HookSite): Promise<HookTest> {
   const store = storeFor(agent, site);
@@ -64,9 +61,8 @@ function trial(agent: Agent, { cwd, env }: HookSite, command: string, text: stri
 
 /** Whether the output is exactly the agent's reply for that verdict. A refusal over broken settings is not. */
 function says({ reply }: Agent, output: string, verdict: VerdictLevel, payload: unknown): boolean {
-  const parsed = v.safeParse(Json, output);
-  if (!parsed.success && output !== "") return false;
-  const answered = parsed.success ? parsed.output : undefined;
+  const answered: unknown = quietly(() => JSON.parse(output));
+  if (answered === undefined && output !== "") return false;
   const reason = textsIn(answered).find(isRefusalText);
   if (verdict === "block" && reason === undefined) return false;
   return Bun.deepEquals(answered, reply({ verdict, reason: reason ?? "" }, payload));

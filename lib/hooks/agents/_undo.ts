@@ -1,18 +1,22 @@
 // Removing an entry cannot tell whether `"hooks": {}`, or the file itself, was there before. This record can.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { jsonAs } from "../../platform/data.ts";
 import { landingPath } from "../../platform/paths.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
 /** The record of an install. It keeps only the stretch that changed, since the rest of the file may hold secrets. */
-const Undo = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ v: v.literal(1), installed: v.string(), start: v.number(), end: v.number(), was: v.nullable(v.string()) }),
-);
+const Undo = v.object({
+  v: v.literal(1),
+  installed: v.string(),
+  start: v.number(),
+  end: v.number(),
+  was: v.nullable(v.string()),
+});
 
 /** A file's text; null if there is no such file. */
 export type Content = string | null;
@@ -38,9 +42,9 @@ export function rememberOriginal(home: Home, path: string, original: Content, in
 
 /** What the file was before the hook went in; undefined if that is not known, or if it has been edited since. */
 export function originalOf(home: Home, path: string, installed: string): Content | undefined {
-  const record = v.safeParse(Undo, readTextIfPresent(recordPath(home, path), 64 * MIB));
-  if (!record.success || record.output.installed !== digest(installed)) return undefined;
-  const { start, end, was } = record.output;
+  const record = jsonAs(Undo, readTextIfPresent(recordPath(home, path), 64 * MIB));
+  if (record?.installed !== digest(installed)) return undefined;
+  const { start, end, was } = record;
   return was === null ? null : installed.slice(0, start) + was + installed.slice(end);
 }
 

@@ -5,6 +5,7 @@ import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent, Caveat, InstalledHook } from "./agent.ts";
+import { claude } from "./claude.ts";
 import { read, shell, write } from "./tools.ts";
 
 function codexHome(site: HookSite): string {
@@ -42,14 +43,7 @@ export const codex: Agent = {
 
   userFile: (site) => join(codexHome(site), "hooks.json"),
   projectFile: ".codex/hooks.json",
-  layout: {
-    registrations: [{ event: "PreToolUse", matcher: ".*" }],
-    isGrouped: true,
-    commandKey: "command",
-    options: { type: "command", onFailure: "block" },
-    timeout: { key: "timeout", perSecond: 1 },
-    cannotRead: ["comments or trailing commas", "a byte-order mark"],
-  },
+  layout: { ...claude.layout, cannotRead: ["comments or trailing commas", "a byte-order mark"] },
   caveats(site, installed) {
     const userConfig = join(codexHome(site), "config.toml");
     const layers = new Layers([join(projectRoot(site), ".codex/config.toml"), userConfig], parseToml);

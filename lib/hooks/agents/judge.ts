@@ -11,8 +11,8 @@ import { Failure } from "../../platform/errors.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Vetter } from "../../supplychain/vet.ts";
 import { DEADLINE_SECONDS } from "./agent.ts";
-import { pathsInPatch } from "./patch.ts";
 import type { Action } from "./tools.ts";
+import { pathsInPatch } from "./tools.ts";
 
 /** The guards, set up for the folder that the agent works in. Most calls need only one of them. */
 export interface Guards {

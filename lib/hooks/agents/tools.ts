@@ -4,7 +4,6 @@ import * as v from "valibot";
 import { check, isTable, TableSchema } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import type { CommandLine } from "../../shell/analyze.ts";
-import { pathsInPatch } from "./patch.ts";
 
 /** One thing that a tool call would do. */
 export type Action = (
@@ -161,4 +160,17 @@ function plainestMatch(glob: string): string {
     .replaceAll("**/", "")
     .replace(/(?<=^|\/)\*+(?=$|\/)/g, "_")
     .replaceAll("*", "");
+}
+
+/** A patch's file header. It is looser than any one agent's parser, so that it finds all that one of them would. */
+const PATCH_HEADER = /^\s*\*\*\*\s*(?:(?:add|update|delete|(move))\s+file|move\s+to):(.*)$/is;
+
+/** The files that a `*** Begin Patch` text would create, change, delete or move. */
+export function pathsInPatch(patch: string): string[] {
+  return patch.split("\n").flatMap((line) => {
+    // Rust and Python count a few control characters as space that JavaScript does not.
+    const [, isMove, named] = PATCH_HEADER.exec(line.replace(/\p{Cc}/gu, " ")) ?? [];
+    if (named === undefined) return [];
+    return (isMove ? named.split("->") : [named]).map((path) => path.trim());
+  });
 }

@@ -4,13 +4,14 @@ import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { updateYamlFile } from "../../config/write.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
-import { isTable, parseJsonc, parseToml, parseYaml, valueAt } from "../../platform/data.ts";
+import { isTable, jsonAs, parseJsonc, parseToml, parseYaml, valueAt } from "../../platform/data.ts";
 import { Failure, quietly } from "../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 import { snippetIn } from "./_snippet.ts";
 
 const KEY = ["pre-commit", "commands", "hermes"] as const;
 
+const CONDITION_KEYS: readonly string[] = ["skip", "only", "glob", "exclude", "files", "root"];
 const STEMS: readonly string[] = ["lefthook", ".lefthook", ".config/lefthook"];
 const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
   ".yml": parseYaml,
@@ -55,14 +56,7 @@ export function settingsIn(path: string): { isOff: boolean; isConditional: boole
   const tags: unknown[] = ["hermes", command.tags ?? []].flat();
   const isExcluded = [hook.exclude_tags].flat().some((tag) => tags.includes(tag));
   const isOff = isReplaced || isExcluded || [hook, command].some(({ skip, only }) => skip === true || only === false);
-  const conditions = [hook, command].flatMap(({ skip, only, glob, exclude, files, root }) => [
-    skip,
-    only,
-    glob,
-    exclude,
-    files,
-    root,
-  ]);
+  const conditions = [hook, command].flatMap((table) => CONDITION_KEYS.map((key) => table[key]));
   return { isOff, isConditional: !isOff && conditions.some(Boolean) };
 }
 
@@ -72,11 +66,7 @@ export function installedInLefthook(path: string): string | undefined {
 }
 
 /** The config before and after hermes changed it, in base64. An edit of YAML cannot always be undone to the byte. */
-const Backup = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ v: v.literal(1), before: v.nullable(v.string()), after: v.string() }),
-);
+const Backup = v.object({ v: v.literal(1), before: v.nullable(v.string()), after: v.string() });
 
 export class Lefthook {
   readonly #path: string;
@@ -106,8 +96,8 @@ export class Lefthook {
 
   async remove(): Promise<boolean> {
     if (installedInLefthook(this.#path) === undefined) return false;
-    const backup = v.safeParse(Backup, readTextIfPresent(this.#backup, 8 * MIB));
-    const before = backup.success && backup.output.after === this.#bytes() ? backup.output.before : undefined;
+    const backup = jsonAs(Backup, readTextIfPresent(this.#backup, 8 * MIB));
+    const before = backup?.after === this.#bytes() ? backup.before : undefined;
     if (before === null) rmSync(this.#path);
     else if (before !== undefined) writeAtomically(this.#path, Buffer.from(before, "base64"), this.#mode());
     else {

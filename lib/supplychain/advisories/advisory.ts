@@ -23,6 +23,9 @@ export interface Check extends Advisory {
   readonly level: "error" | "warning";
 }
 
-export function defineCheck(check: Omit<Check, "aliases" | "references" | "sources">): Check {
-  return { ...check, aliases: [], references: [], sources: [] };
+type CheckWording = Pick<Check, "id" | "severity" | "title" | "summary" | "remediation">;
+
+/** Completes a check, which is a warning unless it says otherwise. */
+export function defineCheck(check: CheckWording & { readonly level?: "error" }): Check {
+  return { level: "warning", ...check, aliases: [], references: [], sources: [] };
 }

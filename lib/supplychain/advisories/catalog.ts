@@ -3,7 +3,6 @@ import { canonicalName, canonicalVersion } from "../ecosystems/table.ts";
 import { ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
 import type { Advisory } from "./advisory.ts";
 import type { EmbeddedCatalog, Incident } from "./incident.ts";
-import type { Indicator } from "./indicators.ts";
 import type { NameIndex } from "./name-index.ts";
 import { positionsOf } from "./name-index.ts";
 
@@ -73,4 +72,23 @@ export function packagesOf(incident: Incident): Package[] {
       ),
     ),
   );
+}
+
+/** A file that an incident's payload leaves behind. */
+export interface Indicator {
+  /** A place on the host if it starts with `~`, `/` or `%`; otherwise a file's name, or the end of its path. */
+  readonly path: string;
+  readonly incident: string;
+  /** Innocent software may use the name too. */
+  readonly isAmbiguous: boolean;
+}
+
+/** Whether an indicator is a fixed place on the host, and not a name to look for in a project. */
+export function isOnHost({ path }: Indicator): boolean {
+  return /^[~/%]/.test(path);
+}
+
+/** The file names that a scan looks out for. */
+export function indicatorNames(indicators: readonly Indicator[]): Set<string> {
+  return new Set(indicators.flatMap((indicator) => (isOnHost(indicator) ? [] : indicator.path.replace(/.*\//, ""))));
 }

@@ -1,14 +1,10 @@
 // The catalog's names, in many small JSON texts. Nearly every name is in none, and then nothing is parsed.
-import { canonicalName } from "../ecosystems/table.ts";
+import { nameKey } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
 
 export type NameIndex = readonly string[];
 
 const BUCKETS = 512;
-
-function keyOf(ecosystem: Ecosystem, name: string): string {
-  return `${ecosystem} ${canonicalName(ecosystem, name)}`;
-}
 
 function bucketOf(key: string): number {
   return Bun.hash.crc32(key) % BUCKETS;
@@ -17,7 +13,7 @@ function bucketOf(key: string): number {
 export function buildIndex(names: Iterable<readonly [Ecosystem, name: string, position: number]>): NameIndex {
   const buckets = Array.from({ length: BUCKETS }, (): Record<string, number[]> => ({}));
   for (const [ecosystem, name, position] of names) {
-    const key = keyOf(ecosystem, name);
+    const key = nameKey({ ecosystem, name });
     const bucket = buckets[bucketOf(key)] ?? {};
     bucket[key] = [...new Set([...(bucket[key] ?? []), position])];
   }
@@ -26,7 +22,7 @@ export function buildIndex(names: Iterable<readonly [Ecosystem, name: string, po
 
 /** The positions that a package's name was indexed with. */
 export function positionsOf(index: NameIndex, ecosystem: Ecosystem, name: string): readonly number[] {
-  const key = keyOf(ecosystem, name);
+  const key = nameKey({ ecosystem, name });
   const bucket = index[bucketOf(key)];
   return bucket?.includes(JSON.stringify(key)) ? (JSON.parse(bucket)[key] ?? []) : [];
 }

@@ -25,10 +25,11 @@ export class Collector {
   readonly #sources: Source[] = [];
   readonly #installed = new Map<string, InstalledPackage[]>();
   readonly #problems: Problem[] = [];
-  readonly #ignored: string[] = [];
-  readonly #setAside: string[] = [];
-  readonly #spotted = new Set<string>();
-  readonly #binaryLockfiles: string[] = [];
+  readonly ignored: string[] = [];
+  readonly setAside: string[] = [];
+  readonly spotted = new Set<string>();
+  /** Each bun.lockb, which is a problem unless something readable beside it lists the packages. */
+  readonly binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
 
@@ -43,18 +44,6 @@ export class Collector {
 
   problem(path: string, message: string): void {
     this.#problems.push({ path, message });
-  }
-
-  ignore(path: string): void {
-    this.#ignored.push(path);
-  }
-
-  setAside(path: string): void {
-    this.#setAside.push(path);
-  }
-
-  spot(path: string): void {
-    this.#spotted.add(path);
   }
 
   /** The result of `read`, or undefined once its failure is recorded against `path`. */
@@ -91,11 +80,6 @@ export class Collector {
     }
   }
 
-  /** Notes a bun.lockb, which is a problem unless something readable beside it lists the packages. */
-  binaryLockfile(path: string): void {
-    this.#binaryLockfiles.push(path);
-  }
-
   /** Reads the record of an installed Python distribution. */
   distribution(record: string): void {
     const found = this.attempt(record, () => this.isNew(realpathSync.native(record)) && readDistribution(record));
@@ -119,7 +103,7 @@ export class Collector {
     const covered = new Set(
       all.flatMap(({ path, format }) => (BUN_LOCKB_STAND_INS.includes(format) ? [dirname(path)] : [])),
     );
-    for (const path of this.#binaryLockfiles.filter((each) => !covered.has(dirname(each)))) {
+    for (const path of this.binaryLockfiles.filter((each) => !covered.has(dirname(each)))) {
       this.problem(
         path,
         "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
@@ -128,9 +112,9 @@ export class Collector {
     return {
       sources: reconcile(all),
       problems: this.#problems,
-      ignored: this.#ignored,
-      setAside: this.#setAside,
-      spotted: [...this.#spotted],
+      ignored: this.ignored,
+      setAside: this.setAside,
+      spotted: [...this.spotted],
     };
   }
 }

@@ -66,10 +66,10 @@ export class Walk {
     const format = formatOf(path) ?? (/\.(?:txt|in)$/.test(name) ? NAMED_REQUIREMENTS : undefined);
     if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
     else if (format) this.#collector.file(path, format);
-    else if (this.#options.setsAside?.(path, name)) this.#collector.setAside(path);
+    else if (this.#options.setsAside?.(path, name)) this.#collector.setAside.push(path);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
-    else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
-    else if (this.#options.watched?.has(name)) this.#collector.spot(path);
+    else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);
+    else if (this.#options.watched?.has(name)) this.#collector.spotted.add(path);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
   }
 
@@ -98,8 +98,8 @@ export class Walk {
       if (!matters || this.#skips(path)) continue;
       if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
       else if (format) this.#collector.file(path, format);
-      else if (isAside) this.#collector.setAside(path);
-      else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
+      else if (isAside) this.#collector.setAside.push(path);
+      else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);
       else if (entry.isSymbolicLink()) this.#follow(path, (target) => this.#folder(target));
       else if (DISTRIBUTION.test(name)) this.#collector.distribution(path);
     }
@@ -181,7 +181,7 @@ export class Walk {
 
   #watch(entry: Dirent, path: string): void {
     if (this.#options.watched?.has(entry.name) && !entry.isDirectory() && !this.#skips(path))
-      this.#collector.spot(path);
+      this.#collector.spotted.add(path);
   }
 
   #recordOf(tree: string): InstallRecord {
@@ -211,7 +211,7 @@ export class Walk {
 
   #skips(path: string): boolean {
     const ignored = this.#options.isIgnored?.(path) ?? false;
-    if (ignored) this.#collector.ignore(path);
+    if (ignored) this.#collector.ignored.push(path);
     return ignored;
   }
 

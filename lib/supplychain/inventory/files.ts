@@ -35,7 +35,7 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
     if (tree !== undefined) addInstalled(root + tree, (text) => moduleIn(text, path, name));
     else if (record !== undefined) addInstalled(dirname(root + record), (text) => distributionIn(text, path, record));
     else if (format) collector.file(path, format);
-    else if (basename(path) === "bun.lockb") collector.binaryLockfile(path);
+    else if (basename(path) === "bun.lockb") collector.binaryLockfiles.push(path);
   }
   return collector.finish();
 }

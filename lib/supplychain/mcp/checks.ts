@@ -43,7 +43,6 @@ export const MCP_CHECKS = {
   }),
   inlineSecret: defineCheck({
     id: "mcp.inline-secret",
-    level: "warning",
     severity: "moderate",
     title: "An MCP config holds a secret in plain text",
     summary: "These files get committed, synced and pasted, and malware looks for them.",
@@ -53,7 +52,6 @@ export const MCP_CHECKS = {
   }),
   unpinned: defineCheck({
     id: "mcp.unpinned",
-    level: "warning",
     severity: "low",
     title: "An MCP server's package is not pinned",
     summary: "It runs whichever release is newest when it starts, so its version could not be checked.",

@@ -4,6 +4,7 @@ import { parseSwitch } from "../../config/values.ts";
 import {
   check,
   isTable,
+  mapped,
   parseJsonc,
   parseToml,
   parseYaml,
@@ -53,19 +54,13 @@ const Entry = v.object({
   command: v.nullish(
     v.union(
       [
-        v.pipe(
-          v.string(),
-          v.transform((path) => ({ argv: [path], env: {} })),
-        ),
+        mapped(v.string(), (path) => ({ argv: [path], env: {} })),
         // opencode's, and Zed's older form.
-        v.pipe(
-          Words,
-          v.transform((argv) => ({ argv, env: {} })),
-        ),
-        v.pipe(
-          v.object({ path: v.string(), args: Args, env: Texts }),
-          v.transform(({ path, args, env }) => ({ argv: [path, ...args], env })),
-        ),
+        mapped(Words, (argv) => ({ argv, env: {} })),
+        mapped(v.object({ path: v.string(), args: Args, env: Texts }), ({ path, args, env }) => ({
+          argv: [path, ...args],
+          env,
+        })),
       ],
       "expected text",
     ),

@@ -1,3 +1,4 @@
+import { firstFew } from "../../platform/prose.ts";
 import { canonicalVersion, DEFINITIONS, nameKey, orderFor } from "../ecosystems/table.ts";
 import { type Ecosystem, ecosystemNamed, type Package } from "../package.ts";
 import type { Affected, OsvRecord, Range } from "./record.ts";
@@ -85,9 +86,7 @@ export function extentOf(entries: readonly Affected[]): string {
       .join("")
       .split("\n"),
   );
-  const parts = [...new Set([...spans.filter(Boolean), ...entries.flatMap(({ versions }) => versions)])];
-  const rest = parts.length > MAX_LISTED ? ` and ${parts.length - MAX_LISTED} more` : "";
-  return parts.slice(0, MAX_LISTED).join(", ") + rest;
+  return firstFew([...new Set([...spans.filter(Boolean), ...entries.flatMap(({ versions }) => versions)])], MAX_LISTED);
 }
 
 export function extentFor(record: OsvRecord, release: Release): string {

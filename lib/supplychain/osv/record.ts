@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check } from "../../platform/data.ts";
+import { check, LenientText } from "../../platform/data.ts";
 
 type List<S extends v.GenericSchema> = v.GenericSchema<unknown, readonly v.InferOutput<S>[]>;
 
@@ -12,7 +12,6 @@ function looseListOf<S extends v.GenericSchema>(item: S): List<S> {
   return v.fallback(listOf(item), []);
 }
 
-const Prose = v.fallback(v.optional(v.string()), undefined);
 const Version = v.string("expected text; put it in quotes");
 const Bound = v.optional(Version);
 const Scores = looseListOf(v.object({ score: v.string() }));
@@ -21,7 +20,7 @@ const Scores = looseListOf(v.object({ score: v.string() }));
 const Specific = v.fallback(
   v.optional(
     v.object({
-      severity: Prose,
+      severity: LenientText,
       cwe_ids: looseListOf(v.string()),
       cwes: looseListOf(v.object({ cweId: v.string() })),
     }),
@@ -50,11 +49,11 @@ export const RecordId: v.GenericSchema<string> = v.pipe(
 
 const RecordSchema = v.object({
   id: RecordId,
-  modified: Prose,
+  modified: LenientText,
   withdrawn: v.nullish(v.string()),
   aliases: listOf(v.string()),
-  summary: Prose,
-  details: Prose,
+  summary: LenientText,
+  details: LenientText,
   severity: Scores,
   affected: listOf(AffectedSchema),
   references: looseListOf(v.object({ url: v.string() })),

@@ -1,13 +1,13 @@
-import { createHash, type KeyObject, verify as verifyRaw } from "node:crypto";
+import { createHash, createPublicKey, type KeyObject, verify as verifyRaw } from "node:crypto";
 import { type Bundle, bundleFromJSON } from "@sigstore/bundle";
-import { HashAlgorithm } from "@sigstore/protobuf-specs";
-import { type Signer, type TrustMaterial, toSignedEntity, Verifier } from "@sigstore/verify";
+import { HashAlgorithm, TrustedRoot } from "@sigstore/protobuf-specs";
+import seeds from "@sigstore/tuf/seeds.json";
+import { type Signer, type TrustMaterial, toSignedEntity, toTrustMaterial, Verifier } from "@sigstore/verify";
 import * as v from "valibot";
 import { check, isTable, parseJson } from "../../platform/data.ts";
-import { causeOf, Failure } from "../../platform/errors.ts";
+import { causeOf, Failure, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
 import { remembered } from "../../platform/lazy.ts";
-import { decodeText } from "../../platform/read.ts";
-import { fingerprintOf } from "./trust.ts";
+import { decodeText, MIB, readText } from "../../platform/read.ts";
 
 /** A signature that is wrong, or not the expected signer's. It never means that checking was impossible. */
 export class Rejection extends Failure {}
@@ -127,4 +127,37 @@ function requireExpected({ key, identity: actual }: Signer, expected: ExpectedSi
     signer: matched("signer", expected.identity, actual?.subjectAlternativeName),
     issuer: matched("issuer", expected.issuer, actual?.extensions?.issuer),
   };
+}
+
+/** The authorities and logs in a trusted_root.json. Without a path, Sigstore's public ones, as of this release. */
+export function loadTrust(path: string | undefined): TrustMaterial {
+  const embedded = seeds["https://tuf-repo-cdn.sigstore.dev"].targets["trusted_root.json"];
+  try {
+    const root = TrustedRoot.fromJSON(
+      parseJson(path === undefined ? Buffer.from(embedded, "base64").toString() : readText(path, 4 * MIB)),
+    );
+    const periods = [
+      ...[...root.tlogs, ...root.ctlogs].map(({ publicKey }) => publicKey?.validFor),
+      ...[...root.certificateAuthorities, ...root.timestampAuthorities].map(({ validFor }) => validFor),
+    ];
+    // The library would read a missing start as "since always".
+    if (periods.some((period) => !period?.start)) throw new FormatError("an authority or a log has no validFor.start");
+    return toTrustMaterial(root);
+  } catch (error) {
+    throw new UsageError(`${path}: not a usable trusted root: ${causeOf(error)}`);
+  }
+}
+
+export function loadPublicKey(path: string): KeyObject {
+  const text = failingAs(UsageError, path, () => readText(path, MIB));
+  try {
+    if (text.includes("PRIVATE KEY")) throw new FormatError("private");
+    return createPublicKey(text);
+  } catch {
+    throw new UsageError(`${path}: not a public key in PEM form`);
+  }
+}
+
+function fingerprintOf(key: KeyObject): string {
+  return `SHA256:${Bun.SHA256.hash(key.export({ type: "spki", format: "der" }), "hex")}`;
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { excerptOf } from "../../guards/content/excerpt.ts";
 import type { CredentialFile } from "../../guards/env/credential-files.ts";
 import { ownSecretKind } from "../../guards/env/own-secrets.ts";
-import { parseYaml } from "../../platform/data.ts";
+import { mapped, parseYaml } from "../../platform/data.ts";
 import type { SkillFinding } from "./finding.ts";
 
 export type CredentialVetter = (entry: string) => CredentialFile;
@@ -13,21 +13,12 @@ const MAX_FINDINGS = 50;
 /** One entry or a list, each a string or a table. Anything else gets a skill nothing. */
 const Entry = v.union([
   v.string(),
-  v.pipe(
+  mapped(
     v.object({ name: v.optional(v.string()), path: v.optional(v.string()) }),
-    v.transform(({ name, path }) => path ?? name ?? ""),
+    ({ name, path }) => path ?? name ?? "",
   ),
 ]);
-const Entries = v.fallback(
-  v.union([
-    v.array(v.fallback(Entry, "")),
-    v.pipe(
-      Entry,
-      v.transform((entry) => [entry]),
-    ),
-  ]),
-  [],
-);
+const Entries = v.fallback(v.union([v.array(v.fallback(Entry, "")), mapped(Entry, (entry) => [entry])]), []);
 const Requests = v.object({ required_environment_variables: Entries, required_credential_files: Entries });
 
 /** What SKILL.md asks to be handed when it is loaded. Throws a FormatError if the request cannot be parsed. */

@@ -9,10 +9,9 @@ import { readBytes } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
 import { SEVERITIES } from "../advisories/advisory.ts";
 import type { Problem } from "../inventory/types.ts";
-import { binaryKindOf } from "./_binaries.ts";
 import { type CredentialVetter, manifestFindings } from "./_manifest.ts";
 import { isShellScript, scriptFindings } from "./_scripts.ts";
-import { listSkill, type SkillFile } from "./_tree.ts";
+import { binaryKindOf, listSkill, type SkillFile } from "./_tree.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
 
 /** What a scan of a skill found. Paths are from the skill's folder. */

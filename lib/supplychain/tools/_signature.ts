@@ -1,12 +1,17 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Home } from "../../config/home.ts";
-import type { Env } from "../../platform/env.ts";
+import type { UserContext } from "../../config/home.ts";
 import { causeOf, Failure } from "../../platform/errors.ts";
 import { describeExit, findProgram, runProgram } from "../../platform/programs.ts";
-import { loadPublicKey, loadTrust } from "../sigstore/trust.ts";
-import { Rejection, type Verified, verifyBundle, verifySignature } from "../sigstore/verify.ts";
+import {
+  loadPublicKey,
+  loadTrust,
+  Rejection,
+  type Verified,
+  verifyBundle,
+  verifySignature,
+} from "../sigstore/verify.ts";
 import { Absent, type ReleaseFiles } from "./_release.ts";
 import type { Signing } from "./declaration.ts";
 import { inspectTool, type Receipt } from "./receipts.ts";
@@ -14,17 +19,12 @@ import { inspectTool, type Receipt } from "./receipts.ts";
 /** The outcome of a signature check. A rejection is thrown instead, so that no caller can carry on past it. */
 export type Provenance = Pick<Receipt, "signature" | "signer" | "issuer">;
 
-interface HomeAndEnv {
-  readonly home: Home;
-  readonly env: Env;
-}
-
 /** Checks the signature over `signed`. Throws a Failure if it is rejected, or if its files cannot be had. */
 export async function provenanceOf(
   signed: Buffer,
   signing: Signing | undefined,
   release: ReleaseFiles,
-  host: HomeAndEnv,
+  host: UserContext,
 ): Promise<Provenance> {
   if (!signing) return { signature: "unsigned" };
   try {
@@ -42,7 +42,7 @@ async function verifiedBy(
   signing: Signing,
   artifact: Buffer,
   release: ReleaseFiles,
-  host: HomeAndEnv,
+  host: UserContext,
 ): Promise<Verified | undefined> {
   const fetched = async (url: string): Promise<Buffer> => {
     const { bytes } = await release.small(url);
@@ -83,7 +83,7 @@ const NOT_RUN: readonly (number | null)[] = [null, 126, 127];
 async function byCosign(
   files: Readonly<Record<"artifact" | "signature" | "certificate", Buffer>>,
   { signer: { identity, issuer } }: Signing & { kind: "pair" },
-  { home, env }: HomeAndEnv,
+  { home, env }: UserContext,
 ): Promise<Verified | undefined> {
   const own = inspectTool(home, "cosign");
   if (own?.state === "changed") throw new Failure(`${own.path} has changed since it was installed, so it was not run`);

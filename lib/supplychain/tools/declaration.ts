@@ -63,7 +63,7 @@ export interface Tool {
   readonly signing: Signing | undefined;
 }
 
-interface Wish {
+interface ToolRequest {
   readonly name: string;
   readonly version?: string | undefined;
   readonly mirror?: string | undefined;
@@ -79,7 +79,7 @@ export function declaredNames(settings: Settings): string[] {
 }
 
 /** Resolves a tool's declaration for this platform. Throws a UsageError if it is missing, invalid or not for it. */
-export function toolFor({ name, version, mirror }: Wish, settings: Settings, home: Home): Tool {
+export function toolFor({ name, version, mirror }: ToolRequest, settings: Settings, home: Home): Tool {
   const names = declaredNames(settings);
   if (!names.includes(name))
     throw new UsageError(
@@ -174,16 +174,9 @@ type SigningFields = Record<
 >;
 
 /** Reads how a tool is signed. Incomplete fields throw a FormatError, so that they cannot pass for unsigned. */
-function signingOf({
-  bundle,
-  signature,
-  certificate,
-  identity,
-  issuer,
-  key,
-  trustedRoot,
-}: SigningFields): Signing | undefined {
-  if (!(bundle || signature || certificate || identity || issuer || key || trustedRoot)) return undefined;
+function signingOf(fields: SigningFields): Signing | undefined {
+  if (!Object.values(fields).some(Boolean)) return undefined;
+  const { bundle, signature, certificate, identity, issuer, key, trustedRoot } = fields;
   if (key ? identity || issuer : !identity || !issuer)
     throw new FormatError("name the signer with either key, or identity and issuer");
   const keyless = { identity: identity ?? "", issuer: issuer ?? "" };

@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { UserContext } from "../../config/home.ts";
 import { type Home, lockFolder } from "../../config/home.ts";
 import type { HttpClient } from "../../net/http/client.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
-import type { Env } from "../../platform/env.ts";
-import { causeOf, errorCode, Failure, FormatError, UsageError } from "../../platform/errors.ts";
+import { causeOf, errorCode, Failure, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { describeExit, runProgram } from "../../platform/programs.ts";
 import { publicForm } from "./_addresses.ts";
@@ -19,15 +19,12 @@ import {
   inspectTool,
   type Receipt,
   receiptPath,
-  removeReceipt,
   toolPath,
   writeReceipt,
 } from "./receipts.ts";
 
-interface InstallRequest {
+interface InstallRequest extends UserContext {
   readonly tool: Tool;
-  readonly home: Home;
-  readonly env: Env;
   readonly now: Date;
   readonly client: () => Promise<HttpClient>;
   readonly onProgress: (status: () => string) => void;
@@ -196,12 +193,10 @@ export function removeTool(home: Home, name: string): Promise<boolean> {
   const path = toolPath(home, name);
   return withLock(path, lockFolder(home), () => {
     if (!existsSync(receiptPath(home, name))) return false;
-    try {
+    failingAs(Failure, `could not remove ${path}`, () => {
       rmSync(path, { force: true });
-      removeReceipt(home, name);
-      return true;
-    } catch (error) {
-      throw new Failure(`could not remove ${path}: ${causeOf(error)}`);
-    }
+      rmSync(receiptPath(home, name), { force: true });
+    });
+    return true;
   });
 }

@@ -1,10 +1,10 @@
-import { closeSync, constants, fstatSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseJson } from "../../platform/data.ts";
-import { causeOf, Failure, failingAs, isMissing } from "../../platform/errors.ts";
+import { causeOf, Failure, failingAs, isMissing, quietly } from "../../platform/errors.ts";
 import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
 import { executableName } from "./platforms.ts";
 
@@ -100,6 +100,28 @@ export function writeReceipt(home: Home, name: string, receipt: Receipt, previou
   writeAtomically(receiptPath(home, name), `${JSON.stringify({ v: 1, ...receipt, previous }, null, 2)}\n`, 0o600);
 }
 
-export function removeReceipt(home: Home, name: string): void {
-  rmSync(receiptPath(home, name), { force: true });
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** The file that remembers a failed install for a day. It is shared with Hermes Agent, so that neither keeps retrying. */
+function markerOf({ profile }: Home, name: string): string {
+  return join(profile, `.${name}-install-failed`);
+}
+
+export function failedLately(home: Home, name: string, now: Date): boolean {
+  const stats = statSync(markerOf(home, name), { throwIfNoEntry: false });
+  return stats !== undefined && Math.abs(now.getTime() - stats.mtimeMs) < DAY_MS;
+}
+
+export function noteFailedInstall(home: Home, name: string, message: string): void {
+  const reason = /signature/.test(message)
+    ? "cosign_verification_failed"
+    : /SHA-256/.test(message)
+      ? "checksum_failed"
+      : "download_failed";
+  // The install's own failure is the one to report.
+  quietly(() => writeAtomically(markerOf(home, name), reason, 0o600));
+}
+
+export function forgetFailedInstall(home: Home, name: string): void {
+  rmSync(markerOf(home, name), { force: true });
 }

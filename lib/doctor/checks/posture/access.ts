@@ -1,14 +1,12 @@
 import { counted } from "../../../platform/prose.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Gateway, isOpenPolicy } from "./_gateway.ts";
-import { idsIn, type Platform } from "./_platforms.ts";
+import { type Gateway, idsIn, isOpenPolicy, type Platform } from "./_gateway.ts";
 import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
 import { type Profile, wordOf } from "./profile.ts";
 
 export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" | "nobody", Check>> = {
   allowAll: defineCheck({
     id: "gateway.allow-all",
-    level: "warning",
     severity: "critical",
     title: "Anyone can give the agent orders",
     summary: "Whoever finds the bot can use its terminal, its files and its keys, and approve their own commands.",
@@ -16,7 +14,6 @@ export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" |
   }),
   openPolicy: defineCheck({
     id: "gateway.open-policy",
-    level: "warning",
     severity: "high",
     title: "A platform's own policy is open",
     summary: "Its adapter passes on every sender, and the gateway starts only if an allow-all flag confirms that.",
@@ -24,7 +21,6 @@ export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" |
   }),
   bots: defineCheck({
     id: "gateway.bots",
-    level: "warning",
     severity: "moderate",
     title: "Bots bypass the allowlists",
     summary: "Whoever can add a bot or a webhook to a shared chat can give the agent orders through it.",
@@ -32,7 +28,6 @@ export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" |
   }),
   nobody: defineCheck({
     id: "gateway.no-allowlist",
-    level: "warning",
     severity: "low",
     title: "A connected platform admits nobody",
     summary: "Every message is denied, which often means that an allowlist is misspelt or in another profile.",

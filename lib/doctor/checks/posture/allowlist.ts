@@ -7,7 +7,6 @@ import type { ExaminedHost, Profile } from "./profile.ts";
 export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   broad: defineCheck({
     id: "posture.allowlist-broad",
-    level: "warning",
     severity: "high",
     title: "An allowlist entry approves more than it seems to",
     summary: "Dangerous commands that it does not name run unasked too.",
@@ -15,7 +14,6 @@ export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   }),
   destructive: defineCheck({
     id: "posture.allowlist-destructive",
-    level: "warning",
     severity: "high",
     title: "An allowlist entry approves a whole class of destructive commands",
     summary: "One mistaken or injected command of that class runs unasked, and cannot be undone.",
@@ -23,7 +21,6 @@ export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   }),
   ineffective: defineCheck({
     id: "posture.allowlist-ineffective",
-    level: "warning",
     severity: "low",
     title: "An allowlist entry has no effect",
     summary: "It approves nothing, so the list does not say what its author believes.",

@@ -11,7 +11,6 @@ import { type ExaminedHost, type Profile, wordOf } from "./profile.ts";
 export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLimit" | "sensitiveCwd", Check>> = {
   root: defineCheck({
     id: "gateway.root",
-    level: "warning",
     severity: "high",
     title: "A gateway is set up under root",
     summary: "Whoever takes over the agent then owns the machine.",
@@ -19,7 +18,6 @@ export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLim
   }),
   localBackend: defineCheck({
     id: "gateway.local-backend",
-    level: "warning",
     severity: "moderate",
     title: "A gateway runs commands directly on this machine",
     summary: "Only the approval prompt stands between a chat message and your files.",
@@ -27,7 +25,6 @@ export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLim
   }),
   noLimit: defineCheck({
     id: "gateway.no-limit",
-    level: "warning",
     severity: "low",
     title: "A gateway's containers have no resource limit",
     summary: "One runaway command can starve the machine.",
@@ -35,7 +32,6 @@ export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLim
   }),
   sensitiveCwd: defineCheck({
     id: "gateway.sensitive-cwd",
-    level: "warning",
     severity: "moderate",
     title: "A gateway works in a sensitive folder",
     summary: "A careless relative path or wildcard then reaches credentials or the system.",

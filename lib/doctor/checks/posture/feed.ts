@@ -7,7 +7,6 @@ import type { ExaminedHost } from "./profile.ts";
 
 export const STALE_FEED: Check = defineCheck({
   id: "posture.stale-feed",
-  level: "warning",
   severity: "moderate",
   title: "The OSV feed is out of date",
   summary: "Malware that was reported since its last update passes unseen.",

@@ -7,7 +7,6 @@ import type { ExaminedHost, Profile } from "./profile.ts";
 export const FILE_CHECKS: Readonly<Record<"mode" | "owner", Check>> = {
   mode: defineCheck({
     id: "posture.file-mode",
-    level: "warning",
     severity: "high",
     title: "Other accounts have access to Hermes' files",
     summary: "Whoever reads them has your keys, and whoever writes them decides what the agent may run.",
@@ -15,7 +14,6 @@ export const FILE_CHECKS: Readonly<Record<"mode" | "owner", Check>> = {
   }),
   owner: defineCheck({
     id: "posture.file-owner",
-    level: "warning",
     severity: "moderate",
     title: "A Hermes file belongs to another account",
     summary: "Its owner can change it at will, and a gateway that cannot read a pairing file silently ignores it.",

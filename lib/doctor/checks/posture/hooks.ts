@@ -5,7 +5,6 @@ import type { Profile } from "./profile.ts";
 
 export const GATEWAY_HOOK: Check = defineCheck({
   id: "gateway.hook",
-  level: "warning",
   severity: "moderate",
   title: "A gateway hook needs review",
   summary: "The gateway runs every hook folder's code with its own rights, and asks for no consent.",

@@ -7,7 +7,6 @@ import { itemsOf, type Profile } from "./profile.ts";
 export const PASSTHROUGH_CHECKS: Readonly<Record<"secret" | "credentialFile", Check>> = {
   secret: defineCheck({
     id: "posture.forwarded-secret",
-    level: "warning",
     severity: "high",
     title: "One of Hermes' own secrets is passed to the agent's commands",
     summary: "Any code that the agent runs, in a container or not, can read it and send it away.",
@@ -15,7 +14,6 @@ export const PASSTHROUGH_CHECKS: Readonly<Record<"secret" | "credentialFile", Ch
   }),
   credentialFile: defineCheck({
     id: "posture.credential-file",
-    level: "warning",
     severity: "high",
     title: "An entry of terminal.credential_files is unsafe",
     summary: "It asks to mount more into a sandbox than one task's own token.",

@@ -7,7 +7,6 @@ import type { Profile } from "./profile.ts";
 
 export const MISSPELT_KEY: Check = defineCheck({
   id: "posture.misspelt-key",
-  level: "warning",
   severity: "moderate",
   title: "A security setting is misspelt or misplaced",
   summary: "Nothing reads it, so the default is in force instead of what you wrote.",

@@ -15,7 +15,6 @@ import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const STALE_ACK: Check = defineCheck({
   id: "posture.stale-ack",
-  level: "warning",
   severity: "low",
   title: "An acknowledgement is stale",
   summary: "It records a decision that no longer applies, and may hide the same fault if that comes back.",

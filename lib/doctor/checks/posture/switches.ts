@@ -8,7 +8,6 @@ type Name = "approvalsOff" | "yolo" | "unattended" | "privateUrls" | "redactionO
 export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   approvalsOff: defineCheck({
     id: "posture.approvals-off",
-    level: "warning",
     severity: "high",
     title: "Approvals are switched off",
     summary: "Every dangerous command runs unasked, unless the floor or a deny rule stops it.",
@@ -16,7 +15,6 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   }),
   yolo: defineCheck({
     id: "posture.yolo",
-    level: "warning",
     severity: "high",
     title: "Yolo mode is set",
     summary: "It skips approval in every session that inherits the variable.",
@@ -24,7 +22,6 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   }),
   unattended: defineCheck({
     id: "posture.unattended-approval",
-    level: "warning",
     severity: "moderate",
     title: "Dangerous commands are approved when nobody is there",
     summary: "Jobs that read untrusted input and run unwatched are where an injected command does most harm.",
@@ -32,7 +29,6 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   }),
   privateUrls: defineCheck({
     id: "posture.private-urls",
-    level: "warning",
     severity: "moderate",
     title: "Private addresses may be fetched",
     summary: "A web page or a message can steer the agent to services on this machine and its network.",
@@ -40,7 +36,6 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   }),
   redactionOff: defineCheck({
     id: "posture.redaction-off",
-    level: "warning",
     severity: "moderate",
     title: "Redaction is switched off",
     summary: "Secrets in a command's output reach logs, chats and the model's provider.",
@@ -48,7 +43,6 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
   }),
   tlsOff: defineCheck({
     id: "posture.tls-unverified",
-    level: "warning",
     severity: "high",
     title: "Certificates are not verified",
     summary: "Anyone on the path to that endpoint can read its key and forge its answers.",

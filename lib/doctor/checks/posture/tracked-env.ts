@@ -13,7 +13,6 @@ import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const TRACKED_ENV: Check = defineCheck({
   id: "posture.tracked-env",
-  level: "warning",
   severity: "high",
   title: "A .env file is tracked by git",
   summary: "Its secrets go to every clone, and stay in the history after the file is removed.",

@@ -1,13 +1,14 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../../../platform/env.ts";
-import { failingAs, UsageError } from "../../../platform/errors.ts";
+import { causeOf, failingAs, UsageError } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
-import { isWithin, pathBelow, upwards } from "../../../platform/paths.ts";
+import { isPresent, isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../../platform/paths.ts";
 import { formatOf } from "../../../supplychain/inventory/formats.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import type { PinnedPeriod } from "../../types.ts";
+import type { Tree } from "../trees.ts";
 import { BlobPackages } from "./_blobs.ts";
 import { commitsOf, isBinaryLockfile, revisionsOf, stashesOf } from "./_log.ts";
 import { windowsOf } from "./_windows.ts";
@@ -25,7 +26,7 @@ export interface History {
   readonly windowsFor: (subjects: readonly Package[]) => Map<Package, PinnedPeriod[]>;
 }
 
-export interface HistoryRequest {
+interface HistoryRequest {
   /** The file or tree whose past is wanted, and the folder that it is or is in. */
   readonly path: string;
   readonly folder: string;
@@ -37,9 +38,9 @@ export interface HistoryRequest {
 const MAX_PROBLEMS = 20;
 
 /** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
-export function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
+function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
   const git = new Git(folder, env);
-  const attempt = <T>(ask: () => T): T => failingAs(UsageError, `--history: ${folder}`, () => ask());
+  const attempt = <T>(ask: () => T): T => failingAs(UsageError, `--history: ${folder}`, ask);
   // git speaks of real paths, and `folder` may be reached through a link.
   const real = attempt(() => realpathSync(folder));
   const root = attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));
@@ -100,4 +101,41 @@ export function readHistory({ path, folder, env, isIgnored, onProgress }: Histor
       return found;
     },
   };
+}
+
+interface Histories {
+  readonly histories: readonly History[];
+  readonly problems: readonly Problem[];
+}
+
+/** Folders of installed packages. A repository in there was cloned by a package manager, so its history is skipped. */
+const INSTALLED = /[\\/](?:node_modules|(?:site|dist)-packages)[\\/]/;
+
+/**
+ * Reads the history of each tree, and of each submodule or other repository among the `visited` folders below it.
+ * Throws a UsageError for a tree that neither lies in a repository nor holds one.
+ */
+export function readHistories(
+  trees: readonly Tree[],
+  visited: readonly string[],
+  options: Pick<HistoryRequest, "env" | "onProgress">,
+): Histories {
+  const roots = visited.filter((folder) => !INSTALLED.test(folder) && isPresent(join(folder, ".git")));
+  const seen = new Set(trees.map(({ path }) => path));
+  const histories: History[] = [];
+  const problems: Problem[] = [];
+  for (const tree of new Map(trees.map((each) => [each.path, each])).values()) {
+    const below = roots.filter((root) => root !== tree.path && isWithin(root, tree.path));
+    if (below.length === 0 || repositoryRoot(landingPath(tree.folder)))
+      histories.push(readHistory({ ...tree, ...options }));
+    for (const root of below.filter((each) => !seen.has(each))) {
+      seen.add(root);
+      try {
+        histories.push(readHistory({ ...tree, ...options, path: root, folder: root }));
+      } catch (error) {
+        problems.push({ path: root, message: causeOf(error).replace(`--history: ${root}: `, "") });
+      }
+    }
+  }
+  return { histories, problems: [...problems, ...histories.flatMap((each) => each.problems)] };
 }

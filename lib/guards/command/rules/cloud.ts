@@ -2,7 +2,8 @@ import { kubectlOptions } from "../../../shell/launchers/remote.ts";
 import { requestOf } from "../_requests.ts";
 import { anyOf, deletingVerb, isDryRun, subcommand, subcommandOf } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, type Rule } from "../rule.ts";
+import { defineRules } from "../family.ts";
+import type { Rule } from "../rule.ts";
 
 const CHECK_ACCOUNT = "Check the account and the resource's name, and that a backup exists";
 

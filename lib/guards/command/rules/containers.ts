@@ -3,7 +3,7 @@ import type { Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 const LIFECYCLE = {
   tier: "ordinary",

@@ -2,7 +2,7 @@ import type { Invocation } from "../../../shell/types.ts";
 import { lossesIn } from "../_sql.ts";
 import { subcommand } from "../_subcommand.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 export const BACK_UP = "Take a backup first, and check which database this is";
 

@@ -8,7 +8,7 @@ import { transferOf } from "../_files.ts";
 import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
 import { launchersOf, type RuleContext, redirectedSubject } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
 
 const NAME_THE_FOLDER = "Name the one folder that should go";
 const LIST_FIRST = "List the files first, then delete them by name";

@@ -4,7 +4,7 @@ import { isKnown } from "../../../shell/words.ts";
 import { isDisk } from "../_targets.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 const BY_HAND = "Work on an image file; a person can change a real disk by hand";
 

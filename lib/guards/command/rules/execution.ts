@@ -7,7 +7,8 @@ import { readInlineCode } from "../_inline-code.ts";
 import { isDisk, vitalAt } from "../_targets.ts";
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules, type Hit, keyed } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
+import type { Hit } from "../rule.ts";
 
 const READ_FIRST = "Save it to a file, read it or check its hash, and run it in a second step";
 

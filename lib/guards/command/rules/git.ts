@@ -6,7 +6,7 @@ import { pathOf } from "../../../shell/words.ts";
 import { anyOf, subcommand } from "../_subcommand.ts";
 import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
 
 const STASH_FIRST = "Keep the changes with git stash";
 

@@ -3,7 +3,8 @@ import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { type RuleContext, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed, type Rule } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
+import type { Rule } from "../rule.ts";
 import { gitCall } from "./git.ts";
 import { lookupsOf } from "./processes.ts";
 

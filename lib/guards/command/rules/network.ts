@@ -7,7 +7,7 @@ import { lookalikeReason } from "../../url/lookalike.ts";
 import { requestOf } from "../_requests.ts";
 import { redirectedSubject, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 const REVERSE_SHELL = {
   tier: "personal",

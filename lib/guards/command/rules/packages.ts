@@ -1,5 +1,5 @@
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 const RULES = defineRules({
   uninstall: {

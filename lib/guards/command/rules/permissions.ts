@@ -4,7 +4,7 @@ import { pathOf } from "../../../shell/words.ts";
 import { vitalAt } from "../_targets.ts";
 import { textsOf } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
 
 const RULES = defineRules({
   writable: {

@@ -1,7 +1,7 @@
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
 
 const BY_PID = "Look the process up, and end it by its id with a plain kill";
 

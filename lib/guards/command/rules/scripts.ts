@@ -5,7 +5,7 @@ import { readInlineCode } from "../_inline-code.ts";
 import { isDisk } from "../_targets.ts";
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 import { wipeOf } from "./deletion.ts";
 import { disks } from "./disks.ts";
 import { processes } from "./processes.ts";

@@ -5,7 +5,7 @@ import { holdsSecretVariable } from "../_origins.ts";
 import { isCredentialHeader, requestOf } from "../_requests.ts";
 import type { RuleContext } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 
 const SEND_LESS = "Send only what the service needs; a token belongs in the Authorization header";
 

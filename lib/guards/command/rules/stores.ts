@@ -1,7 +1,7 @@
 import { outlineOf } from "../_outline.ts";
 import { anyOf, deletingVerb, isDryRun, subcommand } from "../_subcommand.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules } from "../rule.ts";
+import { defineRules } from "../family.ts";
 import { BACK_UP, statementsOf } from "./databases.ts";
 
 const RULES = defineRules({

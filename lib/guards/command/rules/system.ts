@@ -2,7 +2,8 @@ import { SUDO_OPTIONS } from "../../../shell/launchers/wrappers.ts";
 import { optionParser } from "../../../shell/options.ts";
 import { textsOf } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed, type Rule } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
+import type { Rule } from "../rule.ts";
 
 const RULES = defineRules({
   power: {

@@ -1,6 +1,7 @@
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family } from "../family.ts";
-import { defineRules, type Hit } from "../rule.ts";
+import { defineRules } from "../family.ts";
+import type { Hit } from "../rule.ts";
 
 const RULES = defineRules({
   malformed: {

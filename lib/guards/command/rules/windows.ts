@@ -1,6 +1,7 @@
 import type { Invocation } from "../../../shell/types.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, keyed, type Rule } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
+import type { Rule } from "../rule.ts";
 import { deletion } from "./deletion.ts";
 import { system } from "./system.ts";
 

@@ -5,7 +5,8 @@ import { folded } from "../../path/places.ts";
 import type { Write } from "../_files.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
-import { defineRules, type Hit, keyed, type Rule } from "../rule.ts";
+import { defineRules, keyed } from "../family.ts";
+import type { Hit, Rule } from "../rule.ts";
 
 const SYSTEM = {
   tier: "destructive",

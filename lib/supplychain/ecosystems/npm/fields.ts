@@ -1,16 +1,11 @@
 // The fields of manifests and lockfiles, read as leniently as the package managers read them.
+
 import * as v from "valibot";
 import type { Table } from "../../../platform/data.ts";
-import { isTable, TableSchema } from "../../../platform/data.ts";
-
-/** A manifest field that npm tolerates in any shape. */
-export const LenientText: v.GenericSchema<unknown, string | undefined> = v.fallback(v.optional(v.string()), undefined);
+import { isTable, mapped, TableSchema } from "../../../platform/data.ts";
 
 /** YAML reads a version such as `5.3` as a number. */
-export const Scalar: v.GenericSchema<string | number, string> = v.pipe(
-  v.union([v.string(), v.number()]),
-  v.transform(String),
-);
+export const Scalar: v.GenericSchema<string | number, string> = mapped(v.union([v.string(), v.number()]), String);
 
 /** A dependency table. Old packages hold `[]` or nothing there. */
 export const DependencyTable: v.GenericSchema<unknown, Table> = v.fallback(TableSchema, {});

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
-import { check, parseJson } from "../../../platform/data.ts";
+import { check, LenientText, parseJson } from "../../../platform/data.ts";
 import { MIB, readText, readTextIfPresent } from "../../../platform/read.ts";
 import { lineCounter } from "../../inventory/lines.ts";
 import type { InstalledPackage } from "../../inventory/types.ts";
 import type { Origin, Package } from "../../package.ts";
-import { LenientText } from "./fields.ts";
 import { packageLock } from "./formats/package-lock.ts";
 import { npmPackage, originOf } from "./spec.ts";
 

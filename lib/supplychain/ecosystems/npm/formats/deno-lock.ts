@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check, checkRows, parseJson, scalarText, type Table, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, mapped, parseJson, scalarText, type Table, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { overlooked, refuseNewerFormat } from "../../../inventory/soundness.ts";
@@ -16,13 +16,7 @@ const Version3 = v.object({ packages: v.optional(v.object({ specifiers: Section,
 const Version4 = v.object({ specifiers: Section, npm: Section });
 
 const References = v.optional(
-  v.union([
-    v.array(v.string()),
-    v.pipe(
-      v.record(v.string(), v.string()),
-      v.transform((table) => Object.values(table)),
-    ),
-  ]),
+  v.union([v.array(v.string()), mapped(v.record(v.string(), v.string()), (table) => Object.values(table))]),
   [],
 );
 const Row = v.object({ tarball: v.optional(v.string()), dependencies: References, optionalDependencies: References });

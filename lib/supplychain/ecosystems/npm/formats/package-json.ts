@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { check, parseJson, TableSchema } from "../../../../platform/data.ts";
+import { check, LenientText, mapped, parseJson, TableSchema } from "../../../../platform/data.ts";
 import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import type { Entry, Format } from "../../../inventory/types.ts";
-import { DEPENDENCY_SECTIONS, LenientText } from "../fields.ts";
+import { DEPENDENCY_SECTIONS } from "../fields.ts";
 import { requestedPackage } from "../spec.ts";
 import { forcedVersions, MAX_DEPTH } from "./overrides.ts";
 
@@ -12,16 +12,7 @@ const Dependencies = v.nullish(v.union([TableSchema, v.strictTuple([])], "expect
 const Manifest = v.object({
   name: LenientText,
   version: LenientText,
-  workspaces: v.fallback(
-    v.union([
-      Globs,
-      v.pipe(
-        v.object({ packages: Globs }),
-        v.transform(({ packages }) => packages),
-      ),
-    ]),
-    [],
-  ),
+  workspaces: v.fallback(v.union([Globs, mapped(v.object({ packages: Globs }), ({ packages }) => packages)]), []),
   dependencies: Dependencies,
   devDependencies: Dependencies,
   optionalDependencies: Dependencies,

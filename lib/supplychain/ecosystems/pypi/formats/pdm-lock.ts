@@ -1,23 +1,21 @@
 import * as v from "valibot";
-import { check, parseToml } from "../../../../platform/data.ts";
+import { check, OptionalText, parseToml } from "../../../../platform/data.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import { tomlListing } from "../../../inventory/toml-lock.ts";
 import type { Format } from "../../../inventory/types.ts";
 import type { Origin } from "../../../package.ts";
 import { addressOrigin, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
-
 const Row = v.object({
   name: v.string(),
-  version: Text,
-  git: Text,
-  url: Text,
-  path: Text,
+  version: OptionalText,
+  git: OptionalText,
+  url: OptionalText,
+  path: OptionalText,
   dependencies: v.optional(v.array(v.string()), []),
 });
 
-const Header = v.object({ metadata: v.object({ lock_version: Text }) });
+const Header = v.object({ metadata: v.object({ lock_version: OptionalText }) });
 const Lockfile = v.object({ package: v.optional(v.array(Row), []) });
 
 export const pdmLock: Format = {

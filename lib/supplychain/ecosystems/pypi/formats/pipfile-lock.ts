@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check, checkRows, parseJson, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, OptionalText, parseJson, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
@@ -7,16 +7,15 @@ import type { Format } from "../../../inventory/types.ts";
 import type { Package } from "../../../package.ts";
 import { packageAt, pinnedVersion, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
 const Meta = v.optional(v.object({ "pipfile-spec": v.optional(v.number()) }), {});
 const Row = v.object({
   version: v.optional(v.string(), ""),
-  git: Text,
-  hg: Text,
-  svn: Text,
-  bzr: Text,
-  file: Text,
-  path: Text,
+  git: OptionalText,
+  hg: OptionalText,
+  svn: OptionalText,
+  bzr: OptionalText,
+  file: OptionalText,
+  path: OptionalText,
 });
 
 export const pipfileLock: Format = {

@@ -2,6 +2,9 @@ import { check, checkRows, parseToml, TableSchema } from "../../../../platform/d
 import type { Format } from "../../../inventory/types.ts";
 import { tableEntries, tomlLines } from "./toml-table.ts";
 
+/** Every table but these is a category of packages. */
+const SETTINGS: readonly string[] = ["source", "requires", "scripts", "pipenv"];
+
 export const pipfile: Format = {
   name: "pipfile",
   ecosystem: "PyPI",
@@ -9,16 +12,9 @@ export const pipfile: Format = {
   fileName: /^Pipfile$/,
   endings: ["Pipfile"],
   read(text) {
-    // Every other table is a category of packages.
-    const {
-      source: _source,
-      requires: _requires,
-      scripts: _scripts,
-      pipenv: _pipenv,
-      ...categories
-    } = check(TableSchema, parseToml(text));
+    const categories = Object.entries(check(TableSchema, parseToml(text))).filter(([key]) => !SETTINGS.includes(key));
     return {
-      entries: checkRows(TableSchema, categories).flatMap(([, table]) => tableEntries(table)),
+      entries: checkRows(TableSchema, Object.fromEntries(categories)).flatMap(([, table]) => tableEntries(table)),
       lines: () => tomlLines(text),
     };
   },

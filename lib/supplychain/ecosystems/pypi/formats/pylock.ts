@@ -1,23 +1,22 @@
 import * as v from "valibot";
-import { check, parseToml, TableSchema } from "../../../../platform/data.ts";
+import { check, OptionalText, parseToml, TableSchema } from "../../../../platform/data.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import { tomlListing } from "../../../inventory/toml-lock.ts";
 import type { Format } from "../../../inventory/types.ts";
 import type { Package } from "../../../package.ts";
 import { packageAt, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
-const File = v.object({ name: Text, url: Text, path: Text });
+const File = v.object({ name: OptionalText, url: OptionalText, path: OptionalText });
 
 const Row = v.object({
   name: v.string(),
-  version: Text,
+  version: OptionalText,
   vcs: v.optional(TableSchema),
   directory: v.optional(TableSchema),
   archive: v.optional(File),
   sdist: v.optional(File),
   wheels: v.optional(v.array(File), []),
-  dependencies: v.optional(v.array(v.object({ name: v.optional(v.string(), ""), version: Text })), []),
+  dependencies: v.optional(v.array(v.object({ name: v.optional(v.string(), ""), version: OptionalText })), []),
 });
 
 const Header = v.object({ "lock-version": v.string() });

@@ -1,32 +1,24 @@
 import * as v from "valibot";
-import { checkRows, type Table } from "../../../../platform/data.ts";
+import { checkRows, mapped, OptionalText, type Table } from "../../../../platform/data.ts";
 import type { Entry } from "../../../inventory/types.ts";
 import type { Package } from "../../../package.ts";
 import { packageAt, pinnedVersion, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
-
 /** How Poetry, Pipenv and `[tool.uv.sources]` say where a package comes from. */
 const Detail = v.object({
-  version: Text,
-  git: Text,
-  url: Text,
-  path: Text,
-  file: Text,
-  marker: Text,
+  version: OptionalText,
+  git: OptionalText,
+  url: OptionalText,
+  path: OptionalText,
+  file: OptionalText,
+  marker: OptionalText,
   workspace: v.optional(v.unknown()),
 });
 type Detail = v.InferOutput<typeof Detail>;
 export const Details = v.union([
-  v.pipe(
-    v.string(),
-    v.transform((version): Detail[] => [{ version }]),
-  ),
+  mapped(v.string(), (version): Detail[] => [{ version }]),
   v.array(Detail),
-  v.pipe(
-    Detail,
-    v.transform((detail) => [detail]),
-  ),
+  mapped(Detail, (detail) => [detail]),
 ]);
 
 /** The packages of a `name = "version"` or `name = { … }` table. */

@@ -1,19 +1,24 @@
 import * as v from "valibot";
-import { check, parseToml } from "../../../../platform/data.ts";
+import { check, OptionalText, parseToml } from "../../../../platform/data.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import { type LockedRow, tomlListing } from "../../../inventory/toml-lock.ts";
 import type { Format } from "../../../inventory/types.ts";
 import type { Origin } from "../../../package.ts";
 import { addressOrigin, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
-const Requires = v.optional(v.array(v.object({ name: v.string(), version: Text })), []);
+const Requires = v.optional(v.array(v.object({ name: v.string(), version: OptionalText })), []);
 const Groups = v.optional(v.record(v.string(), Requires), {});
 
 const Row = v.object({
   name: v.string(),
-  version: Text,
-  source: v.object({ registry: Text, git: Text, url: Text, editable: Text, virtual: Text }),
+  version: OptionalText,
+  source: v.object({
+    registry: OptionalText,
+    git: OptionalText,
+    url: OptionalText,
+    editable: OptionalText,
+    virtual: OptionalText,
+  }),
   dependencies: Requires,
   "optional-dependencies": Groups,
   "dev-dependencies": Groups,

@@ -1,7 +1,9 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { type Home, lockFolder } from "../config/home.ts";
-import { Failure } from "../platform/errors.ts";
+import { Failure, quietly } from "../platform/errors.ts";
 import { loadFlock } from "../platform/flock.ts";
+import { withCleanUp } from "../platform/interrupts.ts";
 import { withLock } from "../platform/lock.ts";
 import type { Venv } from "./venv.ts";
 
@@ -31,4 +33,17 @@ async function withFolderLock<T>(folder: string, work: () => Promise<T>): Promis
   } finally {
     closeSync(descriptor);
   }
+}
+
+/**
+ * Lends a private folder, and removes it even if the process is interrupted. The caller holds the venv's lock.
+ * Since signals are handled, and moving files in never yields, an interrupt cannot land in the middle of the move.
+ */
+export async function withScratch<T>(home: Home, venv: Venv, use: (scratch: string) => Promise<T>): Promise<T> {
+  const area = join(home.root, "cache", "deps", Bun.SHA256.hash(venv.root, "hex").slice(0, 16));
+  // An installer that is being killed may still be writing. The next run sweeps up.
+  const empty = (): void => quietly(() => rmSync(area, { recursive: true, force: true, maxRetries: 3 }));
+  empty();
+  mkdirSync(area, { recursive: true, mode: 0o700 });
+  return withCleanUp(empty, () => use(mkdtempSync(join(area, "run-"))));
 }
