@@ -47,6 +47,11 @@ export function print(text: string): void {
   writeAll(STDOUT, `${text}\n`);
 }
 
+/** Prints lines that may quote a file or an argument, each made inert. */
+export function printLines(lines: string | readonly string[]): void {
+  print([lines].flat().map(printable).join("\n"));
+}
+
 /** Messages for the person at the terminal. Each is redacted and made inert, since most quote a file or an argument. */
 export type Messages = Readonly<Record<"info" | "warn" | "error", (message: string) => void>>;
 

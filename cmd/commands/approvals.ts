@@ -12,7 +12,7 @@ import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { commandGuardFor } from "../cli/gate.ts";
-import { print } from "../cli/output.ts";
+import { print, printLines } from "../cli/output.ts";
 import { redactorFor } from "../cli/verdict.ts";
 
 const list: Command = defineCommand({
@@ -49,7 +49,7 @@ const revoke: Command = defineCommand({
       return entry;
     });
     if (entries.length > 0) await removeFromAllowlist(home, env, entries);
-    for (const entry of entries) print(printable(`Revoked: ${redactorFor(settings)(entry)}`));
+    for (const entry of entries) printLines(`Revoked: ${redactorFor(settings)(entry)}`);
     if (flags.sessions) print(`Forgot the approvals of ${counted(Session.endAll(home), "session")}.`);
     return EXIT.ok;
   },
@@ -68,14 +68,11 @@ const log: Command = defineCommand({
     const entries = logEntries(context)
       .filter(({ decision }) => !flags.refused || decision === "refused")
       .slice(-limit);
-    const row = ({ time, decision, by, command, keys }: AuditEntry): string[] => [
-      `${time.slice(0, 19)}Z`,
-      decision,
-      printable(by),
-      printable(
-        `${command.length > 200 ? `${command.slice(0, 200)}…` : command}${keys.length > 0 ? `  [${keys.join("; ")}]` : ""}`,
-      ),
-    ];
+    const row = ({ time, decision, by, command, keys }: AuditEntry): string[] => {
+      const shown = command.length > 200 ? `${command.slice(0, 200)}…` : command;
+      const rules = keys.length > 0 ? `  [${keys.join("; ")}]` : "";
+      return [`${time.slice(0, 19)}Z`, decision, printable(by), printable(shown + rules)];
+    };
     if (flags.json) print(printableJson({ schema: 1, entries }, 2));
     else print(entries.length > 0 ? columns(entries.map(row)).join("\n") : "No decisions are on record.");
     return EXIT.ok;
@@ -121,12 +118,8 @@ const suggest: Command = defineCommand({
     if (applied) await addToAllowlist(home, env, applied);
     if (flags.json) print(printableJson({ db, days, proposals, applied }, 2));
     else if (applied)
-      print(
-        [`Added to command_allowlist in ${userConfigPath(home)}:`, ...applied.map((each) => `  ${each}`)]
-          .map(printable)
-          .join("\n"),
-      );
-    else print(proposalLines(proposals, days, context.program).map(printable).join("\n"));
+      printLines([`Added to command_allowlist in ${userConfigPath(home)}:`, ...applied.map((each) => `  ${each}`)]);
+    else printLines(proposalLines(proposals, days, context.program));
     return EXIT.ok;
   },
 });

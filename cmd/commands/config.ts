@@ -8,10 +8,10 @@ import type { Env } from "../../lib/platform/env.ts";
 import { ExpectedError, Failure, UsageError } from "../../lib/platform/errors.ts";
 import { didYouMean } from "../../lib/platform/prose.ts";
 import { textFrom } from "../../lib/platform/read.ts";
-import { printable, printableJson } from "../../lib/platform/terminal.ts";
+import { printableJson } from "../../lib/platform/terminal.ts";
 import { redactData } from "../../lib/redact/redact.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
-import { print } from "../cli/output.ts";
+import { print, printLines } from "../cli/output.ts";
 
 const KEY = "A dotted key, such as approvals.mode";
 const choices = (): string[] => Object.keys(SETTINGS);
@@ -28,14 +28,14 @@ const get: Command = defineCommand({
     const value = loaded.settings["security.redact_secrets"] ? redactData(found, key?.split(".").at(-1)) : found;
     if (value === undefined) throw new Failure(`${key} is not set.${didYouMean(key ?? "", Object.keys(SETTINGS))}`);
     if (flags.json) print(printableJson(value, 2));
-    else if (typeof value !== "object") print(printable(String(value)));
+    else if (typeof value !== "object") printLines(String(value));
     else {
       const yaml = (await import("yaml")).stringify(value, {
         lineWidth: 0,
         aliasDuplicateObjects: false,
         compat: "yaml-1.1",
       });
-      print(yaml.trimEnd().split("\n").map(printable).join("\n"));
+      printLines(yaml.trimEnd().split("\n"));
     }
     return EXIT.ok;
   },
@@ -50,7 +50,7 @@ const set: Command = defineCommand({
   async run({ operands: [key = "", text = ""] }, { home, env, messages }) {
     const value = valueFromText(checkedKey(key), text);
     await updateConfig(home, env, { [key]: () => value });
-    print(printable(`Set ${key} in ${userConfigPath(home)}.`));
+    printLines(`Set ${key} in ${userConfigPath(home)}.`);
     const suggestion = settingFor(key) ? "" : didYouMean(key, Object.keys(SETTINGS), 2);
     if (suggestion) messages.warn(`hermes does not read ${key}.${suggestion}`);
     return EXIT.ok;
@@ -65,9 +65,7 @@ const unset: Command = defineCommand({
   examples: ["config unset approvals.mode"],
   async run({ operands: [key = ""] }, { home, env }) {
     const changed = await updateConfig(home, env, { [checkedKey(key)]: () => undefined });
-    print(
-      printable(changed ? `Removed ${key} from ${userConfigPath(home)}.` : `${key} is not in ${userConfigPath(home)}.`),
-    );
+    printLines(changed ? `Removed ${key} from ${userConfigPath(home)}.` : `${key} is not in ${userConfigPath(home)}.`);
     return EXIT.ok;
   },
 });
@@ -88,7 +86,7 @@ const edit: Command = defineCommand({
         return edited;
       });
       hasEdits = false;
-      print(printable(changed ? `Saved ${userConfigPath(home)}.` : "Nothing changed."));
+      printLines(changed ? `Saved ${userConfigPath(home)}.` : "Nothing changed.");
       return EXIT.ok;
     } catch (error) {
       if (hasEdits && error instanceof ExpectedError)
@@ -105,7 +103,7 @@ const path: Command = defineCommand({
   flags: {},
   examples: ["config path"],
   run(_, { home }) {
-    print(printable(userConfigPath(home)));
+    printLines(userConfigPath(home));
     return EXIT.ok;
   },
 });

@@ -43,18 +43,16 @@ const list: Command = defineCommand({
         })),
       }));
       print(printableJson({ schema: 1, venv: venv?.root ?? null, features: rows }, 2));
-    } else
-      print(columns(features.map(({ name, state, pins }) => [name, STATE_TEXT[state], pinsText(pins)])).join("\n"));
+    } else {
+      const rows = features.map(({ name, state, pins }) => [name, STATE_TEXT[state], pins.map(pinText).join(" ")]);
+      print(columns(rows).join("\n"));
+    }
     return EXIT.ok;
   },
 });
 
-function pinsText(pins: Status["pins"]): string {
-  return printable(
-    pins
-      .map(({ pin, installed, state }) => pin.spec + (state === "other-version" ? ` (has ${installed})` : ""))
-      .join(" "),
-  );
+function pinText({ pin, installed, state }: Status["pins"][number]): string {
+  return printable(pin.spec + (state === "other-version" ? ` (has ${installed})` : ""));
 }
 
 function installing(isExplicit: boolean, description: string, examples: readonly string[]): Command {
@@ -94,11 +92,8 @@ function installing(isExplicit: boolean, description: string, examples: readonly
             step = text;
           },
         }).finally(stop);
-        print(
-          flags.json
-            ? printableJson({ schema: 1, ...ensured, dry_run: isDryRun }, 2)
-            : ensuredText(ensured, isDryRun, context),
-        );
+        if (flags.json) print(printableJson({ schema: 1, ...ensured, dry_run: isDryRun }, 2));
+        else print(ensuredText(ensured, isDryRun, context));
         return EXIT.ok;
       } catch (error) {
         if (!(error instanceof FeatureUnavailable)) throw error;
@@ -125,13 +120,8 @@ function explain(error: FeatureUnavailable, asJson: boolean, { messages, program
   const { feature, reason, message, installerError, manualCommand } = error;
   // Doing it by hand is the way round the very check that failed.
   const manual = reason === "malware" || reason === "unverified" ? undefined : manualCommand;
-  if (asJson)
-    print(
-      printableJson(
-        { schema: 1, feature, error: { reason, message, installer_error: installerError, manual_command: manual } },
-        2,
-      ),
-    );
+  const details = { reason, message, installer_error: installerError, manual_command: manual };
+  if (asJson) print(printableJson({ schema: 1, feature, error: details }, 2));
   messages.error(message);
   for (const line of installerError.split(/\r?\n/).filter(Boolean)) messages.info(`  ${line}`);
   if (reason === "disabled" && !message.includes("administrator"))

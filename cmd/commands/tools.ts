@@ -16,7 +16,7 @@ import {
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { httpClientFor } from "../cli/network.ts";
-import { createProgress, print } from "../cli/output.ts";
+import { createProgress, print, printLines } from "../cli/output.ts";
 
 const install: Command = defineCommand({
   description: "Download a tool, check its SHA-256 and its signature, and put it in the home's bin/",
@@ -49,9 +49,7 @@ const install: Command = defineCommand({
       }).finally(progress.clear);
       forgetFailedInstall(home, tool.name);
       const what = `${tool.name} ${tool.version} at ${displayPath(outcome.path, cwd)}`;
-      print(
-        printable(`${outcome.isNew ? "Installed" : "Already installed:"} ${what}; ${provenanceText(outcome.receipt)}.`),
-      );
+      printLines(`${outcome.isNew ? "Installed" : "Already installed:"} ${what}; ${provenanceText(outcome.receipt)}.`);
       for (const warning of outcome.warnings) context.messages.warn(warning);
     }
     return EXIT.ok;

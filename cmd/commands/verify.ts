@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { Failure, failingAs, UsageError } from "../../lib/platform/errors.ts";
 import { MIB, readBytes } from "../../lib/platform/read.ts";
-import { printable, printableJson } from "../../lib/platform/terminal.ts";
+import { printableJson } from "../../lib/platform/terminal.ts";
 import {
   type ExpectedSigner,
   loadPublicKey,
@@ -10,7 +10,7 @@ import {
   verifyBundle,
 } from "../../lib/supplychain/sigstore/verify.ts";
 import { type Call, type Command, defineCommand, EXIT, JSON_FLAG } from "../cli/command.ts";
-import { print } from "../cli/output.ts";
+import { print, printLines } from "../cli/output.ts";
 
 const FLAGS = {
   bundle: { valueHint: "FILE", description: "The Sigstore bundle. Default: FILE.sigstore.json" },
@@ -52,11 +52,8 @@ export const verify: Command = defineCommand({
       if (claim.log === "ignored")
         messages.warn("the transparency log was not required, so a stolen key could have been used unseen");
       const by = issuer === undefined ? `with the key ${signer}` : `by ${signer}, as ${issuer} attests`;
-      print(
-        flags.json
-          ? printableJson({ schema: 1, verified: true, signer, issuer })
-          : printable(`Verified: ${file} was signed ${by}.`),
-      );
+      if (flags.json) print(printableJson({ schema: 1, verified: true, signer, issuer }));
+      else printLines(`Verified: ${file} was signed ${by}.`);
       return EXIT.ok;
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import * as v from "valibot";
 import { check, parseJson } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { causeOf } from "../platform/errors.ts";
+import { noting } from "../platform/errors.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 import type { Home } from "./home.ts";
 
@@ -46,22 +46,12 @@ export function findVenvs(home: Home, env: Env, cwd: string): Venvs {
 /** The environments named in `installs/<key>/facts.json`, where newer installs record their live one. */
 function recordedVenvs(installs: string): Venvs {
   const venvs: Venvs = { folders: [], problems: [] };
-  const attempt = (path: string, read: () => void): void => {
-    try {
-      read();
-    } catch (error) {
-      venvs.problems.push({ path, message: causeOf(error) });
-    }
-  };
-  attempt(installs, () => {
-    for (const install of namesIn(installs).map((key) => join(installs, key))) {
-      const path = join(install, "facts.json");
-      attempt(path, () => {
-        const facts = check(InstallFacts, parseJson(readTextIfPresent(path, 4 * MIB) ?? "{}"));
-        const name = facts.packages?.venv?.environment;
-        if (name) venvs.folders.push(resolve(install, name), resolve(install, "environments", name));
-      });
-    }
-  });
+  for (const key of noting(venvs.problems, installs, () => namesIn(installs)) ?? []) {
+    const install = join(installs, key);
+    const path = join(install, "facts.json");
+    const read = (): unknown => parseJson(readTextIfPresent(path, 4 * MIB) ?? "{}");
+    const name = noting(venvs.problems, path, () => check(InstallFacts, read()))?.packages?.venv?.environment;
+    if (name) venvs.folders.push(resolve(install, name), resolve(install, "environments", name));
+  }
   return venvs;
 }

@@ -31,7 +31,7 @@ export function updateYamlFile(
   home: Home,
   mode: number,
   changes: Changes,
-  validate: (file: YamlFile) => Promise<unknown>,
+  validate?: (file: YamlFile) => Promise<unknown>,
 ): Promise<boolean> {
   return withLock(path, lockFolder(home), async () => {
     const { editYaml } = await import("./_yaml-edit.ts");
@@ -50,7 +50,7 @@ export function updateYamlFile(
       }
       file = await parseYamlFile(path, editYaml(file, keys, value));
     }
-    await validate(file);
+    await validate?.(file);
     if (file !== original) writeAtomically(path, file.text, mode);
     return file !== original;
   });

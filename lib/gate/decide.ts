@@ -1,6 +1,6 @@
 import type { CommandFinding } from "../guards/command/guard.ts";
 import { lastingEntries } from "./allowlist.ts";
-import type { Model } from "./model.ts";
+import type { ApprovalModel } from "./model.ts";
 import type { Ruling } from "./policy.ts";
 import type { PromptAnswer, Question } from "./prompt.ts";
 import type { Session } from "./session.ts";
@@ -15,7 +15,7 @@ export interface Decision {
 /** Whoever may lift what the policy left open. */
 export interface Approvers {
   readonly session: Session | undefined;
-  readonly model: Model | undefined;
+  readonly model: ApprovalModel | undefined;
   /** Resolves to undefined if there is nobody to ask. */
   readonly person: (question: Question) => Promise<PromptAnswer | undefined>;
   readonly approvesUnattended: boolean;

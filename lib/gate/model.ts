@@ -11,7 +11,10 @@ import { redact } from "../redact/redact.ts";
 import { withoutComments } from "../shell/syntax.ts";
 
 /** A language model's opinion of a command. Undefined leaves it to a person. */
-export type Model = (text: string, findings: readonly CommandFinding[]) => Promise<"APPROVE" | "DENY" | undefined>;
+export type ApprovalModel = (
+  text: string,
+  findings: readonly CommandFinding[],
+) => Promise<"APPROVE" | "DENY" | undefined>;
 
 interface ModelOptions extends UserContext {
   readonly settings: Settings;
@@ -27,7 +30,7 @@ const Completion = v.object({
 });
 
 /** The model under `auxiliary.approval`, if one is configured. */
-export function modelFor({ settings, home, env, client, warn }: ModelOptions): Model | undefined {
+export function modelFor({ settings, home, env, client, warn }: ModelOptions): ApprovalModel | undefined {
   if (settings["auxiliary.approval.base_url"] === "") return undefined;
   return async (text, findings) => {
     if (text.length > MAX_LENGTH) return undefined;

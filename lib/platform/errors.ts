@@ -50,6 +50,16 @@ export function quietly<T>(work: () => T): T | undefined {
   }
 }
 
+/** What `work` returns; or undefined, once the cause of its failure is added to `problems` under `path`. */
+export function noting<T>(problems: { path: string; message: string }[], path: string, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    problems.push({ path, message: causeOf(error) });
+    return undefined;
+  }
+}
+
 /** What `work` returns. Whatever it throws becomes an error of this kind, worded "<subject>: <cause>". */
 export function failingAs<T>(Kind: typeof ExpectedError, subject: string, work: () => T): T {
   try {

@@ -90,24 +90,18 @@ function incidentText(incident: Incident, { bold }: Palette): string {
       versions === "all" ? "every version" : versions.join(" "),
     ]),
   );
+  const steps = incident.remediation.flatMap((step, index) => wrapped(step, `  ${index + 1}. `));
+  const listed = packages.length > 0 ? columns(packages) : ["None can be told from a clean release by its version."];
   return [
     bold(incident.title),
     `${incident.id}, ${incident.severity}, ${incident.date}`,
     "",
     ...wrapped(incident.summary),
-    ...section(
-      bold,
-      "What to do",
-      incident.remediation.flatMap((step, index) => wrapped(step, `  ${index + 1}. `)),
-    ),
+    ...section(bold, "What to do", steps),
     ...section(bold, "Also known as", indented(Object.keys(incident.aliases))),
     ...section(bold, "Files that it leaves behind", indented(incident.indicators)),
     ...section(bold, "References", indented(incident.references)),
-    ...section(
-      bold,
-      "Packages",
-      indented(packages.length > 0 ? columns(packages) : ["None can be told from a clean release by its version."]),
-    ),
+    ...section(bold, "Packages", indented(listed)),
   ].join("\n");
 }
 

@@ -5,12 +5,11 @@ import { removeAck, saveAck } from "../../../lib/doctor/acks/store.ts";
 import { checkedAck, checkKnownAs, requireKnown } from "../../../lib/doctor/acks/validate.ts";
 import { UsageError } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
-import { printable } from "../../../lib/platform/terminal.ts";
 import { hasExpired } from "../../../lib/supplychain/advisories/acks.ts";
 import type { Catalog } from "../../../lib/supplychain/advisories/catalog.ts";
 import { type Call, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
-import { print } from "../../cli/output.ts";
+import { print, printLines } from "../../cli/output.ts";
 import { sourcesFor } from "../../cli/sources.ts";
 import type { ACK_FLAGS } from "./_ack-flags.ts";
 
@@ -33,7 +32,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   for (const ack of acks) {
     const { path, changed } = await saveAck(ack, store, where);
     const what = `${described(ack, sources.catalog)} in ${displayPath(path, context.cwd)}`;
-    print(printable(`${changed ? "Acknowledged" : "Already acknowledged"} ${what}.`));
+    printLines(`${changed ? "Acknowledged" : "Already acknowledged"} ${what}.`);
     if (flags.project && changed) print("The commit hook honours it once it is staged.");
     if (hasExpired(ack, context.now))
       context.messages.warn(`${until} is in the past, so this acknowledgement has expired already`);
@@ -43,7 +42,7 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
     // An id that no source knows can be removed, but a mistyped one must not pass for done.
     if (!changed && !checkKnownAs(id)) await requireKnown(id, sources);
     const what = `acknowledgement of ${id}${selector ? ` for ${selector}` : ""} in ${displayPath(path, context.cwd)}`;
-    print(printable(changed ? `Removed the ${what}.` : `There is no ${what}.`));
+    printLines(changed ? `Removed the ${what}.` : `There is no ${what}.`);
   }
   return EXIT.ok;
 }

@@ -76,11 +76,8 @@ export const test: Command = defineCommand({
     printNotes([...obstacles, ...notes]);
     const answersRightly = trials.every(({ isRight }) => isRight);
     const works = answersRightly && obstacles.length === 0;
-    print(
-      works
-        ? green("The hook works.")
-        : red(answersRightly ? "The hook answers rightly, but is not on yet." : "The hook does not work."),
-    );
+    if (works) print(green("The hook works."));
+    else print(red(answersRightly ? "The hook answers rightly, but is not on yet." : "The hook does not work."));
     return works ? EXIT.ok : EXIT.failed;
   },
 });

@@ -1,8 +1,9 @@
 import type { Home } from "../../config/home.ts";
-import { causeOf } from "../../platform/errors.ts";
+import { noting } from "../../platform/errors.ts";
 import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
+import type { Problem } from "../../supplychain/inventory/types.ts";
 import { inspectTool, installedNames } from "../../supplychain/tools/receipts.ts";
-import type { CheckResults } from "../types.ts";
+import type { CheckResults, FailedCheck } from "../types.ts";
 
 export const TOOL_CHANGED: Check = defineCheck({
   id: "tool.changed",
@@ -18,22 +19,13 @@ export const TOOL_CHANGED: Check = defineCheck({
 
 /** Reports each installed tool whose hash differs from its receipt. */
 export function examineTools(home: Home): CheckResults {
-  const examination: CheckResults = { failedChecks: [], problems: [] };
-  const attempt = (look: () => void): void => {
-    try {
-      look();
-    } catch (error) {
-      examination.problems.push({ path: home.profile, message: causeOf(error) });
-    }
-  };
-  attempt(() => {
-    for (const name of installedNames(home))
-      attempt(() => {
-        const tool = inspectTool(home, name);
-        if (tool?.state !== "changed") return;
-        const detail = `is not the ${tool.receipt.version} that was installed`;
-        examination.failedChecks.push({ check: TOOL_CHANGED, kind: "host", about: name, detail, path: tool.path });
-      });
+  const problems: Problem[] = [];
+  const names = noting(problems, home.profile, () => installedNames(home)) ?? [];
+  const failedChecks = names.flatMap((name): FailedCheck[] => {
+    const tool = noting(problems, home.profile, () => inspectTool(home, name));
+    if (tool?.state !== "changed") return [];
+    const detail = `is not the ${tool.receipt.version} that was installed`;
+    return [{ check: TOOL_CHANGED, kind: "host", about: name, detail, path: tool.path }];
   });
-  return examination;
+  return { failedChecks, problems };
 }

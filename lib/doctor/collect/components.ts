@@ -1,10 +1,11 @@
 // Lists the packages of a Hermes Agent install, for `security audit`.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { findVenvs } from "../../config/venvs.ts";
-import { causeOf } from "../../platform/errors.ts";
+import { noting } from "../../platform/errors.ts";
 import { namesIn } from "../../platform/read.ts";
 import { packageId } from "../../supplychain/ecosystems/table.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
@@ -42,12 +43,8 @@ const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.t
 
 function pluginComponents({ home }: RunContext): Components {
   const folder = join(home.profile, "plugins");
-  let names: string[];
-  try {
-    names = namesIn(folder);
-  } catch (error) {
-    return { components: [], problems: [{ path: folder, message: causeOf(error) }] };
-  }
+  const unlisted: Problem[] = [];
+  const names = noting(unlisted, folder, () => namesIn(folder)) ?? [];
   const inventories = names.map((name) => {
     const lists = PLUGIN_FILES.map((file) => join(folder, name, file)).filter(existsSync);
     return { source: `plugin:${name}`, ...takeInventory({ trees: [], venvs: [], lists }) };
@@ -56,7 +53,7 @@ function pluginComponents({ home }: RunContext): Components {
     components: inventories.flatMap(({ source, sources }) =>
       sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source }))),
     ),
-    problems: inventories.flatMap(({ problems }) => problems),
+    problems: [...unlisted, ...inventories.flatMap(({ problems }) => problems)],
   };
 }
 

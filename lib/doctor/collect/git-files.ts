@@ -157,15 +157,8 @@ export function policyAt(revision: string, folder: string, env: Env, cwd: string
   if (!commit) throw new UsageError(`--policy-from: git knows no commit "${revision}" in ${start}; fetch it first`);
   requireUnshadowed(revision, git);
   return (path, maxBytes) => {
-    const [entry] = git.records(
-      "--literal-pathspecs",
-      "ls-tree",
-      "--full-tree",
-      "-z",
-      commit,
-      "--",
-      pathBelow(path, root),
-    );
+    const name = pathBelow(path, root);
+    const [entry] = git.records("--literal-pathspecs", "ls-tree", "--full-tree", "-z", commit, "--", name);
     const [, mode, id = ""] = /^(\d+) \w+ (\w+)/.exec(entry ?? "") ?? [];
     if (mode !== undefined && !mode.startsWith("100")) throw new FormatError(`not a regular file in ${revision}`);
     return mode && git.text(id, maxBytes);

@@ -32,14 +32,10 @@ export function renderSarif(report: Report, view: View): string {
 
 /** A SARIF message, escaped so that `[text](target)` is no link and `{0}` no placeholder. */
 function message(text: string, maxLength = 4000): { text: string } {
-  return {
-    text: clipped(
-      printable(text)
-        .replace(/[\\[\]]/g, "\\$&")
-        .replace(/[{}]/g, "$&$&"),
-      maxLength,
-    ),
-  };
+  const escaped = printable(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/[{}]/g, "$&$&");
+  return { text: clipped(escaped, maxLength) };
 }
 
 function ruleOf({ id, title, summary, remediation, references, level, severity }: ReportFinding): object {

@@ -34,16 +34,14 @@ function briefLine({ scanned, findings, ignored }: Report, view: View): string {
   if (scanned.length + findings.length + ignored.length === 0) return "";
   const listed = (label: string, names: readonly string[]): string =>
     names.length > 0 ? ` ${label}: ${printable(firstFew(names, MAX_BRIEF))}.` : "";
+  const skipped = ignored.map((path) => displayPath(path, view.cwd));
   const subjects = findings.map(
     ({ id, about, package: subject }) => `${about ?? (subject && spelled(subject))} [${id}]`,
   );
   return (
     `hermes: no ${findings.length > 0 ? "other " : ""}known-malicious packages in ${counted(scanned.length, "staged file")}.` +
     listed("Acknowledged", subjects) +
-    listed(
-      "Ignored, as .hermes.yaml asks",
-      ignored.map((path) => displayPath(path, view.cwd)),
-    )
+    listed("Ignored, as .hermes.yaml asks", skipped)
   );
 }
 
@@ -166,6 +164,7 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history, sandb
       ...(file.unpinned > 0 ? [`${file.unpinned} not pinned`] : []),
     ].join(", "),
   ]);
+  const skipped = ignored.map((path) => shown(path, view));
   const isOfPackages = view.subject !== INSTRUCTION_FILES;
   const extent = isOfPackages
     ? `${counted(packages, "package")} in ${counted(scanned.length, "place")}`
@@ -177,11 +176,7 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history, sandb
       ? [`Could not check ${counted(unpinned, "version range")}; a lockfile would pin the versions.`]
       : []),
     ...(ignored.length > 0 ? ["Ignored, as .hermes.yaml asks"] : []),
-    ...abridged(
-      ignored.map((path) => shown(path, view)),
-      "  ",
-      view,
-    ),
+    ...abridged(skipped, "  ", view),
     ...(history
       ? [`Read ${counted(history.revisions, "revision")} of dependency files in ${counted(history.commits, "commit")}`]
       : []),

@@ -1,7 +1,10 @@
-// hermes' entries in an agent's settings, as data: where they are, and the edits that add or remove them.
+// hermes' entries in an agent's settings: their command, where they are, and the edits that add or remove them.
+
+import { basename } from "node:path";
 import * as v from "valibot";
+import { findHome } from "../../config/home.ts";
 import { check, isTable, type Table, TableSchema, valueAt } from "../../platform/data.ts";
-import { isOwnCommand } from "./_command.ts";
+import { type HookSite, hookCommand } from "../target.ts";
 import { type Agent, type Registration, TIMEOUT_SECONDS } from "./agent.ts";
 
 /** Sets the value at a path, or removes it if that is undefined. An index past a list's end appends. */
@@ -100,4 +103,32 @@ export function edited(data: unknown, { path: [step, ...rest], value }: Edit): u
   const table = { ...(isTable(data) ? data : {}), [step]: edited(valueAt(data, step), { path: rest, value }) };
   if (table[step] === undefined) delete table[step];
   return table;
+}
+
+/** The command that an agent is to run. It names a profile that only `--profile` chose, as no variable will. */
+export function commandFor({ name }: Agent, { executable, home, env, cwd }: HookSite): string {
+  const profile = home.profile === home.root ? "default" : basename(home.profile);
+  const flags = findHome(env, cwd).profile === home.profile ? [] : ["--profile", profile];
+  return hookCommand(executable, "hook", "run", name, ...flags);
+}
+
+const PROFILE_FLAG = / --profile [\w-]+$/;
+const ONE_WORD = /^(?:[\w@%+=:,./~-]|'[^']*'|\\')+$/;
+const OWN_NAME = /(?:^|\/)hermes(?:-guard)?'?$/;
+
+/** Whether a command is one that hermes wrote, from any path and under any name, or the plain one that a person would. */
+function isOwnCommand(command: unknown, { name }: Agent): command is string {
+  const tail = ` hook run ${name}`;
+  const bare = typeof command === "string" && command.length < 10_000 ? command.replace(PROFILE_FLAG, "") : "";
+  if (!bare.endsWith(tail)) return false;
+  const start = bare.slice(0, -tail.length);
+  const launcher = hookCommand("_").slice(0, -1);
+  return start.startsWith(launcher)
+    ? ONE_WORD.test(start.slice(launcher.length))
+    : ONE_WORD.test(start) && OWN_NAME.test(start);
+}
+
+/** Whether a command starts this very binary, and nothing else. */
+export function startsThisBinary(command: string, { name }: Agent, { executable }: HookSite): boolean {
+  return command.replace(PROFILE_FLAG, "") === hookCommand(executable, "hook", "run", name);
 }

@@ -3,7 +3,7 @@ import { Failure, quietly } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
 import type { HookSite, HookTest, Trial } from "../target.ts";
-import { startsThisBinary } from "./_command.ts";
+import { startsThisBinary } from "./_entries.ts";
 import { inspect } from "./_inspect.ts";
 import { naming, storeFor } from "./_store.ts";
 import { type Agent, TIMEOUT_SECONDS } from "./agent.ts";

@@ -1,10 +1,8 @@
 import { isTable, type Table } from "../../platform/data.ts";
 import type { HookChange, HookSite } from "../target.ts";
-import { commandFor } from "./_command.ts";
-import { hasEntries, nextToInstall, nextToUninstall } from "./_entries.ts";
+import { commandFor, hasEntries, nextToInstall, nextToUninstall } from "./_entries.ts";
 import { inspect } from "./_inspect.ts";
-import { naming, type Store, storeFor } from "./_store.ts";
-import { type Content, forgetOriginal, originalOf, rememberOriginal } from "./_undo.ts";
+import { type FileText, forgetOriginal, naming, originalOf, rememberOriginal, type Store, storeFor } from "./_store.ts";
 import type { Agent } from "./agent.ts";
 
 export function install(agent: Agent, site: HookSite): Promise<HookChange> {
@@ -44,8 +42,8 @@ export function uninstall(agent: Agent, site: HookSite): Promise<HookChange> {
 }
 
 /** Whether two texts differ only in layout and empty sections. Restoring the original must change no setting. */
-function meanTheSame({ parse }: Store, { layout }: Agent, original: Content, cleaned: Content): boolean {
-  const essence = (content: Content): Table => {
+function meanTheSame({ parse }: Store, { layout }: Agent, original: FileText, cleaned: FileText): boolean {
+  const essence = (content: FileText): Table => {
     const { hooks, ...others } = parse(content);
     const events = Object.entries(isTable(hooks) ? hooks : {});
     const inUse = events.filter(([, list]) => list !== null && !Bun.deepEquals(list, []));

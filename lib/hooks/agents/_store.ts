@@ -1,10 +1,12 @@
 // An agent's settings file: a JSON file of its own, or Hermes Agent's config.yaml.
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import * as v from "valibot";
+import type { Home } from "../../config/home.ts";
 import { lockFolder } from "../../config/home.ts";
 import { rewriteConfig, updateConfig } from "../../config/write.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
-import { check, parseYaml, type Table, TableSchema } from "../../platform/data.ts";
+import { check, jsonAs, parseYaml, type Table, TableSchema } from "../../platform/data.ts";
 import { causeOf, ExpectedError, Failure, FormatError, UsageError } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { landingPath } from "../../platform/paths.ts";
@@ -13,19 +15,21 @@ import type { HookSite } from "../target.ts";
 import { type Edit, edited } from "./_entries.ts";
 import { editJsonc, settingsInJsonc } from "./_jsonc.ts";
 import { projectRoot } from "./_switches.ts";
-import type { Content } from "./_undo.ts";
 import type { Agent } from "./agent.ts";
+
+/** A file's text; null if there is no such file. */
+export type FileText = string | null;
 
 /** Names the next edit that some settings need, until they need none. */
 type NextEdit = (settings: Table) => Edit | undefined;
 
 export interface Store {
   readonly path: string;
-  readonly parse: (content: Content) => Table;
+  readonly parse: (content: FileText) => Table;
   /** Carries out a plan under the file's lock, in one atomic write. */
-  readonly apply: (plan: NextEdit) => Promise<{ before: Content; after: Content }>;
+  readonly apply: (plan: NextEdit) => Promise<{ before: FileText; after: FileText }>;
   /** Puts other content in, unless the file no longer holds what is expected. */
-  readonly swap: (expected: Content, content: Content) => Promise<unknown>;
+  readonly swap: (expected: FileText, content: FileText) => Promise<unknown>;
 }
 
 export function storeFor(agent: Agent, site: HookSite): Store {
@@ -51,7 +55,7 @@ export async function naming<T>(path: string, work: () => T | Promise<T>): Promi
 }
 
 /** The exact text, with its byte-order mark if it has one. */
-export function contentOf(path: string): Content {
+export function contentOf(path: string): FileText {
   try {
     if (readTextIfPresent(path, 4 * MIB) === undefined) return null;
     const bytes = readFileSync(path);
@@ -65,8 +69,8 @@ export function contentOf(path: string): Content {
 }
 
 function jsonStore(path: string, { home }: HookSite, modeIfNew: number): Store {
-  const parse = (content: Content): Table => settingsInJsonc(content ?? "");
-  const save = (content: Content): void => {
+  const parse = (content: FileText): Table => settingsInJsonc(content ?? "");
+  const save = (content: FileText): void => {
     const mode = statSync(path, { throwIfNoEntry: false })?.mode ?? modeIfNew;
     if (content === null) rmSync(landingPath(path), { force: true });
     else writeAtomically(path, content, mode & 0o777);
@@ -87,12 +91,13 @@ function jsonStore(path: string, { home }: HookSite, modeIfNew: number): Store {
 }
 
 function configStore(path: string, { home, env }: HookSite): Store {
-  const parse = (content: Content): Table => check(TableSchema, parseYaml(content?.replace(/^\uFEFF/, "") ?? "") ?? {});
+  const parse = (content: FileText): Table =>
+    check(TableSchema, parseYaml(content?.replace(/^\uFEFF/, "") ?? "") ?? {});
   return {
     path,
     parse,
     async apply(plan) {
-      let before: Content = null;
+      let before: FileText = null;
       const changed = await updateConfig(home, env, {
         hooks: (hooks) => {
           before = contentOf(path);
@@ -107,4 +112,47 @@ function configStore(path: string, { home, env }: HookSite): Store {
     // An empty config.yaml means the same as none.
     swap: (expected, content) => rewriteConfig(home, env, (text) => (text === expected ? (content ?? "") : text)),
   };
+}
+
+/**
+ * The record of an install: removing an entry cannot tell whether `"hooks": {}`, or the file itself, was there before.
+ * It keeps only the stretch that changed, since the rest of the file may hold secrets.
+ */
+const Undo = v.object({
+  v: v.literal(1),
+  installed: v.string(),
+  start: v.number(),
+  end: v.number(),
+  was: v.nullable(v.string()),
+});
+
+function recordPath(home: Home, path: string): string {
+  return join(home.root, "hook-installs", `${digest(landingPath(path)).slice(0, 16)}.json`);
+}
+
+function digest(text: string): string {
+  return Bun.SHA256.hash(text, "hex");
+}
+
+export function rememberOriginal(home: Home, path: string, original: FileText, installed: string): void {
+  const before = original ?? "";
+  let [start, kept] = [0, 0];
+  while (start < before.length && before[start] === installed[start]) start++;
+  const most = Math.min(before.length, installed.length) - start;
+  while (kept < most && before.at(-1 - kept) === installed.at(-1 - kept)) kept++;
+  const was = original === null ? null : before.slice(start, before.length - kept);
+  const record = { v: 1, installed: digest(installed), start, end: installed.length - kept, was };
+  writeAtomically(recordPath(home, path), `${JSON.stringify(record)}\n`, 0o600);
+}
+
+/** What the file was before the hook went in; undefined if that is not known, or if it has been edited since. */
+export function originalOf(home: Home, path: string, installed: string): FileText | undefined {
+  const record = jsonAs(Undo, readTextIfPresent(recordPath(home, path), 64 * MIB));
+  if (record?.installed !== digest(installed)) return undefined;
+  const { start, end, was } = record;
+  return was === null ? null : installed.slice(0, start) + was + installed.slice(end);
+}
+
+export function forgetOriginal(home: Home, path: string): void {
+  rmSync(recordPath(home, path), { force: true });
 }

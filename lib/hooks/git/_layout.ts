@@ -66,13 +66,8 @@ export function layoutOf({ cwd, env }: HookSite): HookLayout {
 }
 
 function huskyFoldersIn(root: string, env: Env): string[] {
-  const files = new Git(root, env).records(
-    "ls-files",
-    "-z",
-    "--",
-    ":(glob)**/.husky/*",
-    ":(glob,exclude)**/node_modules/**",
-  );
+  const pathspecs = [":(glob)**/.husky/*", ":(glob,exclude)**/node_modules/**"];
+  const files = new Git(root, env).records("ls-files", "-z", "--", ...pathspecs);
   return [...new Set(files.map((name) => join(root, dirname(name))))].slice(0, 3);
 }
 

@@ -110,13 +110,7 @@ export class Lefthook {
   }
 
   #set(keys: readonly string[], value: unknown): Promise<boolean> {
-    return updateYamlFile(
-      this.#path,
-      this.#home,
-      this.#mode(),
-      { [keys.join(".")]: () => value },
-      async () => undefined,
-    );
+    return updateYamlFile(this.#path, this.#home, this.#mode(), { [keys.join(".")]: () => value });
   }
 
   #bytes(): string | null {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError } from "../../platform/errors.ts";
+import { causeOf, FormatError, noting } from "../../platform/errors.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
@@ -48,12 +48,7 @@ export class Collector {
 
   /** The result of `read`, or undefined once its failure is recorded against `path`. */
   attempt<T>(path: string, read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      this.problem(path, causeOf(error));
-      return undefined;
-    }
+    return noting(this.#problems, path, read);
   }
 
   /** Reads a dependency file and all that it includes. */

@@ -12,7 +12,8 @@ export const FORMATS: readonly Format[] = Object.values(DEFINITIONS)
 
 /** The format of the file at an absolute path, judged by its name. */
 export function formatOf(path: string, name: string = basename(path)): Format | undefined {
-  return FORMATS.find((format) => format.fileName.test(name) && (format.path?.test(path.replaceAll(sep, "/")) ?? true));
+  const fitsName = ({ fileName, endings }: Format): boolean => fileName?.test(name) ?? endings.includes(name);
+  return FORMATS.find((format) => fitsName(format) && (format.path?.test(path.replaceAll(sep, "/")) ?? true));
 }
 
 /** Reads a file's text as `format`. Throws a FormatError if it cannot be trusted. */

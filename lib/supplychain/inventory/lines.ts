@@ -41,11 +41,6 @@ export function memberLines(text: string, names: readonly string[]): Map<string,
   return lines;
 }
 
-/** The line of each `name = "…"` in a TOML lockfile. */
-export function tomlNameLines(text: string): Map<string, number> {
-  return matchLines(text, /^[ \t]*"?name"?[ \t]*=[ \t]*["']([^"'\n]+)/gm);
-}
-
 /** The key under which {@link jsonLines} files the member at this path. */
 export function jsonPath(...steps: readonly (string | number)[]): string {
   return steps.join("\0");

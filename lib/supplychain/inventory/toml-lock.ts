@@ -1,6 +1,6 @@
 import { foldedName } from "../ecosystems/definition.ts";
 import type { Package } from "../package.ts";
-import { tomlNameLines, uniqueKeys } from "./lines.ts";
+import { matchLines, uniqueKeys } from "./lines.ts";
 import { MISPLACED } from "./soundness.ts";
 import type { Graph, Listing } from "./types.ts";
 
@@ -27,7 +27,7 @@ export function tomlListing(text: string, rows: readonly LockedRow[]): Listing {
   return {
     entries: keyed.map((row) => ({ ...row.package, key: row.key })),
     problems: hasLostHeader(text, rows) ? [MISPLACED] : [],
-    lines: () => tomlNameLines(text),
+    lines: () => matchLines(text, /^[ \t]*"?name"?[ \t]*=[ \t]*["']([^"'\n]+)/gm),
     graph: (): Graph => {
       // A requirement points at a name, and the name at its entries, so that many entries of one name cost no more.
       const nameNode = (name: string, version?: string | null): string => `\0${foldedName(name)} ${version ?? ""}`;

@@ -51,8 +51,8 @@ export interface Format {
   readonly ecosystem: Ecosystem;
   /** A `lock` settles what a `manifest` asks for. A `list` stands alone. */
   readonly role: "lock" | "manifest" | "list";
-  /** Tested against the file's name. */
-  readonly fileName: RegExp;
+  /** Tested against the file's name. Without it, the name must be one of `endings` and no more. */
+  readonly fileName?: RegExp;
   /** How those names can end, which spares `--history` from asking git about every file. */
   readonly endings: readonly string[];
   /** A further test of the whole path, with forward slashes. */

@@ -24,11 +24,8 @@ export function findServer(name: string, file: string | undefined, where: RunCon
     .find(({ message }) => message.startsWith(`server "${name}"`) || (!server && !message.startsWith("server ")));
   if (broken) throw new Failure(`${broken.path}: ${broken.message}`);
   if (!server) {
-    const hint =
-      didYouMean(
-        name,
-        usable.map((each) => each.name),
-      ) || " To run a program, put it after --.";
+    const names = usable.map((each) => each.name);
+    const hint = didYouMean(name, names) || " To run a program, put it after --.";
     throw new UsageError(`no MCP server is called "${name}"${file === undefined ? "" : ` in ${file}`}.${hint}`);
   }
   if (server.isDisabled) throw new Failure(`${server.path}: server "${name}" is disabled`);

@@ -1,13 +1,16 @@
 import { Database } from "bun:sqlite";
-import { closeSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
-import { causeOf } from "../../platform/errors.ts";
+import { closeSync, constants, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
+import { Failure, FormatError, failingAs, noting } from "../../platform/errors.ts";
+import { byteSize, counted } from "../../platform/prose.ts";
+import { decodeText, readText } from "../../platform/read.ts";
+import { openZip } from "../../platform/zip.ts";
 import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
 import { ecosystemNamed } from "../package.ts";
-import { recordsIn } from "./_files.ts";
+import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { entriesByName } from "./affects.ts";
 import { compactJson } from "./compact.ts";
-import { FEED_TABLES, type Part } from "./feed.ts";
+import { FEED_TABLES, type FeedPart } from "./feed.ts";
 import { isMalware } from "./malware.ts";
 import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 
@@ -33,13 +36,8 @@ export class Draft {
 
   /** Takes in the records of one JSON file. */
   addFile(path: string, read: () => string): void {
-    let records: OsvRecord[] = [];
-    try {
-      records = recordsIn(read()).map(recordFrom);
-    } catch (error) {
-      this.problems.push({ path, message: causeOf(error) });
-    }
-    for (const record of records) this.#add(record);
+    const records = noting(this.problems, path, () => recordsIn(read()).map(recordFrom));
+    for (const record of records ?? []) this.#add(record);
   }
 
   #add(record: OsvRecord): void {
@@ -78,7 +76,7 @@ export class Draft {
   }
 
   /** Puts the draft in the feed's place, and returns its parts with their records counted. */
-  publish(uncounted: readonly Omit<Part, "records">[]): Part[] {
+  publish(uncounted: readonly Omit<FeedPart, "records">[]): FeedPart[] {
     this.#database.run("CREATE INDEX malware_by_package ON malware (package, id)");
     const counting = this.#database.query(
       "SELECT count(DISTINCT id) FROM malware WHERE package >= ?1 || ' ' AND package < ?1 || '!'",
@@ -98,5 +96,45 @@ export class Draft {
   [Symbol.dispose](): void {
     this.#database.close();
     rmSync(this.#path, { force: true });
+  }
+}
+
+/** Takes a function, so that a status which is not shown costs nothing. */
+export type OnProgress = (status: () => string) => void;
+
+/** Reads every record of the archive that is open as `fd`. A damaged archive fails the update. */
+export function importZip(draft: Draft, fd: number, name: string, onProgress: OnProgress): void {
+  try {
+    const { count, entries } = openZip(fd);
+    let done = 0;
+    for (const entry of entries) {
+      done++;
+      onProgress(() => `Read ${Math.floor((100 * done) / count)}% of ${counted(count, "record")} in ${name}`);
+      if (!/\.json$/i.test(entry.name) || /(?:^|\/)\.[^/]/.test(entry.name)) continue;
+      const bytes = entry.size > MAX_RECORD_BYTES ? undefined : entry.read();
+      draft.addFile(`${name}: ${entry.name}`, () => {
+        if (!bytes) throw new FormatError(`larger than the limit of ${byteSize(MAX_RECORD_BYTES)}`);
+        return decodeText(bytes);
+      });
+    }
+  } catch (error) {
+    throw error instanceof FormatError ? new Failure(`${name}: ${error.message}`) : error;
+  }
+}
+
+/** Reads an archive, a JSON file, or a folder of either. */
+export function importPath(draft: Draft, start: string, onProgress: OnProgress): void {
+  for (const path of filesUnder(start)) {
+    if (/\.json$/i.test(path)) {
+      onProgress(() => `Read ${counted(draft.count, "record")}`);
+      draft.addFile(path, () => readText(path, MAX_RECORD_BYTES));
+    } else if (path === start || /\.zip$|\/$/i.test(path)) {
+      const fd = failingAs(Failure, path, () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
+      try {
+        importZip(draft, fd, path, onProgress);
+      } finally {
+        closeSync(fd);
+      }
+    }
   }
 }

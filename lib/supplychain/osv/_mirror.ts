@@ -6,9 +6,9 @@ import { byteSize, counted } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
 import type { Ecosystem } from "../package.ts";
 import type { Draft } from "./_draft.ts";
+import { importZip, type OnProgress } from "./_draft.ts";
 import { MAX_RECORD_BYTES } from "./_files.ts";
 import { isAbsent, responseTo, StatusError, withRetries } from "./_http.ts";
-import { importZip, type OnProgress } from "./_import.ts";
 import type { Feed } from "./feed.ts";
 import { RecordId } from "./record.ts";
 

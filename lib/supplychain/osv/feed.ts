@@ -30,7 +30,7 @@ const PartSchema = v.object({
 });
 
 /** One ecosystem's share of the feed. */
-export type Part = v.InferOutput<typeof PartSchema>;
+export type FeedPart = v.InferOutput<typeof PartSchema>;
 
 const Rows = v.array(v.object({ package: v.string(), record: v.string() }));
 const Revision = v.nullable(v.object({ modified: v.number() }));
@@ -48,7 +48,7 @@ export class NewerFeedError extends FormatError {}
 
 /** The local copy of OSV's malware records. The file is never changed, only replaced, so reading needs no lock. */
 export class Feed {
-  readonly parts: readonly Part[];
+  readonly parts: readonly FeedPart[];
   readonly #database: Database;
 
   private constructor(database: Database) {

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
-import { causeOf, FormatError } from "../../platform/errors.ts";
+import { FormatError, noting } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
 import { DEFINITIONS, orderFor } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
@@ -41,8 +41,7 @@ export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisori
       continue;
     }
     for (const path of files) {
-      const fail = (error: unknown): void => void problems.push({ path: resolve(path), message: causeOf(error) });
-      for (const record of recordsOfFile(path, fail)) {
+      for (const record of recordsOfFile(path, problems)) {
         const earlier = newest.get(record.id);
         const time = modifiedAt(record);
         if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
@@ -56,22 +55,14 @@ export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisori
   return { records: [...newest.values()], updated, problems };
 }
 
-function recordsOfFile(path: string, fail: (error: unknown) => void): OsvRecord[] {
-  const records: OsvRecord[] = [];
-  try {
-    for (const item of recordsIn(readText(path, MAX_RECORD_BYTES))) {
-      try {
-        const record = recordFrom(item);
-        records.push(record);
-        requireSense(record);
-      } catch (error) {
-        fail(error);
-      }
-    }
-  } catch (error) {
-    fail(error);
-  }
-  return records;
+/** The records in a file. One that makes no sense is a problem, and still counts. */
+function recordsOfFile(path: string, problems: Problem[]): OsvRecord[] {
+  const attempt = <T>(work: () => T): T | undefined => noting(problems, resolve(path), work);
+  return (attempt(() => recordsIn(readText(path, MAX_RECORD_BYTES))) ?? []).flatMap((item) => {
+    const record = attempt(() => recordFrom(item));
+    if (record) attempt(() => requireSense(record));
+    return record ?? [];
+  });
 }
 
 /** A record that was typed in a hurry must not silently match nothing. */

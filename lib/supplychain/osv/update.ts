@@ -5,10 +5,9 @@ import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
-import { Draft } from "./_draft.ts";
-import { importPath, type OnProgress } from "./_import.ts";
+import { Draft, importPath, type OnProgress } from "./_draft.ts";
 import { fetchChanges, fetchZip, type MirrorJob } from "./_mirror.ts";
-import { Feed, feedPath, NewerFeedError, osvFolder, type Part } from "./feed.ts";
+import { Feed, type FeedPart, feedPath, NewerFeedError, osvFolder } from "./feed.ts";
 
 interface UpdateRequest {
   readonly home: Home;
@@ -24,8 +23,8 @@ interface UpdateRequest {
 }
 
 export interface Updated {
-  readonly before: readonly Part[];
-  readonly after: readonly Part[];
+  readonly before: readonly FeedPart[];
+  readonly after: readonly FeedPart[];
   /** For each ecosystem that was updated: how many records changed, or that all were read anew. */
   readonly changes: ReadonlyMap<Ecosystem, number | "all">;
   readonly problems: readonly Problem[];
@@ -105,7 +104,7 @@ async function fetchInto(
   changes: Changes,
   job: MirrorJob,
   { from, ecosystems }: UpdateRequest,
-  canFollow: (part: Part) => boolean,
+  canFollow: (part: FeedPart) => boolean,
   old: Feed | undefined,
 ): Promise<void> {
   const base = from.replace(/\/+$/, "");

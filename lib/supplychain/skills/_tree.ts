@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { excerptOf } from "../../guards/content/excerpt.ts";
-import { causeOf } from "../../platform/errors.ts";
+import { noting } from "../../platform/errors.ts";
 import { isWithin, landingPath, pathBelow } from "../../platform/paths.ts";
 import { byteSize, counted } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
@@ -34,7 +34,7 @@ export function listSkill(root: string): Tree {
   let bytes = 0;
   for (const entry of queue) {
     const path = pathBelow(entry, root) || ".";
-    try {
+    noting(tree.problems, path, () => {
       const stats = lstatSync(entry);
       if (stats.isDirectory()) for (const name of readdirSync(entry).sort()) queue.push(join(entry, name));
       else if (stats.isSymbolicLink()) tree.findings.push(...linkFindings(entry, path, root));
@@ -43,9 +43,7 @@ export function listSkill(root: string): Tree {
         tree.files.push({ path, size: stats.size, isGitData: path.startsWith(".git/") });
         bytes += stats.size;
       }
-    } catch (error) {
-      tree.problems.push({ path, message: causeOf(error) });
-    }
+    });
     if (queue.length > CEILING.entries || bytes > CEILING.bytes) {
       const message = `more than ${counted(CEILING.entries, "file")} or ${byteSize(CEILING.bytes)}, so it was not read`;
       return { ...tree, files: [], problems: [...tree.problems, { path: ".", message }] };

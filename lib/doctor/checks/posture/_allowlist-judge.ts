@@ -9,7 +9,7 @@ import { remembered } from "../../../platform/lazy.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 /** What is wrong with an entry. The detail completes "<entry> …", and never quotes it: it may hold a secret. */
-export interface Flaw {
+export interface AllowlistFault {
   readonly kind: "broad" | "destructive" | "ineffective";
   readonly detail: string;
 }
@@ -37,13 +37,13 @@ export class AllowlistJudge {
     this.#ruling = remembered((command: string) => policy.judge(guard, command, cwd));
   }
 
-  flawOf(entry: string): Flaw | undefined {
+  flawOf(entry: string): AllowlistFault | undefined {
     const kind = describeAllowlist([entry])[0]?.kind;
     if (kind === "rule") return flawOfKey(entry);
     return kind === "glob" ? this.#flawOfGlob(entry) : this.#flawOfCommand(entry);
   }
 
-  #flawOfGlob(glob: string): Flaw | undefined {
+  #flawOfGlob(glob: string): AllowlistFault | undefined {
     if (/^[*?\s]+$/.test(glob)) return { kind: "broad", detail: "matches nearly any command" };
     const allowlist = new Allowlist([glob]);
     const filled = (filler: string): string => glob.replace(/ ?\*/g, (star) => star.slice(0, -1) + filler);
@@ -73,7 +73,7 @@ export class AllowlistJudge {
   }
 
   /** Judges an entry without wildcards. An exact command passes even if destructive: it is what answering "always" stores. */
-  #flawOfCommand(command: string): Flaw | undefined {
+  #flawOfCommand(command: string): AllowlistFault | undefined {
     const ruling = this.#ruling(command);
     if (ruling.verdict !== "allow") return flawOfBlocked(ruling);
     if (/^[\w.-]+$/.test(command))
@@ -86,7 +86,7 @@ export class AllowlistJudge {
   }
 }
 
-function flawOfKey(key: string): Flaw | undefined {
+function flawOfKey(key: string): AllowlistFault | undefined {
   const liftable = RULES.filter(
     ({ keys, aliases = [], tier }) => tier !== "floor" && [...keys, ...aliases].includes(key),
   );
@@ -97,7 +97,7 @@ function flawOfKey(key: string): Flaw | undefined {
   return aliased && { kind: "broad", detail: `is an old name for "${aliased.keys[0]}", and approves all of that` };
 }
 
-function flawOfBlocked({ verdict, by }: Ruling): Flaw | undefined {
+function flawOfBlocked({ verdict, by }: Ruling): AllowlistFault | undefined {
   if (verdict !== "block") return undefined;
   return { kind: "ineffective", detail: `is blocked by ${by === "floor" ? "the floor" : "a deny rule"} first` };
 }

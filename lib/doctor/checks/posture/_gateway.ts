@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { stringifiedList } from "../../../config/load.ts";
 import { parseSwitch } from "../../../config/values.ts";
 import { GATEWAY_SECRETS } from "../../../guards/env/own-secrets.ts";
-import { parseJson, TableSchema } from "../../../platform/data.ts";
+import { mapped, parseJson, TableSchema } from "../../../platform/data.ts";
 import { FormatError } from "../../../platform/errors.ts";
 import { MIB, readText } from "../../../platform/read.ts";
 import { PAIRING_FOLDERS } from "./_private-files.ts";
@@ -91,7 +91,7 @@ export function isOn({ value }: WrittenValue): boolean {
   return parseSwitch(value) === true;
 }
 
-const Id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
+const Id = mapped(v.union([v.string(), v.number()]), String);
 const Ids = v.fallback(v.union([Id, v.array(v.fallback(Id, ""))]), "");
 
 /** The entries of a list, which YAML, JSON or commas may spell. They are for counting, never for printing. */

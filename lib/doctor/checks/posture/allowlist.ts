@@ -1,10 +1,10 @@
 import { expandedText } from "../../../config/tree.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import type { Flaw } from "./_allowlist-judge.ts";
+import type { AllowlistFault } from "./_allowlist-judge.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
-export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
+export const ALLOWLIST_CHECKS: Readonly<Record<AllowlistFault["kind"], Check>> = {
   broad: defineCheck({
     id: "posture.allowlist-broad",
     severity: "high",

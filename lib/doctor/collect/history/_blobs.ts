@@ -1,7 +1,7 @@
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { MIB } from "../../../platform/read.ts";
-import { canonicalName } from "../../../supplychain/ecosystems/table.ts";
+import { nameKey } from "../../../supplychain/ecosystems/table.ts";
 import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
 import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
@@ -56,15 +56,15 @@ export class BlobPackages {
   }
 
   /** Whether a package is one of the repository's own projects, which a manifest then means instead of the registry's. */
-  isOwn({ ecosystem, name }: Package): boolean {
-    return this.#projects.has(`${ecosystem} ${canonicalName(ecosystem, name)}`);
+  isOwn(subject: Package): boolean {
+    return this.#projects.has(nameKey(subject));
   }
 
   #read(blob: string, path: string, text: string): readonly string[] {
     const format = formatOf(path);
     if (!format || text.trim() === "") return [];
     const { entries, project, problems = [] } = readSource(format, path, text);
-    if (project?.name) this.#projects.add(`${format.ecosystem} ${canonicalName(format.ecosystem, project.name)}`);
+    if (project?.name) this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
     const registry = entries.filter(({ origin }) => origin === "registry");
     this.#byBlob.set(
       blob,

@@ -65,17 +65,8 @@ export function revisionsOf(
   // Each of these overrides a setting that would hide a change, or run a program.
   const plainly =
     "--raw -z --no-abbrev --no-renames --no-relative --no-ext-diff --no-follow --no-show-signature --root".split(" ");
-  const records = git.records(
-    "log",
-    "--all",
-    ...stashes.values(),
-    "--full-history",
-    "--diff-merges=first-parent",
-    "--format=%H",
-    ...plainly,
-    "--",
-    ...PATHSPECS,
-  );
+  const everyCommit = ["--all", ...stashes.values(), "--full-history", "--diff-merges=first-parent"];
+  const records = git.records("log", ...everyCommit, "--format=%H", ...plainly, "--", ...PATHSPECS);
   const files = new Map<string, Revisions>();
   let position = -1;
   for (let at = 0; at < records.length; at++) {

@@ -20,7 +20,6 @@ export const cargoLock: Format = {
   name: "cargo-lock",
   ecosystem: "crates.io",
   role: "lock",
-  fileName: /^Cargo\.lock$/,
   endings: ["Cargo.lock"],
   read(text) {
     const data = parseToml(text);

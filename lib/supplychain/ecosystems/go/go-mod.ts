@@ -15,7 +15,6 @@ export const goMod: Format = {
   name: "go-mod",
   ecosystem: "Go",
   role: "list",
-  fileName: /^go\.mod$/,
   endings: ["go.mod"],
   read(text) {
     const directives = parseDirectives(text);

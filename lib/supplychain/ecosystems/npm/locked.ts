@@ -1,7 +1,6 @@
 // Which package a lockfile entry installs.
 import type { Origin, Package } from "../../package.ts";
-import { splitAtVersion } from "../../package.ts";
-import { npmPackage, originOf, registryTarball, requestedPackage } from "./spec.ts";
+import { npmPackage, originOf, registryTarball } from "./spec.ts";
 
 /**
  * What a lockfile entry installs. The tarball's address decides, since that is what gets fetched, and a tampered
@@ -31,10 +30,4 @@ function isPlainTarball(address: string, name: string, version: string): boolean
   const tail = `/${name}/-/${name.slice(name.indexOf("/") + 1)}-${version}.tgz`;
   if (!address.startsWith("http") || !address.endsWith(tail)) return false;
   return !address.includes("#") && !address.includes("?") && !address.slice(0, -tail.length).includes("/@");
-}
-
-/** The package that `name@version` or `name@address` names, as pnpm, Bun, Deno and Yarn write their keys. */
-export function packageFromKey(key: string): Package | undefined {
-  const [name, spec] = splitAtVersion(key);
-  return spec ? requestedPackage(name, spec) : undefined;
 }

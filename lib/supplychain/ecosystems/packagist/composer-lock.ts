@@ -22,7 +22,6 @@ export const composerLock: Format = {
   name: "composer-lock",
   ecosystem: "Packagist",
   role: "lock",
-  fileName: /^composer\.lock$/,
   endings: ["composer.lock"],
   read(text) {
     const rows = Object.entries(check(Lockfile, parseJson(text))).flatMap(([section, list]) =>

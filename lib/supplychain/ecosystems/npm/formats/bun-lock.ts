@@ -4,8 +4,10 @@ import { FormatError } from "../../../../platform/errors.ts";
 import { matchLines } from "../../../inventory/lines.ts";
 import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Format, Graph } from "../../../inventory/types.ts";
+import { splitAtVersion } from "../../../package.ts";
 import { declaredBy } from "../fields.ts";
-import { lockedPackages, packageFromKey } from "../locked.ts";
+import { lockedPackages } from "../locked.ts";
+import { requestedPackage } from "../spec.ts";
 
 const Lockfile = v.object({
   lockfileVersion: v.number(),
@@ -24,7 +26,6 @@ export const bunLock: Format = {
   name: "bun-lock",
   ecosystem: "npm",
   role: "lock",
-  fileName: /^bun\.lock$/,
   endings: ["bun.lock"],
   read(text) {
     const { lockfileVersion, workspaces, packages } = check(Lockfile, parseJsonc(text));
@@ -40,8 +41,9 @@ export const bunLock: Format = {
 
 function entriesOf(key: string, [resolution, address]: Row): Entry[] {
   if (resolution.endsWith("@root:")) return [];
-  const stated = packageFromKey(resolution);
-  if (!stated) throw new FormatError(`${key}: "${resolution}" is not name@version`);
+  const [name, spec] = splitAtVersion(resolution);
+  if (!spec) throw new FormatError(`${key}: "${resolution}" is not name@version`);
+  const stated = requestedPackage(name, spec);
   const packages =
     typeof address === "string" && stated.origin === "registry"
       ? lockedPackages(stated.name, stated.version, address, () => "registry")

@@ -11,7 +11,6 @@ export const denoJson: Format = {
   name: "deno-json",
   ecosystem: "npm",
   role: "manifest",
-  fileName: /^deno\.jsonc?$/,
   endings: ["deno.json", "deno.jsonc"],
   read(text) {
     const { imports, workspace } = check(Manifest, parseJsonc(text));

@@ -26,7 +26,6 @@ export const denoLock: Format = {
   name: "deno-lock",
   ecosystem: "npm",
   role: "lock",
-  fileName: /^deno\.lock$/,
   endings: ["deno.lock"],
   read(text) {
     const { specifiers, npm } = npmSection(check(TableSchema, parseJson(text)));

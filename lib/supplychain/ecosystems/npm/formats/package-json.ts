@@ -27,7 +27,6 @@ export const packageJson: Format = {
   name: "package-json",
   ecosystem: "npm",
   role: "manifest",
-  fileName: /^package\.json$/,
   endings: ["package.json"],
   read(text) {
     const table = check(TableSchema, parseJson(text));

@@ -42,7 +42,6 @@ export const packageLock: Format = {
   name: "package-lock",
   ecosystem: "npm",
   role: "lock",
-  fileName: /^(?:package-lock|npm-shrinkwrap)\.json$/,
   endings: ["package-lock.json", "npm-shrinkwrap.json"],
   read(text) {
     const { lockfileVersion, packages, dependencies } = check(Lockfile, parseJson(text));

@@ -28,7 +28,6 @@ export const pnpmLock: Format = {
   name: "pnpm-lock",
   ecosystem: "npm",
   role: "lock",
-  fileName: /^pnpm-lock\.yaml$/,
   endings: ["pnpm-lock.yaml"],
   read(text) {
     const parsed = parseYaml(text);

@@ -11,7 +11,6 @@ export const pnpmWorkspace: Format = {
   name: "pnpm-workspace",
   ecosystem: "npm",
   role: "manifest",
-  fileName: /^pnpm-workspace\.yaml$/,
   endings: ["pnpm-workspace.yaml"],
   read(text) {
     const table = check(TableSchema, parseYaml(text) ?? {});

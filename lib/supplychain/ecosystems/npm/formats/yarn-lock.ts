@@ -7,7 +7,6 @@ export const yarnLock: Format = {
   name: "yarn-lock",
   ecosystem: "npm",
   role: "lock",
-  fileName: /^yarn\.lock$/,
   endings: ["yarn.lock"],
   read: (text) => (/^"?__metadata"?:/m.test(text) ? readYarnBerry(text) : readYarnClassic(text)),
 };

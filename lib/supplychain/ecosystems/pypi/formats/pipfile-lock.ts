@@ -22,7 +22,6 @@ export const pipfileLock: Format = {
   name: "pipfile-lock",
   ecosystem: "PyPI",
   role: "lock",
-  fileName: /^Pipfile\.lock$/,
   endings: ["Pipfile.lock"],
   read(text) {
     // Besides `default` and `develop`, every other key is a category of packages too.

@@ -9,7 +9,6 @@ export const pipfile: Format = {
   name: "pipfile",
   ecosystem: "PyPI",
   role: "manifest",
-  fileName: /^Pipfile$/,
   endings: ["Pipfile"],
   read(text) {
     const categories = Object.entries(check(TableSchema, parseToml(text))).filter(([key]) => !SETTINGS.includes(key));

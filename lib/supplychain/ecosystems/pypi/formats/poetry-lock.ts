@@ -27,7 +27,6 @@ export const poetryLock: Format = {
   name: "poetry-lock",
   ecosystem: "PyPI",
   role: "lock",
-  fileName: /^poetry\.lock$/,
   endings: ["poetry.lock"],
   read(text) {
     const data = parseToml(text);
