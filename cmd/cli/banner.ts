@@ -4,7 +4,7 @@ import { takeDueReminders } from "../../lib/doctor/checks/reminders.ts";
 import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
 import type { Context } from "./context.ts";
 
-/** One line, at most daily, if a Python environment in use holds a malicious package. */
+/** Warns in one line, at most daily, if a Python environment in use holds a malicious package. */
 export async function showBanner(context: Context): Promise<void> {
   // Broken settings are for the command to report; `config edit` must still start.
   const config = await loadConfig(context.home, context.env).catch(() => undefined);

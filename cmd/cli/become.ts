@@ -3,7 +3,7 @@ import { becomeProgram, ExecError } from "../../lib/platform/exec.ts";
 import { RUNNER_EXIT } from "./command.ts";
 import type { Messages } from "./output.ts";
 
-/** Becomes the program. If that cannot be started, this returns the exit code that a shell would give. */
+/** Replaces this process with the program. If that cannot be started, returns the exit code that a shell would give. */
 export async function become(
   argv: readonly string[],
   env: Env,

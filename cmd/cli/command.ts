@@ -28,20 +28,20 @@ export interface Call<F extends Flags = Flags> {
   readonly flags: { readonly [Name in keyof F]?: ValueOf<F[Name]> };
   /** The words that are not flags, then those after `--`. */
   readonly operands: readonly string[];
-  /** The first operand came after `--`. */
+  /** Whether the first operand came after `--`. */
   readonly isAfterDashes?: boolean | undefined;
 }
 
 export interface Command<F extends Flags = Flags> {
   readonly description: string;
-  /** As in a usage line: `ID` is required, `[KEY]` is optional, and `[PATH...]` repeats. */
+  /** Describes each operand, named as in a usage line: `ID` is required, `[KEY]` is optional, and `[PATH...]` repeats. */
   readonly operands?: Readonly<Record<string, string>>;
   /** What Tab offers for the first operand. */
   readonly choices?: () => readonly string[];
   readonly flags: F;
-  /** Arguments that follow the program's name. */
+  /** Sample command lines for the help, without the program's name. */
   readonly examples: readonly string[];
-  /** It ends as the program that it runs, so its own failures exit 125, and its flags end at the first operand, or at `--`. */
+  /** Whether it ends as a program that it runs. Its own failures then exit 125, and its flags end at the first operand or `--`. */
   readonly runsProgram?: true | "after-dashes";
   run(call: Call<F>, context: Context): number | Promise<number>;
   /** For a command that speaks a protocol: reports any failure in it, even one before `run`, and gives the exit code. */
@@ -50,7 +50,7 @@ export interface Command<F extends Flags = Flags> {
 
 export interface Group {
   readonly description: string;
-  /** Each is loaded only when it is asked for. A name that starts with `_` is hermes' own, and is not listed. */
+  /** Its subcommands, each loaded only when it is asked for. A name that starts with `_` is internal, and is not listed. */
   readonly commands: Readonly<Record<string, () => Promise<Command | Group> | Command>>;
   readonly examples: readonly string[];
 }

@@ -32,7 +32,7 @@ export function createContext(
   return { env, cwd, now: new Date(), home, offline, program, messages, config };
 }
 
-/** False under `npm start`. Bun's install script names it bun.exe on every system. */
+/** Whether this is the compiled binary, and not `npm start`. Bun's install script names it bun.exe on every system. */
 export function isCompiled(): boolean {
   return basename(process.execPath, ".exe") !== "bun";
 }

@@ -25,7 +25,7 @@ export async function commandGuardFor(context: Context): Promise<CommandGuard> {
   return new CommandGuard({ ...context, paths: new PathGuard({ ...context, settings }) });
 }
 
-/** tirith, if it is installed or asked for. */
+/** Returns tirith as a scanner of commands, if it is installed or asked for. */
 export async function scannerFor(
   context: Context,
   extra: Pick<TirithOptions, "client" | "maxMs"> = {},

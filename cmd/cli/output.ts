@@ -10,7 +10,7 @@ import { redact } from "../../lib/redact/redact.ts";
 export const STDOUT = 1;
 export const STDERR = 2;
 
-/** Pipes, files and /dev/null are told apart first, since loading node:tty takes longer than that. */
+/** Whether a descriptor is a terminal. Pipes, files and /dev/null are ruled out first, as node:tty is slow to load. */
 export function isTerminal(fd: number): boolean {
   try {
     const stats = fstatSync(fd);

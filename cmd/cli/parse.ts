@@ -42,7 +42,7 @@ export async function parseInto(parsed: Parsed, argv: readonly string[]): Promis
   }
 }
 
-/** For a word that is none of the group's commands: where it does belong, what it resembles, or else what there is. */
+/** A hint for an unknown command: where that word does belong, what it resembles, or else what there is. */
 async function commandHint(word: string, group: Group): Promise<string> {
   const listed = listedCommands(group);
   const places = Object.hasOwn(GLOBAL_FLAGS, word) ? [`--${word}`] : [];
@@ -89,7 +89,7 @@ function readFlag({ target, flags }: Parsed, word: string, following: string[]):
   flags[name] = flag.repeats ? [...(Array.isArray(earlier) ? earlier : []), value] : value;
 }
 
-/** The call to make, once the number of operands is right. */
+/** Turns a parsed command line into a call. Throws a UsageError if it has too few or too many operands. */
 export function callFor(command: Command, { flags, operands, isAfterDashes }: Parsed): Call {
   const names = Object.keys(command.operands ?? {});
   const missing = names.filter((name) => !name.startsWith("["))[operands.length];

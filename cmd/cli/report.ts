@@ -53,13 +53,13 @@ function notePrinterFor(outputs: readonly Output[], { messages }: Context): (lin
   };
 }
 
-/** A pull request could commit hermes.sarif as a link to any file of the runner's. */
+/** Throws if a report's path leads through a link in the checkout: a pull request could aim one at any file. */
 function requireUnlinked(file: string, repository: string): void {
   const link = upwards(file).find((step) => step !== repository && isWithin(step, repository) && linkTarget(step));
   if (link) throw new UsageError(`${link} is a symbolic link; a checkout may not redirect a write`);
 }
 
-/** A report that cannot be delivered is misuse, since exit 1 would read as a finding. */
+/** Writes a report to a file or to stdout. A failure is a UsageError, since exit 1 would read as a finding. */
 function deliver(text: string, file: string | undefined, cwd: string): void {
   try {
     if (file === undefined || file === "-") writeAll(STDOUT, text && `${text}\n`);

@@ -16,7 +16,7 @@ export async function liveFor(context: Context, purpose: LiveSetting["purpose"])
   return { config: await context.config(), home, env, now, client, purpose };
 }
 
-/** The vetter for this run. With `live`, OSV's API is asked too. Whoever is offline by choice is not warned. */
+/** The vetter for this run. With `live`, OSV's API is asked too, unless hermes is offline and may fail open. */
 export async function vetterFor(context: Context, reach: "local" | "live"): Promise<Vetter> {
   const { settings } = await context.config();
   const failsOpen = settings["security.osv.fail_open"];

@@ -60,7 +60,7 @@ export const check: Command = defineCommand({
   },
 });
 
-/** Guards remember where links lead, so each call of the result makes judges that look at the disk afresh. */
+/** Returns a maker of judges. Each set that it makes looks at the disk afresh, since guards remember where links lead. */
 async function judgesFor(context: Context): Promise<() => Judges> {
   const { settings } = await context.config();
   const policy = lazy(() => policyFor(context));

@@ -120,7 +120,7 @@ function checkedKey(key: string): string {
   return key;
 }
 
-/** Like git, hands the editor's name to the shell, since it may carry arguments. */
+/** Opens a file in the user's editor. As in git, the shell gets the editor's name, since it may carry arguments. */
 function runEditor(file: string, env: Env): void {
   const windows = process.platform === "win32";
   const editor = env.VISUAL || env.EDITOR || (windows ? "notepad" : "vi");

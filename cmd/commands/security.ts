@@ -64,7 +64,7 @@ function componentJson({ name, version, ecosystem, source }: Component): object 
   return { package: name, version, ecosystem, source };
 }
 
-/** Hermes Agent's fields, and then ours. */
+/** The audit as JSON: Hermes Agent's fields, and then ours. */
 function auditJson({ pinned, unpinned, findings, problems }: Audit): string {
   const rows = findings.map((finding) => ({
     ...componentJson(finding.component),

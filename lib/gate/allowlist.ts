@@ -39,7 +39,7 @@ function exactEntry(text: string): string {
   return text.trim().replace(/[*?[]|\$(?=\{)/g, "[$&]");
 }
 
-/** More than one program and the launchers that start it: a list, a pipe, a substitution or a redirection. */
+/** Whether a command is more than one program and its launchers: a list, a pipe, a substitution or a redirection. */
 export function isCompound({ invocations }: Inspection): boolean {
   const touchesFile = invocations.some(({ redirects }) => redirects.some(({ target }) => target.text !== "/dev/null"));
   return touchesFile || new Set(invocations.map(({ launcher }) => launcher)).size < invocations.length;
@@ -74,7 +74,7 @@ export function addToAllowlist(home: Home, env: Env, entries: readonly string[])
   });
 }
 
-/** `entries` are as the settings give them, so with each `${VAR}` filled in. */
+/** Takes entries off the allowlist. They are given as the settings have them, so with each `${VAR}` filled in. */
 export function removeFromAllowlist(home: Home, env: Env, entries: readonly string[]): Promise<boolean> {
   return updateConfig(home, env, {
     [KEY]: (written) => itemsOf(written, KEY).filter((item) => !entries.includes(expandedText(String(item), env))),

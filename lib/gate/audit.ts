@@ -16,7 +16,7 @@ const Entry = v.object({
   decision: v.picklist(["allowed", "refused", "asked"]),
   by: v.string(),
   command: v.string(),
-  /** The command was cut short, or a secret in it was masked. */
+  /** Whether the command was cut short, or a secret in it was masked. */
   altered: v.optional(v.boolean()),
   cwd: v.string(),
   keys: v.array(v.string()),
@@ -24,7 +24,7 @@ const Entry = v.object({
 
 export type AuditEntry = v.InferOutput<typeof Entry>;
 
-/** When the log passes this size it replaces the one before it, so two are kept. */
+/** The size past which the log replaces the one before it, so that two are kept. */
 const MAX_BYTES = 4 * MIB;
 const MAX_COMMAND = 4000;
 
@@ -32,7 +32,7 @@ export function auditLogPath(home: Home): string {
   return join(home.profile, "approvals", "audit.jsonl");
 }
 
-/** Secrets are masked here whatever the settings say, because the log outlives the run. */
+/** Adds a decision to the audit log. Secrets are masked whatever the settings say, because the log outlives the run. */
 export async function recordDecision(
   home: Home,
   text: string,

@@ -16,7 +16,7 @@ export interface Decision {
 export interface Approvers {
   readonly session: Session | undefined;
   readonly model: ApprovalModel | undefined;
-  /** Resolves to undefined if there is nobody to ask. */
+  /** Asks a person. Resolves to undefined if there is nobody to ask. */
   readonly person: (question: Question) => Promise<PromptAnswer | undefined>;
   readonly approvesUnattended: boolean;
   /** Adds entries to the allowlist. */

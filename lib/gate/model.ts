@@ -22,7 +22,7 @@ interface ModelOptions extends UserContext {
   readonly warn: (message: string) => void;
 }
 
-/** A model that saw only a part would be judging another command. */
+/** The longest command that is sent. A model that saw only a part would be judging another command. */
 const MAX_LENGTH = 16_000;
 
 const Completion = v.object({

@@ -8,7 +8,7 @@ import { type PatternList, patternList } from "./patterns.ts";
 
 /** What can be said of a command without a model or a person. */
 export interface Ruling extends Verdict {
-  /** Those that still stand. */
+  /** The findings that no setting has lifted. */
   readonly findings: readonly CommandFinding[];
   /** The gate that had the last word. */
   readonly by: "floor" | "deny-rule" | "yolo" | "allowlist" | "analysis" | "sandbox" | "rules";
@@ -17,14 +17,14 @@ export interface Ruling extends Verdict {
 
 /** The settings that speak about commands, applied in their order. */
 export class Policy {
-  /** Approval is switched off. The floor and the deny rules still hold. */
+  /** Whether approval is switched off. The floor and the deny rules still hold. */
   readonly isOff: boolean;
   readonly isSmart: boolean;
   readonly #allowlist: Allowlist;
   readonly #denied: PatternList;
   readonly #alwaysAsk: PatternList;
 
-  /** A project can add deny and ask rules, and loosen nothing. */
+  /** Joins the user's settings and a project's, which can add deny and ask rules but loosen nothing. */
   constructor(settings: Settings, project: ProjectPolicy | undefined, isYolo: boolean) {
     this.isOff = isYolo || settings["approvals.mode"] === "off";
     this.isSmart = settings["approvals.mode"] === "smart";

@@ -26,7 +26,7 @@ export class Session {
     this.#warn = warn;
   }
 
-  /** The one that `HERMES_SESSION_ID` names, or else the terminal's. */
+  /** The current session: the one that `HERMES_SESSION_ID` names, or else the terminal's. */
   static current(home: Home, env: Env, warn: (message: string) => void): Session | undefined {
     const id = env.HERMES_SESSION_ID ? `named ${env.HERMES_SESSION_ID}` : terminalSessionId();
     return id === undefined ? undefined : new Session(join(folderOf(home), `${digest(id)}.jsonl`), warn);
@@ -62,7 +62,7 @@ export class Session {
   }
 }
 
-/** A command is stored as its digest, since it may hold a secret. */
+/** What an approval of a finding covers: its rule, or this one command, as a digest since it may hold a secret. */
 function scopeOf(text: string, { tier, rule }: CommandFinding): string {
   return tier === "personal" ? `command ${digest(text)}` : rule;
 }

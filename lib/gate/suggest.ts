@@ -45,8 +45,8 @@ export function proposalsFor(
 }
 
 /**
- * The first two words and a star, but only if those two words raise the same rules by themselves. Otherwise the star
- * would reach further than what was approved, as `docker compose *` reaches `docker compose down --volumes`.
+ * Proposes the first two words and a star, if those words raise the same rules by themselves. Otherwise the star would
+ * reach further than what was approved, as `docker compose *` reaches `docker compose down --volumes`.
  */
 function globFor(
   inspection: Inspection,

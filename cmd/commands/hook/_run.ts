@@ -78,7 +78,7 @@ async function guardsFor(context: Context, deadline: number): Promise<Guards> {
   };
 }
 
-/** Exits 0 even for a refusal: several agents read the reply only then. */
+/** Prints the agent's reply and returns the exit code: 0 even for a refusal, as several agents read a reply only then. */
 function send({ reply }: Protocol, answer: HookAnswer, payload: unknown): number {
   const message = reply(answer, payload);
   try {

@@ -12,7 +12,7 @@ const Crash = v.object({ v: v.literal(1), program: v.string(), time: v.number() 
 /** Pauses a program that keeps failing, so that every command does not wait for it. Each run is a process, so it counts on disk. */
 export class Breaker {
   readonly #path: string;
-  /** A repaired or replaced program starts with a clean slate. */
+  /** The program's path and time of change, so that a repaired or replaced one starts with a clean slate. */
   readonly #program: string;
   readonly #now: number;
   readonly #crashes: readonly number[];

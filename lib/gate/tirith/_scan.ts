@@ -20,15 +20,15 @@ interface LocatedTirith extends TirithOptions {
 }
 
 /** What tirith has against a command. If it has no answer, `tirith_fail_open` chooses between a warning and a question. */
-export async function scan(setting: LocatedTirith, text: string, cwd: string): Promise<CommandFinding[]> {
-  const failsOpen = setting.config.settings["security.tirith_fail_open"];
-  if (setting.path === undefined && setting.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
+export async function scan(options: LocatedTirith, text: string, cwd: string): Promise<CommandFinding[]> {
+  const failsOpen = options.config.settings["security.tirith_fail_open"];
+  if (options.path === undefined && options.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
   try {
-    return findingsOf(await runTirith(setting.path ?? (await installed(setting)), text, cwd, setting));
+    return findingsOf(await runTirith(options.path ?? (await installed(options)), text, cwd, options));
   } catch (error) {
     const message = `tirith did not check this command: ${causeOf(error)}`;
     if (!failsOpen) return [finding("unavailable", `${message}.`, "personal")];
-    setting.warn(message);
+    options.warn(message);
     return [];
   }
 }
@@ -56,7 +56,7 @@ async function installed({ config, home, env, now, offline, named, client, warn 
   }
 }
 
-/** Returns only if tirith gave a verdict: 0 allows, 1 blocks and 2 warns. */
+/** Runs tirith, whose exit code 0 allows, 1 blocks and 2 warns. Throws a Failure if it gives no verdict. */
 async function runTirith(
   path: string,
   text: string,
@@ -105,7 +105,7 @@ const Report = v.object({
 });
 const MAX_FINDINGS = 20;
 
-/** The exit code is the verdict. The JSON only adds detail, so it can neither raise a finding nor clear one. */
+/** Turns tirith's answer into findings. The exit code decides; the JSON only adds detail, and raises or clears none. */
 function findingsOf({ code, stdout }: RunResult): CommandFinding[] {
   if (code === 0) return [];
   const details = jsonAs(Report, stdout)?.findings ?? [];

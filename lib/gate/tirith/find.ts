@@ -9,9 +9,9 @@ import type { TirithOptions } from "./options.ts";
 /** A second opinion on a command's text. */
 export type Scanner = (text: string, cwd: string) => Promise<CommandFinding[]>;
 
-/** Undefined if tirith is off, or neither installed nor asked for. Finding that out costs a few `stat`s and loads nothing. */
-export function tirithFor(setting: TirithOptions): Scanner | undefined {
-  const { config, home, env } = setting;
+/** Finds tirith, with a few `stat`s and no loading. Undefined if it is off, or neither installed nor asked for. */
+export function tirithFor(options: TirithOptions): Scanner | undefined {
+  const { config, home, env } = options;
   const { settings, origins } = config;
   if (!settings["security.tirith_enabled"]) return undefined;
   const named = expandTilde(settings["security.tirith_path"].trim() || "tirith", home.user);
@@ -24,5 +24,5 @@ export function tirithFor(setting: TirithOptions): Scanner | undefined {
   const isAskedFor =
     !isDefault || origins["security.tirith_enabled"] !== undefined || !settings["security.tirith_fail_open"];
   if (path === undefined && !isAskedFor) return undefined;
-  return async (text, cwd) => (await import("./_scan.ts")).scan({ ...setting, path, named }, text, cwd);
+  return async (text, cwd) => (await import("./_scan.ts")).scan({ ...options, path, named }, text, cwd);
 }

@@ -7,7 +7,7 @@ export interface TirithOptions extends UserContext {
   readonly now: Date;
   readonly offline?: boolean;
   readonly warn: (message: string) => void;
-  /** Without it, a missing tirith is never downloaded. */
+  /** The client to download a missing tirith with. Without one, it is never downloaded. */
   readonly client?: (() => Promise<HttpClient>) | undefined;
   /** The caller's own deadline, if that is sooner than tirith_timeout. */
   readonly maxMs?: number;

@@ -24,7 +24,7 @@ export interface Guards {
   readonly scanner: () => Promise<Scanner | undefined>;
   readonly paths: PathGuard;
   readonly urls: (looksUpNames: boolean) => Promise<UrlGuard>;
-  /** On the clock of `performance.now`. */
+  /** When to give up, on the clock of `performance.now`. */
   readonly deadline: number;
 }
 
@@ -59,7 +59,7 @@ export async function judgeActions(actions: readonly Action[], guards: Guards): 
   };
 }
 
-/** A timer cannot interrupt a long run of judgements that never wait. */
+/** Throws once the deadline has passed. A timer cannot interrupt a long run of judgements that never wait. */
 function checkTime({ deadline }: Guards): void {
   if (performance.now() > deadline) throw missedDeadline();
 }
@@ -95,7 +95,7 @@ async function judgeCommand(
   };
 }
 
-/** Codex takes `apply_patch` in a shell command for its file tool. */
+/** Judges the files that an `apply_patch` in a shell command writes, since Codex takes that for its file tool. */
 function judgePatch({ program, args, stdin, cwd }: Invocation, guards: Guards): Finding[] {
   if (program !== "apply_patch" && program !== "applypatch") return [];
   return [...args, stdin?.text ?? ""].flatMap(pathsInPatch).flatMap((path) => {

@@ -5,10 +5,10 @@ import { parseJson } from "../../platform/data.ts";
 import { causeOf, errorCode, FormatError, quietly } from "../../platform/errors.ts";
 import { decodeText, MIB } from "../../platform/read.ts";
 
-/** A payload may carry a whole file. */
+/** The size limit, which is high because a payload may carry a whole file. */
 const MAX_BYTES = 64 * MIB;
 
-/** Throws a FormatError if stdin does not hold one JSON value. */
+/** Reads and parses the payload. Throws a FormatError if stdin does not hold one JSON value. */
 export async function readPayload(): Promise<unknown> {
   // Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start.
   const fd = quietly(() => openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY));
@@ -22,7 +22,7 @@ export async function readPayload(): Promise<unknown> {
   }
 }
 
-/** Stops at the end, or just past the limit. */
+/** Reads a descriptor to its end, or to just past the limit. */
 async function drain(fd: number): Promise<Buffer> {
   const buffer = Buffer.allocUnsafe(MIB / 16);
   const chunks: Buffer[] = [];

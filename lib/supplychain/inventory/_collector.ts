@@ -14,10 +14,10 @@ import type { Format, InstalledPackage, Inventory, Problem, Source } from "./typ
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
 
-/** For a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
+/** The format of a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
 export const NAMED_REQUIREMENTS: Format = { ...requirements, read: readRequirements };
 
-/** Stands in for the disk. It throws if there is no such file. */
+/** Reads a file from somewhere other than the disk. It throws if there is no such file. */
 export type FileReader = typeof readText;
 
 /** Gathers what a scan reads, each real file once, and turns every failure into a named problem. */
@@ -37,7 +37,7 @@ export class Collector {
     this.#read = read;
   }
 
-  /** True the first time that a real path is offered. */
+  /** Notes a real path, and returns whether this is the first time. */
   isNew(realPath: string): boolean {
     return this.#seen.size < this.#seen.add(realPath).size;
   }

@@ -37,7 +37,7 @@ const TELLING_NAME =
 export class Walk {
   readonly #collector: Collector;
   readonly #options: WalkOptions;
-  /** Links are followed last, so that a folder is reported under its own name if the tree holds it. */
+  /** The links still to follow. They come last, so that a folder is reported under its own name if the tree holds it. */
   readonly #links: (() => void)[] = [];
   readonly #records = new Map<string, InstallRecord>();
   #root = "";
@@ -105,7 +105,7 @@ export class Walk {
     }
   }
 
-  /** The packages in a node_modules or a scope folder, which belong to the installed tree `tree`. */
+  /** Reads the packages in a node_modules or a scope folder, as part of the installed tree `tree`. */
   #modules(tree: string, folder: Folder): void {
     for (const entry of this.#list(folder)) {
       const { name } = entry;
@@ -145,7 +145,7 @@ export class Walk {
     }
   }
 
-  /** A link into a store is an installed package, with its dependencies beside it. Any other is a local package. */
+  /** Reads a linked package: one in a store with its dependencies beside it, and any other as a local project. */
   #linkedModule(tree: string, target: Folder): void {
     const at = target.real.lastIndexOf(`${sep}${MODULES}${sep}`);
     if (at < 0) {
@@ -158,7 +158,7 @@ export class Walk {
     this.#modules(tree, { path: siblings, real: siblings });
   }
 
-  /** False if it was read before. */
+  /** Reads an installed package's package.json. Returns false if it was read before. */
   #manifest(tree: string, folder: Folder, origin?: "local"): boolean {
     if (!this.#collector.isNew(`installed ${folder.real}`)) return false;
     const scope = basename(dirname(folder.path));

@@ -40,7 +40,7 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
   return collector.finish();
 }
 
-/** As on the disk, what the metadata says wins over the name of its record. */
+/** The Python package that a metadata file states. As on the disk, that wins over the name of its record. */
 function distributionIn(text: string, path: string, record: string): InstalledPackage {
   const headers = text.split(/\n\r?\n/, 1).flatMap((block) => block.split("\n"));
   const indexOf = (field: RegExp): number => headers.findIndex((line) => field.test(line));

@@ -13,7 +13,7 @@ interface Locator {
   readonly via: (entry: Entry) => string[];
 }
 
-/** Each answer walks the graph, so a file with thousands of findings is only explained in part. */
+/** The most entries of one file to explain, since each answer walks the graph. */
 const MAX_EXPLAINED = 200;
 
 export function locatorFor(source: Located): Locator {
@@ -40,7 +40,7 @@ export function locatorFor(source: Located): Locator {
   };
 }
 
-/** For files that do not say what the project asks for: whatever nothing else requires must be direct. */
+/** A graph for a file that does not say what the project asks for: whatever nothing else requires is direct. */
 export function rootedAtUnrequired(dependencies: ReadonlyMap<string, readonly string[]>): Graph {
   const required = new Set([...dependencies.values()].flat());
   return { dependencies, direct: [...dependencies.keys()].filter((key) => !required.has(key)) };

@@ -94,7 +94,7 @@ function provides(member: Source, entry: Entry, asker: Source): boolean {
   return entry.version === null || entry.version === member.project?.version;
 }
 
-/** A lockfile may have moved on since the install, so an entry with no version needs something to bear it out. */
+/** An installed package with its lockfile's origin. An entry with no version needs evidence, as it may have moved on. */
 function withLockedOrigin(entry: Entry, locks: readonly Locked[], localReleases: ReadonlySet<string>): Entry {
   if (entry.origin !== "registry" || entry.evidence === "recorded") return entry;
   const id = packageId(entry);

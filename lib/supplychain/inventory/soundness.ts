@@ -2,15 +2,15 @@ import { FormatError } from "../../platform/errors.ts";
 import { lineCounter } from "./lines.ts";
 import type { Listing } from "./types.ts";
 
-/** Neither side of an unresolved merge is what will be installed. */
+/** Describes the first unresolved merge conflict, if any: neither side of one is what will be installed. */
 export function conflictIn(text: string): string | undefined {
   const marker = text.includes("<<<<<<<") || text.includes(">>>>>>>") ? /^(?:<{7}|>{7})(?: |$)/m.exec(text) : null;
   return marker ? `unresolved merge conflict at line ${lineCounter(text)(marker.index)}` : undefined;
 }
 
 /**
- * A parser keeps only the last of a repeated key, and a reader skips what sits under the wrong one. A bad merge makes
- * both. `mark` is a global pattern for what each entry has once, and no two share.
+ * Reports entries that are in the text but were not read: under a repeated or a wrong key, as after a bad merge.
+ * `mark` is a global pattern for what each entry has once, and no two share.
  */
 export function overlooked(text: string, mark: RegExp, entriesRead: number): string[] {
   const marks = text.match(mark) ?? [];
@@ -19,7 +19,7 @@ export function overlooked(text: string, mark: RegExp, entriesRead: number): str
 
 export const MISPLACED = "an entry is out of place or under a repeated key, as after a bad merge";
 
-/** A newer format may list packages where this reader does not look. */
+/** Throws a FormatError for a format version newer than the reader's, which may list packages elsewhere. */
 export function refuseNewerFormat(version: string | number | undefined, newestMajor: number): void {
   if (version === undefined) return;
   const major = Number.parseInt(String(version), 10);
@@ -37,12 +37,12 @@ export function problemsOf({ problems = [], cut, lacks = [] }: Listing, projects
   return [...problems, ...(evidence ? [`looks truncated: ${evidence}`] : [])];
 }
 
-/** Shorter lockfiles that lack a dependency are mostly excerpts that someone trimmed on purpose. */
+/** The fewest entries for which a missing tail counts. Shorter lockfiles are mostly excerpts, trimmed on purpose. */
 const MIN_ENTRIES_TO_JUDGE = 10;
 
 /**
- * A sorted lockfile that is cut between two entries still parses. What gives it away is that the
- * dependencies it lacks all sort after its last entry.
+ * The dependencies that a sorted lockfile lacks, if they all sort after its last entry. That gives away a file that
+ * was cut between two entries, and so still parses.
  */
 export function missingTail(names: readonly string[], required: readonly string[]): string[] {
   if (names.length < MIN_ENTRIES_TO_JUDGE) return [];

@@ -7,13 +7,13 @@ import type { Graph, Listing } from "./types.ts";
 /** One `[[package]]` table, in the terms that all TOML lockfiles share. */
 export interface LockedRow {
   readonly package: Package;
-  /** A version is given only where the name alone would be ambiguous. */
+  /** What it depends on, with a version only where the name alone would be ambiguous. */
   readonly requires: readonly { name: string; version?: string | undefined }[];
   /** The project itself or a workspace member, whose requirements are the direct ones. */
   readonly isProject?: boolean;
 }
 
-/** Without its `[[package]]` line, an entry's fields join the table before it, and the file may still parse. */
+/** Whether an entry has lost its `[[package]]` line. Its fields then join the table before, and the file may still parse. */
 function hasLostHeader(text: string, rows: readonly LockedRow[]): boolean {
   const headless = [...text.matchAll(/\n\nname = "(.*)"\nversion = "(.*)"/g)];
   if (headless.length === 0) return false;

@@ -57,7 +57,7 @@ export interface Format {
   readonly endings: readonly string[];
   /** A further test of the whole path, with forward slashes. */
   readonly path?: RegExp;
-  /** Throws a FormatError if the text as a whole cannot be trusted. Line ends are `\n`. */
+  /** Reads a file, whose line ends are `\n`. Throws a FormatError if the text as a whole cannot be trusted. */
   readonly read: (text: string, path: string) => Listing;
 }
 
@@ -79,7 +79,7 @@ export interface Problem {
   readonly message: string;
 }
 
-/** All paths are absolute. */
+/** What a scan read, and what it could not. All paths are absolute. */
 export interface Inventory {
   readonly sources: Source[];
   readonly problems: Problem[];

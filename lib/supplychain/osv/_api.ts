@@ -22,7 +22,7 @@ const Stub = v.object({ id: RecordId, modified: v.optional(v.string()) });
 /** All that a batch says of a record. */
 export type Stub = v.InferOutput<typeof Stub>;
 
-/** `{}` means no match, so an error object or a proxy's reply must not be read as one. */
+/** The schema of a page of results. `{}` means no match, so an error object or a proxy's reply must not pass for one. */
 function pageOf<S extends v.GenericSchema>(
   item: S,
 ): v.GenericSchema<unknown, { vulns: v.InferOutput<S>[]; next_page_token: string }> {
@@ -40,7 +40,7 @@ const BatchPage = v.object({ results: v.array(pageOf(Stub)) });
 const BATCH_SIZE = 1000;
 const MAX_PAGES = 50;
 const MAX_REJECTIONS = 40;
-/** A batch's page may take 35 s. */
+/** The time limit for one request. A batch's page may take 35 s. */
 const REQUEST_MS = 45_000;
 const UNENDING = `its answer did not end within ${MAX_PAGES} pages`;
 
@@ -65,7 +65,7 @@ export class OsvApi {
     this.#deadline = deadline;
   }
 
-  /** False for an endpoint under another path, whose sister endpoints cannot be guessed. */
+  /** Whether batches can be sent. Beside an endpoint under another path, theirs cannot be guessed. */
   get hasBatches(): boolean {
     return this.#queryUrl.endsWith("/v1/query");
   }
@@ -136,7 +136,7 @@ export class OsvApi {
     });
   }
 
-  /** One bad query fails a whole batch. If the server does not say which, halving finds it. */
+  /** Fails the query that spoiled a batch, and returns the rest. If the server does not say which, halving finds it. */
   async #withoutBadQuery(batch: readonly Pending[], complaint: string): Promise<Pending[]> {
     const bad = batch.length === 1 ? batch[0] : batch[Number(/at index (\d+)/.exec(complaint)?.[1])];
     if (!bad) {

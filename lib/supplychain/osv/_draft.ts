@@ -25,7 +25,7 @@ export class Draft {
   readonly #path: string;
   readonly #database: Database;
 
-  /** The caller holds the feed's lock, so whatever is at the draft's path was left by a killed update. */
+  /** Starts an empty draft. The caller holds the feed's lock, so an old one was left by a killed update. */
   constructor(target: string) {
     this.#target = target;
     this.#path = `${target}.draft`;
@@ -99,7 +99,7 @@ export class Draft {
   }
 }
 
-/** Takes a function, so that a status which is not shown costs nothing. */
+/** Reports progress. It takes a function, so that a status which is not shown costs nothing. */
 export type OnProgress = (status: () => string) => void;
 
 /** Reads every record of the archive that is open as `fd`. A damaged archive fails the update. */

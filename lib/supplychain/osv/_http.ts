@@ -20,7 +20,7 @@ export function isAbsent(error: unknown): boolean {
   return error instanceof StatusError && (error.status === 404 || error.status === 410);
 }
 
-/** A successful response. OSV's addresses are the operator's choice, so they may be private. */
+/** Sends a request, and throws unless it succeeds. OSV's addresses are the operator's choice, so they may be private. */
 export async function responseTo(client: HttpClient, request: HttpRequest): Promise<HttpResponse> {
   const response = await client.send({ ...request, isConfigured: true });
   if (response.status === 200) return response;

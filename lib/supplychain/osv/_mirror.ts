@@ -23,7 +23,7 @@ export interface MirrorJob {
 
 const MAX_ZIP_BYTES = 8192 * MIB;
 const HOUR_MS = 60 * 60 * 1000;
-/** Past this many, the whole archive is the quicker way. */
+/** The most changes to fetch one by one. Past that, the whole archive is quicker. */
 const MAX_CHANGES = 3000;
 
 /** Downloads and reads an archive. False if the server has none. */
@@ -86,7 +86,7 @@ export async function fetchChanges(
   }
 }
 
-/** The list is `<time>,<id>`, newest first. Undefined if it is anything else, or too long. */
+/** The ids that changed, from a list of `<time>,<id>`, newest first. Undefined if it is anything else, or too long. */
 async function changedIds(
   client: HttpClient,
   url: string,

@@ -17,7 +17,7 @@ export function entriesByName({ affected }: OsvRecord): Map<string, Affected[]> 
   return entries;
 }
 
-/** One record may list a whole campaign, and is then asked about each of its packages. */
+/** Each record's entries by name, kept because one that lists a whole campaign is asked about each package. */
 const INDEXES = new WeakMap<OsvRecord, ReadonlyMap<string, readonly Affected[]>>();
 
 function entriesFor(record: OsvRecord, release: Release): readonly Affected[] {
@@ -26,7 +26,7 @@ function entriesFor(record: OsvRecord, release: Release): readonly Affected[] {
   return index.get(nameKey(release)) ?? [];
 }
 
-/** GIT ranges hold commits, which say nothing about a release. */
+/** An entry's ranges of versions. GIT ranges hold commits, which say nothing about a release. */
 export function versionRanges({ ranges }: Affected): Range[] {
   return ranges.filter(({ type }) => type !== "GIT");
 }
@@ -51,7 +51,7 @@ function coversEverything({ events }: Range): boolean {
   );
 }
 
-/** OSV's algorithm: start unaffected, and apply the events in the order of their versions. */
+/** Whether a range holds a version. As OSV specifies, it starts unaffected and applies the events in version order. */
 function isInRange(ecosystem: Ecosystem, version: string, { type, events }: Range): boolean {
   const { read, compare } = orderFor(ecosystem, type);
   const subject = read(DEFINITIONS[ecosystem].newestUnderTag?.(version) ?? version);

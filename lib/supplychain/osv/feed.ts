@@ -35,7 +35,7 @@ export type FeedPart = v.InferOutput<typeof PartSchema>;
 const Rows = v.array(v.object({ package: v.string(), record: v.string() }));
 const Revision = v.nullable(v.object({ modified: v.number() }));
 
-/** All profiles share it. */
+/** The folder of the feed and the cache, which all profiles share. */
 export function osvFolder(home: Home): string {
   return join(home.root, "osv");
 }
@@ -60,7 +60,7 @@ export class Feed {
     this.parts = check(v.array(PartSchema), database.query("SELECT * FROM parts").all());
   }
 
-  /** Undefined if there is none. Throws if it cannot be read. */
+  /** Opens the feed; undefined if there is none. Throws if it cannot be read. */
   static open(path: string): Feed | undefined {
     if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");

@@ -7,7 +7,7 @@ function listOf<S extends v.GenericSchema>(item: S): List<S> {
   return v.nullish(v.array(item), []);
 }
 
-/** For what only describes a record: a mistake there must not cost us the record. */
+/** A list that is empty if it is malformed, for what only describes a record: a mistake must not cost the record. */
 function looseListOf<S extends v.GenericSchema>(item: S): List<S> {
   return v.fallback(listOf(item), []);
 }
@@ -16,7 +16,7 @@ const Version = v.string("expected text; put it in quotes");
 const Bound = v.optional(Version);
 const Scores = looseListOf(v.object({ score: v.string() }));
 
-/** Each database fills these as it likes. */
+/** The `database_specific` and `ecosystem_specific` fields, which each database fills as it likes. */
 const Specific = v.fallback(
   v.optional(
     v.object({
@@ -65,12 +65,12 @@ export type OsvRecord = v.InferOutput<typeof RecordSchema>;
 export type Affected = v.InferOutput<typeof AffectedSchema>;
 export type Range = v.InferOutput<typeof RangeSchema>;
 
-/** Throws a FormatError that names the field which is wrong. */
+/** Checks parsed JSON as an OSV record. Throws a FormatError that names the field which is wrong. */
 export function recordFrom(value: unknown): OsvRecord {
   return check(RecordSchema, value);
 }
 
-/** In milliseconds; 0 if the record does not say. */
+/** When a record was modified, in milliseconds; 0 if it does not say. */
 export function modifiedAt({ modified }: Pick<OsvRecord, "modified">): number {
   return Date.parse(modified ?? "") || 0;
 }

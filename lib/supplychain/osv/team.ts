@@ -21,7 +21,7 @@ export interface TeamAdvisories {
   readonly problems: readonly Problem[];
 }
 
-/** They are read on every run. */
+/** The most files in one folder, since they are read on every run. */
 const MAX_FILES = 10_000;
 
 export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
@@ -65,15 +65,15 @@ function recordsOfFile(path: string, problems: Problem[]): OsvRecord[] {
   });
 }
 
-/** A record that was typed in a hurry must not silently match nothing. */
+/** Throws a FormatError for a record that would silently match nothing, as one typed in a hurry may. */
 function requireSense({ id, affected, withdrawn }: OsvRecord): void {
   if (withdrawn && Number.isNaN(Date.parse(withdrawn)))
     throw new FormatError(`${id}: "withdrawn" takes a time; leave it out for a record that counts`);
   if (withdrawn || (isPublicId(id) && !id.startsWith("MAL-"))) return;
   if (affected.length === 0) throw new FormatError(`${id} has no "affected" packages`);
   for (const [index, entry] of affected.entries()) {
-    const flaw = flawOf(entry);
-    if (flaw) throw new FormatError(`${id}: affected.${index} ${flaw}`);
+    const mistake = mistakeOf(entry);
+    if (mistake) throw new FormatError(`${id}: affected.${index} ${mistake}`);
   }
 }
 
@@ -81,7 +81,7 @@ function requireSense({ id, affected, withdrawn }: OsvRecord): void {
 const OTHER_ECOSYSTEM =
   /^(?:Maven|NuGet|Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
 
-function flawOf(entry: Affected): string | undefined {
+function mistakeOf(entry: Affected): string | undefined {
   if (!entry.package) return "names no package";
   const ecosystem = ecosystemNamed(entry.package.ecosystem);
   if (!ecosystem)

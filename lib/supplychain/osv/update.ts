@@ -65,15 +65,17 @@ async function update(request: UpdateRequest, path: string): Promise<Updated> {
   // A single JSON file is some more records, not a whole export.
   const isAddition = !isUrl && /\.json$/i.test(from);
   if (!isExport) for (const ecosystem of draft.newest.keys()) changes.set(ecosystem, isAddition ? draft.count : "all");
-  const [flaw] = draft.problems;
-  if (changes.size === 0 || (draft.count === 0 && flaw))
+  const [problem] = draft.problems;
+  if (changes.size === 0 || (draft.count === 0 && problem))
     throw new Failure(
-      flaw ? `${flaw.path}: ${flaw.message}` : `${from}: found no OSV records for an ecosystem that hermes scans`,
+      problem
+        ? `${problem.path}: ${problem.message}`
+        : `${from}: found no OSV records for an ecosystem that hermes scans`,
     );
 
   onProgress(() => "Indexing");
   // A record that is missing from an export with unreadable files may be in one of those, so nothing is dropped.
-  const replaced = flaw
+  const replaced = problem
     ? []
     : [...changes.keys()].filter((each) => changes.get(each) === "all" && draft.newest.has(each));
   if (old) draft.carryOver(replaced);
@@ -82,13 +84,13 @@ async function update(request: UpdateRequest, path: string): Promise<Updated> {
     // The rest of the feed is as old as it was, and the mirror's changes since then are still to be fetched.
     if (isAddition && kept) return kept;
     const newest = Math.min(now.getTime(), Math.max(kept?.newest ?? 0, draft.newest.get(ecosystem) ?? 0));
-    return { ecosystem, origin: isExport && !flaw ? origin : null, newest, fetched: now.getTime() };
+    return { ecosystem, origin: isExport && !problem ? origin : null, newest, fetched: now.getTime() };
   });
   const after = draft.publish([...updated, ...before.filter(({ ecosystem }) => !changes.has(ecosystem))]);
   return { before, after, changes, problems: draft.problems };
 }
 
-/** A damaged feed is built anew. */
+/** The current feed; undefined if it is missing or damaged, and so has to be built anew. */
 function intactFeed(path: string): Feed | undefined {
   try {
     const feed = Feed.open(path);

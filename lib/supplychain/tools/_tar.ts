@@ -40,7 +40,7 @@ function damaged(why: string): FormatError {
   return new FormatError(`it is a damaged tar.gz (${why})`);
 }
 
-/** Throws a FormatError if the archive is damaged, or unpacks to more than `limit` bytes. */
+/** Yields a tar.gz's entries. Throws a FormatError if it is damaged, or unpacks to more than `limit` bytes. */
 export async function* tarMembers(archive: Buffer, limit: number): AsyncGenerator<Member> {
   const tar = new Unpacker(archive, limit);
   let notes = new Map<string, string>();
@@ -94,7 +94,7 @@ function kindOf(type: string, name: string, notes: ReadonlyMap<string, string>):
   return FILE_TYPES.includes(type) && !isSparse ? "file" : "other";
 }
 
-/** Each is `LENGTH key=value` and a line end, where the length counts it all. */
+/** Parses pax records. Each is `LENGTH key=value` and a line end, where the length counts it all. */
 function paxRecordsIn(content: Buffer): Map<string, string> {
   const records = new Map<string, string>();
   for (let at = 0; at < content.length; ) {

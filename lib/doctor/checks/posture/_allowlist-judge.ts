@@ -37,13 +37,13 @@ export class AllowlistJudge {
     this.#ruling = remembered((command: string) => policy.judge(guard, command, cwd));
   }
 
-  flawOf(entry: string): AllowlistFault | undefined {
+  faultOf(entry: string): AllowlistFault | undefined {
     const kind = describeAllowlist([entry])[0]?.kind;
-    if (kind === "rule") return flawOfKey(entry);
-    return kind === "glob" ? this.#flawOfGlob(entry) : this.#flawOfCommand(entry);
+    if (kind === "rule") return faultOfKey(entry);
+    return kind === "glob" ? this.#faultOfGlob(entry) : this.#faultOfCommand(entry);
   }
 
-  #flawOfGlob(glob: string): AllowlistFault | undefined {
+  #faultOfGlob(glob: string): AllowlistFault | undefined {
     if (/^[*?\s]+$/.test(glob)) return { kind: "broad", detail: "matches nearly any command" };
     const allowlist = new Allowlist([glob]);
     const filled = (filler: string): string => glob.replace(/ ?\*/g, (star) => star.slice(0, -1) + filler);
@@ -69,13 +69,13 @@ export class AllowlistJudge {
     const plain = this.#ruling(plainest);
     if (matches(plainest) && !allowlist.coversCommand(plain.inspection))
       return { kind: "ineffective", detail: "is a glob, and globs never match a pipe, a list or a redirection" };
-    return flawOfBlocked(plain);
+    return faultOfBlocked(plain);
   }
 
   /** Judges an entry without wildcards. An exact command passes even if destructive: it is what answering "always" stores. */
-  #flawOfCommand(command: string): AllowlistFault | undefined {
+  #faultOfCommand(command: string): AllowlistFault | undefined {
     const ruling = this.#ruling(command);
-    if (ruling.verdict !== "allow") return flawOfBlocked(ruling);
+    if (ruling.verdict !== "allow") return faultOfBlocked(ruling);
     if (/^[\w.-]+$/.test(command))
       return { kind: "ineffective", detail: "matches only that word with no arguments, which needs no approval" };
     // Other text may be a key of a newer Hermes Agent.
@@ -86,7 +86,7 @@ export class AllowlistJudge {
   }
 }
 
-function flawOfKey(key: string): AllowlistFault | undefined {
+function faultOfKey(key: string): AllowlistFault | undefined {
   const liftable = RULES.filter(
     ({ keys, aliases = [], tier }) => tier !== "floor" && [...keys, ...aliases].includes(key),
   );
@@ -97,7 +97,7 @@ function flawOfKey(key: string): AllowlistFault | undefined {
   return aliased && { kind: "broad", detail: `is an old name for "${aliased.keys[0]}", and approves all of that` };
 }
 
-function flawOfBlocked({ verdict, by }: Ruling): AllowlistFault | undefined {
+function faultOfBlocked({ verdict, by }: Ruling): AllowlistFault | undefined {
   if (verdict !== "block") return undefined;
   return { kind: "ineffective", detail: `is blocked by ${by === "floor" ? "the floor" : "a deny rule"} first` };
 }

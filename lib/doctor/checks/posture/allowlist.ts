@@ -34,7 +34,7 @@ export async function examineAllowlist(profile: Profile, host: ExaminedHost): Pr
   // The shell parser and the command rules take longer to load than all the other checks take to run.
   const judge = new (await import("./_allowlist-judge.ts")).AllowlistJudge(profile, host);
   return entries.flatMap((entry) => {
-    const flaw = judge.flawOf(expandedText(entry.value, host.env));
-    return flaw ? [issueAt(ALLOWLIST_CHECKS[flaw.kind], entry, flaw.detail)] : [];
+    const fault = judge.faultOf(expandedText(entry.value, host.env));
+    return fault ? [issueAt(ALLOWLIST_CHECKS[fault.kind], entry, fault.detail)] : [];
   });
 }

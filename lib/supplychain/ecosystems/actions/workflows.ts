@@ -11,7 +11,7 @@ const Job = v.nullish(v.object({ uses: Uses, steps: v.optional(v.unknown()) }), 
 const Steps = v.nullish(v.array(v.nullish(v.object({ uses: Uses }), {})), []);
 const File = v.object({ jobs: v.nullish(TableSchema), runs: v.optional(v.unknown()) });
 
-/** GitHub lets a bracket or a quote run on over lines that are not indented, which YAML forbids. */
+/** Parses a workflow. GitHub lets a bracket or a quote run on over lines that are not indented, which YAML forbids. */
 function parseAsGitHubDoes(text: string): unknown {
   try {
     return parseYaml(text);
@@ -49,7 +49,7 @@ function read(text: string): Listing {
   };
 }
 
-/** `owner/repo[/path]@ref`, `./folder` or `docker://image`. Advisories name the repository. */
+/** The package behind `owner/repo[/path]@ref`, `./folder` or `docker://image`. Advisories name the repository. */
 function actionAt(uses: string): Package {
   const ecosystem = "GitHub Actions";
   if (/^[.$]/.test(uses)) return { ecosystem, name: uses, version: null, origin: "local" };

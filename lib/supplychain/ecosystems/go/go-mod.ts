@@ -40,7 +40,7 @@ function moduleAt(name: string, version: string, line: number): Entry {
   return { ecosystem: "Go", name, version: pinned, origin: "registry", key: String(line) };
 }
 
-/** `old [version] => new version`, or `=> ./folder`. */
+/** Reads a replacement: `old [version] => new version`, or `=> ./folder`. */
 function replacementOf({ words, line }: Directive): [string, Entry] {
   const arrow = words.indexOf("=>");
   const [target, version] = words.slice(arrow + 1);

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Table } from "../../../platform/data.ts";
 import { isTable, mapped, TableSchema } from "../../../platform/data.ts";
 
-/** YAML reads a version such as `5.3` as a number. */
+/** Text or a number, as text: YAML reads a version such as `5.3` as a number. */
 export const Scalar: v.GenericSchema<string | number, string> = mapped(v.union([v.string(), v.number()]), String);
 
 /** A dependency table. Old packages hold `[]` or nothing there. */

@@ -9,13 +9,13 @@ import type { Origin, Package } from "../../package.ts";
 import { packageLock } from "./formats/package-lock.ts";
 import { npmPackage, originOf } from "./spec.ts";
 
-/** npm 6 and older record the address in `_resolved`. */
+/** An installed package.json. npm 6 and older record the address in `_resolved`. */
 const Manifest = v.object({ name: LenientText, version: LenientText, _resolved: LenientText });
 
 /** What npm noted of a whole node_modules as it installed it, by each package's folder. */
 export type InstallRecord = ReadonlyMap<string, Package>;
 
-/** npm's hidden lockfile. It only refines origins, so a missing or broken one is no problem. */
+/** Reads npm's hidden lockfile. It only refines origins, so a missing or broken one is no problem. */
 export function readInstallRecord(modules: string): InstallRecord {
   try {
     const path = join(modules, ".package-lock.json");
@@ -51,13 +51,13 @@ export function moduleIn(text: string, path: string, folderName: string): Instal
   return { ...npmPackage(name, version, origin ?? "registry"), path, line, evidence: origin && "recorded" };
 }
 
-/** Any http address may be a registry's. */
+/** The origin that `_resolved` shows. Any http address may be a registry's. */
 function resolvedOrigin(address: string | undefined): Origin | undefined {
   const origin = address ? originOf(address) : undefined;
   return origin === "url" ? "registry" : origin;
 }
 
-/** pnpm and Bun name each folder of their stores after the address, with `+` for `:` and `/`. */
+/** The origin that a store's folder shows. pnpm and Bun name it after the address, with `+` for `:` and `/`. */
 function storeOrigin(folder: string): Origin | undefined {
   const slot = /[\\/]\.(?:pnpm|bun)[\\/]([^\\/]+)[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+$/.exec(folder)?.[1];
   if (slot === undefined) return undefined;

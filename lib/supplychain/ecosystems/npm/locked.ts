@@ -25,7 +25,7 @@ export function lockedPackages(
   return versions.map((each) => npmPackage(name, each, "registry"));
 }
 
-/** The usual case, recognised without a regular expression. */
+/** Whether an address is the registry's usual one for this release, told without a regular expression. */
 function isPlainTarball(address: string, name: string, version: string): boolean {
   const tail = `/${name}/-/${name.slice(name.indexOf("/") + 1)}-${version}.tgz`;
   if (!address.startsWith("http") || !address.endsWith(tail)) return false;

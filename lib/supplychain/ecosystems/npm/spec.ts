@@ -60,7 +60,7 @@ export function requestedPackage(name: string, spec: string): Package {
 
 const MAX_PATCH_DEPTH = 10;
 
-/** A package that Yarn patches is still the release that it patches. */
+/** The release behind Yarn's `patch:`, which is still that release. */
 function patchedPackage(name: string, spec: string): Package {
   let [inner, innerSpec]: [string, string | undefined] = [name, spec];
   for (let depth = 0; innerSpec?.startsWith("patch:"); depth++) {

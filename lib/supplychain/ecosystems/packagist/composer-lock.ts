@@ -48,7 +48,7 @@ export const composerLock: Format = {
   },
 };
 
-/** Packagist's own packages have a git source too. Without its notification URL, a branch or a bare clone is a fork. */
+/** Where a package comes from. Packagist's have a git source too; without its notification URL, a branch or clone is a fork. */
 function originOf(row: v.InferOutput<typeof Row>): Origin {
   if (row.dist?.type === "path") return "local";
   const isFork = row.source && !row["notification-url"] && (!row.dist || row.version.startsWith("dev-"));

@@ -19,7 +19,7 @@ const Lockfile = v.object({
 const Row = v.tupleWithRest([v.string()], v.unknown());
 type Row = v.InferOutput<typeof Row>;
 
-/** Each link of a key costs a look-up of all that comes before it. */
+/** The most names of a key's chain to follow, since each costs a look-up of all that comes before it. */
 const MAX_CHAIN = 100;
 
 export const bunLock: Format = {

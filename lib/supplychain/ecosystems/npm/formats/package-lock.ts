@@ -18,7 +18,7 @@ const Lockfile = v.object({
   dependencies: v.optional(TableSchema),
 });
 
-/** npm 5 and 6 wrote `"resolved": false` and `""` now and then. */
+/** A tarball's address, for which npm 5 and 6 wrote `false` and `""` now and then. */
 const Resolved = v.optional(v.union([v.string(), v.literal(false)]));
 
 const Folder = v.object({
@@ -52,7 +52,7 @@ export const packageLock: Format = {
   },
 };
 
-/** Versions 2 and 3: a flat table keyed by install folder. */
+/** Reads versions 2 and 3: a flat table keyed by install folder. */
 function readFolders(table: Table, text: string): Listing {
   const rows = checkRows(Folder, table);
   const rangedNames = lazy(() => namesRequestedByRange(table));
@@ -111,7 +111,7 @@ function folderGraph(table: Table): Graph {
   return { dependencies, direct: [...dependencies].flatMap(([key, keys]) => (key.includes(MODULES) ? [] : keys)) };
 }
 
-/** Version 1: a tree shaped like node_modules. */
+/** Reads version 1: a tree shaped like node_modules. */
 function readNested(top: Table | undefined, text: string): Listing {
   const entries: Entry[] = [];
   const dependencies = new Map<string, string[]>();

@@ -58,7 +58,7 @@ function readDocument(document: Document): Truncation & { entries: Entry[] } {
   return { entries, ...truncationOf(document, entries) };
 }
 
-/** `name@1.0.0(peer@2)` since version 9, `/name@1.0.0(peer@2)` in 6, and `/name/1.0.0_peer@2` in 5. */
+/** Splits a key: `name@1.0.0(peer@2)` since version 9, `/name@1.0.0(peer@2)` in 6, and `/name/1.0.0_peer@2` in 5. */
 function splitKey(key: string): [name: string, spec: string] | undefined {
   const plain = withoutPeers(key);
   const [, name, version] =

@@ -19,7 +19,7 @@ const Row = v.object({
 });
 type Rows = readonly [string, v.InferOutput<typeof Row>][];
 
-/** Yarn 2 and later. */
+/** Reads the lockfile of Yarn 2 and later. */
 export function readYarnBerry(text: string): Listing {
   const { __metadata, ...table } = check(TableSchema, parseYaml(text));
   refuseNewerFormat(check(Metadata, __metadata, "__metadata").version, 10);

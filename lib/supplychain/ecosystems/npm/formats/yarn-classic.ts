@@ -16,7 +16,7 @@ interface Block {
 
 const PAIR = /^( +)("[^"]*"|[^\s":][^\s"]*?)(?::?[ \t]+("(?:[^"\\]|\\.)*"|[^"\s][^"]*)|:)$/;
 
-/** Yarn 1's own syntax, which is not YAML. */
+/** Reads Yarn 1's lockfile, whose syntax is not YAML. */
 export function readYarnClassic(text: string): Listing {
   if (text.trim() === "") throw new FormatError("empty");
   refuseNewerFormat(/^# yarn lockfile v(\d+)/m.exec(text)?.[1], 1);
@@ -40,7 +40,7 @@ function unquoted(token: string): string {
   return token.startsWith('"') ? token.slice(1, -1) : token;
 }
 
-/** `isMixed`: an entry has lost its first line or its indent, and so has run into the one before. */
+/** Splits the file into entries. With `isMixed`, one has lost its first line or indent, and run into the one before. */
 function parseBlocks(text: string): { blocks: Block[]; isMixed: boolean } {
   const blocks: Block[] = [];
   let isMixed = false;

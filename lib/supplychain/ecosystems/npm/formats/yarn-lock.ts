@@ -2,7 +2,7 @@ import type { Format } from "../../../inventory/types.ts";
 import { readYarnBerry } from "./yarn-berry.ts";
 import { readYarnClassic } from "./yarn-classic.ts";
 
-/** Two formats share the name. */
+/** Yarn's lockfile, in either of the two formats that share the name. */
 export const yarnLock: Format = {
   name: "yarn-lock",
   ecosystem: "npm",

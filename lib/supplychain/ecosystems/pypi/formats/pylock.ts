@@ -22,7 +22,7 @@ const Row = v.object({
 const Header = v.object({ "lock-version": v.string() });
 const Lockfile = v.object({ packages: v.optional(v.array(Row), []) });
 
-/** PEP 751. */
+/** Python's standard lockfile, of PEP 751. */
 export const pylock: Format = {
   name: "pylock",
   ecosystem: "PyPI",

@@ -34,13 +34,13 @@ function elsewhere(name: string, { git, file, url = file, path, workspace }: Det
   return path !== undefined || workspace ? pythonPackage(name, null, "local") : undefined;
 }
 
-/** A source that holds on some platforms only may leave the registry in use on the others. */
+/** A requirement as its `[tool.uv.sources]` redirect it. One for some platforms only leaves the registry in use. */
 export function redirected(found: Package, details: readonly Detail[] = []): Package {
   const targets = details.map((detail) => (detail.marker ? undefined : elsewhere(found.name, detail)));
   return (targets.every(Boolean) && targets[0]) || found;
 }
 
-/** To Poetry a bare version is exact. */
+/** The package that a table's entry names. To Poetry a bare version is exact. */
 function detailedPackage(name: string, detail: Detail): Package {
   const specifiers = detail.version?.trim().replace(/^=?(?=\s*v?\d)/, "==") ?? "";
   return elsewhere(name, detail) ?? pythonPackage(name, pinnedVersion(specifiers), "registry");
