@@ -9,6 +9,7 @@ import { type Proposal, proposalsFor } from "../../lib/gate/suggest.ts";
 import { Failure, UsageError } from "../../lib/platform/errors.ts";
 import { columns, counted, didYouMean } from "../../lib/platform/prose.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
+import { DAY_MS } from "../../lib/platform/time.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { commandGuardFor } from "../cli/gate.ts";
@@ -78,8 +79,6 @@ const log: Command = defineCommand({
     return EXIT.ok;
   },
 });
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 const suggest: Command = defineCommand({
   description: "Propose allowlist entries for what you keep approving; nothing destructive is proposed",

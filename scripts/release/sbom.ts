@@ -1,3 +1,4 @@
+import { CYCLONEDX_HEADER } from "../../lib/doctor/report/cyclonedx.ts";
 import { purlOf } from "../../lib/supplychain/purl.ts";
 import { license, name, version } from "../../package.json";
 import type { Locked } from "./materials.ts";
@@ -9,10 +10,7 @@ export function renderSbom(libraries: readonly Locked[], runtimes: readonly Lock
     ...runtimes.map((runtime) => component("platform", runtime)),
   ];
   const bom = {
-    $schema: "http://cyclonedx.org/schema/bom-1.6.schema.json",
-    bomFormat: "CycloneDX",
-    specVersion: "1.6",
-    version: 1,
+    ...CYCLONEDX_HEADER,
     metadata: {
       component: { type: "application", "bom-ref": name, name, version, licenses: [{ expression: license }] },
     },

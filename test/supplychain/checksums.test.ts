@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { Failure } from "../../lib/platform/errors.ts";
-import { listedIn } from "../../lib/supplychain/ecosystems/pypi/formats/requirements.ts";
+import { listedIn } from "../../lib/supplychain/tools/_release.ts";
 
 const [OWN, OTHER] = ["a1".repeat(32), "b2".repeat(32)];
 const digestIn = (text: string) =>

@@ -4,6 +4,13 @@ import type { Problem } from "../../supplychain/inventory/types.ts";
 import type { Package } from "../../supplychain/package.ts";
 import { purlOf } from "../../supplychain/purl.ts";
 
+export const CYCLONEDX_HEADER = {
+  $schema: "http://cyclonedx.org/schema/bom-1.6.schema.json",
+  bomFormat: "CycloneDX",
+  specVersion: "1.6",
+  version: 1,
+} as const;
+
 /** A CycloneDX 1.6 bill of materials. It has no time or serial number, so the same tree gives the same bytes. */
 export function renderCycloneDx(
   packages: readonly (Package & Place)[],
@@ -29,10 +36,7 @@ export function renderCycloneDx(
     })),
   );
   const bom = {
-    $schema: "http://cyclonedx.org/schema/bom-1.6.schema.json",
-    bomFormat: "CycloneDX",
-    specVersion: "1.6",
-    version: 1,
+    ...CYCLONEDX_HEADER,
     metadata: {
       tools: { components: [{ type: "application", name: "hermes", version }] },
       properties: [

@@ -1,7 +1,6 @@
 import { counted } from "../../platform/prose.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import { SOURCE_TITLES, type SourceAge } from "../../supplychain/sources.ts";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Describes a source: "OSV feed of 2026-12-01, 3 days old (12,000 records for npm, PyPI)". */
 export function sourceLine({ name, updated, records, ecosystems, withheld }: SourceAge, now: Date): string {

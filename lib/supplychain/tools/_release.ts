@@ -74,7 +74,7 @@ const LINE_FORMS: readonly RegExp[] = [
 ];
 
 /** The digest that a checksums file gives, and which of a download's spellings it is for. Throws a Failure if none. */
-function listedIn(
+export function listedIn(
   checksums: { readonly url: string; readonly bytes: Buffer },
   urls: readonly string[],
 ): { urls: readonly string[]; sha256: string } {

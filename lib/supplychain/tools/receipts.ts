@@ -6,6 +6,7 @@ import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseJson } from "../../platform/data.ts";
 import { causeOf, Failure, failingAs, isMissing, quietly } from "../../platform/errors.ts";
 import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import { executableName } from "./platforms.ts";
 
 const Receipt = v.object({
@@ -99,8 +100,6 @@ export function digestOf(path: string): string | undefined {
 export function writeReceipt(home: Home, name: string, receipt: Receipt, previous?: Receipt): void {
   writeAtomically(receiptPath(home, name), `${JSON.stringify({ v: 1, ...receipt, previous }, null, 2)}\n`, 0o600);
 }
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** The file that remembers a failed install for a day. It is shared with Hermes Agent, so that neither keeps retrying. */
 function markerOf({ profile }: Home, name: string): string {

@@ -39,7 +39,7 @@ const LIST_VARIABLES: readonly string[] = [
 const LIST_KEYS: readonly string[] = ["allow_from", "allowed_users", "group_allow_from", "group_allowed_chats"];
 
 /** The built-in platforms, and those of plugins, which follow the same naming. */
-export function platformsOf(profile: Profile, problems: ProblemList): Platform[] {
+function platformsOf(profile: Profile, problems: ProblemList): Platform[] {
   const approvals = approvalFilesOf(profile, problems);
   const inVariables = profile.dotEnv.flatMap(
     ({ name }) => /^([A-Z\d_]+?)(?:_GROUP)?_(?:ALLOW_ALL_USERS|ALLOWED_USERS)$/.exec(name)?.[1]?.toLowerCase() ?? [],
@@ -87,7 +87,7 @@ function settingsOf(name: string, profile: Profile): Omit<Platform, "paired"> {
   };
 }
 
-export function isOn({ value }: WrittenValue): boolean {
+function isOn({ value }: WrittenValue): boolean {
   return parseSwitch(value) === true;
 }
 

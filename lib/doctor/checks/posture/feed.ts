@@ -1,4 +1,5 @@
 import { counted } from "../../../platform/prose.ts";
+import { DAY_MS } from "../../../platform/time.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { feedPath } from "../../../supplychain/osv/feed.ts";
 import type { AdvisorySources } from "../../../supplychain/sources.ts";
@@ -15,7 +16,6 @@ export const STALE_FEED: Check = defineCheck({
 
 /** Long enough for a weekly job to miss one run. */
 const MAX_DAYS = 14;
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export function examineFeed({ home, now }: ExaminedHost, sources: AdvisorySources): PostureIssue[] {
   const fetched = sources.ages.find(({ name }) => name === "osv-feed")?.fetched;
