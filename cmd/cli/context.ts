@@ -1,17 +1,14 @@
 import { basename } from "node:path";
-import { findHome, type Home } from "../../lib/config/home.ts";
+import type { RunContext } from "../../lib/config/home.ts";
+import { findHome } from "../../lib/config/home.ts";
 import { type Config, loadConfig } from "../../lib/config/load.ts";
 import { parseSwitch } from "../../lib/config/values.ts";
-import type { Env } from "../../lib/platform/env.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import type { Messages } from "./output.ts";
 
 /** All that a command knows of the world. It is read once, here, and lib/ gets it as arguments. */
-export interface Context {
-  readonly env: Env;
-  readonly cwd: string;
+export interface Context extends RunContext {
   readonly now: Date;
-  readonly home: Home;
   readonly offline: boolean;
   /** The name that hermes was started under. */
   readonly program: string;
@@ -35,7 +32,7 @@ export function createContext(
   return { env, cwd, now: new Date(), home, offline, program, messages, config };
 }
 
-/** False under `npm start`. Bun's install script names it bun.exe on every system. */
+/** Whether this is the compiled binary, and not `npm start`. Bun's install script names it bun.exe on every system. */
 export function isCompiled(): boolean {
   return basename(process.execPath, ".exe") !== "bun";
 }

@@ -10,7 +10,7 @@ import { redact } from "../../lib/redact/redact.ts";
 export const STDOUT = 1;
 export const STDERR = 2;
 
-/** Pipes, files and /dev/null are told apart first, since loading node:tty takes longer than that. */
+/** Whether a descriptor is a terminal. Pipes, files and /dev/null are ruled out first, as node:tty is slow to load. */
 export function isTerminal(fd: number): boolean {
   try {
     const stats = fstatSync(fd);
@@ -45,6 +45,11 @@ export function writeAll(fd: number, data: string | Uint8Array): boolean {
 
 export function print(text: string): void {
   writeAll(STDOUT, `${text}\n`);
+}
+
+/** Prints lines that may quote a file or an argument, each made inert. */
+export function printLines(lines: string | readonly string[]): void {
+  print([lines].flat().map(printable).join("\n"));
 }
 
 /** Messages for the person at the terminal. Each is redacted and made inert, since most quote a file or an argument. */

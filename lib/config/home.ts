@@ -1,14 +1,18 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../platform/env.ts";
-import { causeOf, UsageError } from "../platform/errors.ts";
+import { failingAs, UsageError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/prose.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 
-/** Who runs hermes, and where. */
-export interface RunContext {
+/** Who runs hermes. */
+export interface UserContext {
   readonly home: Home;
   readonly env: Env;
+}
+
+/** Who runs hermes, and where. */
+export interface RunContext extends UserContext {
   readonly cwd: string;
 }
 
@@ -66,12 +70,7 @@ function defaultRoot(env: Env, user: string): string {
 
 function stickyProfileHome(root: string): string {
   const path = join(root, "active_profile");
-  let name: string | undefined;
-  try {
-    name = readTextIfPresent(path, MIB)?.trim();
-  } catch (error) {
-    throw new UsageError(`${path}: ${causeOf(error)}`);
-  }
+  const name = failingAs(UsageError, path, () => readTextIfPresent(path, MIB)?.trim());
   return name ? profileHome(root, name, path) : root;
 }
 

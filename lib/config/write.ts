@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../platform/atomic.ts";
 import { check, isTable } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { causeOf, Failure, UsageError } from "../platform/errors.ts";
+import { causeOf, Failure, quietly, UsageError } from "../platform/errors.ts";
 import { withLock } from "../platform/lock.ts";
 import { type Home, lockFolder } from "./home.ts";
 import { managedConfigPath, readLayer, stringifiedList, userConfigPath } from "./load.ts";
@@ -31,7 +31,7 @@ export function updateYamlFile(
   home: Home,
   mode: number,
   changes: Changes,
-  validate: (file: YamlFile) => Promise<unknown>,
+  validate?: (file: YamlFile) => Promise<unknown>,
 ): Promise<boolean> {
   return withLock(path, lockFolder(home), async () => {
     const { editYaml } = await import("./_yaml-edit.ts");
@@ -50,7 +50,7 @@ export function updateYamlFile(
       }
       file = await parseYamlFile(path, editYaml(file, keys, value));
     }
-    await validate(file);
+    await validate?.(file);
     if (file !== original) writeAtomically(path, file.text, mode);
     return file !== original;
   });
@@ -86,11 +86,7 @@ function plainReading(text: string): unknown {
     (word) => /^[-+]?\d/.test(word) && !Number.isNaN(Number(word)) && String(Number(word)) !== word,
   );
   if (lossy) throw new UsageError(`${lossy} would change if it were read as a number; put it in quotes`);
-  try {
-    return Bun.YAML.parse(text);
-  } catch {
-    return text;
-  }
+  return quietly(() => Bun.YAML.parse(text)) ?? text;
 }
 
 /** Lets `edit` rewrite the whole of config.yaml, even a broken one, and saves the result only if it is sound. */

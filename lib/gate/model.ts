@@ -1,28 +1,28 @@
 import * as v from "valibot";
-import type { Home } from "../config/home.ts";
+import type { UserContext } from "../config/home.ts";
 import type { Settings } from "../config/schema.ts";
 import { withProfileSecrets } from "../config/secrets.ts";
 import type { CommandFinding } from "../guards/command/guard.ts";
 import { type HttpClient, textOf } from "../net/http/client.ts";
 import { check, parseJson } from "../platform/data.ts";
-import type { Env } from "../platform/env.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import { MIB } from "../platform/read.ts";
 import { redact } from "../redact/redact.ts";
 import { withoutComments } from "../shell/syntax.ts";
 
 /** A language model's opinion of a command. Undefined leaves it to a person. */
-export type Model = (text: string, findings: readonly CommandFinding[]) => Promise<"APPROVE" | "DENY" | undefined>;
+export type ApprovalModel = (
+  text: string,
+  findings: readonly CommandFinding[],
+) => Promise<"APPROVE" | "DENY" | undefined>;
 
-interface ModelOptions {
+interface ModelOptions extends UserContext {
   readonly settings: Settings;
-  readonly home: Home;
-  readonly env: Env;
   readonly client: () => Promise<HttpClient>;
   readonly warn: (message: string) => void;
 }
 
-/** A model that saw only a part would be judging another command. */
+/** The longest command that is sent. A model that saw only a part would be judging another command. */
 const MAX_LENGTH = 16_000;
 
 const Completion = v.object({
@@ -30,7 +30,7 @@ const Completion = v.object({
 });
 
 /** The model under `auxiliary.approval`, if one is configured. */
-export function modelFor({ settings, home, env, client, warn }: ModelOptions): Model | undefined {
+export function modelFor({ settings, home, env, client, warn }: ModelOptions): ApprovalModel | undefined {
   if (settings["auxiliary.approval.base_url"] === "") return undefined;
   return async (text, findings) => {
     if (text.length > MAX_LENGTH) return undefined;

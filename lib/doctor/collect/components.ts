@@ -1,10 +1,11 @@
 // Lists the packages of a Hermes Agent install, for `security audit`.
+
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { findVenvs } from "../../config/venvs.ts";
-import { causeOf } from "../../platform/errors.ts";
+import { noting } from "../../platform/errors.ts";
 import { namesIn } from "../../platform/read.ts";
 import { packageId } from "../../supplychain/ecosystems/table.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
@@ -25,7 +26,7 @@ interface Components {
 }
 
 /** The packages in Hermes Agent's own venv, or if there is none in the active one. */
-export function venvComponents({ home, env, cwd }: RunContext): Components {
+function venvComponents({ home, env, cwd }: RunContext): Components {
   const own = findVenvs(home, { ...env, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined }, cwd);
   const active = [env.VIRTUAL_ENV || env.CONDA_PREFIX || []].flat().map((folder) => resolve(cwd, folder));
   const { sources, problems } = takeInventory({
@@ -40,14 +41,10 @@ export function venvComponents({ home, env, cwd }: RunContext): Components {
 
 const PLUGIN_FILES: readonly string[] = ["requirements.txt", "requirements-dev.txt", "pyproject.toml"];
 
-export function pluginComponents({ home }: RunContext): Components {
+function pluginComponents({ home }: RunContext): Components {
   const folder = join(home.profile, "plugins");
-  let names: string[];
-  try {
-    names = namesIn(folder);
-  } catch (error) {
-    return { components: [], problems: [{ path: folder, message: causeOf(error) }] };
-  }
+  const unlisted: Problem[] = [];
+  const names = noting(unlisted, folder, () => namesIn(folder)) ?? [];
   const inventories = names.map((name) => {
     const lists = PLUGIN_FILES.map((file) => join(folder, name, file)).filter(existsSync);
     return { source: `plugin:${name}`, ...takeInventory({ trees: [], venvs: [], lists }) };
@@ -56,11 +53,11 @@ export function pluginComponents({ home }: RunContext): Components {
     components: inventories.flatMap(({ source, sources }) =>
       sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source }))),
     ),
-    problems: inventories.flatMap(({ problems }) => problems),
+    problems: [...unlisted, ...inventories.flatMap(({ problems }) => problems)],
   };
 }
 
-export function mcpComponents(where: RunContext, settings: Settings): Components {
+function mcpComponents(where: RunContext, settings: Settings): Components {
   const { sources, problems } = surveyMcp(readMcpConfigs(hermesConfigs(where.home)), { ...where, settings });
   return {
     components: sources.flatMap(({ entries }) => entries.map((entry) => ({ ...entry, source: `mcp:${entry.server}` }))),
@@ -68,8 +65,18 @@ export function mcpComponents(where: RunContext, settings: Settings): Components
   };
 }
 
-/** Each registry package once for each of its sources. */
-export function distinctComponents(components: readonly Component[]): Component[] {
-  const registry = components.filter(({ origin }) => origin === "registry");
-  return [...new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each])).values()];
+/** The parts of an install that are not skipped, with each registry package once for each of its sources. */
+export function componentsOf(
+  where: RunContext,
+  settings: Settings,
+  skips: (part: "venv" | "plugins" | "mcp") => boolean,
+): Components {
+  const parts = [
+    ...(skips("venv") ? [] : [venvComponents(where)]),
+    ...(skips("plugins") ? [] : [pluginComponents(where)]),
+    ...(skips("mcp") ? [] : [mcpComponents(where, settings)]),
+  ];
+  const registry = parts.flatMap((part) => part.components).filter(({ origin }) => origin === "registry");
+  const distinct = new Map(registry.map((each) => [`${each.source} ${packageId(each)}`, each]));
+  return { components: [...distinct.values()], problems: parts.flatMap((part) => part.problems) };
 }

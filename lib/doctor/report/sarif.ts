@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { quietly } from "../../platform/errors.ts";
 import { remembered } from "../../platform/lazy.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { printable, printableJson } from "../../platform/terminal.ts";
@@ -31,14 +32,10 @@ export function renderSarif(report: Report, view: View): string {
 
 /** A SARIF message, escaped so that `[text](target)` is no link and `{0}` no placeholder. */
 function message(text: string, maxLength = 4000): { text: string } {
-  return {
-    text: clipped(
-      printable(text)
-        .replace(/[\\[\]]/g, "\\$&")
-        .replace(/[{}]/g, "$&$&"),
-      maxLength,
-    ),
-  };
+  const escaped = printable(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/[{}]/g, "$&$&");
+  return { text: clipped(escaped, maxLength) };
 }
 
 function ruleOf({ id, title, summary, remediation, references, level, severity }: ReportFinding): object {
@@ -94,13 +91,8 @@ function resultsOf(findings: readonly ReportFinding[], rules: readonly ReportFin
 }
 
 function lineWidths(path: string): number[] {
-  try {
-    return readText(path, 128 * MIB)
-      .split(/\r?\n/)
-      .map(({ length }) => length);
-  } catch {
-    return [];
-  }
+  const lines = quietly(() => readText(path, 128 * MIB))?.split(/\r?\n/) ?? [];
+  return lines.map(({ length }) => length);
 }
 
 function notificationsOf({ problems, ignored, findings }: Report, view: View): object[] {

@@ -2,6 +2,7 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
+import { quietly } from "../../platform/errors.ts";
 import { appendRecord, readRecords } from "../../platform/records.ts";
 
 const LIMIT = 3;
@@ -11,7 +12,7 @@ const Crash = v.object({ v: v.literal(1), program: v.string(), time: v.number() 
 /** Pauses a program that keeps failing, so that every command does not wait for it. Each run is a process, so it counts on disk. */
 export class Breaker {
   readonly #path: string;
-  /** A repaired or replaced program starts with a clean slate. */
+  /** The program's path and time of change, so that a repaired or replaced one starts with a clean slate. */
   readonly #program: string;
   readonly #now: number;
   readonly #crashes: readonly number[];
@@ -20,7 +21,8 @@ export class Breaker {
     this.#path = join(home.profile, "approvals", "tirith-crashes.jsonl");
     this.#program = `${program} ${statSync(program, { throwIfNoEntry: false })?.ctimeMs}`;
     this.#now = now.getTime();
-    const records = attempt(() => readRecords(this.#path, Crash).records) ?? [];
+    // Without its count, the program is simply tried again.
+    const records = quietly(() => readRecords(this.#path, Crash).records) ?? [];
     this.#crashes = records.flatMap((crash) => (crash.program === this.#program ? [crash.time] : []));
   }
 
@@ -30,19 +32,10 @@ export class Breaker {
 
   noteFailure(): void {
     if (this.#crashes.length === 0) this.noteSuccess();
-    attempt(() => appendRecord(this.#path, { v: 1, program: this.#program, time: this.#now }));
+    quietly(() => appendRecord(this.#path, { v: 1, program: this.#program, time: this.#now }));
   }
 
   noteSuccess(): void {
-    attempt(() => rmSync(this.#path, { force: true }));
-  }
-}
-
-/** Without its count, the program is simply tried again. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
+    quietly(() => rmSync(this.#path, { force: true }));
   }
 }

@@ -1,16 +1,13 @@
-import type { Home } from "../../config/home.ts";
+import type { UserContext } from "../../config/home.ts";
 import type { Config } from "../../config/load.ts";
 import type { HttpClient } from "../../net/http/client.ts";
-import type { Env } from "../../platform/env.ts";
 
-export interface TirithOptions {
+export interface TirithOptions extends UserContext {
   readonly config: Config;
-  readonly home: Home;
-  readonly env: Env;
   readonly now: Date;
   readonly offline?: boolean;
   readonly warn: (message: string) => void;
-  /** Without it, a missing tirith is never downloaded. */
+  /** The client to download a missing tirith with. Without one, it is never downloaded. */
   readonly client?: (() => Promise<HttpClient>) | undefined;
   /** The caller's own deadline, if that is sooner than tirith_timeout. */
   readonly maxMs?: number;

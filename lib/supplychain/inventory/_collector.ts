@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError } from "../../platform/errors.ts";
+import { causeOf, FormatError, noting } from "../../platform/errors.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
@@ -14,10 +14,10 @@ import type { Format, InstalledPackage, Inventory, Problem, Source } from "./typ
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
 
-/** For a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
+/** The format of a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
 export const NAMED_REQUIREMENTS: Format = { ...requirements, read: readRequirements };
 
-/** Stands in for the disk. It throws if there is no such file. */
+/** Reads a file from somewhere other than the disk. It throws if there is no such file. */
 export type FileReader = typeof readText;
 
 /** Gathers what a scan reads, each real file once, and turns every failure into a named problem. */
@@ -25,10 +25,11 @@ export class Collector {
   readonly #sources: Source[] = [];
   readonly #installed = new Map<string, InstalledPackage[]>();
   readonly #problems: Problem[] = [];
-  readonly #ignored: string[] = [];
-  readonly #setAside: string[] = [];
-  readonly #spotted = new Set<string>();
-  readonly #binaryLockfiles: string[] = [];
+  readonly ignored: string[] = [];
+  readonly setAside: string[] = [];
+  readonly spotted = new Set<string>();
+  /** Each bun.lockb, which is a problem unless something readable beside it lists the packages. */
+  readonly binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
 
@@ -36,7 +37,7 @@ export class Collector {
     this.#read = read;
   }
 
-  /** True the first time that a real path is offered. */
+  /** Notes a real path, and returns whether this is the first time. */
   isNew(realPath: string): boolean {
     return this.#seen.size < this.#seen.add(realPath).size;
   }
@@ -45,26 +46,9 @@ export class Collector {
     this.#problems.push({ path, message });
   }
 
-  ignore(path: string): void {
-    this.#ignored.push(path);
-  }
-
-  setAside(path: string): void {
-    this.#setAside.push(path);
-  }
-
-  spot(path: string): void {
-    this.#spotted.add(path);
-  }
-
   /** The result of `read`, or undefined once its failure is recorded against `path`. */
   attempt<T>(path: string, read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      this.problem(path, causeOf(error));
-      return undefined;
-    }
+    return noting(this.#problems, path, read);
   }
 
   /** Reads a dependency file and all that it includes. */
@@ -91,11 +75,6 @@ export class Collector {
     }
   }
 
-  /** Notes a bun.lockb, which is a problem unless something readable beside it lists the packages. */
-  binaryLockfile(path: string): void {
-    this.#binaryLockfiles.push(path);
-  }
-
   /** Reads the record of an installed Python distribution. */
   distribution(record: string): void {
     const found = this.attempt(record, () => this.isNew(realpathSync.native(record)) && readDistribution(record));
@@ -119,7 +98,7 @@ export class Collector {
     const covered = new Set(
       all.flatMap(({ path, format }) => (BUN_LOCKB_STAND_INS.includes(format) ? [dirname(path)] : [])),
     );
-    for (const path of this.#binaryLockfiles.filter((each) => !covered.has(dirname(each)))) {
+    for (const path of this.binaryLockfiles.filter((each) => !covered.has(dirname(each)))) {
       this.problem(
         path,
         "a binary lockfile, which hermes cannot read; convert it with: bun install --save-text-lockfile --lockfile-only",
@@ -128,9 +107,9 @@ export class Collector {
     return {
       sources: reconcile(all),
       problems: this.#problems,
-      ignored: this.#ignored,
-      setAside: this.#setAside,
-      spotted: [...this.#spotted],
+      ignored: this.ignored,
+      setAside: this.setAside,
+      spotted: [...this.spotted],
     };
   }
 }

@@ -37,7 +37,7 @@ const TELLING_NAME =
 export class Walk {
   readonly #collector: Collector;
   readonly #options: WalkOptions;
-  /** Links are followed last, so that a folder is reported under its own name if the tree holds it. */
+  /** The links still to follow. They come last, so that a folder is reported under its own name if the tree holds it. */
   readonly #links: (() => void)[] = [];
   readonly #records = new Map<string, InstallRecord>();
   #root = "";
@@ -66,10 +66,10 @@ export class Walk {
     const format = formatOf(path) ?? (/\.(?:txt|in)$/.test(name) ? NAMED_REQUIREMENTS : undefined);
     if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
     else if (format) this.#collector.file(path, format);
-    else if (this.#options.setsAside?.(path, name)) this.#collector.setAside(path);
+    else if (this.#options.setsAside?.(path, name)) this.#collector.setAside.push(path);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
-    else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
-    else if (this.#options.watched?.has(name)) this.#collector.spot(path);
+    else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);
+    else if (this.#options.watched?.has(name)) this.#collector.spotted.add(path);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
   }
 
@@ -98,14 +98,14 @@ export class Walk {
       if (!matters || this.#skips(path)) continue;
       if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
       else if (format) this.#collector.file(path, format);
-      else if (isAside) this.#collector.setAside(path);
-      else if (name === "bun.lockb") this.#collector.binaryLockfile(path);
+      else if (isAside) this.#collector.setAside.push(path);
+      else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);
       else if (entry.isSymbolicLink()) this.#follow(path, (target) => this.#folder(target));
       else if (DISTRIBUTION.test(name)) this.#collector.distribution(path);
     }
   }
 
-  /** The packages in a node_modules or a scope folder, which belong to the installed tree `tree`. */
+  /** Reads the packages in a node_modules or a scope folder, as part of the installed tree `tree`. */
   #modules(tree: string, folder: Folder): void {
     for (const entry of this.#list(folder)) {
       const { name } = entry;
@@ -145,7 +145,7 @@ export class Walk {
     }
   }
 
-  /** A link into a store is an installed package, with its dependencies beside it. Any other is a local package. */
+  /** Reads a linked package: one in a store with its dependencies beside it, and any other as a local project. */
   #linkedModule(tree: string, target: Folder): void {
     const at = target.real.lastIndexOf(`${sep}${MODULES}${sep}`);
     if (at < 0) {
@@ -158,7 +158,7 @@ export class Walk {
     this.#modules(tree, { path: siblings, real: siblings });
   }
 
-  /** False if it was read before. */
+  /** Reads an installed package's package.json. Returns false if it was read before. */
   #manifest(tree: string, folder: Folder, origin?: "local"): boolean {
     if (!this.#collector.isNew(`installed ${folder.real}`)) return false;
     const scope = basename(dirname(folder.path));
@@ -181,7 +181,7 @@ export class Walk {
 
   #watch(entry: Dirent, path: string): void {
     if (this.#options.watched?.has(entry.name) && !entry.isDirectory() && !this.#skips(path))
-      this.#collector.spot(path);
+      this.#collector.spotted.add(path);
   }
 
   #recordOf(tree: string): InstallRecord {
@@ -211,7 +211,7 @@ export class Walk {
 
   #skips(path: string): boolean {
     const ignored = this.#options.isIgnored?.(path) ?? false;
-    if (ignored) this.#collector.ignore(path);
+    if (ignored) this.#collector.ignored.push(path);
     return ignored;
   }
 

@@ -35,12 +35,12 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
     if (tree !== undefined) addInstalled(root + tree, (text) => moduleIn(text, path, name));
     else if (record !== undefined) addInstalled(dirname(root + record), (text) => distributionIn(text, path, record));
     else if (format) collector.file(path, format);
-    else if (basename(path) === "bun.lockb") collector.binaryLockfile(path);
+    else if (basename(path) === "bun.lockb") collector.binaryLockfiles.push(path);
   }
   return collector.finish();
 }
 
-/** As on the disk, what the metadata says wins over the name of its record. */
+/** The Python package that a metadata file states. As on the disk, that wins over the name of its record. */
 function distributionIn(text: string, path: string, record: string): InstalledPackage {
   const headers = text.split(/\n\r?\n/, 1).flatMap((block) => block.split("\n"));
   const indexOf = (field: RegExp): number => headers.findIndex((line) => field.test(line));

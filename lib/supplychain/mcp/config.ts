@@ -1,10 +1,10 @@
-import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import * as v from "valibot";
 import { parseSwitch } from "../../config/values.ts";
 import {
   check,
   isTable,
+  mapped,
   parseJsonc,
   parseToml,
   parseYaml,
@@ -14,6 +14,7 @@ import {
 } from "../../platform/data.ts";
 import { causeOf, FormatError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
+import { distinctFiles } from "../../platform/paths.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { jsonLines, jsonPath } from "../inventory/lines.ts";
 import type { Problem } from "../inventory/types.ts";
@@ -53,19 +54,13 @@ const Entry = v.object({
   command: v.nullish(
     v.union(
       [
-        v.pipe(
-          v.string(),
-          v.transform((path) => ({ argv: [path], env: {} })),
-        ),
+        mapped(v.string(), (path) => ({ argv: [path], env: {} })),
         // opencode's, and Zed's older form.
-        v.pipe(
-          Words,
-          v.transform((argv) => ({ argv, env: {} })),
-        ),
-        v.pipe(
-          v.object({ path: v.string(), args: Args, env: Texts }),
-          v.transform(({ path, args, env }) => ({ argv: [path, ...args], env })),
-        ),
+        mapped(Words, (argv) => ({ argv, env: {} })),
+        mapped(v.object({ path: v.string(), args: Args, env: Texts }), ({ path, args, env }) => ({
+          argv: [path, ...args],
+          env,
+        })),
       ],
       "expected text",
     ),
@@ -95,17 +90,7 @@ const MENTIONS_SERVERS = /mcp|context_servers/i;
 
 /** Reads each real file once, under the first name that it is given by. */
 export function readMcpConfigs(paths: readonly string[], read: typeof readText = readText): McpConfig[] {
-  return [...Map.groupBy(paths, realOrSelf).values()]
-    .flatMap((same) => same.slice(0, 1))
-    .map((path) => readMcpConfig(path, read));
-}
-
-function realOrSelf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
+  return distinctFiles(paths).map((path) => readMcpConfig(path, read));
 }
 
 /** Reads any host's file. They differ only in their language and in the key that holds the servers. */

@@ -6,9 +6,9 @@ import { byteSize, counted } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
 import type { Ecosystem } from "../package.ts";
 import type { Draft } from "./_draft.ts";
+import { importZip, type OnProgress } from "./_draft.ts";
 import { MAX_RECORD_BYTES } from "./_files.ts";
 import { isAbsent, responseTo, StatusError, withRetries } from "./_http.ts";
-import { importZip, type OnProgress } from "./_import.ts";
 import type { Feed } from "./feed.ts";
 import { RecordId } from "./record.ts";
 
@@ -23,7 +23,7 @@ export interface MirrorJob {
 
 const MAX_ZIP_BYTES = 8192 * MIB;
 const HOUR_MS = 60 * 60 * 1000;
-/** Past this many, the whole archive is the quicker way. */
+/** The most changes to fetch one by one. Past that, the whole archive is quicker. */
 const MAX_CHANGES = 3000;
 
 /** Downloads and reads an archive. False if the server has none. */
@@ -86,7 +86,7 @@ export async function fetchChanges(
   }
 }
 
-/** The list is `<time>,<id>`, newest first. Undefined if it is anything else, or too long. */
+/** The ids that changed, from a list of `<time>,<id>`, newest first. Undefined if it is anything else, or too long. */
 async function changedIds(
   client: HttpClient,
   url: string,

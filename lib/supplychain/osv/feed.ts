@@ -30,12 +30,12 @@ const PartSchema = v.object({
 });
 
 /** One ecosystem's share of the feed. */
-export type Part = v.InferOutput<typeof PartSchema>;
+export type FeedPart = v.InferOutput<typeof PartSchema>;
 
 const Rows = v.array(v.object({ package: v.string(), record: v.string() }));
 const Revision = v.nullable(v.object({ modified: v.number() }));
 
-/** All profiles share it. */
+/** The folder of the feed and the cache, which all profiles share. */
 export function osvFolder(home: Home): string {
   return join(home.root, "osv");
 }
@@ -48,7 +48,7 @@ export class NewerFeedError extends FormatError {}
 
 /** The local copy of OSV's malware records. The file is never changed, only replaced, so reading needs no lock. */
 export class Feed {
-  readonly parts: readonly Part[];
+  readonly parts: readonly FeedPart[];
   readonly #database: Database;
 
   private constructor(database: Database) {
@@ -60,7 +60,7 @@ export class Feed {
     this.parts = check(v.array(PartSchema), database.query("SELECT * FROM parts").all());
   }
 
-  /** Undefined if there is none. Throws if it cannot be read. */
+  /** Opens the feed; undefined if there is none. Throws if it cannot be read. */
   static open(path: string): Feed | undefined {
     if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");

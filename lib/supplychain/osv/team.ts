@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
-import { causeOf, FormatError } from "../../platform/errors.ts";
+import { FormatError, noting } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
 import { DEFINITIONS, orderFor } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
@@ -21,7 +21,7 @@ export interface TeamAdvisories {
   readonly problems: readonly Problem[];
 }
 
-/** They are read on every run. */
+/** The most files in one folder, since they are read on every run. */
 const MAX_FILES = 10_000;
 
 export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
@@ -41,8 +41,7 @@ export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisori
       continue;
     }
     for (const path of files) {
-      const fail = (error: unknown): void => void problems.push({ path: resolve(path), message: causeOf(error) });
-      for (const record of recordsOfFile(path, fail)) {
+      for (const record of recordsOfFile(path, problems)) {
         const earlier = newest.get(record.id);
         const time = modifiedAt(record);
         if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
@@ -56,33 +55,25 @@ export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisori
   return { records: [...newest.values()], updated, problems };
 }
 
-function recordsOfFile(path: string, fail: (error: unknown) => void): OsvRecord[] {
-  const records: OsvRecord[] = [];
-  try {
-    for (const item of recordsIn(readText(path, MAX_RECORD_BYTES))) {
-      try {
-        const record = recordFrom(item);
-        records.push(record);
-        requireSense(record);
-      } catch (error) {
-        fail(error);
-      }
-    }
-  } catch (error) {
-    fail(error);
-  }
-  return records;
+/** The records in a file. One that makes no sense is a problem, and still counts. */
+function recordsOfFile(path: string, problems: Problem[]): OsvRecord[] {
+  const attempt = <T>(work: () => T): T | undefined => noting(problems, resolve(path), work);
+  return (attempt(() => recordsIn(readText(path, MAX_RECORD_BYTES))) ?? []).flatMap((item) => {
+    const record = attempt(() => recordFrom(item));
+    if (record) attempt(() => requireSense(record));
+    return record ?? [];
+  });
 }
 
-/** A record that was typed in a hurry must not silently match nothing. */
+/** Throws a FormatError for a record that would silently match nothing, as one typed in a hurry may. */
 function requireSense({ id, affected, withdrawn }: OsvRecord): void {
   if (withdrawn && Number.isNaN(Date.parse(withdrawn)))
     throw new FormatError(`${id}: "withdrawn" takes a time; leave it out for a record that counts`);
   if (withdrawn || (isPublicId(id) && !id.startsWith("MAL-"))) return;
   if (affected.length === 0) throw new FormatError(`${id} has no "affected" packages`);
   for (const [index, entry] of affected.entries()) {
-    const flaw = flawOf(entry);
-    if (flaw) throw new FormatError(`${id}: affected.${index} ${flaw}`);
+    const mistake = mistakeOf(entry);
+    if (mistake) throw new FormatError(`${id}: affected.${index} ${mistake}`);
   }
 }
 
@@ -90,7 +81,7 @@ function requireSense({ id, affected, withdrawn }: OsvRecord): void {
 const OTHER_ECOSYSTEM =
   /^(?:Maven|NuGet|Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
 
-function flawOf(entry: Affected): string | undefined {
+function mistakeOf(entry: Affected): string | undefined {
   if (!entry.package) return "names no package";
   const ecosystem = ecosystemNamed(entry.package.ecosystem);
   if (!ecosystem)

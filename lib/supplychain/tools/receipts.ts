@@ -1,11 +1,12 @@
-import { closeSync, constants, fstatSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseJson } from "../../platform/data.ts";
-import { causeOf, Failure, isMissing } from "../../platform/errors.ts";
+import { causeOf, Failure, failingAs, isMissing, quietly } from "../../platform/errors.ts";
 import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
+import { DAY_MS } from "../../platform/time.ts";
 import { executableName } from "./platforms.ts";
 
 const Receipt = v.object({
@@ -51,11 +52,7 @@ export function receiptPath({ profile }: Home, name: string): string {
 
 export function installedNames({ profile }: Home): string[] {
   const folder = join(profile, "tool-receipts");
-  try {
-    return namesIn(folder).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
-  } catch (error) {
-    throw new Failure(`${folder}: ${causeOf(error)}`);
-  }
+  return failingAs(Failure, folder, () => namesIn(folder)).flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []);
 }
 
 /** Compares an installed tool with its receipt; undefined if it has none. Throws a Failure if either cannot be read. */
@@ -104,6 +101,26 @@ export function writeReceipt(home: Home, name: string, receipt: Receipt, previou
   writeAtomically(receiptPath(home, name), `${JSON.stringify({ v: 1, ...receipt, previous }, null, 2)}\n`, 0o600);
 }
 
-export function removeReceipt(home: Home, name: string): void {
-  rmSync(receiptPath(home, name), { force: true });
+/** The file that remembers a failed install for a day. It is shared with Hermes Agent, so that neither keeps retrying. */
+function markerOf({ profile }: Home, name: string): string {
+  return join(profile, `.${name}-install-failed`);
+}
+
+export function failedLately(home: Home, name: string, now: Date): boolean {
+  const stats = statSync(markerOf(home, name), { throwIfNoEntry: false });
+  return stats !== undefined && Math.abs(now.getTime() - stats.mtimeMs) < DAY_MS;
+}
+
+export function noteFailedInstall(home: Home, name: string, message: string): void {
+  const reason = /signature/.test(message)
+    ? "cosign_verification_failed"
+    : /SHA-256/.test(message)
+      ? "checksum_failed"
+      : "download_failed";
+  // The install's own failure is the one to report.
+  quietly(() => writeAtomically(markerOf(home, name), reason, 0o600));
+}
+
+export function forgetFailedInstall(home: Home, name: string): void {
+  rmSync(markerOf(home, name), { force: true });
 }

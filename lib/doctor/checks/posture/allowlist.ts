@@ -1,13 +1,12 @@
 import { expandedText } from "../../../config/tree.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import type { Flaw } from "./_allowlist-judge.ts";
+import type { AllowlistFault } from "./_allowlist-judge.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
-export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
+export const ALLOWLIST_CHECKS: Readonly<Record<AllowlistFault["kind"], Check>> = {
   broad: defineCheck({
     id: "posture.allowlist-broad",
-    level: "warning",
     severity: "high",
     title: "An allowlist entry approves more than it seems to",
     summary: "Dangerous commands that it does not name run unasked too.",
@@ -15,7 +14,6 @@ export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   }),
   destructive: defineCheck({
     id: "posture.allowlist-destructive",
-    level: "warning",
     severity: "high",
     title: "An allowlist entry approves a whole class of destructive commands",
     summary: "One mistaken or injected command of that class runs unasked, and cannot be undone.",
@@ -23,7 +21,6 @@ export const ALLOWLIST_CHECKS: Readonly<Record<Flaw["kind"], Check>> = {
   }),
   ineffective: defineCheck({
     id: "posture.allowlist-ineffective",
-    level: "warning",
     severity: "low",
     title: "An allowlist entry has no effect",
     summary: "It approves nothing, so the list does not say what its author believes.",
@@ -37,7 +34,7 @@ export async function examineAllowlist(profile: Profile, host: ExaminedHost): Pr
   // The shell parser and the command rules take longer to load than all the other checks take to run.
   const judge = new (await import("./_allowlist-judge.ts")).AllowlistJudge(profile, host);
   return entries.flatMap((entry) => {
-    const flaw = judge.flawOf(expandedText(entry.value, host.env));
-    return flaw ? [issueAt(ALLOWLIST_CHECKS[flaw.kind], entry, flaw.detail)] : [];
+    const fault = judge.faultOf(expandedText(entry.value, host.env));
+    return fault ? [issueAt(ALLOWLIST_CHECKS[fault.kind], entry, fault.detail)] : [];
   });
 }

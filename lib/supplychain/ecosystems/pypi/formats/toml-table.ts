@@ -1,32 +1,24 @@
 import * as v from "valibot";
-import { checkRows, type Table } from "../../../../platform/data.ts";
+import { checkRows, mapped, OptionalText, type Table } from "../../../../platform/data.ts";
 import type { Entry } from "../../../inventory/types.ts";
 import type { Package } from "../../../package.ts";
 import { packageAt, pinnedVersion, pythonPackage } from "../requirement.ts";
 
-const Text = v.optional(v.string());
-
 /** How Poetry, Pipenv and `[tool.uv.sources]` say where a package comes from. */
 const Detail = v.object({
-  version: Text,
-  git: Text,
-  url: Text,
-  path: Text,
-  file: Text,
-  marker: Text,
+  version: OptionalText,
+  git: OptionalText,
+  url: OptionalText,
+  path: OptionalText,
+  file: OptionalText,
+  marker: OptionalText,
   workspace: v.optional(v.unknown()),
 });
 type Detail = v.InferOutput<typeof Detail>;
 export const Details = v.union([
-  v.pipe(
-    v.string(),
-    v.transform((version): Detail[] => [{ version }]),
-  ),
+  mapped(v.string(), (version): Detail[] => [{ version }]),
   v.array(Detail),
-  v.pipe(
-    Detail,
-    v.transform((detail) => [detail]),
-  ),
+  mapped(Detail, (detail) => [detail]),
 ]);
 
 /** The packages of a `name = "version"` or `name = { … }` table. */
@@ -42,13 +34,13 @@ function elsewhere(name: string, { git, file, url = file, path, workspace }: Det
   return path !== undefined || workspace ? pythonPackage(name, null, "local") : undefined;
 }
 
-/** A source that holds on some platforms only may leave the registry in use on the others. */
+/** A requirement as its `[tool.uv.sources]` redirect it. One for some platforms only leaves the registry in use. */
 export function redirected(found: Package, details: readonly Detail[] = []): Package {
   const targets = details.map((detail) => (detail.marker ? undefined : elsewhere(found.name, detail)));
   return (targets.every(Boolean) && targets[0]) || found;
 }
 
-/** To Poetry a bare version is exact. */
+/** The package that a table's entry names. To Poetry a bare version is exact. */
 function detailedPackage(name: string, detail: Detail): Package {
   const specifiers = detail.version?.trim().replace(/^=?(?=\s*v?\d)/, "==") ?? "";
   return elsewhere(name, detail) ?? pythonPackage(name, pinnedVersion(specifiers), "registry");
