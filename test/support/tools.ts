@@ -21,7 +21,20 @@ export function nodeTool(path: string) {
   return join(TOOLS, "node/node_modules", path);
 }
 
+/** These come from a prefix that is not searched for anything else. Another cargo may be rustup's, which needs its HOME. */
+const SEPARATE: Record<string, string> = {
+  poetry: "poetry",
+  pipx: "pipx",
+  "pipx-python": "python",
+  cargo: "cargo",
+  rustc: "rustc",
+};
+
 function find(name: string) {
+  if (SEPARATE[name]) {
+    const path = join(TOOLS, "managers/bin", SEPARATE[name]);
+    return existsSync(path) ? [path] : undefined;
+  }
   if (name === "bun") return [process.execPath];
   const script = NODE_SCRIPTS[name] && nodeTool(NODE_SCRIPTS[name]);
   if (script) return existsSync(script) ? ["node", script] : undefined;
