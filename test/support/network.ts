@@ -5,7 +5,9 @@ import { tool } from "./tools.ts";
 export async function privateAuthority() {
   const machine = new Machine();
   const newKey = "req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1".split(" ");
-  await machine.must([...tool("openssl"), ...newKey, "-subj", "/CN=Test CA", "-keyout", "ca.key", "-out", "ca.pem"]);
+  // Since 3.13, Python refuses a CA that does not state its key's usage.
+  const identity = ["-subj", "/CN=Test CA", "-addext", "keyUsage=critical,keyCertSign"];
+  await machine.must([...tool("openssl"), ...newKey, ...identity, "-keyout", "ca.key", "-out", "ca.pem"]);
   return {
     file: machine.path("ca.pem"),
     /** `names` are subject alternative names, such as DNS:a.localhost. */
