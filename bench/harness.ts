@@ -72,6 +72,18 @@ export class Bench {
     this.#missed ||= goal?.met === false;
   }
 
+  /** Adds a row for a job that its suite timed by itself. A `goal` without `met` is only a remark. */
+  note(
+    name: string,
+    { ms, megabytes }: { ms: number; megabytes?: number },
+    goal?: { text: string; met?: boolean },
+  ): void {
+    const verdict = goal?.met === undefined ? "" : `: ${goal.met ? "met" : "MISSED"}`;
+    const peak = megabytes === undefined ? "" : `${megabytes.toFixed(0)} MB`;
+    this.#rows.push([name, `${ms.toFixed(1)} ms`, "", peak, `${goal?.text ?? ""}${verdict}`]);
+    this.#missed ||= goal?.met === false;
+  }
+
   /** Adds a row that is measured against another, such as a peer's or one at ten times the size. */
   compare(name: string, timing: Timing, base: Timing, baseName: string): void {
     this.report(name, timing);
@@ -100,6 +112,6 @@ export class Bench {
   }
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }

@@ -6,6 +6,7 @@ import { buildHermes, compile } from "../scripts/release/compile.ts";
 import { benchDeps } from "./deps.ts";
 import { benchDoctor } from "./doctor.ts";
 import { benchFeed } from "./feed.ts";
+import { benchFirewall } from "./firewall.ts";
 import { benchGuard } from "./guard.ts";
 import { Bench } from "./harness.ts";
 import { benchHook } from "./hook.ts";
@@ -17,6 +18,7 @@ const SUITES: Readonly<Record<string, (bench: Bench) => Promise<void>>> = {
   deps: benchDeps,
   doctor: benchDoctor,
   feed: benchFeed,
+  firewall: benchFirewall,
   guard: benchGuard,
   hook: benchHook,
   incident: benchIncident,

@@ -12,6 +12,10 @@ const PEERS = {
     program: "bin/osv-scanner",
     install: "micromamba create --yes --quiet --override-channels --channel conda-forge osv-scanner=2.2.2 --prefix",
   },
+  "safe-chain": {
+    program: "node_modules/.bin/safe-chain",
+    install: "npm install --no-audit --no-fund --ignore-scripts @aikidosec/safe-chain@1.5.20 --prefix",
+  },
 } as const;
 
 /** The program's path. If it cannot be had, this says so and the benchmark goes on without it. */
