@@ -1,5 +1,5 @@
 import type { Scope } from "./_scope.ts";
-import { type Invocation, ShellError, type Stream, type Word } from "./types.ts";
+import { type Condition, type Invocation, ShellError, type Stream, type Word } from "./types.ts";
 
 /** Where in a script the walk is: everything that a command inherits from what surrounds it. */
 export interface Frame {
@@ -15,6 +15,7 @@ export interface Frame {
   /** The functions and aliases being run, so that recursion ends. */
   readonly calling: readonly string[];
   readonly depth: number;
+  readonly condition?: Condition | undefined;
   readonly isGroup?: boolean;
 }
 

@@ -72,6 +72,7 @@ export class Runner {
       launcher,
       isRemote,
       isBackground,
+      condition: frame.condition,
       output,
       code,
       writtenInputs: this.#writtenTo(words, stdin, cwd),

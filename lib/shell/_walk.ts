@@ -42,7 +42,8 @@ export class Walker {
   /** Walks the functions that nothing called, since a shell that lives on may still call them later. */
   finish(): void {
     for (const definition of this.#definitions) {
-      if (!definition.isCalled) this.#call(definition, [{ ...computed([]), variables: ["@"] }], definition.frame);
+      const frame = { ...definition.frame, condition: { outer: undefined } };
+      if (!definition.isCalled) this.#call(definition, [{ ...computed([]), variables: ["@"] }], frame);
     }
   }
 
@@ -121,17 +122,23 @@ export class Walker {
   #branches(bodies: readonly (SyntaxNode | undefined)[], frame: Frame): Output {
     const scopes = bodies.map((body) => {
       const scope = frame.scope.fork();
-      if (body) this.#node(body, { ...frame, scope });
+      if (body) this.#node(body, { ...frame, scope, condition: { outer: frame.condition } });
       return scope;
     });
     frame.scope.join(scopes);
     return {};
   }
 
-  #andOr({ commands }: AndOr, frame: Frame): Output {
+  #andOr({ commands, operators }: AndOr, frame: Frame): Output {
     const exits: Scope[] = [];
-    for (const command of commands) {
-      this.#node(command, frame);
+    const start = this.runner.invocations.length;
+    let { condition } = frame;
+    for (const [index, command] of commands.entries()) {
+      this.#node(command, { ...frame, condition });
+      condition =
+        operators[index] === "||"
+          ? { outer: frame.condition, failedSince: this.runner.invocations[start] }
+          : { outer: operators[index - 1] === "||" ? frame.condition : condition };
       exits.push(frame.scope.fork());
     }
     // The list can stop after any of its commands.

@@ -48,6 +48,14 @@ export interface Code {
 
 export type Language = "shell" | "windows" | "python" | "javascript" | "ruby" | "perl" | "php" | "other";
 
+/** A branch, a loop's body, or what follows `&&` or `||`: something that may not be reached. */
+export interface Condition {
+  /** The condition that must hold as well. */
+  readonly outer: Condition | undefined;
+  /** After `||`, the first command of the list. It, or one after it, has failed. */
+  readonly failedSince?: Invocation | undefined;
+}
+
 /** One program that would run. A launcher such as `sudo` is one invocation, and what it starts is another. */
 export interface Invocation {
   /** The name, in lower case, without its folder or `.exe`. Empty if there are only redirections or assignments. */
@@ -65,6 +73,8 @@ export interface Invocation {
   /** Whether it runs on another machine or in a container, where this machine's files say nothing about it. */
   readonly isRemote: boolean;
   readonly isBackground: boolean;
+  /** What its running depends on, if anything. Commands under the same condition share the object. */
+  readonly condition: Condition | undefined;
   /** Where its output goes: to the user, into a pipe, or into a substitution. */
   readonly output: "shown" | "piped" | "captured";
   /** Whether it calls the shell function that it is part of. */
