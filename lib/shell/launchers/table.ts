@@ -4,6 +4,7 @@ import { fd, find } from "./find.ts";
 import { git } from "./git.ts";
 import type { Launcher } from "./launch.ts";
 import { REMOTES } from "./remote.ts";
+import { SCANNERS } from "./scanners.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 import { parallel, xargs } from "./xargs.ts";
@@ -12,6 +13,7 @@ export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
   Object.entries({
     ...WRAPPERS,
     ...TOOLCHAINS,
+    ...SCANNERS,
     ...REMOTES,
     find,
     gfind: find,
