@@ -1,6 +1,6 @@
 import type { CommandGuard } from "../guards/command/guard.ts";
 import type { CommandLine } from "../shell/analyze.ts";
-import { managerNameOf } from "../supplychain/installs/programs.ts";
+import { managerNameOf, registersServer } from "../supplychain/installs/programs.ts";
 import type { Vetter } from "../supplychain/vet.ts";
 import type { Policy, Ruling } from "./policy.ts";
 import type { Scanner } from "./tirith/find.ts";
@@ -27,7 +27,7 @@ export async function evaluate(line: CommandLine, cwd: string, gates: Gates): Pr
 /** Adds what is known against the packages that the command would install. */
 async function vetInstalls(ruling: Ruling, cwd: string, { policy, vetter }: Gates): Promise<Ruling> {
   const { invocations } = ruling.inspection;
-  if (!invocations.some(managerNameOf)) return ruling;
+  if (!invocations.some((call) => managerNameOf(call) || registersServer(call))) return ruling;
   const plans = (await import("../supplychain/installs/plan.ts")).plansOf(invocations);
   if (plans.length === 0) return ruling;
   return policy.adding(ruling, await (await import("./installs.ts")).vetPlans(plans, vetter, cwd));

@@ -130,6 +130,7 @@ test("Poetry, Cargo and RubyGems use their lockfiles", () =>
       "~/.hermes/advisories/more.json": [record("ACME-4", "crates.io:demo-bad"), record("ACME-5", "RubyGems:demo-bad")],
       "pyproject.toml": '[project]\nname = "app"\n',
       "poetry.lock": '[[package]]\nname = "demo-bad"\nversion = "1.0.0"\n[metadata]\nlock-version = "2.0"\n',
+      "Cargo.toml": '[package]\nname = "app"\n',
       "Cargo.lock":
         'version = 3\n[[package]]\nname = "demo-bad"\nversion = "1.0.0"\nsource = "sparse+https://registry.example/"\n',
       "Gemfile.lock": "GEM\n  remote: https://registry.example/\n  specs:\n    demo-bad (1.0.0)\n",
@@ -142,9 +143,153 @@ test("Poetry, Cargo and RubyGems use their lockfiles", () =>
       "poetry add demo-bad@latest": "allow",
       "cargo install --path . --locked": "block",
       "cargo install --path .": "allow",
+      "cargo build --release": "block",
+      "cargo t": "block",
+      "cargo update -p demo-bad": "allow",
+      "cargo tree -i demo-bad": "allow",
       "gem install -g": "block",
       "gem install other": "allow",
     },
+  ));
+
+const LOCKED = {
+  "package.json": { dependencies: { "demo-bad": "^1" } },
+  "package-lock.json": packageLock("demo-bad@1.0.0"),
+};
+const UV_LOCK =
+  'version = 1\n[[package]]\nname = "demo-bad"\nversion = "1.0"\nsource = { registry = "https://registry.example/simple" }\n';
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+
+test("a lockfile that an earlier step surely removes does not count", () =>
+  expectVerdicts(
+    { ...LOCKED, ...under("pinned", { ...LOCKED, "package.json": { dependencies: { "demo-bad": "1.0.0" } } }) },
+    {
+      "rm -f package-lock.json; npm i": "allow",
+      "rm *-lock.json || true; npm i": "allow",
+      "test -f x && unlink ./package-lock.json && npm i": "allow",
+      "mv package-lock.json old.json && (npm ci || npm i)": "allow",
+      "git rm package-lock.json && npm i": "allow",
+      "npm i && rm package-lock.json": "block",
+      "test -f x || rm package-lock.json; npm i": "block",
+      "if test -f x; then rm package-lock.json; fi; npm i": "block",
+      "rm package-lock.json || npm i": "block",
+      "rm package-lock.json & npm i": "block",
+      "trap 'rm package-lock.json' EXIT; npm i": "block",
+      "rm yarn.lock pinned/package-lock.json && npm i": "block",
+      "git rm --cached package-lock.json && npm i": "block",
+      "mv package-lock.json npm-shrinkwrap.json && npm i": "block",
+      "mv package-lock.json old && mv old package-lock.json && npm i": "block",
+      "rm package-lock.json && git stash && npm i": "block",
+      "cd pinned && rm package-lock.json && npm i": "block",
+      "npm dedupe": "block",
+      "npm audit fix": "allow",
+      "npm prune": "allow",
+    },
+  ));
+
+test("running a script counts as an install where the manager would install first", () => {
+  const project = {
+    "package.json": { dependencies: { "demo-bad": "^1" } },
+    "pnpm-lock.yaml":
+      "lockfileVersion: '9.0'\nimporters:\n  .: {}\npackages:\n  demo-bad@1.0.0:\n    resolution: {integrity: sha512-AA==}\nsnapshots:\n  demo-bad@1.0.0: {}\n",
+    "deno.lock": { version: "5", npm: { "demo-bad@1.0.0": { integrity: "sha512-AA==" } } },
+  };
+  return expectVerdicts(
+    { ...project, ...under("ready", { ...project, "node_modules/.modules.yaml": "" }) },
+    {
+      "pnpm run build": "block",
+      "pnpm lint --help": "block",
+      "pn exec tsc": "block",
+      "pnpm rebuild": "block",
+      "pnpm ic": "block",
+      "pnpm dedupe": "block",
+      "bun main.ts": "block",
+      "deno install": "block",
+      "deno task dev": "block",
+      "deno update": "allow",
+      "pnpm why demo-bad": "allow",
+      "pnpm --version": "allow",
+      "pnpm -C ready test": "allow",
+      "cd ready && pnpm lint && pnpm test": "allow",
+      "cd ready && mv node_modules old && pnpm test": "block",
+    },
+  );
+});
+
+test("a dependency group counts with those that it includes, and no others", () => {
+  const groups =
+    '[dependency-groups]\nall = [{include-group = "Type_Check"}]\ntype-check = ["demo-bad==1.0", {include-group = "all"}]\ndocs = ["other"]\n';
+  return expectVerdicts(
+    { "api/pyproject.toml": groups },
+    {
+      "cd api; pip install --group all": "block",
+      "cd api; pip install --group docs": "allow",
+      "pip download --group api/pyproject.toml:type.check": "block",
+      "uv pip install --project api --group all": "block",
+      "uv --directory api pip sync --group all": "block",
+      "pip install --group all": "allow",
+    },
+  );
+});
+
+test("a script's inline metadata and its own lockfile stand in for the project", () => {
+  const script = (requirement) =>
+    `#!/usr/bin/env python\n# /// script\n# dependencies = [\n#   "${requirement}",\n# ]\n# ///\nprint()\n`;
+  return expectVerdicts(
+    {
+      "bad.py": script("demo-bad==1.0"),
+      tool: script("demo-bad==1.0"),
+      "locked.py": script("demo-bad"),
+      "locked.py.lock": UV_LOCK,
+      "broken.py": script('"'),
+      ...under("app", {
+        "pyproject.toml": '[project]\nname = "app"\n',
+        "uv.lock": UV_LOCK,
+        "own.py": script("other"),
+        "plain.py": "",
+      }),
+    },
+    {
+      "uv run -q bad.py": "block",
+      "uv run --script tool": "block",
+      "uv sync --script bad.py": "block",
+      "uv pip install -r bad.py": "block",
+      "uv run - < bad.py": "block",
+      "pipx run bad.py": "block",
+      "pdm run bad.py": "block",
+      [`cat > new.py <<'END'\n${script("demo-bad==1.0")}END\nuv run new.py`]: "block",
+      "uv run locked.py": "block",
+      "uv sync --script locked.py -P demo-bad": "allow",
+      "pipx run locked.py": "allow",
+      "uv lock --script bad.py": "allow",
+      "uv run python bad.py": "allow",
+      "uv run broken.py": "ask",
+      "cd app; uv run own.py": "allow",
+      "cd app; uv run plain.py": "block",
+      "cd app; uv check": "block",
+      "cd app; uv version --bump minor": "block",
+      "cd app; uv version": "allow",
+    },
+  );
+});
+
+test("a constraint counts unless it cannot take effect", () =>
+  expectVerdicts(
+    { "pins.txt": "demo-bad==1.0\n" },
+    {
+      "pip install -c pins.txt other": "block",
+      "pip install -c pins.txt --no-deps other": "allow",
+      "pip install -c pins.txt --no-deps demo-bad": "block",
+      "uv pip install -c pins.txt demo-bad==2.0": "allow",
+      "uv pip install --override pins.txt demo-bad==2.0": "block",
+    },
+  ));
+
+test("registering a server vets its package, and no other rule reads its command", () =>
+  expectVerdicts(
+    {},
+    { "codex mcp add s -- npx squat": "block", "codex mcp add s -- sh -c 'npm uninstall -g a; npx other'": "allow" },
   ));
 
 test("npx runs a local copy in place of the package of that name", () =>

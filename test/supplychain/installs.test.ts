@@ -127,6 +127,61 @@ corepack pnpm@9 add a => a
 corepack enable =>
 deno run -A npm:@s/a@1.0.0/cli npm:b => @s/a@1.0.0
 deno add npm:a jsr:@s/b => a
+deno add -D a@1.0.0 @s/b jsr:@s/c d@npm:e => a@1.0.0 @s/b e
+deno add --jsr @s/a =>
+deno install -g a => a
+deno install -e main.ts =>
+deno x a b => a
+deno x jsr:@s/a =>
+dx -y a@1.0.0 => a@1.0.0
+deno run a =>
+deno npm:a b => a
+deno init --npm vite => create-vite
+pn i a => a
+pn dlx a => a
+pnpm m install a => a
+pnpm pm add a => a
+pnpm with current add a => a
+pnpm with 11 dlx a => a
+pnpm store add a => a
+pnpm run add a =>
+pnpm link a =>
+bun add --config a => a
+bun c vite => create-vite
+yarn add -C a => a
+yarn workspaces foreach -A add a => a
+npm u a => a
+npm c get a =>
+npm i --filter a => a
+npm link a@1.0.0 ../b => a@1.0.0
+npm pack a => a
+npm cache add a => a
+corepack --novel value yarn@4 add a => a
+corepack install -g pnpm@9 =>
+ni -D a => a
+nlx a b => a
+aikido-pip3 install a => a
+safe-chain npx a => a
+sfw --verbose uv add a => a
+pmg --config c.yml pnpm add a => a
+socket raw-npm i a => a
+volta run --node 22 npm i a => a
+nvm exec --silent lts/jod npm i a => a
+nvm exec npm i a => a
+fnm exec --using 22 npm i a => a
+mise x node@22 -c 'npm i a' => a
+rustup run stable cargo install a => a
+hermes guard --firewall --min-age 2d -- npm i a => a
+uv run --with-editable . -m pip install a => a
+uv tool run pip@25 install a => pip@25 a
+codex mcp add s --env K=v -- uvx a==1.0 => a@1.0
+gemini mcp add -s user s npx -e K=v -- -y a@1.0.0 => a@1.0.0
+claude mcp add s -- sh -c 'cd /srv && npx a' => a
+claude mcp add-json s '{"command": "cmd", "args": ["/c", "npx", "a"]}' => a
+code --add-mcp='{"name": "s", "command": "pnpm", "args": ["dlx", "a"]}' => a
+hermes mcp add s --command npx --args -y a => a
+claude mcp add --transport http s https://mcp.example =>
+echo claude mcp add s -- npx a =>
 deno run main.ts npm:a =>
 uv tool upgrade a => a
 pipx upgrade --install a => a
@@ -176,7 +231,7 @@ test("an unknown option hides no package, wherever it stands", () => {
     .map((line) => line.split(/ => ?/))
     // The others have no options of their own in that place, or refuse an unknown one.
     .filter(([line]) => /^(?:np[mx]|pnp[mx]|yarn|bunx?|pip|pipx|uvx?|poetry|pdm|gem) [^'"]*$/.test(line))
-    .filter(([line, packages]) => packages && !line.startsWith("uv run pip"));
+    .filter(([line, packages]) => packages && !/^uv (?:tool )?run .*pip/.test(line));
   const hidden = rows.flatMap(([line, packages]) => {
     const words = line.split(" ");
     return words

@@ -53,6 +53,11 @@ export class Arguments {
     }
   }
 
+  /** The raw arguments after the last operand that was read. */
+  get rest(): readonly string[] {
+    return this.#rests.at(-1)?.() ?? [];
+  }
+
   /** Whether one of these switches is on. */
   has(...names: string[]): boolean {
     const last = this.#options.findLast(([name]) => names.includes(name.replace(/^no-/, "")) || names.includes(name));
@@ -124,6 +129,16 @@ export function abbreviated(names: string): RegExp {
     return Array.from({ length: tail.length + 1 }, (_, length) => stem + tail.slice(0, length));
   });
   return new RegExp(`^(?:${forms.join("|")})$`);
+}
+
+/** Matches exactly these words. */
+export function anyWord(names: string): RegExp {
+  return new RegExp(`^(?:${names.trim().replace(/\s+/g, "|")})$`);
+}
+
+/** The words before the subcommand that `rest` follows. */
+export function wordsBefore(words: readonly string[], rest: readonly string[]): string[] {
+  return words.slice(0, words.length - rest.length - 1);
 }
 
 export function specsOf(texts: readonly string[]): Spec[] {

@@ -1,18 +1,19 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { satisfies } from "@renovatebot/pep440";
-import { upwards } from "../../platform/paths.ts";
-import { type Invocation, UNKNOWN } from "../../shell/types.ts";
+import type { Invocation } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
 import { listedIn } from "../ecosystems/pypi/formats/requirements.ts";
 import { canonicalName } from "../ecosystems/table.ts";
 import { locatorFor, type Place } from "../inventory/locate.ts";
-import { hasMember } from "../inventory/reconcile.ts";
 import { takeInventory } from "../inventory/scan.ts";
 import type { Entry, Problem } from "../inventory/types.ts";
 import type { Package } from "../package.ts";
+import { exists, folderOf, isInstalled, lacksModules, nearest, projectOf } from "./_project.ts";
+import type { Excerpts } from "./_python.ts";
+import { groupsOf, metadataOf } from "./_python.ts";
+import { isRemovedBefore } from "./_steps.ts";
 import type { InstallPlan } from "./plan.ts";
-import type { ProjectFiles, RequestedPackage } from "./types.ts";
+import type { RequestedPackage } from "./types.ts";
 
 /** A package that an install would bring. */
 export interface IncomingPackage extends Package {
@@ -29,12 +30,12 @@ interface Contents {
 
 /** Looks at the disk to see what a plan would bring: the lockfile, the manifest, the `-r` files, or a local copy. */
 export function contentsOf(plan: InstallPlan): Contents {
-  const { call, project, lists = [] } = plan;
-  const cwd = pathOf(plan.folder ?? ".", call.cwd);
+  const { call, lists = [], constraints = [] } = plan;
+  const cwd = folderOf(plan);
   // What the same command line has just written to a file is not on the disk yet.
   const texts = [
-    ...lists.flatMap((list) => streamOf(plan, list)?.text ?? []),
-    ...(lists.length > 0 ? call.writtenInputs : []),
+    ...[...lists, ...constraints].flatMap((list) => streamOf(plan, list)?.text ?? []),
+    ...(lists.length + constraints.length > 0 ? call.writtenInputs : []),
   ];
   const piped = texts.flatMap(listedIn);
   if (call.isRemote) return { requests: plan.requests, listed: piped, problems: [] };
@@ -42,36 +43,73 @@ export function contentsOf(plan: InstallPlan): Contents {
   const { local = [], fetched = [] } = Object.groupBy(plan.requests, (request) =>
     plan.prefersLocal && isInstalled(request, cwd) ? "local" : "fetched",
   );
+  const inline = metadataOf(plan, plan.script);
   const files = [
-    ...(project ? projectFiles(project, pathOf(project.folder ?? ".", cwd)) : []),
+    ...(inline.length > 0 ? scriptLockfile(plan) : projectFiles(plan)),
     ...local.flatMap(({ name }) => nearest([join("node_modules", name, "package.json")], cwd) ?? []),
   ];
-  // A file that is not there yet may be made earlier in the same command line. If not, the install fails by itself.
-  const named = lists
-    .flatMap((list) => [list, ...filesBehind(streamOf(plan, list))])
-    .map((list) => pathOf(list, cwd))
-    .filter((path) => !/^\/(?:dev|proc)\//.test(path) && exists(path));
-  const { sources, problems } = takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: named });
+  const { scripts = [], plain = [] } = Object.groupBy(lists, (list) => (list.endsWith(".py") ? "scripts" : "plain"));
+  const read = [
+    takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: listFiles(plan, plain) }),
+    ...inline,
+    ...scripts.flatMap((script) => metadataOf(plan, script)),
+    ...groupsOf(plan),
+  ];
+  const asked = [...fetched, ...piped, ...read.flatMap(({ sources }) => sources.flatMap(({ entries }) => entries))];
+  const all = [...read, constraintsOn(asked, plan)];
 
-  const listed = sources.flatMap((source) => {
-    const locator = locatorFor(source);
-    // Asking for another version is how a bad one is got rid of. npm keeps a second copy for whoever else needs it.
-    const isReplaced = (entry: Entry): boolean =>
-      !plan.isRunner &&
-      source.role !== "list" &&
-      fetched.some((request) => replaces(request, entry)) &&
-      (entry.ecosystem !== "npm" || locator.via(entry).length === 0);
-    const isRenewed = (entry: Entry): boolean =>
-      project?.lockfiles.includes(basename(source.path)) === true &&
-      plan.renewals.some((request) => isSamePackage(request, entry));
-    return source.entries.flatMap((entry): IncomingPackage[] =>
-      isReplaced(entry) || isRenewed(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
-    );
-  });
-  return { requests: fetched, listed: [...listed, ...piped], problems };
+  const listed = all
+    .flatMap(({ sources }) => sources)
+    .flatMap((source) => {
+      const locator = locatorFor(source);
+      // Asking for another version is how a bad one is got rid of. npm keeps a second copy for whoever else needs it.
+      const isReplaced = (entry: Entry): boolean =>
+        !plan.isRunner &&
+        source.role !== "list" &&
+        fetched.some((request) => replaces(request, entry)) &&
+        (entry.ecosystem !== "npm" || locator.via(entry).length === 0);
+      const isRenewed = (entry: Entry): boolean =>
+        source.role === "lock" && plan.renewals.some((request) => isSamePackage(request, entry));
+      return source.entries.flatMap((entry): IncomingPackage[] =>
+        isReplaced(entry) || isRenewed(entry) ? [] : [{ ...entry, place: () => locator.place(entry) }],
+      );
+    });
+  return { requests: fetched, listed: [...listed, ...piped], problems: all.flatMap(({ problems }) => problems) };
 }
 
-function isSamePackage({ name }: RequestedPackage, locked: Package): boolean {
+function projectFiles(plan: InstallPlan): string[] {
+  const project = projectOf(plan);
+  if (plan.needs === "node_modules" && !lacksModules(plan, project)) return [];
+  return [project.manifest ?? [], project.lockfile ?? [], project.workspace].flat();
+}
+
+/** uv locks `tool.py` in `tool.py.lock`. */
+function scriptLockfile(plan: InstallPlan): string[] {
+  const path = pathOf(`${plan.script}.lock`, folderOf(plan));
+  const isUsed = plan.manager === "uv" && plan.project?.lockfiles.length !== 0;
+  return isUsed && exists(path) && !isRemovedBefore(plan, path, []) ? [path] : [];
+}
+
+/** The lists on the disk. One that is not there yet may be made earlier in the same text; if not, the install fails by itself. */
+function listFiles(plan: InstallPlan, lists: readonly string[]): string[] {
+  return lists
+    .flatMap((list) => [list, ...filesBehind(streamOf(plan, list))])
+    .map((list) => pathOf(list, folderOf(plan)))
+    .filter((path) => !/^\/(?:dev|proc)\//.test(path) && exists(path));
+}
+
+/** The pins of the `-c` files that may take effect. Any may be a dependency's, unless no dependencies are installed. */
+function constraintsOn(asked: readonly Package[], plan: InstallPlan): Excerpts {
+  const { sources, problems } = takeInventory({ trees: [], venvs: [], lists: listFiles(plan, plan.constraints ?? []) });
+  const mayApply = (pin: Entry): boolean => {
+    const same = asked.filter((each) => isSamePackage(each, pin));
+    // A request for another exact version makes the install fail before it fetches the pinned one.
+    return same.length > 0 ? same.some(({ version }) => version === null) : !plan.skipsDependencies;
+  };
+  return { sources: sources.map((source) => ({ ...source, entries: source.entries.filter(mayApply) })), problems };
+}
+
+function isSamePackage({ name }: Package, locked: Package): boolean {
   return canonicalName(locked.ecosystem, name) === canonicalName(locked.ecosystem, locked.name);
 }
 
@@ -95,40 +133,4 @@ function streamOf({ call }: InstallPlan, list: string): Invocation["stdin"] {
 function filesBehind(stream: Invocation["stdin"]): readonly string[] {
   if (stream?.file) return [stream.file.text];
   return stream?.feeds.every(({ program }) => program === "cat") ? stream.feeds.flatMap(({ args }) => args) : [];
-}
-
-function exists(path: string): boolean {
-  return !path.includes(UNKNOWN) && existsSync(path);
-}
-
-function nearest(names: readonly string[], start: string): string | undefined {
-  if (start.includes(UNKNOWN)) return undefined;
-  return upwards(start)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find(exists);
-}
-
-/** `npx tsc` runs the project's TypeScript, not the package that is called tsc. */
-function isInstalled({ name, version, range }: RequestedPackage, cwd: string): boolean {
-  const places = [join("node_modules", ".bin", name), join("node_modules", name, "package.json")];
-  return version === null && range === "" && nearest(places, cwd) !== undefined;
-}
-
-function projectFiles({ manifests, lockfiles }: ProjectFiles, start: string): string[] {
-  const manifest = nearest(manifests, start);
-  const lockfile = nearest(lockfiles, manifest ? dirname(manifest) : start);
-  if (manifest === undefined) return lockfile !== undefined && dirname(lockfile) === start ? [lockfile] : [];
-  if (lockfile === undefined || dirname(lockfile) === dirname(manifest))
-    return [manifest, ...(lockfile ? [lockfile] : [])];
-  const root = [...manifests, "pnpm-workspace.yaml"].map((name) => join(dirname(lockfile), name)).filter(exists);
-  const { sources } = takeInventory({ trees: root.map((path) => ({ path })), venvs: [] });
-  return sources.some((source) => hasMember(source, dirname(manifest))) ? [manifest, lockfile, ...root] : [manifest];
-}
-
-/** Whether a plan may fetch packages on this machine, which is when the install firewall stands in its way. */
-export function mayFetch(plan: InstallPlan): boolean {
-  const { call, prefersLocal, requests } = plan;
-  const isLocal =
-    prefersLocal && requests.every((request) => isInstalled(request, pathOf(plan.folder ?? ".", call.cwd)));
-  return !call.isRemote && !isLocal;
 }

@@ -1,6 +1,7 @@
 import type { Invocation } from "../../shell/types.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
-import { managerNameOf } from "./programs.ts";
+import { registeredCalls } from "./_registrations.ts";
+import { managerNameOf, registersServer } from "./programs.ts";
 import { isUnresolved } from "./specs.ts";
 import type { Install, Manager, ManagerName, RequestedPackage, Spec } from "./types.ts";
 
@@ -17,20 +18,37 @@ export interface InstallPlan extends Install {
   readonly renewals: readonly RequestedPackage[];
   /** A variable hides a package or its version. */
   readonly isUnresolved: boolean;
+  /** The calls that come before it in the same text. */
+  readonly earlier: () => readonly Invocation[];
+  /** It is an MCP server's command, which is only written down for now. */
+  readonly isDeferred?: boolean;
 }
 
-/** The installs among some calls. It reads no file. */
+/** The installs among some calls, and in the MCP servers that they register. */
 export function plansOf(calls: readonly Invocation[]): InstallPlan[] {
-  return calls.flatMap((call) => {
-    const manager = MANAGERS.get(managerNameOf(call) ?? "");
-    const install = manager?.read(call.args);
-    if (!manager || !install) return [];
-    const named = requestsFor(install.specs, manager);
-    const requests = install.isRunner ? withLikeliest(named) : named;
-    const renewals = requestsFor(install.project?.renewed ?? [], manager);
-    const isHidden = install.specs.some(({ text, isDoubtful }) => !isDoubtful && isUnresolved(text));
-    return [{ ...install, call, manager: install.manager ?? manager.name, requests, renewals, isUnresolved: isHidden }];
-  });
+  return calls.flatMap((call, at) =>
+    registersServer(call)
+      ? registeredCalls(call).flatMap((each) => planOf(each, () => []).map((plan) => ({ ...plan, isDeferred: true })))
+      : planOf(call, () => calls.slice(0, at)),
+  );
+}
+
+function planOf(call: Invocation, earlier: InstallPlan["earlier"]): InstallPlan[] {
+  const manager = MANAGERS.get(managerNameOf(call) ?? "");
+  const install = manager?.read(call.args, call.cwd);
+  if (!manager || !install) return [];
+  const named = requestsFor(install.specs, manager);
+  return [
+    {
+      ...install,
+      call,
+      earlier,
+      manager: install.manager ?? manager.name,
+      requests: install.isRunner ? withLikeliest(named) : named,
+      renewals: requestsFor(install.project?.renewed ?? [], manager),
+      isUnresolved: install.specs.some(({ text, isDoubtful }) => !isDoubtful && isUnresolved(text)),
+    },
+  ];
 }
 
 /** The start of a longer one still names its package. */

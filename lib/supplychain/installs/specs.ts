@@ -31,6 +31,9 @@ export function unpinned(ecosystem: Ecosystem, name: string): RequestedPackage {
   return { ecosystem, name, version: null, origin: "registry", range: "" };
 }
 
+/** A command that resolves or fetches packages, but has none to check beforehand: a removal, or one that only locks. */
+export const RESOLVES: Install = { specs: [] };
+
 /** What another manager would install with these arguments, for a program that only starts it. */
 export function readAs(manager: Manager | undefined, words: readonly string[]): Install | undefined {
   const install = manager?.read(words);

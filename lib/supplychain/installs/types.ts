@@ -20,6 +20,16 @@ export interface ProjectFiles {
   readonly renewed?: readonly Spec[];
   /** Where the search starts, if an option says. */
   readonly folder?: string | undefined;
+  /** What shows a manifest to be a workspace's root, for a manager whose lists of members are not read. */
+  readonly workspaceMark?: RegExp;
+  /** An option forbids any change to the lockfile. */
+  readonly isFrozen?: boolean;
+}
+
+/** A dependency group of a pyproject.toml. */
+export interface Group {
+  readonly path: string;
+  readonly name: string;
 }
 
 /** A package manager, whichever of its programs is started: npx is npm, and uvx is uv. */
@@ -35,6 +45,15 @@ export interface Install {
   readonly project?: ProjectFiles | undefined;
   /** The files that `-r` and its like name. */
   readonly lists?: readonly string[];
+  /** The files that `-c` names, whose pins hold for whatever else brings those packages in. */
+  readonly constraints?: readonly string[];
+  /** It leaves out the dependencies of what it is asked for. */
+  readonly skipsDependencies?: boolean;
+  readonly groups?: readonly Group[];
+  /** A Python file whose inline metadata, if it has any, stands in for the project. */
+  readonly script?: string | undefined;
+  /** It runs the user's program, and fetches the project's packages only if this is missing or out of date. */
+  readonly needs?: "node_modules" | ".venv" | "lockfile" | undefined;
   /** Where relative paths start, if an option says. */
   readonly folder?: string | undefined;
   /** It fetches a package to run it at once, as npx does. */
@@ -53,8 +72,8 @@ export interface Spec {
 /** One package manager. */
 export interface Manager {
   readonly name: ManagerName;
-  /** Undefined if these arguments install nothing. */
-  readonly read: (args: readonly string[]) => Install | undefined;
+  /** Undefined if these arguments neither resolve nor fetch packages. */
+  readonly read: (args: readonly string[], cwd?: string) => Install | undefined;
   /** Undefined if the specifier names no registry package. */
   readonly request: (spec: string) => RequestedPackage | undefined;
 }
