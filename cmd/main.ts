@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { causeOf, ExpectedError, UsageError } from "../lib/platform/errors.ts";
+import { causeOf, ExecError, ExpectedError, UsageError } from "../lib/platform/errors.ts";
 import { version } from "../package.json";
 import { EXIT, RUNNER_EXIT } from "./cli/command.ts";
 import { createContext } from "./cli/context.ts";
@@ -38,6 +38,7 @@ async function main(): Promise<number> {
 function exitCodeFor(error: unknown): number {
   const { target, operands } = parsed;
   const code = ("answerFailure" in target ? target.answerFailure?.(error, operands) : undefined) ?? report(error);
+  if (error instanceof ExecError) return error.isMissing ? RUNNER_EXIT.notFound : RUNNER_EXIT.refused;
   return "runsProgram" in target ? RUNNER_EXIT.failed : code;
 }
 

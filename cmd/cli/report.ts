@@ -1,18 +1,18 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Repair } from "../../lib/doctor/checks/posture/repair.ts";
 import { INSTRUCTION_FILES } from "../../lib/doctor/collect/instruction-names.ts";
 import type { ScanScope } from "../../lib/doctor/collect/types.ts";
 import { REPORT_FORMATS } from "../../lib/doctor/report/formats.ts";
 import { runDoctor } from "../../lib/doctor/run.ts";
 import type { ScanStatus } from "../../lib/doctor/types.ts";
-import { causeOf, UsageError } from "../../lib/platform/errors.ts";
-import { isWithin, linkTarget, repositoryRoot, upwards } from "../../lib/platform/paths.ts";
+import { UsageError } from "../../lib/platform/errors.ts";
+import { repositoryRoot } from "../../lib/platform/paths.ts";
 import { palette, printable } from "../../lib/platform/terminal.ts";
 import { version } from "../../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./command.ts";
 import type { Context } from "./context.ts";
-import { print, STDOUT, wantsColour, writeAll } from "./output.ts";
+import { print, STDOUT, wantsColour } from "./output.ts";
+import { deliver, requireUnlinked } from "./report-file.ts";
 import { liveFor, sourcesFor } from "./sources.ts";
 import { surveyListenerFor } from "./survey.ts";
 
@@ -51,25 +51,6 @@ function notePrinterFor(outputs: readonly Output[], { messages }: Context): (lin
     if (isForPrograms) for (const line of lines) messages.info(line);
     else if (lines.length > 0) print(`${lines.map((line) => printable(line)).join("\n")}\n`);
   };
-}
-
-/** Throws if a report's path leads through a link in the checkout: a pull request could aim one at any file. */
-function requireUnlinked(file: string, repository: string): void {
-  const link = upwards(file).find((step) => step !== repository && isWithin(step, repository) && linkTarget(step));
-  if (link) throw new UsageError(`${link} is a symbolic link; a checkout may not redirect a write`);
-}
-
-/** Writes a report to a file or to stdout. A failure is a UsageError, since exit 1 would read as a finding. */
-function deliver(text: string, file: string | undefined, cwd: string): void {
-  try {
-    if (file === undefined || file === "-") writeAll(STDOUT, text && `${text}\n`);
-    else {
-      mkdirSync(dirname(resolve(cwd, file)), { recursive: true });
-      writeFileSync(resolve(cwd, file), `${text}\n`);
-    }
-  } catch (error) {
-    throw new UsageError(file ? `could not write ${file}: ${causeOf(error)}` : causeOf(error));
-  }
 }
 
 export const REPORT_FLAGS = {

@@ -83,3 +83,28 @@ export const FormatVersion: Schema<1> = spelled(
   Number,
   v.literal(1, "this hermes reads only format version 1; upgrade hermes"),
 );
+
+const SPAN = /^(\d+(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?)$/;
+const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+/** The milliseconds in a span such as `30m`, `48h`, `7d` or `0`. Any other bare number is NaN: its unit would be a guess. */
+export function spanMs(span: string | number): number {
+  const text = String(span).trim().toLowerCase();
+  const [, count, unit = ""] = SPAN.exec(text) ?? [];
+  return text === "0" ? 0 : Number(count) * (UNIT_SECONDS[unit.charAt(0)] ?? Number.NaN) * 1000;
+}
+
+const NOT_A_SPAN = "expected a number and a unit, such as 30m, 48h or 7d, or 0";
+export const Span: Schema<string | number> = v.pipe(
+  v.union([v.string(), v.number()], NOT_A_SPAN),
+  v.check((span) => Number.isFinite(spanMs(span)), NOT_A_SPAN),
+);
+
+/** A URL, or a host that stands for its https one. */
+export const RegistryAddress: Schema<string> = spelled(
+  (value) => (typeof value === "string" && !value.includes("://") ? `https://${value.trim()}` : value),
+  v.pipe(
+    WebAddress,
+    v.check((url) => URL.canParse(url), NOT_A_URL),
+  ),
+);

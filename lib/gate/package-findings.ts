@@ -14,9 +14,9 @@ export async function packageFindings(
   vetter: Vetter,
   cwd: string,
 ): Promise<CommandFinding[]> {
-  const { verdicts, outages, problems } = await vetter.vet(packages);
-  const malware = verdicts.flatMap(({ package: incoming, advisories }) =>
-    advisories.map((advisory) => malwareFinding(incoming, advisory, cwd)),
+  const { advisoriesAgainst, outages, problems } = await vetter.vet(packages);
+  const malware = packages.flatMap((incoming) =>
+    advisoriesAgainst(incoming).map((advisory) => malwareFinding(incoming, advisory, cwd)),
   );
   return [
     ...new Map(malware.map((finding) => [finding.message, finding])).values(),
@@ -42,6 +42,7 @@ function malwareFinding(
     ...NEVER_LIFTED,
     rule: "package.malware",
     key: "known-malicious package",
+    malware: { ecosystem: incoming.ecosystem, name: incoming.name, version: incoming.version, ids: [id] },
     message: `${spelled(incoming)}${where} is known to be malicious${extent}: ${title} [${id}; ${from}].`,
     advice: place
       ? "Move that file to a version that is not listed, with an update or a command that writes only the lockfile."

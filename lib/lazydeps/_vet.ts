@@ -33,8 +33,8 @@ export function vetFor(
     const packages = releases.map(
       ({ name, version }): Package => ({ ecosystem: "PyPI", name, version, origin: "registry" }),
     );
-    const { verdicts, problems, outages } = await (await vetter()).vet(packages);
-    const named = verdicts.flatMap((each) => each.advisories.map(({ id }) => `${spelled(each.package)} (${id})`));
+    const { advisoriesAgainst, problems, outages } = await (await vetter()).vet(packages);
+    const named = packages.flatMap((each) => advisoriesAgainst(each).map(({ id }) => `${spelled(each)} (${id})`));
     if (named.length > 0) throw new InstallFailure("malware", `it would install known malware: ${named.join(", ")}`);
     const [gap] = [...problems, ...outages];
     if (gap) throw new InstallFailure("unverified", `its packages could not be checked: ${gap.path}: ${gap.message}`);

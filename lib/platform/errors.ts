@@ -68,3 +68,13 @@ export function failingAs<T>(Kind: typeof ExpectedError, subject: string, work: 
     throw new Kind(`${subject}: ${causeOf(error)}`);
   }
 }
+/** A program that could not be started. */
+export class ExecError extends ExpectedError {
+  readonly isMissing: boolean;
+
+  constructor(program: string, code: string | undefined) {
+    const error = Object.assign(new Error(code ?? "it could not be started"), { code });
+    super(`${program}: ${code === "ENOENT" ? "command not found" : causeOf(error)}`);
+    this.isMissing = code === "ENOENT";
+  }
+}

@@ -2,20 +2,9 @@ import { existsSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import type { Env } from "./env.ts";
-import { causeOf, ExpectedError, errorCode, quietly } from "./errors.ts";
+import { ExecError, errorCode, quietly } from "./errors.ts";
 import { namesIn } from "./read.ts";
 import { readProc } from "./tty.ts";
-
-/** A program that could not be started. */
-export class ExecError extends ExpectedError {
-  readonly isMissing: boolean;
-
-  constructor(program: string, code: string | undefined) {
-    const error = Object.assign(new Error(code ?? "it could not be started"), { code });
-    super(`${program}: ${code === "ENOENT" ? "command not found" : causeOf(error)}`);
-    this.isMissing = code === "ENOENT";
-  }
-}
 
 /** The descriptors above 2 that this process was given. Ask before anything opens a socket. */
 export function inheritedDescriptors(): number[] {
@@ -47,12 +36,16 @@ export async function becomeProgram(
     if (!process.execve || process.platform === "win32") {
       return await Bun.spawn([path, ...argv.slice(1)], { env, stdio: ["inherit", "inherit", "inherit"] }).exited;
     }
-    // Bun ignores these two, which a program would inherit. A handled signal is reset to its default instead.
-    for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
+    resetIgnoredSignals();
     return process.execve(path, argv, env);
   } catch (error) {
     throw new ExecError(program, errorCode(error));
   }
+}
+
+/** Bun ignores two signals, which a program would inherit. One that is handled is reset to its default instead. */
+export function resetIgnoredSignals(): void {
+  for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
 }
 
 const [F_SETFD, SIG_DFL, RLIMIT_NOFILE] = [2, null, 7];
@@ -123,4 +116,19 @@ function originalBytes(argv: readonly string[]): Buffer[] {
     return (at < 0 ? undefined : given.splice(at)[0]) ?? Buffer.from(arg);
   });
   return matchedBackwards.toReversed();
+}
+
+/** How a program ended. */
+export interface ExitStatus {
+  readonly code: number;
+  /** The signal that it died of. A shell leaves a loop only if this process dies of it too. */
+  readonly signal: NodeJS.Signals | undefined;
+}
+
+const DIED_OF_TOO: readonly string[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2", "SIGKILL"];
+
+/** Dies of the signal that a child died of, or returns its exit code. A crash is not repeated: Bun would report it as its own. */
+export function endAs({ code, signal }: ExitStatus): number {
+  if (signal && DIED_OF_TOO.includes(signal)) process.kill(process.pid, signal);
+  return code;
 }

@@ -2,6 +2,7 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { Failure } from "../platform/errors.ts";
+import type { ExitStatus } from "../platform/exec.ts";
 import { textOf } from "./_files.ts";
 import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
@@ -13,7 +14,7 @@ import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
-import { type ExitStatus, supervise } from "./supervise.ts";
+import { supervise } from "./supervise.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
 
@@ -41,6 +42,8 @@ export async function runInBubblewrap(
   if (request.network && socket) {
     layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
     layout.add({ kind: "import", path: RELAY_SOCKET, source: socket });
+    const certificates = request.network.firewall?.certificateFolder;
+    if (certificates) layout.add({ kind: "import", path: certificates, source: certificates });
   }
   const command = ["/bin/sh", "-c", socket ? START_RELAY : START, "hermes", ...request.argv];
   const options = [...ISOLATION, ...mountArguments(layout.mounts(), scratch), "--chdir", request.cwd];
@@ -94,8 +97,10 @@ function fillLayout(builder: LayoutBuilder, locks: Locks): Env {
     HOME: userHome,
     TMPDIR: "/tmp",
     ...(hasCredentials && { HERMES_HOME: home.profile }),
-    ...(network && proxyVariables(network.hosts)),
+    // What the user passes by name wins, but must not lead around the firewall.
+    ...(network && proxyVariables(network)),
     ...request.passed,
+    ...(network?.firewall && proxyVariables(network)),
   };
 }
 

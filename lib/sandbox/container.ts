@@ -1,6 +1,7 @@
 import type { Settings } from "../config/schema.ts";
 import type { Env } from "../platform/env.ts";
 import { Failure, UsageError } from "../platform/errors.ts";
+import type { ExitStatus } from "../platform/exec.ts";
 import { isWithin } from "../platform/paths.ts";
 import { findEngine } from "./backends.ts";
 import { cleanEnvironment } from "./environment.ts";
@@ -9,7 +10,7 @@ import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import type { Scratch } from "./scratch.ts";
-import { type ExitStatus, supervise } from "./supervise.ts";
+import { supervise } from "./supervise.ts";
 
 /** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
 const HARDENING: readonly string[] = [

@@ -1,6 +1,6 @@
-import type { HostList } from "../net/proxy/hosts.ts";
 import { Wire } from "../net/proxy/wire.ts";
 import type { Env } from "../platform/env.ts";
+import type { Network } from "./types.ts";
 
 export const RELAY_PROGRAM = "/run/hermes/relay";
 export const RELAY_SOCKET = "/run/hermes/proxy";
@@ -22,11 +22,13 @@ export function startRelay(): Disposable {
 }
 
 /** The variables that send a command's requests to the relay. A server that it starts itself stays reachable. */
-export function proxyVariables(hosts: HostList): Env {
-  const own = "localhost,127.0.0.1,::1";
+export function proxyVariables({ hosts, firewall }: Network): Env {
+  const proxy = `http://127.0.0.1:${PORT}`;
+  const own = hosts.reachesLoopback ? "" : "localhost,127.0.0.1,::1";
   return {
-    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://127.0.0.1:${PORT}`])),
-    ...(!hosts.reachesLoopback && { no_proxy: own, NO_PROXY: own }),
+    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, proxy])),
+    ...(own && { no_proxy: own, NO_PROXY: own }),
     NODE_USE_ENV_PROXY: "1",
+    ...firewall?.variables(proxy, own),
   };
 }

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import type { Refusal } from "../net/proxy/proxy.ts";
 import { causeOf, Failure, UsageError } from "../platform/errors.ts";
+import type { ExitStatus } from "../platform/exec.ts";
 import { runInBubblewrap } from "./bubblewrap.ts";
 import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
+import { sandboxRoutes } from "./routes.ts";
 import { Scratch } from "./scratch.ts";
-import type { ExitStatus } from "./supervise.ts";
 import type { SandboxRequest } from "./types.ts";
 
 export interface SandboxResult extends ExitStatus {
@@ -32,7 +33,14 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
   const socket = network && join(scratch.folder, "proxy");
   using proxy =
     network && socket
-      ? new (await import("../net/proxy/proxy.ts")).EgressProxy(socket, { ...network, isOffline })
+      ? new (await import("../net/proxy/proxy.ts")).HttpProxy(
+          { unix: socket },
+          {
+            name: "hermes sandbox",
+            routeOf: sandboxRoutes(network, isOffline),
+            intercept: network.firewall?.intercept,
+          },
+        )
       : undefined;
   const builder = new LayoutBuilder(request);
   const locks = new Locks(builder, placeholders);

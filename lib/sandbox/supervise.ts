@@ -1,15 +1,11 @@
 import { constants } from "node:os";
 import type { Env } from "../platform/env.ts";
+import type { ExitStatus } from "../platform/exec.ts";
+import { resetIgnoredSignals } from "../platform/exec.ts";
 
 const FATAL: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR2"];
 const FORWARDED: readonly NodeJS.Signals[] = [...FATAL, "SIGWINCH", "SIGCONT"];
 const RETRY_MS = 2;
-
-export interface ExitStatus {
-  readonly code: number;
-  /** The forwarded signal that ended the command, if any. A shell leaves a loop only if hermes dies of it too. */
-  readonly signal: NodeJS.Signals | undefined;
-}
 
 interface Supervised {
   readonly argv: readonly string[];
@@ -47,8 +43,7 @@ export async function supervise({ argv, env, report, recipient }: Supervised): P
   };
   for (const signal of FORWARDED) process.on(signal, forward);
   process.on("SIGTSTP", suspend);
-  // Bun ignores these two, which the program would inherit. A handled signal is reset to its default instead.
-  for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
+  resetIgnoredSignals();
   const extra = report === undefined ? [] : [report];
   const child = Bun.spawn([...argv], { env, stdio: ["inherit", "inherit", "inherit", ...extra], detached: true });
   const code = await child.exited;

@@ -1,5 +1,6 @@
 import type { Home } from "../config/home.ts";
 import type { Settings } from "../config/schema.ts";
+import type { Firewall } from "../firewall/firewall.ts";
 import type { UrlGuard } from "../guards/url/guard.ts";
 import type { HostList } from "../net/proxy/hosts.ts";
 import type { Env } from "../platform/env.ts";
@@ -24,7 +25,9 @@ export interface SandboxRequest {
   readonly warn: (message: string) => void;
 }
 
-interface Network {
+export interface Network {
+  /** The install firewall, for a command that fetches packages. */
+  readonly firewall?: Firewall | undefined;
   readonly hosts: HostList;
   /** Loads the URL guard, at the first request. */
   readonly guard: () => Promise<UrlGuard>;

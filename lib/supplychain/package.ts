@@ -39,3 +39,6 @@ export function ecosystemNamed(name: string): Ecosystem | undefined {
   const wanted = name.toLowerCase().replace(/:.*/, "");
   return ECOSYSTEMS.find((ecosystem) => ecosystem.toLowerCase() === wanted);
 }
+
+/** In place of a version, asks the advisory sources about all of a package's releases at once. */
+export const EVERY_VERSION = "*";

@@ -13,7 +13,7 @@ import { isMalware, isPublicId } from "./osv/malware.ts";
 import { mergedAdvisories, type SourcedRecord } from "./osv/merge.ts";
 import type { OsvRecord } from "./osv/record.ts";
 import { readTeamAdvisories, type TeamAdvisories } from "./osv/team.ts";
-import { type Package, spelled } from "./package.ts";
+import { EVERY_VERSION, type Package, spelled } from "./package.ts";
 
 /** Where advisories came from, and how old they are. */
 export interface SourceAge {
@@ -117,7 +117,12 @@ export class AdvisorySources {
         ...(this.#teamByName.get(key) ?? []).map((record) => ({ record, source: "team" })),
         ...(inFeed.get(key) ?? []).map(([, record]) => ({ record, source: "osv-feed" })),
       ];
-      const answered = online?.records.get(packageId(subject)) ?? [];
+      const answered =
+        online?.records.get(packageId(subject)) ??
+        online?.records
+          .get(packageId({ ...subject, version: EVERY_VERSION }))
+          ?.filter((each) => affects(each, subject)) ??
+        [];
       return [
         ...answered.map((record) => ({ record, source: "osv" })),
         ...local.filter(({ record }) => affects(record, subject)),

@@ -18,16 +18,13 @@ interface VetOptions {
   readonly warn: (message: string) => void;
 }
 
-/** What is known against one package. It is malicious if there is any advisory. */
-interface PackageVerdict<P extends Package = Package> {
-  readonly package: P;
-  /** Its malware advisories that no acknowledgement lifts. */
-  readonly advisories: readonly Advisory[];
-}
-
-interface Vetting<P extends Package> {
-  /** One for each package, in their order. */
-  readonly verdicts: readonly PackageVerdict<P>[];
+/** The verdicts on some packages. */
+export interface Vetting {
+  /**
+   * The malware advisories against a package that no acknowledgement lifts; with none, it may be installed.
+   * It answers for the packages that were vetted, and for each release of one that was vetted as `EVERY_VERSION`.
+   */
+  readonly advisoriesAgainst: (subject: Package) => readonly Advisory[];
   /** What live OSV left unanswered, unless that only warns. With any, no package is cleared. */
   readonly outages: readonly Problem[];
   /** Local sources that could not be read. */
@@ -44,7 +41,12 @@ export class Vetter {
     this.#live = options.live;
   }
 
-  async vet<P extends Package>(packages: readonly P[]): Promise<Vetting<P>> {
+  /** Whether vetting waits for the network, so that it pays to gather packages first. */
+  get isLive(): boolean {
+    return this.#live !== undefined;
+  }
+
+  async vet(packages: readonly Package[]): Promise<Vetting> {
     const { sources, failsOpen, acks, warn } = this.options;
     const { advisoriesFor, problems, outages } = await sources.lookUp(packages, this.#live);
     if (failsOpen && this.#live && outages.length > 0) {
@@ -53,10 +55,7 @@ export class Vetter {
       for (const { message } of outages) warn(`${message}. Only the local advisories were checked.`);
     }
     return {
-      verdicts: packages.map((each) => ({
-        package: each,
-        advisories: unacknowledged(advisoriesFor(each), each, acks, sources.catalog),
-      })),
+      advisoriesAgainst: (subject) => unacknowledged(advisoriesFor(subject), subject, acks, sources.catalog),
       outages: failsOpen ? [] : outages,
       problems,
     };

@@ -124,6 +124,11 @@ test("requirements count through -r, includes, pipes and a project's own files",
     },
   ));
 
+test("a Cargo project without malware is not asked about", async () => {
+  const machine = guarded().write({ "Cargo.toml": '[package]\nname = "app"\n' });
+  expect(await machine.hermes(["check", "command", "cargo build"])).toMatchObject({ code: 0 });
+});
+
 test("Poetry, Cargo and RubyGems use their lockfiles", () =>
   expectVerdicts(
     {
@@ -307,7 +312,10 @@ test("guard asks live OSV once and remembers; check and other commands never ask
   expect(osv.paths).toEqual([]);
   for (let run = 0; run < 3; run++) {
     expect((await machine.hermes("guard -- npm i fresh@1.0.0", osv)).code).toBe(126);
-    expect(await machine.hermes("guard -- npm i fresh@1.0.1", osv)).toMatchObject({ code: 0, stderr: "" });
+    expect(await machine.hermes("guard -- npm i fresh@1.0.1", osv)).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining("warning"),
+    });
   }
   expect(osv.queries.length).toBe(2);
 });

@@ -134,7 +134,7 @@ for (const runner of ["uvx", "pipx run"]) {
     const env = { ...osv.env, PATH: `${machine.path("~/bin")}:${dirname(tool("uv")[0])}:${machine.env.PATH}` };
     const start = (spec: string) => machine.hermes(`mcp run -- ${runner} --index-url ${index.url} ${spec}`, { env });
     expect((await start("demo")).stderr).toContain("demo@2.0 is known to be malicious");
-    expect(await start("demo<2")).toMatchObject({ code: 0, stderr: "" });
+    expect(await start("demo<2")).toMatchObject({ code: 0, stderr: expect.not.stringContaining("warning") });
   });
 }
 

@@ -4,10 +4,11 @@ import { findHome } from "../../lib/config/home.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { UrlGuard } from "../../lib/guards/url/guard.ts";
 import { HostList } from "../../lib/net/proxy/hosts.ts";
-import { EgressProxy } from "../../lib/net/proxy/proxy.ts";
+import { HttpProxy } from "../../lib/net/proxy/proxy.ts";
 import { parseRequest } from "../../lib/net/proxy/request.ts";
 import { Wire } from "../../lib/net/proxy/wire.ts";
 import { withoutCredentials } from "../../lib/sandbox/credentials.ts";
+import { sandboxRoutes } from "../../lib/sandbox/routes.ts";
 import { Machine } from "../support/machine.ts";
 import { serve } from "../support/network.ts";
 
@@ -80,12 +81,9 @@ async function proxyFor(hosts: string[], answers: Record<string, string[]>, { en
   const resolver = async (host: string) => (asked.push(host) && answers[host]) || [];
   const guard = new UrlGuard(await loadConfig(home, {}), { home, env, resolver });
   const unix = machine.path("proxy");
-  const proxy = new EgressProxy(unix, {
-    hosts: new HostList(hosts),
-    guard: async () => guard,
-    isOffline: true,
-    ...terms,
-  });
+  const { isOffline = true, ...options } = terms ?? {};
+  const routeOf = sandboxRoutes({ hosts: new HostList(hosts), guard: async () => guard }, isOffline);
+  const proxy = new HttpProxy({ unix }, { name: "hermes sandbox", routeOf, ...options });
   const send = async (text: string) => {
     const wire = await Wire.connect({ unix });
     await wire.write(text).catch(() => {});

@@ -1,5 +1,5 @@
 import { afterAll } from "bun:test";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -52,6 +52,19 @@ export class Machine {
 
   read(name: string) {
     return readFileSync(this.path(name), "utf8");
+  }
+
+  /** Remembers the files at the project's top, so that `restore` can bring them back and remove any others. */
+  snapshot() {
+    const names = () =>
+      readdirSync(this.project, { withFileTypes: true }).flatMap((each) => (each.isFile() ? each.name : []));
+    const files = Object.fromEntries(names().map((name) => [name, this.read(name)]));
+    return {
+      restore: () => {
+        for (const name of names()) rmSync(this.path(name));
+        this.write(files);
+      },
+    };
   }
 
   /** Starts a program in a session of its own, so that it has no terminal. */

@@ -1,17 +1,21 @@
+import type { Firewall } from "../../../lib/firewall/firewall.ts";
+import type { Router } from "../../../lib/firewall/upstream.ts";
 import { HostList } from "../../../lib/net/proxy/hosts.ts";
 import type { Env } from "../../../lib/platform/env.ts";
 import { UsageError } from "../../../lib/platform/errors.ts";
+import type { ExitStatus } from "../../../lib/platform/exec.ts";
 import { lazy } from "../../../lib/platform/lazy.ts";
 import { columns, counted } from "../../../lib/platform/prose.ts";
 import { isPrevented } from "../../../lib/sandbox/containment.ts";
 import { cleanEnvironment, passedVariables } from "../../../lib/sandbox/environment.ts";
+import { sandboxRoutes } from "../../../lib/sandbox/routes.ts";
 import type { SandboxResult } from "../../../lib/sandbox/run.ts";
 import type { SandboxRequest } from "../../../lib/sandbox/types.ts";
 import type { CommandLine } from "../../../lib/shell/analyze.ts";
 import type { Call } from "../../cli/command.ts";
 import { type Context, isCompiled } from "../../cli/context.ts";
 import { isTerminal, STDERR, STDOUT } from "../../cli/output.ts";
-import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
+import { SANDBOX_FLAGS } from "./_flags.ts";
 
 type Flags = Call<typeof SANDBOX_FLAGS>["flags"];
 
@@ -20,7 +24,9 @@ export interface Confinement {
   readonly env: Env;
   readonly sandbox?: {
     readonly prevents: (rule: string) => boolean;
-    readonly run: () => Promise<number>;
+    /** What it may reach, if it has a network. */
+    readonly routeOf: Router | undefined;
+    readonly run: (firewall?: Firewall) => Promise<ExitStatus>;
   };
 }
 
@@ -49,16 +55,23 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
   const hosts = isContainer ? [] : [...settings["security.sandbox.allow_hosts"], ...(flags["allow-host"] ?? [])];
   const network = networkFor(hosts, context);
   const terms = { backend, settings, passed, readable, writable, network, warn, isOffline: context.offline };
-  const run = async (): Promise<number> => {
-    const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : line;
+  const run = async (firewall?: Firewall): Promise<ExitStatus> => {
+    const argv = typeof line === "string" ? ["/bin/sh", "-c", IN_SHELL, "sh", line] : (firewall?.argv ?? line);
     const { runInSandbox } = await import("../../../lib/sandbox/run.ts");
     const isOnTerminal = isTerminal(0) && isTerminal(STDOUT);
-    const outcome = await runInSandbox({ ...context, ...terms, argv, isOnTerminal });
+    const outcome = await runInSandbox({
+      ...context,
+      ...terms,
+      network: network && { ...network, firewall },
+      argv,
+      isOnTerminal,
+    });
     explain(outcome, network === undefined && !isContainer, context);
-    if (outcome.signal) process.kill(process.pid, outcome.signal);
-    return outcome.code;
+    return outcome;
   };
-  return { env: {}, sandbox: { prevents: (rule) => isPrevented(rule, readable.length + writable.length > 0), run } };
+  const prevents = (rule: string): boolean => isPrevented(rule, readable.length + writable.length > 0);
+  const env = { ...cleanEnvironment(context.env, "bubblewrap"), ...passed };
+  return { env, sandbox: { prevents, routeOf: network && sandboxRoutes(network, context.offline), run } };
 }
 
 function networkFor(written: readonly string[], context: Context): SandboxRequest["network"] {

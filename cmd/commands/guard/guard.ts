@@ -9,19 +9,20 @@ import { Session } from "../../../lib/gate/session.ts";
 import type { HttpClient } from "../../../lib/net/http/client.ts";
 import type { Env } from "../../../lib/platform/env.ts";
 import { causeOf, UsageError } from "../../../lib/platform/errors.ts";
-import { inheritedDescriptors } from "../../../lib/platform/exec.ts";
+import { becomeProgram, endAs, inheritedDescriptors } from "../../../lib/platform/exec.ts";
+import { lazy } from "../../../lib/platform/lazy.ts";
 import { findProgram } from "../../../lib/platform/programs.ts";
 import { type Palette, palette, printable } from "../../../lib/platform/terminal.ts";
 import { Terminal } from "../../../lib/platform/tty.ts";
 import type { CommandLine } from "../../../lib/shell/analyze.ts";
-import { become } from "../../cli/become.ts";
+import { managerNameOf } from "../../../lib/supplychain/installs/programs.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { commandGuardFor, policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
 import { findingLines, redactorFor } from "../../cli/verdict.ts";
+import { FIREWALL_FLAGS, SANDBOX_FLAGS } from "./_flags.ts";
 import type { Confinement } from "./_sandbox.ts";
-import { SANDBOX_FLAGS } from "./_sandbox-flags.ts";
 
 const UNATTENDED_MODES = { cron: "approvals.cron_mode", "single-query": "approvals.single_query_mode" } as const;
 type UnattendedContext = keyof typeof UNATTENDED_MODES;
@@ -33,11 +34,14 @@ export const guard: Command = defineCommand({
     command: { alias: "c", valueHint: "TEXT", description: "Judge shell text instead, and run it with bash" },
     context: { options: ["cron", "single-query"], description: "Ask nobody; that context's mode decides" },
     yolo: { description: "Skip approval. The floor and the deny rules still hold" },
+    ...FIREWALL_FLAGS,
     ...SANDBOX_FLAGS,
   },
   examples: [
     "guard -- git push --force",
     "guard -c 'make clean && rm -r build'",
+    "guard --min-age 48h -- npm install",
+    "guard --firewall --report firewall.json -- make setup",
     "guard --sandbox --allow-host registry.example -- npm install",
   ],
   runsProgram: true,
@@ -51,6 +55,10 @@ export const guard: Command = defineCommand({
       ? await (await import("./_sandbox.ts")).confinementFor(flags, line, context)
       : { env };
     const { sandbox } = confinement;
+    const firewallChoice = lazy(async () => (await import("./_firewall.ts")).firewallChoiceFor(flags, context));
+    const hasFirewallFlag = Object.keys(FIREWALL_FLAGS).some((name) => name in flags);
+    const report = hasFirewallFlag ? (await firewallChoice()).report : undefined;
+    const vetter = vetterOnDemand(context, "live");
     const policy = await policyFor(context, flags.yolo);
     const colours = palette(wantsColour(STDERR, env));
     if (policy.isOff) writeAll(STDERR, `${colours.red("⚠ YOLO mode — all approval prompts bypassed")}\n`);
@@ -58,7 +66,7 @@ export const guard: Command = defineCommand({
     const ruling = await evaluate(line, cwd, {
       policy,
       commands: await commandGuardFor(context),
-      vetter: vetterOnDemand(context, "live"),
+      vetter,
       scanner: () => scannerFor(context, { client: context.offline ? undefined : clientFor(context) }),
       isPrevented: sandbox?.prevents,
     });
@@ -66,13 +74,26 @@ export const guard: Command = defineCommand({
     await recordDecision(home, ruling.inspection.text, cwd, decision).catch((error: unknown) =>
       messages.warn(causeOf(error)),
     );
+    // Written now too, so that a path that cannot be written stops the command, and no older report is left.
+    report?.((await import("../../cli/firewall-output.ts")).unusedFirewallJson(decision.findings));
     if (!decision.isAllowed) {
       writeAll(STDERR, refusal(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
-    if (sandbox) return sandbox.run();
     const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
-    return become(argv, confinement.env, descriptors, messages);
+    const { invocations } = ruling.inspection;
+    // A sandbox without a network has nothing to vet.
+    if ((flags.firewall || invocations.some(managerNameOf)) && (!sandbox || sandbox.routeOf)) {
+      const plans = (await import("../../../lib/supplychain/installs/plan.ts")).plansOf(invocations);
+      const command = { argv, plans, env: confinement.env, cwd, vetter, descriptors, sandbox };
+      const code = await (await import("../../cli/firewall.ts")).runFirewalled(
+        command,
+        await firewallChoice(),
+        context,
+      );
+      if (code !== undefined) return code;
+    }
+    return sandbox ? endAs(await sandbox.run()) : becomeProgram(argv, confinement.env, descriptors);
   },
 });
 

@@ -1,17 +1,17 @@
 import { resolve } from "node:path";
 import { vetServer } from "../../../lib/gate/servers.ts";
 import { causeOf, Failure, UsageError } from "../../../lib/platform/errors.ts";
-import { inheritedDescriptors } from "../../../lib/platform/exec.ts";
+import { becomeProgram, inheritedDescriptors } from "../../../lib/platform/exec.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
 import { redact } from "../../../lib/redact/redact.ts";
 import type { Server } from "../../../lib/supplychain/mcp/config.ts";
 import { guardFor, launchOf } from "../../../lib/supplychain/mcp/launch.ts";
 import { environmentFor, findServer } from "../../../lib/supplychain/mcp/start.ts";
-import { become } from "../../cli/become.ts";
 import { type Call, type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
+import { firewallChoiceIn, runFirewalled } from "../../cli/firewall.ts";
+import { vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
-import { vetterFor } from "../../cli/sources.ts";
 import { findingLines } from "../../cli/verdict.ts";
 
 const FLAGS = {
@@ -33,12 +33,8 @@ export const run: Command = defineCommand({
     const cwd = server.cwd ?? context.cwd;
 
     const launch = launchOf(server, guardFor({ ...context, settings }), cwd);
-    const findings = await vetServer(
-      launch,
-      await vetterFor(context, "live"),
-      context.cwd,
-      context.offline ? undefined : env,
-    );
+    const vetter = vetterOnDemand(context, "live");
+    const findings = await vetServer(launch, await vetter(), context.cwd, context.offline ? undefined : env);
     if (findings.length > 0) {
       const colours = palette(wantsColour(STDERR, context.env));
       const head = `${colours.red("BLOCKED:")} the MCP server ${printable(server.name)} was not started.`;
@@ -50,7 +46,16 @@ export const run: Command = defineCommand({
     } catch (error) {
       throw new Failure(`${cwd}: ${causeOf(error)}`);
     }
-    return become(server.argv, env, descriptors, context.messages);
+    // The server's variables were shown to the analysis as the command's own, but the firewall's replace them.
+    const plans = launch.plans.map((plan) => {
+      const own = [...plan.call.env].filter(([name]) => !Object.hasOwn(server.env, name));
+      return { ...plan, call: { ...plan.call, env: new Map(own) } };
+    });
+    const command = { argv: server.argv, plans, env, cwd, vetter, descriptors };
+    return (
+      (await runFirewalled(command, firewallChoiceIn(settings), context)) ??
+      becomeProgram(server.argv, env, descriptors)
+    );
   },
 });
 

@@ -140,7 +140,8 @@ function pythonPlaces({ env, under, data, caches, prefixes }: Search): string[] 
     ...under(pipxHomes, "venvs/*", ".cache/*", "shared"),
     ...under([env.UV_TOOL_DIR, ...under(data, "uv/tools"), ...under(caches, "pipx")], "*"),
     ...under(
-      [env.UV_CACHE_DIR, ...under(caches, "uv", "uv/cache")],
+      // The install firewall gives uv a cache inside its own.
+      under([env.UV_CACHE_DIR, ...under(caches, "uv", "uv/cache")], ".", "hermes"),
       "archive-v*/*",
       "environments-v*/*",
       "environments-v*/*/*/lib/py*/site-packages",

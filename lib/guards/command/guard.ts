@@ -19,6 +19,8 @@ export interface CommandFinding extends Finding {
   readonly isHarmless: () => boolean;
   /** Whether an approval of it can last no longer than the session. */
   readonly isSessionOnly?: boolean;
+  /** The malicious package that it is about, for the firewall's report. */
+  readonly malware?: Readonly<{ ecosystem: string; name: string; version: string | null; ids: readonly string[] }>;
 }
 
 export interface Inspection {

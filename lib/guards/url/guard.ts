@@ -13,7 +13,7 @@ import {
   parseRange,
 } from "./address.ts";
 import { type Blocklist, loadBlocklist } from "./blocklist.ts";
-import { hostOf } from "./host.ts";
+import { hostOf, isLocalName, LOOPBACK_ADDRESSES } from "./host.ts";
 import { lookalikeReason } from "./lookalike.ts";
 import { proxyFor } from "./proxy.ts";
 import type { Resolver } from "./resolve.ts";
@@ -122,7 +122,7 @@ export class UrlGuard {
 
   async #addressesOf(host: string): Promise<readonly string[]> {
     if (isAddress(host)) return [host];
-    if (`.${host}`.endsWith(".localhost")) return ["127.0.0.1", "::1"];
+    if (isLocalName(host)) return LOOPBACK_ADDRESSES;
     const addresses = await this.#resolver(host);
     if (addresses.length === 0) throw new Error("no addresses");
     return [...new Set(addresses)];

@@ -8,3 +8,10 @@ export function dialOrder(addresses: readonly string[], host: string): string[] 
   if (addresses.length === 0) return [host];
   return addresses.toSorted((a, b) => Number(a.includes(":")) - Number(b.includes(":")));
 }
+
+export const LOOPBACK_ADDRESSES: readonly string[] = ["127.0.0.1", "::1"];
+
+/** Whether a name means this machine, whatever a resolver says. */
+export function isLocalName(host: string): boolean {
+  return `.${host}`.endsWith(".localhost");
+}

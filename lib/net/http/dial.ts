@@ -8,7 +8,9 @@ import { HttpError } from "./errors.ts";
 export interface Exchange {
   readonly method: string;
   readonly headers: Headers;
-  readonly body: string | undefined;
+  readonly body: string | AsyncIterable<Uint8Array> | undefined;
+  /** Another program's certificates, for a request that is made in its place. */
+  readonly tls?: Bun.TLSOptions;
   readonly signal: AbortSignal;
 }
 
@@ -35,7 +37,7 @@ export async function dial({ url, addresses, proxy }: Route, exchange: Exchange)
         ...exchange,
         headers,
         // Stated outright, or NODE_TLS_REJECT_UNAUTHORIZED=0 would switch the check off.
-        tls: { rejectUnauthorized: true, ...(isAddress(host) ? {} : { serverName: host }) },
+        tls: { rejectUnauthorized: true, ...exchange.tls, ...(isAddress(host) ? {} : { serverName: host }) },
         proxy: proxy === undefined ? false : { url: proxy, respectNoProxy: false },
         redirect: "manual",
         decompress: false,

@@ -9,7 +9,9 @@ export async function dial({ addresses, proxy }: Route, request: ProxyRequest): 
   let failure: unknown;
   for (const host of dialOrder(addresses, request.host)) {
     try {
-      return await (proxy ? throughProxy(new URL(proxy), { ...request, host }) : directly({ ...request, host }));
+      return await (proxy
+        ? throughProxy(new URL(proxy), { ...request, host })
+        : dialDirectly({ hostname: host, port: request.port }, request));
     } catch (error) {
       failure = error;
     }
@@ -17,8 +19,9 @@ export async function dial({ addresses, proxy }: Route, request: ProxyRequest): 
   throw failure;
 }
 
-async function directly({ host, port, exchange }: ProxyRequest): Promise<Wire> {
-  const wire = await Wire.connect({ hostname: host, port });
+/** Connects, and sends the head of a plain HTTP request. */
+export async function dialDirectly(to: Parameters<typeof Wire.connect>[0], { exchange }: ProxyRequest): Promise<Wire> {
+  const wire = await Wire.connect(to);
   if (exchange) await wire.write(headOf(`${exchange.method} ${exchange.path} ${exchange.version}`, exchange.headers));
   return wire;
 }

@@ -18,6 +18,10 @@ interface Entry {
 /** For an address in its usual spelling. */
 export const LOOPBACK: RegExp = /^(?:127(?:\.\d+){3}|::1)$/;
 
+export function destinationOf(url: URL): Destination {
+  return { host: hostOf(url), port: Number(url.port || (url.protocol === "https:" ? 443 : 80)) };
+}
+
 export function authorityOf({ host, port }: Destination): string {
   return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }

@@ -1,8 +1,9 @@
-import type { Route, UrlGuard } from "../../guards/url/guard.ts";
+import type { Route } from "../../guards/url/guard.ts";
 import { causeOf } from "../../platform/errors.ts";
-import { dial, headOf } from "./dial.ts";
-import { authorityOf, type HostList, LOOPBACK } from "./hosts.ts";
+import { dial, dialDirectly, headOf } from "./dial.ts";
+import { authorityOf } from "./hosts.ts";
 import { closing, type ProxyRequest, parseRequest } from "./request.ts";
+import type { Listener } from "./wire.ts";
 import { Wire } from "./wire.ts";
 
 export interface Refusal {
@@ -11,12 +12,15 @@ export interface Refusal {
   readonly count: number;
 }
 
-interface Terms {
-  readonly hosts: HostList;
-  /** Loaded at the first request. */
-  readonly guard: () => Promise<UrlGuard>;
-  /** Only loopback is dialled. */
-  readonly isOffline: boolean;
+interface ProxyOptions {
+  /** What its own answers begin with, such as "hermes sandbox". */
+  readonly name: string;
+  /** The `USER:PASSWORD` that clients must give. A TCP port needs one, since every account on the machine can reach it. */
+  readonly login?: string;
+  /** How to reach a destination, or why not. */
+  readonly routeOf: (origin: URL) => Promise<Route | string>;
+  /** The Unix socket of a server that answers in the destination's place, if there is one for this request. */
+  readonly intercept?: ((request: ProxyRequest) => string | undefined) | undefined;
   readonly dial?: typeof dial;
 }
 
@@ -24,22 +28,26 @@ interface Terms {
 const MAX_REMEMBERED = 50;
 const MAX_CONNECTIONS = 1024;
 
-/** The only way out of a sandbox: an HTTP and CONNECT proxy on a Unix socket. Its clients are not trusted. */
-export class EgressProxy implements Disposable {
-  readonly #terms: Terms;
-  readonly #listener: Disposable;
+/** An HTTP and CONNECT proxy: a sandbox's only way out, and the install firewall's way in. Its clients are not trusted. */
+export class HttpProxy implements Disposable {
+  readonly #options: ProxyOptions;
+  readonly #listener: Listener;
   readonly #refusals = new Map<string, Refusal>();
   #connections = 0;
 
-  constructor(socket: string, terms: Terms) {
-    this.#terms = terms;
-    this.#listener = Wire.listen({ unix: socket }, async (client) => {
+  constructor(at: Parameters<typeof Wire.listen>[0], options: ProxyOptions) {
+    this.#options = options;
+    this.#listener = Wire.listen(at, async (client) => {
       try {
         if (++this.#connections <= MAX_CONNECTIONS) await this.#serve(client);
       } finally {
         this.#connections--;
       }
     });
+  }
+
+  get port(): number | undefined {
+    return this.#listener.port;
   }
 
   refusals(): Refusal[] {
@@ -51,19 +59,31 @@ export class EgressProxy implements Disposable {
   }
 
   async #serve(client: Wire): Promise<void> {
+    const { name, login, routeOf, intercept } = this.#options;
     const request = parseRequest(await client.readHead());
-    if (!request) return answer(client, "400 Bad Request", "this is neither CONNECT nor a request for an http:// URL");
+    if (!request)
+      return answer(client, "400 Bad Request", `${name}: this is neither CONNECT nor a request for an http:// URL`);
+    if (login !== undefined && !isSameSecret(request.login ?? "", login))
+      return answer(client, "407 Proxy Authentication Required", `${name}: wrong password`, [
+        'Proxy-Authenticate: Basic realm="hermes"',
+      ]);
     const refuse = (status: string, reason: string): Promise<void> => {
       this.#remember(authorityOf(request), reason);
-      return answer(client, status, `${authorityOf(request)}: ${reason}`);
+      return answer(client, status, `${name}: ${authorityOf(request)}: ${reason}`);
     };
-    const route = await this.#routeOf(request).catch(causeOf);
+    const route = await routeOf(new URL(`${request.exchange ? "http" : "https"}://${authorityOf(request)}`)).catch(
+      causeOf,
+    );
     if (typeof route === "string") return refuse("403 Forbidden", route);
     const { exchange } = request;
+    const standIn = intercept?.(request);
     // Only a known length keeps a second request, for any host, from reaching an upstream proxy.
-    if (exchange && exchange.bodyBytes === undefined && route.proxy)
+    if (exchange && exchange.bodyBytes === undefined && route.proxy && !standIn)
       return refuse("411 Length Required", "a plain HTTP body needs a length to pass an upstream proxy");
-    const server = await (this.#terms.dial ?? dial)(route, request).catch(causeOf);
+    const server = await (standIn
+      ? dialDirectly({ unix: standIn }, request)
+      : (this.#options.dial ?? dial)(route, request)
+    ).catch(causeOf);
     if (typeof server === "string") return refuse("502 Bad Gateway", `allowed, but not reached: ${server}`);
     try {
       if (exchange) return await exchangeOnce(client, server, exchange.bodyBytes);
@@ -72,18 +92,6 @@ export class EgressProxy implements Disposable {
     } finally {
       server.close();
     }
-  }
-
-  /** How to reach a destination, or why not. A name that is not listed is never looked up, since a query can carry data. */
-  async #routeOf(request: ProxyRequest): Promise<Route | string> {
-    const listed = this.#terms.hosts.find(request);
-    if (!listed) return "not an allowed host";
-    const url = `${request.exchange ? "http" : "https"}://${authorityOf(request)}/`;
-    const { route, refusal } = await (await this.#terms.guard()).judge(url, listed === "exactly");
-    if (refusal) return refusal.message;
-    if (!this.#terms.isOffline) return route;
-    const isLoopback = route.addresses.length > 0 && route.addresses.every((each) => LOOPBACK.test(each));
-    return isLoopback ? { ...route, proxy: undefined } : "hermes is offline";
   }
 
   #remember(named: string, why: string): void {
@@ -105,8 +113,13 @@ async function exchangeOnce(client: Wire, server: Wire, bodyBytes: number | unde
   }
 }
 
-function answer(client: Wire, status: string, reason: string): Promise<void> {
-  const body = Buffer.from(`hermes sandbox: ${reason}\n`);
-  const headers = closing(["Content-Type: text/plain; charset=utf-8", `Content-Length: ${body.length}`]);
+/** Digests are compared, so that the time it takes says nothing of the secret. */
+function isSameSecret(given: string, secret: string): boolean {
+  return Bun.SHA256.hash(given, "hex") === Bun.SHA256.hash(secret, "hex");
+}
+
+function answer(client: Wire, status: string, text: string, more: readonly string[] = []): Promise<void> {
+  const body = Buffer.from(`${text}\n`);
+  const headers = [...more, ...closing(["Content-Type: text/plain; charset=utf-8", `Content-Length: ${body.length}`])];
   return client.write(Buffer.concat([Buffer.from(headOf(`HTTP/1.1 ${status}`, headers)), body]));
 }

@@ -3,6 +3,8 @@ import type { Destination } from "./hosts.ts";
 
 /** What a client asks of the proxy: a tunnel, or one plain HTTP exchange. */
 export interface ProxyRequest extends Destination {
+  /** The `USER:PASSWORD` that it signs in to the proxy with. */
+  readonly login?: string | undefined;
   readonly exchange?: {
     readonly method: string;
     readonly path: string;
@@ -33,7 +35,7 @@ export function parseRequest(head: string): ProxyRequest | undefined {
     (isTunnel ? /^([^/\\@?#]+:\d+)$/ : /^http:\/\/(?:[^/\\@?#]*@)?([^/\\@?#]+)([/?][^#]*)?$/i).exec(target) ?? [];
   const url = authority === undefined ? null : URL.parse(`http://${authority}`);
   if (!url || url.port === "0" || hostOf(url) === "") return undefined;
-  const destination = { host: hostOf(url), port: Number(url.port || 80) };
+  const destination = { host: hostOf(url), port: Number(url.port || 80), login: loginIn(headers) };
   if (isTunnel) return destination;
 
   const framing = headers.filter((line) => /^(?:content-length|transfer-encoding):/i.test(line));
@@ -50,4 +52,9 @@ export function parseRequest(head: string): ProxyRequest | undefined {
       bodyBytes: length === undefined ? undefined : Number(length),
     },
   };
+}
+
+function loginIn(headers: readonly string[]): string | undefined {
+  const [encoded] = headers.flatMap((line) => /^proxy-authorization:\s*basic\s+(\S+)/i.exec(line)?.[1] ?? []);
+  return encoded && Buffer.from(encoded, "base64").toString();
 }

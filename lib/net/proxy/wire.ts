@@ -3,6 +3,10 @@ import type { Socket, SocketHandler } from "bun";
 const MAX_HEAD_BYTES = 65_536;
 const HIGH_WATER_BYTES = 1 << 20;
 
+export interface Listener extends Disposable {
+  readonly port: number | undefined;
+}
+
 /** A socket that is read by `await`, so that a slow receiver holds back the sender. node:net takes too long to load. */
 export class Wire {
   readonly #socket: Socket<Wire>;
@@ -36,7 +40,7 @@ export class Wire {
   static listen(
     at: { unix: string } | { hostname: string; port: number },
     serve: (wire: Wire) => Promise<void>,
-  ): Disposable {
+  ): Listener {
     const socket = Wire.#handlers(
       (wire) =>
         void serve(wire).then(
@@ -46,7 +50,7 @@ export class Wire {
     );
     const options = { socket, allowHalfOpen: true };
     const listener = "unix" in at ? Bun.listen({ ...at, ...options }) : Bun.listen({ ...at, ...options });
-    return { [Symbol.dispose]: () => listener.stop(true) };
+    return { port: "port" in listener ? listener.port : undefined, [Symbol.dispose]: () => listener.stop(true) };
   }
 
   static async connect(to: { unix: string } | { hostname: string; port: number; tls?: Bun.TLSOptions }): Promise<Wire> {

@@ -15,6 +15,8 @@ export interface SettingsPlace {
   readonly userHome: string;
   readonly env: Env;
   readonly cwd?: string | undefined;
+  /** The manager's own arguments, whose options outrank every setting. */
+  readonly args?: readonly string[] | undefined;
   /** The Python environment that pip belongs to. */
   readonly venv?: string | undefined;
 }

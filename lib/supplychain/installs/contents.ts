@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { satisfies } from "@renovatebot/pep440";
 import type { Invocation } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
@@ -80,7 +80,10 @@ export function contentsOf(plan: InstallPlan): Contents {
 function projectFiles(plan: InstallPlan): string[] {
   const project = projectOf(plan);
   if (plan.needs === "node_modules" && !lacksModules(plan, project)) return [];
-  return [project.manifest ?? [], project.lockfile ?? [], project.workspace].flat();
+  // Cargo.toml marks a project, but no format reads it.
+  return [project.manifest ?? [], project.lockfile ?? [], project.workspace]
+    .flat()
+    .filter((path) => basename(path) !== "Cargo.toml");
 }
 
 /** uv locks `tool.py` in `tool.py.lock`. */

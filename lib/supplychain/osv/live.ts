@@ -8,7 +8,7 @@ import { inParallel } from "../../platform/parallel.ts";
 import { counted } from "../../platform/prose.ts";
 import { DEFINITIONS, packageId } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
-import { type Package, spelled } from "../package.ts";
+import { EVERY_VERSION, type Package, spelled } from "../package.ts";
 import { OsvApi, type Query, type Reply, type Stub } from "./_api.ts";
 import { Cache } from "./_cache.ts";
 import { affects } from "./affects.ts";
@@ -67,9 +67,14 @@ export async function askOsv(packages: readonly Package[], setting: LiveSetting)
   const replies = new Map<Package, Reply<OsvRecord>>();
   if (open.length > 0) {
     const api = new OsvApi(await setting.client(), url, performance.now() + PATIENCE_MS[purpose]);
-    const isFew = purpose === "preflight" && open.length <= FEW;
-    if (isFew || !api.hasBatches) await askEach(api, open, replies);
-    else await askInBatches(api, open, replies, { cache, server, now });
+    const { names = [], releases = [] } = Object.groupBy(open, (each) => (isByName(each) ? "names" : "releases"));
+    const isFew = purpose === "preflight" && releases.length <= FEW;
+    await Promise.all([
+      askByName(api, names, replies),
+      isFew || !api.hasBatches
+        ? askEach(api, releases, replies)
+        : askInBatches(api, releases, replies, { cache, server, now }),
+    ]);
   }
 
   const records = new Map<string, readonly OsvRecord[]>();
@@ -115,13 +120,17 @@ function queryFor({ ecosystem, name, version }: Package): Query {
   const { osvName, newestUnderTag } = DEFINITIONS[ecosystem];
   return {
     package: { ecosystem, name: osvName(name) },
-    version: newestUnderTag ? undefined : version?.replace(/^v(?=\d)/, ""),
+    version: newestUnderTag || version === EVERY_VERSION ? undefined : version?.replace(/^v(?=\d)/, ""),
   };
 }
 
 /** With a version, OSV has judged already. Without one, it sends every record for the package. */
 function applies(record: OsvRecord, each: Package): boolean {
-  return queryFor(each).version !== undefined || affects(record, each);
+  return isByName(each) || queryFor(each).version !== undefined || affects(record, each);
+}
+
+function isByName({ version }: Package): boolean {
+  return version === EVERY_VERSION;
 }
 
 type Replies = Map<Package, Reply<OsvRecord>>;
@@ -134,6 +143,17 @@ async function askEach(api: OsvApi, packages: readonly Package[], replies: Repli
     if (reply.failure) failures.push(reply.failure);
     replies.set(each, reply);
   });
+}
+
+/** Asks for all that OSV has on each name. A batch clears most; each of the rest then costs one request, however many records it has. */
+async function askByName(api: OsvApi, packages: readonly Package[], replies: Replies): Promise<void> {
+  const answers = api.hasBatches ? await api.queryAll(packages.map(queryFor)) : [];
+  const named = packages.filter((each, index) => {
+    const answer = answers[index];
+    if (answer?.found.length === 0) replies.set(each, { found: [], failure: answer.failure });
+    return !replies.has(each);
+  });
+  await askEach(api, named, replies);
 }
 
 interface RecordCache {
@@ -197,7 +217,7 @@ async function recordsOf(
 function outagesOf(replies: Replies, url: string): Problem[] {
   const failed = [...replies].filter(([, { failure }]) => failure !== undefined);
   return [...Map.groupBy(failed, ([, { failure }]) => failure)].map(([failure, same]) => {
-    const names = same.map(([each]) => spelled(each));
+    const names = same.map(([each]) => (isByName(each) ? each.name : spelled(each)));
     const which = names.length > 3 ? counted(names.length, "package") : names.join(", ");
     return { path: URL.parse(url)?.origin ?? "OSV", message: `OSV gave no full answer for ${which}: ${failure}` };
   });

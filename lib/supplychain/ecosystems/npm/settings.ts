@@ -1,26 +1,31 @@
 // Where npm, pnpm, both Yarns and Bun keep their settings.
 
-import { realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { parse as parseIni } from "ini";
 import { expandTilde } from "../../../config/home.ts";
 import type { Table } from "../../../platform/data.ts";
-import { isTable, parseToml, parseYaml, valueAt } from "../../../platform/data.ts";
+import { isTable, parseToml, parseYaml, scalarText, valueAt } from "../../../platform/data.ts";
 import type { Env } from "../../../platform/env.ts";
-import { findProgram } from "../../../platform/programs.ts";
 import type { SettingsFormat, SettingsPlace } from "../settings.ts";
-import { configHome, dashed, projectFiles, variablesMatching } from "../settings.ts";
+import { configHome, dashed, projectFiles, readSettings, valuesInForce, variablesMatching } from "../settings.ts";
 
 const PROJECT_MARKS: readonly string[] = ["package.json", "pnpm-workspace.yaml"];
 
-/** npm's own files lie beside the Node that runs it. */
-function systemNpmrcs({ env }: SettingsPlace, variables: Table): string[] {
-  const [node, npm] = ["node", "npm"].map((name) => findProgram(name, env)).map((path) => path && realpathSync(path));
-  const prefix = variables.prefix ?? env.PREFIX ?? (node && dirname(dirname(node)));
+/** npm's own files. They lie beside the first Node on PATH that is no shim, unless the user's settings move them. */
+function systemNpmrcs({ env, userHome }: SettingsPlace, { prefix, globalconfig }: Table): string[] {
+  const npmIn = (root: string): string | undefined =>
+    ["lib/node_modules/npm", "share/nodejs/npm"].map((name) => join(root, name)).find(existsSync);
+  const root = (env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && existsSync(join(folder, "node")))
+    .map((folder) => dirname(dirname(realpathSync(join(folder, "node")))))
+    .find(npmIn);
+  const npm = root && npmIn(root);
+  const folder = prefix ?? env.PREFIX ?? root;
   // Debian's npm keeps it in /etc.
-  const usual = npm?.startsWith("/usr/share/") ? "/etc/npmrc" : prefix && join(String(prefix), "etc/npmrc");
-  const global = variables.globalconfig ?? usual;
-  return [...(npm ? [join(npm, "../../npmrc")] : []), ...(global ? [String(global)] : [])];
+  const usual = npm?.startsWith("/usr/share/") ? "/etc/npmrc" : folder && join(scalarText(folder), "etc/npmrc");
+  return [npm ? join(npm, "npmrc") : "", expandTilde(scalarText(globalconfig ?? usual ?? ""), userHome)];
 }
 
 /** A key that starts with `//` names a registry, and is taken as it is. */
@@ -28,16 +33,29 @@ function npmVariables(env: Env, pattern = /^npm_config_(.+)/i): Table {
   return variablesMatching(env, pattern, (name) => (name.startsWith("//") ? name : dashed(name)));
 }
 
+function ownNpmrcs(place: SettingsPlace): ReturnType<SettingsFormat["files"]> {
+  return [
+    ["user", expandTilde(String(npmVariables(place.env).userconfig ?? "~/.npmrc"), place.userHome)],
+    ["project", ...projectFiles(place, [".npmrc"], PROJECT_MARKS)],
+  ];
+}
+
+/** The user's and the project's .npmrc, as Bun and Deno read them: without npm's own files, and most of its variables. */
+export const NPMRC_SETTINGS: SettingsFormat = {
+  files: (place) => [
+    ["user", place.env.XDG_CONFIG_HOME && join(place.env.XDG_CONFIG_HOME, ".npmrc")],
+    ...ownNpmrcs(place),
+  ],
+  parse: (text) => parseIni(text),
+  variables: (env) => npmVariables(env, /^npm_config_(registry)$/i),
+};
+
 export const NPM_SETTINGS: SettingsFormat = {
   files(place) {
-    const variables = npmVariables(place.env);
-    return [
-      ["system", ...systemNpmrcs(place, variables)],
-      ["user", expandTilde(String(variables.userconfig ?? "~/.npmrc"), place.userHome)],
-      ["project", ...projectFiles(place, [".npmrc"], PROJECT_MARKS)],
-    ];
+    const user = readSettings({ ...NPM_SETTINGS, files: ownNpmrcs }, { ...place, cwd: undefined });
+    return [["system", ...systemNpmrcs(place, valuesInForce(user))], ...ownNpmrcs(place)];
   },
-  parse: (text) => parseIni(text),
+  parse: NPMRC_SETTINGS.parse,
   variables: npmVariables,
 };
 

@@ -87,3 +87,31 @@ export const UV_SETTINGS: SettingsFormat = {
 export function meansYes(value: unknown): boolean {
   return /^(?:1|y|yes|t|true|on)$/i.test(scalarText(value));
 }
+
+/** Poetry's own files, and the `[tool.poetry]` table of the project. */
+export const POETRY_SETTINGS: SettingsFormat = {
+  files(place) {
+    const { env, userHome } = place;
+    const usual =
+      process.platform === "darwin" ? join(userHome, "Library/Application Support") : env.APPDATA || configHome(place);
+    const folder = env.POETRY_CONFIG_DIR || join(usual, "pypoetry");
+    return [
+      ["user", join(folder, "config.toml"), join(folder, "auth.toml")],
+      ["project", ...projectFiles(place, ["pyproject.toml", "poetry.toml"])],
+    ];
+  },
+  parse: (text, path) =>
+    basename(path) === "pyproject.toml" ? valueAt(parseToml(text), "tool", "poetry") : parseToml(text),
+  variables: (env) => variablesMatching(env, /^POETRY_(.+)/),
+};
+
+/** The indexes of PDM and Pipenv, which both call them sources. */
+export const SOURCE_SETTINGS: SettingsFormat = {
+  files: (place) => [
+    ["user", join(configHome(place), "pdm", "config.toml")],
+    ["project", ...projectFiles(place, ["pyproject.toml", "pdm.toml", "Pipfile"])],
+  ],
+  parse: (text, path) =>
+    basename(path) === "pyproject.toml" ? valueAt(parseToml(text), "tool", "pdm") : parseToml(text),
+  variables: (env) => ({ source: [{ url: env.PDM_PYPI_URL }, { url: env.PIPENV_PYPI_MIRROR }] }),
+};

@@ -10,3 +10,10 @@ export const SANDBOX_FLAGS = {
   "clean-env": { description: "Pass on only safe variables, as the sandbox does" },
   env: { valueHint: "NAME[=VALUE]", repeats: true, description: "Pass this variable on too" },
 } as const;
+
+export const FIREWALL_FLAGS = {
+  firewall: { description: "Vet what any program fetches. Default: only for a command that installs packages" },
+  "no-firewall": { description: "Do not vet what an install fetches. What it names or locks is still checked" },
+  "min-age": { valueHint: "SPAN", description: "Hide versions that are younger than this, such as 48h" },
+  report: { valueHint: "FILE", description: "Write what the firewall saw, as JSON" },
+} as const;

@@ -1,0 +1,122 @@
+// Puts the install firewall in front of a command, and turns what it saw into a summary, a report and an exit code.
+
+import type { Settings } from "../../lib/config/schema.ts";
+import { spanMs } from "../../lib/config/values.ts";
+import type { Firewall, FirewallResult } from "../../lib/firewall/firewall.ts";
+import type { Router } from "../../lib/firewall/upstream.ts";
+import type { Env } from "../../lib/platform/env.ts";
+import { causeOf, Failure } from "../../lib/platform/errors.ts";
+import type { ExitStatus } from "../../lib/platform/exec.ts";
+import { endAs } from "../../lib/platform/exec.ts";
+import { palette } from "../../lib/platform/terminal.ts";
+import { isSettled, mayFetch } from "../../lib/supplychain/installs/fetching.ts";
+import type { InstallPlan } from "../../lib/supplychain/installs/plan.ts";
+import type { Vetter } from "../../lib/supplychain/vet.ts";
+import { RUNNER_EXIT } from "./command.ts";
+import type { Context } from "./context.ts";
+import { firewallJson, firewallSummary } from "./firewall-output.ts";
+import type { Messages } from "./output.ts";
+import { STDERR, wantsColour, writeAll } from "./output.ts";
+
+/** What the flags and settings ask of the firewall. */
+export interface FirewallChoice {
+  /** "auto" is on for a command that fetches packages. */
+  readonly mode: "on" | "off" | "auto";
+  readonly minAge: string | number;
+  /** Delivers the JSON report. */
+  readonly report?: ((json: string) => void) | undefined;
+}
+
+/** A command that is allowed to run. */
+interface AllowedCommand {
+  readonly argv: readonly string[];
+  readonly plans: readonly InstallPlan[];
+  readonly env: Env;
+  readonly cwd: string;
+  readonly vetter: () => Promise<Vetter>;
+  /** Runs it in a sandbox, whose proxy then serves the firewall too. */
+  readonly sandbox?:
+    | { readonly routeOf: Router | undefined; readonly run: (firewall: Firewall) => Promise<ExitStatus> }
+    | undefined;
+  readonly descriptors: readonly number[];
+}
+
+/** What the settings alone ask for. */
+export function firewallChoiceIn(settings: Settings): FirewallChoice {
+  return {
+    mode: settings["security.firewall.enabled"] ? "auto" : "off",
+    minAge: settings["security.firewall.min_release_age"],
+  };
+}
+
+/** Runs a command behind the firewall and returns the exit code. Undefined, with nothing run, if the firewall stays off. */
+export async function runFirewalled(
+  command: AllowedCommand,
+  choice: FirewallChoice,
+  context: Context,
+): Promise<number | undefined> {
+  const { messages } = context;
+  // The firewall does not know RubyGems' protocol.
+  const plans = command.plans.filter((plan) => plan.manager !== "gem" && mayFetch(plan));
+  if (choice.mode === "off" || (choice.mode === "auto" && plans.length === 0)) return undefined;
+  const firewall = await open({ ...command, plans }, choice, context);
+  if (!firewall) return undefined;
+
+  const { status, result } = await run(firewall, command, messages);
+  const isWanted = status.code !== 0 && !status.signal && result.outcomes.some(({ isWanted }) => isWanted);
+  const isRefused = result.ledger.refused.length > 0 || isWanted || result.locked.some(({ isNew }) => isNew);
+  const view = {
+    ...context,
+    minAge: String(choice.minAge),
+    isWanted,
+    isOff: firewall.obstacles.length > 0,
+    isSettled: plans.length > 0 && plans.every(isSettled),
+  };
+  writeAll(STDERR, firewallSummary(result, view, palette(wantsColour(STDERR, context.env))));
+  choice.report?.(firewallJson(result, !view.isOff));
+  return endAs(status.signal || !isRefused ? status : { code: RUNNER_EXIT.refused, signal: undefined });
+}
+
+/** A firewall that cannot be set up stops only a command for which it was demanded. */
+async function open(
+  command: AllowedCommand,
+  { mode, minAge }: FirewallChoice,
+  context: Context,
+): Promise<Firewall | undefined> {
+  const { argv, plans, env, cwd, sandbox } = command;
+  const { settings } = await context.config();
+  const [{ Firewall }, vetter] = await Promise.all([import("../../lib/firewall/firewall.ts"), command.vetter()]);
+  const place = { env, cwd, userHome: env.HOME || context.home.user };
+  try {
+    const options = { argv, plans, place, settings, vetter, minAgeMs: spanMs(minAge), now: context.now };
+    const firewall = new Firewall({ ...options, sandboxRoute: sandbox?.routeOf });
+    if (mode === "auto" || firewall.obstacles.length === 0) return firewall;
+    firewall[Symbol.dispose]();
+    throw new Failure(firewall.obstacles.join("; "));
+  } catch (error) {
+    if (mode === "on") throw new Failure(`the firewall could not be set up, so nothing was run: ${causeOf(error)}`);
+    context.messages.warn(
+      `the firewall could not be set up, so what this command fetches is not vetted: ${causeOf(error)}`,
+    );
+    return undefined;
+  }
+}
+
+async function run(
+  opened: Firewall,
+  { env, sandbox, descriptors }: AllowedCommand,
+  messages: Messages,
+): Promise<{ status: ExitStatus; result: FirewallResult }> {
+  using firewall = opened;
+  const { warnings } = firewall.ledger;
+  await firewall.prepare();
+  // These come first, since a server may run for days.
+  const early = new Set(warnings);
+  for (const warning of early) messages.warn(warning);
+  const status = sandbox
+    ? await sandbox.run(firewall)
+    : await (await import("../../lib/firewall/run.ts")).runBehind(firewall, env, descriptors);
+  const result = await firewall.finish(status.signal !== undefined);
+  for (const warning of warnings.difference(early)) messages.warn(warning);
+  return { status, result };
+}

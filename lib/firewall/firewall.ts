@@ -1,0 +1,258 @@
+import { chmodSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Settings } from "../config/schema.ts";
+import { textsOf } from "../guards/command/context.ts";
+import type { Route } from "../guards/url/guard.ts";
+import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
+import type { ProxyRequest } from "../net/proxy/request.ts";
+import type { Env } from "../platform/env.ts";
+import { quietly } from "../platform/errors.ts";
+import { statOf } from "../platform/paths.ts";
+import { findProgram } from "../platform/programs.ts";
+import { pathOf } from "../shell/words.ts";
+import { textsIn } from "../supplychain/ecosystems/access.ts";
+import type { SettingsPlace } from "../supplychain/ecosystems/settings.ts";
+import { packageId } from "../supplychain/ecosystems/table.ts";
+import { isSettled } from "../supplychain/installs/fetching.ts";
+import type { InstallPlan } from "../supplychain/installs/plan.ts";
+import type { Package } from "../supplychain/package.ts";
+import type { Vetter } from "../supplychain/vet.ts";
+import { certificatesFor } from "./authority.ts";
+import type { Refresh } from "./clients/client.ts";
+import { generalTrust } from "./clients/client.ts";
+import { commonVariables } from "./clients/common.ts";
+import type { ManagerRequest } from "./inspector.ts";
+import { Inspector } from "./inspector.ts";
+import type { HiddenVersions } from "./ledger.ts";
+import { Ledger } from "./ledger.ts";
+import type { LockedPackage } from "./lockfiles.ts";
+import { ProjectFiles } from "./lockfiles.ts";
+import type { ManagerUse } from "./managers.ts";
+import { bypassesOf, distrustsOf, managersFor, projectFolderOf } from "./managers.ts";
+import { Registries, registryAt } from "./registries.ts";
+import { vetRunnerCaches } from "./runner-caches.ts";
+import { Screen } from "./screen.ts";
+import { serveRegistries } from "./server.ts";
+import { TrustFiles } from "./trust.ts";
+import type { Router } from "./upstream.ts";
+import { managersRoute, Upstream } from "./upstream.ts";
+
+interface FirewallOptions {
+  /** The command as it will be started, and the installs in it. */
+  readonly argv: readonly string[];
+  readonly plans: readonly InstallPlan[];
+  readonly place: SettingsPlace & { readonly cwd: string };
+  readonly settings: Settings;
+  readonly minAgeMs: number;
+  readonly now: Date;
+  readonly vetter: Vetter;
+  /** In a sandbox: its own rules for what may be reached. */
+  readonly sandboxRoute?: Router | undefined;
+}
+
+/** What a run came to. */
+export interface FirewallResult {
+  readonly ledger: Ledger;
+  readonly outcomes: readonly HiddenVersions[];
+  /** The malware in the lockfiles that the run wrote. */
+  readonly locked: readonly (LockedPackage & { readonly ids: readonly string[] })[];
+}
+
+/** Stands between package managers and their registries for one run. A proxy hands it the connections that it opens. */
+export class Firewall implements Disposable {
+  /** The command, with an option added if only that makes its manager trust the run's authority. */
+  readonly argv: readonly string[];
+  /** Removed at the end. It holds no secret. */
+  readonly folder: string;
+  readonly certificateFolder: string;
+  /** Why no registry can be opened in this run. The command then runs as it would without the firewall. */
+  readonly obstacles: readonly string[];
+  readonly ledger: Ledger = new Ledger();
+  readonly #options: FirewallOptions;
+  readonly #managers: readonly ManagerUse[];
+  readonly #files: ProjectFiles;
+  readonly #registries: Registries;
+  readonly #inspector: Inspector;
+  readonly #trust: TrustFiles;
+  readonly #resources = new DisposableStack();
+
+  constructor(options: FirewallOptions) {
+    const { plans, place, settings, minAgeMs, now, vetter, sandboxRoute } = options;
+    const { ledger } = this;
+    this.#options = options;
+    this.#managers = managersFor(plans, place);
+    this.#files = new ProjectFiles(
+      [...new Set([place.cwd, ...plans.flatMap((plan) => projectFolderOf(plan) ?? [])])],
+      plans.flatMap(listsOf),
+    );
+    const others = [
+      ...settings["security.firewall.registries"].flatMap((url) => registryAt(url)),
+      ...textsIn(this.#files.indexes(), place.env).flatMap((url) => registryAt(url, { ecosystem: "PyPI" })),
+    ];
+    this.#registries = new Registries(
+      this.#managers.map(({ access }) => access),
+      others,
+      this.#files.fileOrigins(),
+    );
+    const screen = new Screen({
+      vetter,
+      cutoff: minAgeMs > 0 ? now.getTime() - minAgeMs : undefined,
+      ageExempt: settings["security.firewall.age_exempt"],
+      isPinned: (release) => this.#files.isPinned(release),
+      warn: (message) => ledger.warn(message),
+    });
+    const upstream = new Upstream(this.#registries, sandboxRoute ?? managersRoute, !sandboxRoute);
+    this.#inspector = new Inspector(this.#registries, upstream, screen, ledger);
+    for (const { ecosystem, name, version, range } of plans.flatMap(({ requests }) => requests))
+      ledger.noteRange(
+        { ecosystem, name },
+        version === null ? range : `${ecosystem === "PyPI" ? "==" : "="}${version}`,
+      );
+
+    const { authority, ...tls } = certificatesFor(this.#registries.hosts, now);
+    this.folder = this.#resources.adopt(makeFolder(), (folder) => rmSync(folder, { recursive: true, force: true }));
+    this.certificateFolder = join(this.folder, "certificates");
+    this.#trust = new TrustFiles(this.certificateFolder, authority);
+    const onDistrust = (): void =>
+      ledger.warn(
+        "a program rejected the firewall's certificate: it has a list of authorities that hermes could not add to",
+      );
+    for (const scheme of ["http:", "https:"]) {
+      const server = { tls: scheme === "https:" ? tls : undefined, answer: this.#answer.bind(this), onDistrust };
+      this.#resources.use(serveRegistries(this.#socketFor(scheme), server));
+    }
+
+    const trustOptions = this.#managers.map((use) => this.#trustOptionFor(use));
+    this.argv = [...options.argv, ...trustOptions.flatMap((option) => option ?? [])];
+    this.obstacles = this.#managers.flatMap((use, index) =>
+      use.plan && !trustOptions[index] ? this.#obstaclesOf(use) : [],
+    );
+  }
+
+  /** The socket that a proxy joins a client to, if the destination is a registry. Any other is noted, and passes unopened. */
+  readonly intercept = (request: ProxyRequest): string | undefined => {
+    const { exchange } = request;
+    const url = exchange && URL.parse(`http://${authorityOf(request)}${exchange.path}`);
+    // Plain HTTP needs no certificate, so a registry that no setting names can still be known by its requests.
+    if (
+      url &&
+      /\/-\/[^?]*\.tgz|\.whl\b|^accept:.*application\/vnd\.(?:npm|pypi)\./im.test(
+        [exchange.path, ...exchange.headers].join("\n"),
+      )
+    )
+      this.#registries.open(url);
+    const scheme = this.obstacles.length > 0 ? undefined : this.#registries.schemeOf(request);
+    if (scheme && (scheme === "http:" || !exchange)) return this.#socketFor(scheme);
+    this.ledger.noteUnopened(request);
+    return undefined;
+  };
+
+  /** Where a connection goes that is not opened. */
+  readonly routeOf = (origin: URL): Promise<Route | string> => managersRoute(origin, this.#managers[0]?.access);
+
+  /** The variables that lead every manager to a proxy, and make it trust the run's authority. */
+  variables(proxy: string, noProxy = ""): Env {
+    if (this.obstacles.length > 0) return {};
+    const context = { proxy, noProxy, trust: this.#trust };
+    // Of two managers that share a variable, the one that the command calls has the last word.
+    const own = this.#managers
+      .toReversed()
+      .flatMap((use) => [use.client.variables?.({ ...context, ...use }), this.#refreshOf(use).variables]);
+    return Object.assign(commonVariables({ ...context, place: this.#options.place }), ...own);
+  }
+
+  /** Removes what is cached and would answer in a registry's place, and notes what takes a manager around the firewall. */
+  async prepare(): Promise<void> {
+    const { plans, place, vetter, sandboxRoute } = this.#options;
+    const likely = this.#managers.filter(
+      ({ plan, name }) => plan ?? (plans.length === 0 && findProgram(name, place.env)),
+    );
+    for (const use of this.obstacles.length > 0 ? [] : likely) {
+      for (const folder of this.#refreshOf(use).stale ?? [])
+        quietly(() => rmSync(folder, { recursive: true, force: true }));
+      if (!sandboxRoute) await vetRunnerCaches(use, vetter, this.ledger);
+      for (const cause of bypassesOf(use)) this.ledger.warn(`${cause} lets ${use.name} go around the firewall`);
+      for (const cause of use.plan ? [] : distrustsOf(use))
+        this.ledger.warn(`${cause} makes ${use.name} reject the firewall's certificate`);
+    }
+    for (const obstacle of this.obstacles) this.ledger.warn(`the firewall is off for this run: ${obstacle}`);
+  }
+
+  /** Checks the lockfiles that the run has left, which shows what a warm cache let in. Ctrl-C does not wait for that. */
+  async finish(wasInterrupted: boolean): Promise<FirewallResult> {
+    const { ledger } = this;
+    const { vetter, plans } = this.#options;
+    const written = wasInterrupted ? [] : this.#files.written((message) => ledger.warn(message));
+    const { advisoriesAgainst, outages } = await vetter.vet(written);
+    for (const { message } of outages) ledger.warn(message);
+    const distinct = [...new Map(written.map((each) => [`${each.path} ${packageId(each)}`, each])).values()];
+    const locked = distinct
+      .map((each) => ({ ...each, ids: advisoriesAgainst(each).map(({ id }) => id) }))
+      .filter(({ ids }) => ids.length > 0);
+    const isOnlyInstall = plans.length > 0 && plans.every(({ isRunner, needs }) => !isRunner && !needs);
+    const isPinned = (release: Package): boolean => this.#files.isPinned(release);
+    return { ledger, locked, outcomes: ledger.outcomes({ locked: written, isPinned, isOnlyInstall }) };
+  }
+
+  [Symbol.dispose](): void {
+    this.#resources.dispose();
+  }
+
+  #socketFor(scheme: string): string {
+    return join(this.folder, "sockets", scheme.replace(":", ""));
+  }
+
+  /** A client may name another host inside a tunnel than it did for the tunnel. */
+  async #answer(request: ManagerRequest): Promise<Response> {
+    const isOpened = this.#registries.schemeOf(destinationOf(request.url)) === request.url.protocol;
+    return isOpened ? this.#inspector.answer(request) : new Response(null, { status: 421 });
+  }
+
+  /** An install of only what a lockfile pins was checked by the gate. It keeps its cache, and so works without a network. */
+  #refreshOf({ client, access, place, plan }: ManagerUse): Refresh {
+    const { plans, sandboxRoute } = this.#options;
+    if (plans.length > 0 && (plan ? [plan] : plans).every(isSettled)) return {};
+    return client.refresh?.(access, place, sandboxRoute ? undefined : join(this.folder, "cache")) ?? {};
+  }
+
+  /** The option to add for a manager that no variable makes trust us, if it is the command itself and runs no other program. */
+  #trustOptionFor(use: ManagerUse): string | undefined {
+    const { client, access, plan } = use;
+    const { argv } = this.#options;
+    const isWholeCommand =
+      plan && !plan.isRunner && !argv.includes("--") && Bun.deepEquals(textsOf(plan.call.argv), argv);
+    if (!isWholeCommand || !client.trustOption || distrustsOf(use).length === 0) return undefined;
+    return `--${client.trustOption}=${this.#trust.whole(generalTrust(access))}`;
+  }
+
+  #obstaclesOf(use: ManagerUse): string[] {
+    const proxies = this.#options.sandboxRoute
+      ? []
+      : Object.entries(use.access.proxies).filter(([name]) => name !== "no_proxy");
+    const { https_proxy, all_proxy } = Object.fromEntries(proxies);
+    return [
+      ...distrustsOf(use).map((cause) => `${cause} would make ${use.name} reject its certificate`),
+      ...(/^socks/i.test(https_proxy ?? all_proxy ?? "")
+        ? [`${use.name} uses a SOCKS proxy, which it cannot pass requests on to`]
+        : []),
+    ];
+  }
+}
+
+/** The requirements files that a plan names. */
+function listsOf({ lists = [], folder = ".", call }: InstallPlan): string[] {
+  return lists
+    .map((list) => pathOf(list, pathOf(folder, call.cwd)))
+    .filter((path) => statOf(path) && !/^\/(?:dev|proc)\//.test(path));
+}
+
+/** A folder for one run. An install script may run as another user, and must be able to read the certificates. */
+function makeFolder(): string {
+  // TMPDIR comes second: it may lie in the project, or be too long for a socket's path.
+  const folder = quietly(() => mkdtempSync("/tmp/hermes-firewall-")) ?? mkdtempSync(join(tmpdir(), "hermes-firewall-"));
+  mkdirSync(join(folder, "sockets"), { mode: 0o700 });
+  mkdirSync(join(folder, "certificates"));
+  chmodSync(folder, 0o755);
+  return folder;
+}

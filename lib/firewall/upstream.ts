@@ -1,0 +1,70 @@
+import type { Route } from "../guards/url/guard.ts";
+import { hostOf, isLocalName, LOOPBACK_ADDRESSES } from "../guards/url/host.ts";
+import { proxyFor } from "../guards/url/proxy.ts";
+import { bodyOf } from "../net/http/body.ts";
+import { Deadlines } from "../net/http/deadlines.ts";
+import type { Exchange } from "../net/http/dial.ts";
+import { dial } from "../net/http/dial.ts";
+import { HttpError } from "../net/http/errors.ts";
+import { remembered } from "../platform/lazy.ts";
+import { MIB } from "../platform/read.ts";
+import type { RegistryAccess } from "../supplychain/ecosystems/access.ts";
+import type { Registries } from "./registries.ts";
+import { tlsOptionsOf } from "./trust.ts";
+
+/** How to reach an origin, or why not. */
+export type Router = (url: URL, access: RegistryAccess | undefined) => Promise<Route | string>;
+
+/** Goes where the manager would have gone by itself: directly, or through its own proxy. */
+export const managersRoute: Router = async (url, access) => {
+  const proxy = proxyFor(url, access?.proxies ?? {});
+  return { url, proxy, addresses: !proxy && isLocalName(hostOf(url)) ? LOOPBACK_ADDRESSES : [] };
+};
+
+/** The largest index that is read. npm's largest have about a third of that. */
+const MAX_INDEX_BYTES = 256 * MIB;
+const INDEX_MS = 600_000;
+const SILENCE_MS = 120_000;
+
+/** Headers that concern one connection, and not the message. */
+export const OF_ONE_HOP: RegExp = /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/;
+
+/** Makes the managers' requests in their place. */
+export class Upstream {
+  readonly #registries: Registries;
+  readonly #routeOf: Router;
+  readonly #hasIdentity: boolean;
+  readonly #tlsOptions: (settings: string) => Bun.TLSOptions = remembered((settings) =>
+    tlsOptionsOf(JSON.parse(settings)),
+  );
+
+  /** Without `hasIdentity`, no client certificate is presented: a sandboxed command must not get the use of one. */
+  constructor(registries: Registries, routeOf: Router, hasIdentity: boolean) {
+    this.#registries = registries;
+    this.#routeOf = routeOf;
+    this.#hasIdentity = hasIdentity;
+  }
+
+  /** Sends a request as it is. Throws an HttpError if there is no answer. */
+  async send(url: URL, exchange: Omit<Exchange, "tls">): Promise<Response> {
+    const access = this.#registries.accessFor(url, exchange.headers.get("user-agent") ?? "");
+    const route = await this.#routeOf(url, access);
+    if (typeof route === "string") throw new HttpError("refused", `${url.host}: ${route}`);
+    const settings = url.protocol === "https:" ? (access?.tlsFor(url) ?? {}) : undefined;
+    const tls =
+      settings && this.#tlsOptions(JSON.stringify(this.#hasIdentity ? settings : { ...settings, identity: [] }));
+    return dial({ ...route, url }, { ...exchange, tls });
+  }
+
+  /** Asks for a whole document. Without its conditions a 304 cannot send the manager back to an unfiltered copy. */
+  async get(url: URL, asked: Headers, signal: AbortSignal): Promise<Response> {
+    const headers = new Headers([...asked].filter(([name]) => !/^(?:if-.*|range|content-length)$/.test(name)));
+    headers.set("accept-encoding", "gzip");
+    return this.send(url, { method: "GET", headers, body: undefined, signal });
+  }
+}
+
+/** A response's whole body, decompressed. Throws an HttpError past the limit. */
+export async function wholeBody(response: Response): Promise<Buffer> {
+  return Buffer.concat(await Array.fromAsync(bodyOf(response, new Deadlines(INDEX_MS, SILENCE_MS), MAX_INDEX_BYTES)));
+}
