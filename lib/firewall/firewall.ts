@@ -22,7 +22,7 @@ import { certificatesFor } from "./authority.ts";
 import type { Refresh } from "./clients/client.ts";
 import { generalTrust } from "./clients/client.ts";
 import { commonVariables } from "./clients/common.ts";
-import type { ManagerRequest } from "./inspector.ts";
+import type { Answer, ManagerRequest } from "./inspector.ts";
 import { Inspector } from "./inspector.ts";
 import type { HiddenVersions } from "./ledger.ts";
 import { Ledger } from "./ledger.ts";
@@ -204,7 +204,7 @@ export class Firewall implements Disposable {
   }
 
   /** A client may name another host inside a tunnel than it did for the tunnel. */
-  async #answer(request: ManagerRequest): Promise<Response> {
+  async #answer(request: ManagerRequest): Promise<Answer> {
     const isOpened = this.#registries.schemeOf(destinationOf(request.url)) === request.url.protocol;
     return isOpened ? this.#inspector.answer(request) : new Response(null, { status: 421 });
   }

@@ -20,6 +20,11 @@ export interface ManagerRequest extends Omit<Exchange, "tls"> {
   readonly url: URL;
 }
 
+/** What a manager is answered: a registry's response as it streams in, or a body that is already whole. */
+export interface Answer extends Pick<Response, "status" | "headers"> {
+  readonly body: AsyncIterable<Uint8Array> | Uint8Array | null;
+}
+
 /** Managers try a 5xx again, npm for over a minute. This they take as final, and npm shows its reason. */
 const CANNOT_BE_CHECKED = 424;
 
@@ -42,7 +47,7 @@ export class Inspector {
   }
 
   /** Rejects only if the registry cannot be reached, which the manager should meet as the broken connection that it is. */
-  async answer(request: ManagerRequest): Promise<Response> {
+  async answer(request: ManagerRequest): Promise<Answer> {
     const { url, method, headers, signal } = request;
     try {
       const file =
@@ -77,7 +82,7 @@ export class Inspector {
       .next().value;
   }
 
-  async #answerFile(request: ManagerRequest, { protocol, offer }: ReleaseFile): Promise<Response> {
+  async #answerFile(request: ManagerRequest, { protocol, offer }: ReleaseFile): Promise<Answer> {
     const objection = (await this.#screen.objectionToFile(offer)) ?? (await this.#asTooYoung(request, protocol, offer));
     if (objection) {
       this.#ledger.noteRefusal(protocol, offer, objection);
@@ -90,7 +95,7 @@ export class Inspector {
     const body = await wholeBody(response);
     for (const { name, version, range } of dependenciesIn(textFrom(body)))
       this.#noteDependency(protocol, name, version ? `==${version}` : range, true);
-    return new Response(body, { headers: headersFor(response, body) });
+    return { status: 200, headers: headersFor(response, body), body };
   }
 
   /** A file that is asked for without its index, as from another folder's lockfile, costs a request of our own. */
@@ -116,7 +121,7 @@ export class Inspector {
     return this.#screen.asTooYoung({ ...offer, published: young?.get(fileKey(offer)) });
   }
 
-  async #answerIndex(request: ManagerRequest, index: IndexOf): Promise<Response> {
+  async #answerIndex(request: ManagerRequest, index: IndexOf): Promise<Answer> {
     const { url, headers, signal } = request;
     const { protocol, name, isCertain } = index;
     if (isCertain) this.#screen.expect(protocol.ecosystem, name);
@@ -140,7 +145,7 @@ export class Inspector {
       answered.set("cache-control", "no-cache, max-age=0");
       if (body !== original) answered.set("etag", `"hermes-${Bun.hash(body).toString(16)}"`);
       for (const header of body === original ? ["expires"] : ["expires", "last-modified"]) answered.delete(header);
-      return new Response(body, { headers: answered });
+      return { status: 200, headers: answered, body };
     } catch (error) {
       this.#ledger.noteMissing({ ecosystem: protocol.ecosystem, name });
       throw error instanceof HttpError && error.fault === "network"

@@ -1,15 +1,14 @@
 // The server that stands in for every registry. The proxy joins a manager's tunnel to its Unix socket.
 // Bun.serve would drop a streamed file's length, and print each broken download with its URL.
 
+import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import type { ManagerRequest } from "./inspector.ts";
+import type { Answer, ManagerRequest } from "./inspector.ts";
 import { OF_ONE_HOP } from "./upstream.ts";
 
 interface ServerOptions {
-  readonly answer: (request: ManagerRequest) => Promise<Response>;
+  readonly answer: (request: ManagerRequest) => Promise<Answer>;
   /** With a certificate, it speaks TLS. */
   readonly tls: { readonly cert: string; readonly key: string } | undefined;
   /** Called if a client says that it does not trust that certificate. */
@@ -49,6 +48,9 @@ async function relay(
     signal: abort.signal,
   });
   for (const [name, value] of response.headers) if (!OF_ONE_HOP.test(name)) outgoing.appendHeader(name, value);
-  outgoing.writeHead(response.status, response.statusText || undefined);
-  await pipeline(Readable.from(response.body ?? []), outgoing);
+  outgoing.writeHead(response.status);
+  // Node's pipeline would cost more than all the rest of a small request.
+  if (response.body instanceof Uint8Array) return void outgoing.end(response.body);
+  for await (const chunk of response.body ?? []) if (!outgoing.write(chunk)) await once(outgoing, "drain", abort);
+  outgoing.end();
 }

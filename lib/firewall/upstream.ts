@@ -23,6 +23,7 @@ export const managersRoute: Router = async (url, access) => {
 
 /** The largest index that is read. npm's largest have about a third of that. */
 const MAX_INDEX_BYTES = 256 * MIB;
+const SHORT_BYTES = 65_536;
 const INDEX_MS = 600_000;
 const SILENCE_MS = 120_000;
 
@@ -64,7 +65,12 @@ export class Upstream {
   }
 }
 
-/** A response's whole body, decompressed. Throws an HttpError past the limit. */
-export async function wholeBody(response: Response): Promise<Buffer> {
+/** A response's whole body, decompressed. Throws past the limit. */
+export async function wholeBody(response: Response): Promise<Uint8Array> {
+  const { headers } = response;
+  const encoding = headers.get("content-encoding");
+  // Most are so short that not even a bomb could reach the limit, and streaming them would take longer than all else.
+  if (Number(headers.get("content-length") ?? Number.NaN) <= SHORT_BYTES && (encoding === null || encoding === "gzip"))
+    return encoding ? Bun.gunzipSync(await response.arrayBuffer()) : response.bytes();
   return Buffer.concat(await Array.fromAsync(bodyOf(response, new Deadlines(INDEX_MS, SILENCE_MS), MAX_INDEX_BYTES)));
 }
