@@ -87,7 +87,9 @@ function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host
 /** Settings that bear on no guard, no credential and no endpoint. */
 const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
 
-const hermesOptions = optionParser("p|profile= c= q|query= ack= unack= reason= apply= from= mirror= yolo");
+const hermesOptions = optionParser(
+  "p|profile= c= q|query= ack= unack= reason= apply= from= mirror= min-age= yolo no-firewall",
+);
 
 function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleContext): CheckResult {
   const options = hermesOptions(words);
@@ -108,7 +110,9 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
   // Another source decides what counts as malware from then on.
   if (both === "advisories update" && options.has("from")) return RULES.policy;
   const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));
-  return (/^hooks? uninstall$/.test(both) || hermesOptions(ownWords).has("ack", "apply", "yolo")) && RULES.policy;
+  const own = hermesOptions(ownWords);
+  const loosens = own.has("ack", "apply", "yolo", "no-firewall") || /^0+[a-z]*$/.test(own.value("min-age") ?? "");
+  return (/^hooks? uninstall$/.test(both) || loosens) && RULES.policy;
 }
 
 const python: RuleCheck = (call, context) => {
