@@ -1,3 +1,4 @@
+import { spanMs } from "../../lib/config/values.ts";
 import { liftingAcks } from "../../lib/supplychain/advisories/acks.ts";
 import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
 import type { LiveSetting } from "../../lib/supplychain/osv/live.ts";
@@ -5,8 +6,12 @@ import { AdvisorySources } from "../../lib/supplychain/sources.ts";
 import { Vetter } from "../../lib/supplychain/vet.ts";
 import type { Context } from "./context.ts";
 
-export async function sourcesFor({ home, config }: Context): Promise<AdvisorySources> {
-  return new AdvisorySources(home, (await config()).settings, BUILT_IN_CATALOG);
+/** Opens the advisory sources, and starts the feed's refresh if one is due. This run uses the feed as it is. */
+export async function sourcesFor(context: Context): Promise<AdvisorySources> {
+  const { settings } = await context.config();
+  const sources = new AdvisorySources(context.home, settings, BUILT_IN_CATALOG);
+  if (spanMs(settings["security.auto_update"]) > 0) await (await import("./refresh.ts")).refreshIfDue(context);
+  return sources;
 }
 
 /** What it takes to ask OSV's API. The HTTP client is loaded only if the cache has no answer. */

@@ -23,6 +23,7 @@ export const HERMES: Group = {
     completion: async () => (await import("./completion.ts")).completion,
     _complete: async () => (await import("./complete.ts")).completerFor(HERMES),
     _relay: async () => (await import("./relay.ts")).relay,
+    _refresh: async () => (await import("./advisories/refresh.ts")).refresh,
   },
   examples: ["doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
 };

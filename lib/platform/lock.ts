@@ -27,10 +27,26 @@ export async function withLock<T>(
   }
 }
 
+/** Whether some process holds the lock for `path` now. It neither waits nor writes. */
+export function isLockHeld(path: string, lockFolder: string): boolean {
+  const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");
+  try {
+    using lock = new sqlite.Database(lockFile(path, lockFolder), { readonly: true });
+    lock.run("PRAGMA schema_version");
+    return false;
+  } catch (error) {
+    return errorCode(error) === "SQLITE_BUSY";
+  }
+}
+
+function lockFile(path: string, lockFolder: string): string {
+  return join(lockFolder, `${Bun.SHA256.hash(landingPath(path), "hex").slice(0, 16)}.lock`);
+}
+
 async function acquire(path: string, lockFolder: string, patienceMs: number): Promise<Database> {
   const { Database } = await import("bun:sqlite");
   mkdirSync(lockFolder, { recursive: true, mode: 0o700 });
-  const lock = new Database(join(lockFolder, `${Bun.SHA256.hash(landingPath(path), "hex").slice(0, 16)}.lock`));
+  const lock = new Database(lockFile(path, lockFolder));
   const deadline = performance.now() + patienceMs;
   for (;;) {
     try {

@@ -30,9 +30,7 @@ export const update: Command = defineCommand({
   examples: ["advisories update", "advisories update --from ./all.zip"],
   async run({ flags }, context) {
     const { home, now, cwd, messages } = context;
-    const configured = (await context.config()).settings["security.osv.export_url"];
-    const from =
-      flags.from === undefined ? located(configured, home.profile, context) : located(flags.from, cwd, context);
+    const from = flags.from === undefined ? await configuredSource(context) : located(flags.from, cwd, context);
     const ecosystems = flags.ecosystem?.map(requireEcosystem);
     if (ecosystems && (isAbsolute(from) || /\.zip$/i.test(from)))
       messages.warn("--ecosystem only chooses what a mirror is asked for; an archive or a folder is read whole");
@@ -55,6 +53,11 @@ export const update: Command = defineCommand({
     throw new Failure(`${counted(problems.length, "file")} could not be read. The feed has all the others.`);
   },
 });
+
+/** Where `security.osv.export_url` says that the feed comes from. */
+export async function configuredSource(context: Context): Promise<string> {
+  return located((await context.config()).settings["security.osv.export_url"], context.home.profile, context);
+}
 
 /** A URL as it is, or else an absolute path. */
 function located(source: string, base: string, { home, offline }: Context): string {
