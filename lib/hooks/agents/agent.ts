@@ -79,6 +79,8 @@ export interface Caveat {
 export interface Agent extends Protocol {
   /** Its name, as it is typed after `hook run`. */
   readonly name: string;
+  /** Whether the agent is on this machine, and needs a hook of its own. */
+  readonly isPresent: (site: HookSite) => boolean;
   /** The agent's settings file: the user's, and the one below a project's root if it reads any. */
   readonly userFile: (site: HookSite) => string;
   readonly projectFile?: string;

@@ -1,7 +1,9 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { valueAt } from "../../platform/data.ts";
+import { isPresent } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
+import { isOnPath } from "./_presence.ts";
 import { folderIn, Layers, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
 import { fetch, list, powerShell, read, search, shell, write } from "./tools.ts";
@@ -37,6 +39,7 @@ export const claude: Agent = {
   reply: permissionReply,
   shellPayload: shellEnvelope("PreToolUse", "Bash"),
 
+  isPresent: (site) => isPresent(dirname(userFile(site))) || isOnPath(site, "claude"),
   userFile,
   projectFile: ".claude/settings.json",
   layout: {

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { parseToml, valueAt } from "../../platform/data.ts";
-import { landingPath } from "../../platform/paths.ts";
+import { isPresent, landingPath } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope } from "./_envelope.ts";
+import { isOnPath } from "./_presence.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent, Caveat, InstalledHook } from "./agent.ts";
 import { claude } from "./claude.ts";
@@ -41,6 +42,7 @@ export const codex: Agent = {
   reply: permissionReply,
   shellPayload: shellEnvelope("PreToolUse", "Bash"),
 
+  isPresent: (site) => isPresent(codexHome(site)) || isOnPath(site, "codex"),
   userFile: (site) => join(codexHome(site), "hooks.json"),
   projectFile: ".codex/hooks.json",
   layout: { ...claude.layout, cannotRead: ["comments or trailing commas", "a byte-order mark"] },

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { check, valueAt } from "../../platform/data.ts";
+import { isPresent } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, unwrapped } from "./_envelope.ts";
+import { isOnPath } from "./_presence.ts";
 import { folderIn, Layers, note, projectRoot } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { claude } from "./claude.ts";
@@ -66,6 +68,7 @@ export const copilot: Agent = {
   },
   shellPayload: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
 
+  isPresent: (site) => isPresent(copilotHome(site)) || isOnPath(site, "copilot"),
   userFile: (site) => join(copilotHome(site), "hooks/hermes.json"),
   projectFile: ".github/hooks/hermes.json",
   layout: {

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { check, valueAt } from "../../platform/data.ts";
+import { isPresent } from "../../platform/paths.ts";
 import { callInEnvelope, unwrapped } from "./_envelope.ts";
+import { isOnPath } from "./_presence.ts";
 import { note } from "./_switches.ts";
 import type { Agent, ToolCall } from "./agent.ts";
 import { fetch, list, read, search, shell, type ToolReader, write } from "./tools.ts";
@@ -59,6 +61,7 @@ export const cursor: Agent = {
       : { permission: verdict === "ask" ? "ask" : "deny", user_message: reason, agent_message: reason },
   shellPayload: (command, cwd) => ({ hook_event_name: "beforeShellExecution", command, cwd, workspace_roots: [cwd] }),
 
+  isPresent: (site) => isPresent(join(site.home.user, ".cursor")) || isOnPath(site, "cursor", "cursor-agent"),
   userFile: ({ home }) => join(home.user, ".cursor/hooks.json"),
   projectFile: ".cursor/hooks.json",
   layout: {

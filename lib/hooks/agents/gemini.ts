@@ -1,6 +1,8 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { isPresent } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
+import { isOnPath } from "./_presence.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
 import { fetchInPrompt, list, read, readMany, search, shell, write } from "./tools.ts";
@@ -36,6 +38,7 @@ export const gemini: Agent = {
   reply: ({ verdict, reason }) => (verdict === "allow" ? {} : { decision: "deny", reason }),
   shellPayload: shellEnvelope("BeforeTool", "run_shell_command"),
 
+  isPresent: (site) => isPresent(dirname(userFile(site))) || isOnPath(site, "gemini"),
   userFile,
   projectFile: SETTINGS_FILE,
   layout: {

@@ -4,6 +4,7 @@ import { parseSwitch } from "../../config/values.ts";
 import { valueAt } from "../../platform/data.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
+import { hasHermesAgent } from "./_presence.ts";
 import { Layers, note, obstacle } from "./_switches.ts";
 import type { Agent, Caveat, InstalledHook } from "./agent.ts";
 import { fetch, list, read, search, shell, type ToolReader, write } from "./tools.ts";
@@ -49,6 +50,7 @@ export const hermesAgent: Agent = {
   reply: ({ verdict, reason }) => (verdict === "allow" ? undefined : { action: "block", message: reason }),
   shellPayload: shellEnvelope(EVENT, "terminal"),
 
+  isPresent: hasHermesAgent,
   userFile: ({ home }) => userConfigPath(home),
   layout: {
     registrations: [{ event: EVENT, matcher: ".*" }],
