@@ -1,8 +1,9 @@
 import { isTable, type Table } from "../../platform/data.ts";
 import type { HookChange, HookSite } from "../target.ts";
+import { type FileText, forgetOriginal, originalOf, rememberOriginal } from "../undo.ts";
 import { commandFor, hasEntries, nextToInstall, nextToUninstall } from "./_entries.ts";
 import { inspect } from "./_inspect.ts";
-import { type FileText, forgetOriginal, naming, originalOf, rememberOriginal, type Store, storeFor } from "./_store.ts";
+import { naming, type Store, storeFor } from "./_store.ts";
 import type { Agent } from "./agent.ts";
 
 export function install(agent: Agent, site: HookSite): Promise<HookChange> {
