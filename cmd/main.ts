@@ -13,9 +13,12 @@ const startedAs = basename(process.argv0, ".exe");
 // It is written into advice and into completion scripts, so only a plain name will do.
 const program = /^\w[\w.+-]*$/.test(startedAs) && startedAs !== "bun" ? startedAs : "hermes";
 
+const isShim = process.argv[2] === "_shim";
 const parsed: Parsed = { names: [], target: HERMES, flags: {}, operands: [] };
 
 async function main(): Promise<number> {
+  // A shim's arguments are not hermes' own, and `npm test` must not wait for anything.
+  if (isShim) return (await import("./commands/shim/shim.ts")).runShim(process.argv.slice(3), env, messages);
   await parseInto(parsed, process.argv.slice(2));
   const { target, names, flags } = parsed;
   if (flags.version) {
@@ -39,7 +42,7 @@ function exitCodeFor(error: unknown): number {
   const { target, operands } = parsed;
   const code = ("answerFailure" in target ? target.answerFailure?.(error, operands) : undefined) ?? report(error);
   if (error instanceof ExecError) return error.isMissing ? RUNNER_EXIT.notFound : RUNNER_EXIT.refused;
-  return "runsProgram" in target ? RUNNER_EXIT.failed : code;
+  return isShim || "runsProgram" in target ? RUNNER_EXIT.failed : code;
 }
 
 function report(error: unknown): number {

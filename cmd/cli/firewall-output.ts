@@ -5,7 +5,7 @@ import type { HiddenVersions } from "../../lib/firewall/ledger.ts";
 import type { Objection } from "../../lib/firewall/screen.ts";
 import type { CommandFinding } from "../../lib/guards/command/guard.ts";
 import { displayPath } from "../../lib/platform/paths.ts";
-import { columns, counted } from "../../lib/platform/prose.ts";
+import { columns, counted, timeSince } from "../../lib/platform/prose.ts";
 import type { Palette } from "../../lib/platform/terminal.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { redact } from "../../lib/redact/redact.ts";
@@ -83,14 +83,7 @@ function hiddenRow({ passedOver, chosen, isWanted }: HiddenVersions, view: Summa
 function reasonOf(objection: Objection, { now, minAge }: SummaryView): string {
   if (objection.reason === "malware") return `known malware [${objection.ids.join(", ")}]`;
   if (objection.reason === "unverified") return "OSV could not be asked about it";
-  const minutes = Math.max(0, Math.round((now.getTime() - Date.parse(objection.published)) / 60_000));
-  const age =
-    minutes < 60
-      ? counted(minutes, "minute")
-      : minutes < 2880
-        ? counted(Math.floor(minutes / 60), "hour")
-        : counted(Math.floor(minutes / 1440), "day");
-  return `${age} old, and the minimum age is ${minAge}`;
+  return `${timeSince(new Date(objection.published), now)} old, and the minimum age is ${minAge}`;
 }
 
 function listed(hosts: ReadonlySet<string>): string {

@@ -1,16 +1,20 @@
 // Puts the install firewall in front of a command, and turns what it saw into a summary, a report and an exit code.
 
+import { basename } from "node:path";
 import type { Settings } from "../../lib/config/schema.ts";
 import { spanMs } from "../../lib/config/values.ts";
 import type { Firewall, FirewallResult } from "../../lib/firewall/firewall.ts";
 import type { Router } from "../../lib/firewall/upstream.ts";
+import { recordDecision } from "../../lib/gate/audit.ts";
 import type { Env } from "../../lib/platform/env.ts";
 import { causeOf, Failure } from "../../lib/platform/errors.ts";
 import type { ExitStatus } from "../../lib/platform/exec.ts";
 import { endAs } from "../../lib/platform/exec.ts";
 import { palette } from "../../lib/platform/terminal.ts";
+import { commandText } from "../../lib/shell/analyze.ts";
 import { isSettled, mayFetch } from "../../lib/supplychain/installs/fetching.ts";
 import type { InstallPlan } from "../../lib/supplychain/installs/plan.ts";
+import { spelled } from "../../lib/supplychain/package.ts";
 import type { Vetter } from "../../lib/supplychain/vet.ts";
 import { RUNNER_EXIT } from "./command.ts";
 import type { Context } from "./context.ts";
@@ -23,12 +27,14 @@ export interface FirewallChoice {
   /** "auto" is on for a command that fetches packages. */
   readonly mode: "on" | "off" | "auto";
   readonly minAge: string | number;
+  /** Says nothing of a run that its lockfile settled and that fetched nothing, such as most builds. */
+  readonly isQuiet?: boolean;
   /** Delivers the JSON report. */
   readonly report?: ((json: string) => void) | undefined;
 }
 
 /** A command that is allowed to run. */
-interface AllowedCommand {
+export interface AllowedCommand {
   readonly argv: readonly string[];
   readonly plans: readonly InstallPlan[];
   readonly env: Env;
@@ -72,9 +78,29 @@ export async function runFirewalled(
     isOff: firewall.obstacles.length > 0,
     isSettled: plans.length > 0 && plans.every(isSettled),
   };
-  writeAll(STDERR, firewallSummary(result, view, palette(wantsColour(STDERR, context.env))));
+  const isUneventful =
+    view.isSettled && result.ledger.vetted + result.ledger.unopenedHosts.size + result.locked.length === 0;
+  if (isRefused) await logRefusal(command, result, context);
+  if (!(choice.isQuiet && isUneventful))
+    writeAll(STDERR, firewallSummary(result, view, palette(wantsColour(STDERR, context.env))));
   choice.report?.(firewallJson(result, !view.isOff));
   return endAs(status.signal || !isRefused ? status : { code: RUNNER_EXIT.refused, signal: undefined });
+}
+
+/** Puts what was kept out into the audit log, where `status` finds it. */
+async function logRefusal(
+  { argv: [program = "", ...args], cwd }: AllowedCommand,
+  { ledger, outcomes, locked }: FirewallResult,
+  { home, messages }: Context,
+): Promise<void> {
+  const wanted = outcomes.flatMap(({ isWanted, passedOver }) => (isWanted ? passedOver.slice(0, 1) : []));
+  const keys = [...ledger.refused, ...wanted, ...locked.map((each) => ({ ...each, reason: "malware" }))].map(
+    (each) => `${spelled(each)} (${each.reason})`,
+  );
+  const decision = { isAllowed: false, by: "firewall", findings: keys.slice(0, 20).map((key) => ({ key })) } as const;
+  await recordDecision(home, commandText([basename(program), ...args]), cwd, decision).catch((error: unknown) =>
+    messages.warn(causeOf(error)),
+  );
 }
 
 /** A firewall that cannot be set up stops only a command for which it was demanded. */

@@ -4,17 +4,15 @@ import { existsSync, statSync } from "node:fs";
 import { parse } from "node:path";
 import type { Home } from "../../lib/config/home.ts";
 import { spanMs } from "../../lib/config/values.ts";
-import type { Env } from "../../lib/platform/env.ts";
+import { isBehindFirewall } from "../../lib/firewall/nesting.ts";
 import { causeOf } from "../../lib/platform/errors.ts";
 import { type Context, isCompiled } from "./context.ts";
-
-/** The address that an install firewall gives its command as a proxy. */
-const FIREWALL_PROXY = /^http:\/\/hermes:\w+@127\.0\.0\.1:\d+$/;
 
 /** Starts a refresh of the feed if `security.auto_update` says that one is due. It does not wait for it. */
 export async function refreshIfDue(context: Context): Promise<void> {
   const { home, env, now, offline, messages } = context;
   const maxAgeMs = spanMs((await context.config()).settings["security.auto_update"]);
+  // The hermes that runs a firewall has already seen to the feed.
   if (maxAgeMs === 0 || offline || isBehindFirewall(env)) return;
   try {
     const { isRefreshDue } = await import("../../lib/supplychain/osv/refresh.ts");
@@ -22,11 +20,6 @@ export async function refreshIfDue(context: Context): Promise<void> {
   } catch (error) {
     messages.warn(`the feed's refresh could not be started: ${causeOf(error)}`);
   }
-}
-
-/** Whether a firewall's proxy has replaced the user's own. The hermes that runs it has already seen to the feed. */
-function isBehindFirewall({ https_proxy, HTTPS_PROXY }: Env): boolean {
-  return [https_proxy, HTTPS_PROXY].some((proxy) => FIREWALL_PROXY.test(proxy ?? ""));
 }
 
 /** Whether the home is this account's. Under sudo, a refresh would leave files that its owner cannot read. */

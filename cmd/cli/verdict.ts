@@ -1,4 +1,5 @@
 import type { Settings } from "../../lib/config/schema.ts";
+import type { Decision } from "../../lib/gate/decide.ts";
 import type { Verdict, VerdictLevel } from "../../lib/guards/verdict.ts";
 import { wrapped } from "../../lib/platform/prose.ts";
 import { type Palette, printable, printableJson } from "../../lib/platform/terminal.ts";
@@ -42,4 +43,23 @@ export function findingLines(findings: Verdict["findings"], mask: Redact, { bold
       ...(advice ? wrapped(`Safer: ${advice}`, "    ") : []),
     ];
   });
+}
+
+/** By rule, or else by gate. None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
+const REFUSALS: Partial<Record<string, string>> = {
+  "package.malware": "this command would install or run known malware",
+  "package.unverified": "what this command would install could not be checked",
+  floor: "hermes never runs this command",
+  "deny-rule": "a deny rule forbids this command",
+  model: "the approval model judged this command dangerous",
+  unattended: "this command needs a person's approval, and there is nobody to ask",
+  timeout: "nobody approved this command in time",
+};
+
+/** What is printed in place of a command that is not run. */
+export function refusalText({ by, findings }: Decision, settings: Settings, colours: Palette): string {
+  const wasShown = by === "denied" || by === "timeout" || by === "interrupted";
+  const head = `${colours.red("BLOCKED:")} ${REFUSALS[findings[0]?.rule ?? ""] ?? REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
+  const details = findingLines(findings, redactorFor(settings), colours);
+  return `${[head, ...(wasShown ? [] : details), "Do not retry it, or rephrase it to the same effect."].join("\n")}\n`;
 }

@@ -4,6 +4,8 @@ import type { Group } from "../cli/command.ts";
 export const HERMES: Group = {
   description: "Finds known-malicious packages, and guards commands, paths and URLs",
   commands: {
+    setup: async () => (await import("./setup.ts")).setup,
+    status: async () => (await import("./status.ts")).status,
     doctor: async () => (await import("./doctor/doctor.ts")).doctor,
     inventory: async () => (await import("./inventory.ts")).inventory,
     advisories: async () => (await import("./advisories/advisories.ts")).advisories,
@@ -25,5 +27,5 @@ export const HERMES: Group = {
     _relay: async () => (await import("./relay.ts")).relay,
     _refresh: async () => (await import("./advisories/refresh.ts")).refresh,
   },
-  examples: ["doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
+  examples: ["setup", "doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
 };

@@ -1,9 +1,12 @@
+import { basename, dirname } from "node:path";
 import { HttpProxy } from "../net/proxy/proxy.ts";
 import { runAsChild } from "../platform/child.ts";
 import type { Env } from "../platform/env.ts";
 import type { ExitStatus } from "../platform/exec.ts";
+import { findProgram, isShimFolder } from "../platform/programs.ts";
 import { dashed } from "../supplychain/ecosystems/settings.ts";
 import type { Firewall } from "./firewall.ts";
+import { FIREWALL_VARIABLE } from "./nesting.ts";
 
 /** Runs a firewall's command on this machine, behind a proxy on loopback that lasts as long as it does. */
 export async function runBehind(firewall: Firewall, env: Env, descriptors: readonly number[]): Promise<ExitStatus> {
@@ -13,9 +16,10 @@ export async function runBehind(firewall: Firewall, env: Env, descriptors: reado
     { hostname: "127.0.0.1", port: 0 },
     { name: "hermes firewall", login, routeOf, intercept },
   );
-  const variables = firewall.variables(`http://${login}@127.0.0.1:${proxy.port}`);
+  const address = `http://${login}@127.0.0.1:${proxy.port}`;
+  const variables = { ...firewall.variables(address), [FIREWALL_VARIABLE]: address };
   return await runAsChild(
-    firewall.argv,
+    pastShims(firewall.argv, env),
     { ...withoutRivalsOf(variables, env), ...variables },
     descriptors,
     firewall.folder,
@@ -26,4 +30,10 @@ export async function runBehind(firewall: Firewall, env: Env, descriptors: reado
 function withoutRivalsOf(variables: Env, env: Env): Env {
   const taken = new Set(Object.keys(variables).map(dashed));
   return Object.fromEntries(Object.entries(env).filter(([name]) => !taken.has(dashed(name))));
+}
+
+/** The command with the real program in place of a shim, which would vet it again. */
+function pastShims([program = "", ...args]: readonly string[], env: Env): string[] {
+  const first = Bun.which(program, { PATH: env.PATH });
+  return [(first && isShimFolder(dirname(first)) && findProgram(basename(program), env)) || program, ...args];
 }

@@ -2,6 +2,7 @@ import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { type Home, lockFolder } from "../config/home.ts";
+import type { Finding } from "../guards/verdict.ts";
 import { causeOf, Failure, failingAs } from "../platform/errors.ts";
 import { withLock } from "../platform/lock.ts";
 import { MIB } from "../platform/read.ts";
@@ -37,7 +38,14 @@ export async function recordDecision(
   home: Home,
   text: string,
   cwd: string,
-  { isAllowed, by, findings }: Decision,
+  {
+    isAllowed,
+    by,
+    findings,
+  }: Pick<Decision, "isAllowed"> & {
+    readonly by: Decision["by"] | "firewall";
+    readonly findings: readonly Pick<Finding, "key">[];
+  },
 ): Promise<void> {
   const path = auditLogPath(home);
   const command = redact(text).slice(0, MAX_COMMAND);

@@ -1,4 +1,5 @@
 import type { RunContext } from "../config/home.ts";
+import { Failure } from "../platform/errors.ts";
 import { quoted } from "../shell/words.ts";
 
 /** Where a hook is being set up. */
@@ -7,6 +8,8 @@ export interface HookSite extends RunContext {
   readonly executable: string;
   /** Whether to use the project's settings, and not the user's. */
   readonly isProject: boolean;
+  /** For a test: look, but try as little as can be, and log nothing. */
+  readonly isQuick?: boolean;
 }
 
 export interface HookChange {
@@ -44,3 +47,6 @@ export interface HookTarget {
 export function hookCommand(executable: string, ...args: readonly string[]): string {
   return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", executable, ...args].map(quoted).join(" ");
 }
+
+/** A hook that is not there to be tested. */
+export class NotInstalled extends Failure {}

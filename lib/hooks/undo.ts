@@ -1,10 +1,11 @@
 // What an install changed in one of the user's files, so that uninstalling can give it back byte for byte.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../config/home.ts";
 import { writeAtomically } from "../platform/atomic.ts";
 import { jsonAs } from "../platform/data.ts";
+import { causeOf, ExpectedError, FormatError } from "../platform/errors.ts";
 import { landingPath } from "../platform/paths.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
 
@@ -52,4 +53,18 @@ export function originalOf(home: Home, path: string, installed: string): FileTex
 
 export function forgetOriginal(home: Home, path: string): void {
   rmSync(recordPath(home, path), { force: true });
+}
+
+/** The exact text, with its byte-order mark if it has one. */
+export function contentOf(path: string): FileText {
+  try {
+    if (readTextIfPresent(path, 4 * MIB) === undefined) return null;
+    const bytes = readFileSync(path);
+    const text = bytes.toString("utf8");
+    if (text.includes("\0") || !Buffer.from(text).equals(bytes))
+      throw new FormatError("not UTF-8 text; save it as UTF-8");
+    return text;
+  } catch (error) {
+    throw error instanceof ExpectedError ? error : new FormatError(causeOf(error));
+  }
 }

@@ -1,10 +1,28 @@
-import { delimiter, isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import type { Env } from "./env.ts";
 import { MIB } from "./read.ts";
 
-/** A program in these folders or on PATH. A relative entry is passed over, since it would let a checkout supply it. */
+/** The one script in a folder of hermes' shims. Each shim there is a link to it. */
+export const SHIM_SCRIPT = ".hermes-shim";
+
+export function isShimFolder(folder: string): boolean {
+  return basename(folder) === "shims" && existsSync(join(folder, SHIM_SCRIPT));
+}
+
+/** An environment whose PATH has none of hermes' shims. */
+export function withoutShims(env: Env): Env {
+  const folders = env.PATH?.split(delimiter) ?? [];
+  return folders.some(isShimFolder)
+    ? { ...env, PATH: folders.filter((each) => !isShimFolder(each)).join(delimiter) }
+    : env;
+}
+
+/** A program in these folders or on PATH. A relative entry is passed over, since it would let a checkout supply it, and so are our shims. */
 export function findProgram(name: string, env: Env, first: readonly string[] = []): string | undefined {
-  const folders = [...first, ...(env.PATH ?? "").split(delimiter)].filter(isAbsolute);
+  const folders = [...first, ...(env.PATH ?? "").split(delimiter)].filter(
+    (folder) => isAbsolute(folder) && !isShimFolder(folder),
+  );
   return (folders.length > 0 && Bun.which(name, { PATH: folders.join(delimiter) })) || undefined;
 }
 
@@ -13,6 +31,8 @@ interface RunOptions {
   readonly timeoutMs: number;
   readonly cwd?: string | undefined;
   readonly stdin?: string | undefined;
+  /** Keeps it from the terminal, which an interactive shell would take over. */
+  readonly detached?: boolean;
 }
 
 export interface RunResult {
@@ -27,13 +47,14 @@ export interface RunResult {
 /** Runs a program to its end or its deadline, and keeps what it printed. Throws if it cannot be started. */
 export async function runProgram(
   argv: readonly string[],
-  { env, cwd, timeoutMs, stdin }: RunOptions,
+  { env, cwd, timeoutMs, stdin, detached }: RunOptions,
 ): Promise<RunResult> {
   const started = performance.now();
   const limits = { timeout: Math.max(1, Math.ceil(timeoutMs)), killSignal: "SIGKILL", maxBuffer: 16 * MIB } as const;
   const child = Bun.spawn([...argv], {
     cwd,
-    env,
+    env: withoutShims(env),
+    detached,
     stdio: [stdin ? Buffer.from(stdin) : "ignore", "pipe", "pipe"],
     ...limits,
   });

@@ -66,3 +66,12 @@ export function didYouMean(
 export function firstFew(items: readonly string[], most: number): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
+
+/** "5 minutes", "3 hours", "2 days": the time since then. */
+export function timeSince(then: Date, now: Date): string {
+  const minutes = Math.max(0, Math.round((now.getTime() - then.getTime()) / 60_000));
+  if (minutes < 60) return counted(minutes, "minute");
+  return minutes < 48 * 60
+    ? counted(Math.floor(minutes / 60), "hour")
+    : counted(Math.floor(minutes / (24 * 60)), "day");
+}

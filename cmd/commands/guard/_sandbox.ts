@@ -5,6 +5,7 @@ import type { Env } from "../../../lib/platform/env.ts";
 import { UsageError } from "../../../lib/platform/errors.ts";
 import type { ExitStatus } from "../../../lib/platform/exec.ts";
 import { lazy } from "../../../lib/platform/lazy.ts";
+import { withoutShims } from "../../../lib/platform/programs.ts";
 import { columns, counted } from "../../../lib/platform/prose.ts";
 import { isPrevented } from "../../../lib/sandbox/containment.ts";
 import { cleanEnvironment, passedVariables } from "../../../lib/sandbox/environment.ts";
@@ -62,6 +63,7 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
     const outcome = await runInSandbox({
       ...context,
       ...terms,
+      env: withoutShims(context.env),
       network: network && { ...network, firewall },
       argv,
       isOnTerminal,
@@ -70,7 +72,7 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
     return outcome;
   };
   const prevents = (rule: string): boolean => isPrevented(rule, readable.length + writable.length > 0);
-  const env = { ...cleanEnvironment(context.env, "bubblewrap"), ...passed };
+  const env = { ...cleanEnvironment(withoutShims(context.env), "bubblewrap"), ...passed };
   return { env, sandbox: { prevents, routeOf: network && sandboxRoutes(network, context.offline), run } };
 }
 

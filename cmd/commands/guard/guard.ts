@@ -1,7 +1,7 @@
 import type { Settings } from "../../../lib/config/schema.ts";
 import { addToAllowlist } from "../../../lib/gate/allowlist.ts";
 import { recordDecision } from "../../../lib/gate/audit.ts";
-import { type Approvers, type Decision, decide } from "../../../lib/gate/decide.ts";
+import { type Approvers, decide } from "../../../lib/gate/decide.ts";
 import { evaluate } from "../../../lib/gate/evaluate.ts";
 import { modelFor } from "../../../lib/gate/model.ts";
 import { askPerson, type PromptAnswer, type Question } from "../../../lib/gate/prompt.ts";
@@ -11,8 +11,8 @@ import type { Env } from "../../../lib/platform/env.ts";
 import { causeOf, UsageError } from "../../../lib/platform/errors.ts";
 import { becomeProgram, endAs, inheritedDescriptors } from "../../../lib/platform/exec.ts";
 import { lazy } from "../../../lib/platform/lazy.ts";
-import { findProgram } from "../../../lib/platform/programs.ts";
-import { type Palette, palette, printable } from "../../../lib/platform/terminal.ts";
+import { findProgram, withoutShims } from "../../../lib/platform/programs.ts";
+import { palette, printable } from "../../../lib/platform/terminal.ts";
 import { Terminal } from "../../../lib/platform/tty.ts";
 import type { CommandLine } from "../../../lib/shell/analyze.ts";
 import { managerNameOf } from "../../../lib/supplychain/installs/programs.ts";
@@ -20,7 +20,7 @@ import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { commandGuardFor, policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, wantsColour, writeAll } from "../../cli/output.ts";
-import { findingLines, redactorFor } from "../../cli/verdict.ts";
+import { findingLines, redactorFor, refusalText } from "../../cli/verdict.ts";
 import { FIREWALL_FLAGS, SANDBOX_FLAGS } from "./_flags.ts";
 import type { Confinement } from "./_sandbox.ts";
 
@@ -77,7 +77,7 @@ export const guard: Command = defineCommand({
     // Written now too, so that a path that cannot be written stops the command, and no older report is left.
     report?.((await import("../../cli/firewall-output.ts")).unusedFirewallJson(decision.findings));
     if (!decision.isAllowed) {
-      writeAll(STDERR, refusal(decision, settings, colours));
+      writeAll(STDERR, refusalText(decision, settings, colours));
       return RUNNER_EXIT.refused;
     }
     const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
@@ -93,7 +93,10 @@ export const guard: Command = defineCommand({
       );
       if (code !== undefined) return code;
     }
-    return sandbox ? endAs(await sandbox.run()) : becomeProgram(argv, confinement.env, descriptors);
+    // A shim would put the firewall back.
+    const isUnshimmed = flags["no-firewall"] && (await firewallChoice()).mode === "off";
+    const ownEnv = isUnshimmed ? withoutShims(confinement.env) : confinement.env;
+    return sandbox ? endAs(await sandbox.run()) : becomeProgram(argv, ownEnv, descriptors);
   },
 });
 
@@ -153,22 +156,4 @@ async function prompt(
   ];
   terminal.write(`${lines.join("\n")}\n\n`);
   return await askPerson(terminal, question, settings["approvals.timeout"]);
-}
-
-/** By rule, or else by gate. None of these names a setting or a flag: an agent that reads the refusal would simply use it. */
-const REFUSALS: Partial<Record<string, string>> = {
-  "package.malware": "this command would install or run known malware",
-  "package.unverified": "what this command would install could not be checked",
-  floor: "hermes never runs this command",
-  "deny-rule": "a deny rule forbids this command",
-  model: "the approval model judged this command dangerous",
-  unattended: "this command needs a person's approval, and there is nobody to ask",
-  timeout: "nobody approved this command in time",
-};
-
-function refusal({ by, findings }: Decision, settings: Settings, colours: Palette): string {
-  const wasShown = by === "denied" || by === "timeout" || by === "interrupted";
-  const head = `${colours.red("BLOCKED:")} ${REFUSALS[findings[0]?.rule ?? ""] ?? REFUSALS[by] ?? "this command was denied"}. Nothing was run.`;
-  const details = findingLines(findings, redactorFor(settings), colours);
-  return `${[head, ...(wasShown ? [] : details), "Do not retry it, or rephrase it to the same effect."].join("\n")}\n`;
 }

@@ -1,15 +1,21 @@
-import { AGENT_TARGETS } from "../../../lib/hooks/agents/table.ts";
+import { AGENTS, targetFor } from "../../../lib/hooks/agents/table.ts";
 import { GIT_TARGET } from "../../../lib/hooks/git/hook.ts";
 import type { HookSite, HookTarget } from "../../../lib/hooks/target.ts";
 import { Failure } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { wrapped } from "../../../lib/platform/prose.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
+import { forgetStep } from "../../../lib/setup/record.ts";
+import { SHELL_TARGET } from "../../../lib/setup/shell/target.ts";
 import { type Call, type Command, defineCommand, EXIT, notOneOf } from "../../cli/command.ts";
 import { type Context, isCompiled } from "../../cli/context.ts";
 import { print, STDOUT, wantsColour } from "../../cli/output.ts";
 
-const TARGETS: Readonly<Record<string, HookTarget>> = { git: GIT_TARGET, ...AGENT_TARGETS };
+const TARGETS: Readonly<Record<string, HookTarget>> = {
+  git: GIT_TARGET,
+  shell: SHELL_TARGET,
+  ...Object.fromEntries(AGENTS.map((agent) => [agent.name, targetFor(agent)])),
+};
 const NAMES: readonly string[] = Object.keys(TARGETS);
 
 const SETUP = {
@@ -55,6 +61,7 @@ export const uninstall: Command = defineCommand({
   async run(call, context) {
     const [name, target, site] = targetOf(call, context);
     const { path, changed, notes } = await target.uninstall(site);
+    if (!site.isProject && (name !== "git" || "global" in call.flags)) await forgetStep(site.home, name);
     const where = printable(displayPath(path, site.cwd));
     print(changed ? `Removed the ${name} hook from ${where}.` : `There is no ${name} hook of hermes' in ${where}.`);
     printNotes(notes);

@@ -5,6 +5,7 @@ import { examineFeatures } from "./features.ts";
 import { findingsOf } from "./findings.ts";
 import { examinePosture } from "./posture/examine.ts";
 import type { ExaminedHost } from "./posture/profile.ts";
+import { examineSetup } from "./protections.ts";
 import { CHECKS } from "./table.ts";
 import { examineTools } from "./tools.ts";
 
@@ -25,9 +26,10 @@ export async function examineHost(where: ExaminedHost, scan: Scan): Promise<Chec
   const policies = policyFrom === undefined ? survey.policies : [];
   const findings = survey.problems.length > 0 ? undefined : [...matches, ...findingsOf(survey.failedChecks)];
   const posture = await examinePosture(where, { policies, findings, sources, checks: CHECKS });
+  const setup = await examineSetup(where, sources);
   return {
-    failedChecks: [...tools.failedChecks, ...features, ...posture.failedChecks],
-    problems: [...tools.problems, ...posture.problems],
+    failedChecks: [...tools.failedChecks, ...setup.failedChecks, ...features, ...posture.failedChecks],
+    problems: [...tools.problems, ...setup.problems, ...posture.problems],
     notes: posture.notes,
   };
 }

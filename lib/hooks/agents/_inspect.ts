@@ -1,8 +1,11 @@
 // What an installed hook's settings say about whether, and when, its agent runs it.
-import { Failure, quietly } from "../../platform/errors.ts";
+
+import { quietly } from "../../platform/errors.ts";
 import type { HookSite } from "../target.ts";
+import { NotInstalled } from "../target.ts";
+import { contentOf } from "../undo.ts";
 import { entriesIn, type FoundEntry } from "./_entries.ts";
-import { contentOf, type Store } from "./_store.ts";
+import type { Store } from "./_store.ts";
 import { note, obstacle } from "./_switches.ts";
 import { type Agent, type Caveat, DEADLINE_SECONDS, type JsonQuirk, type Registration } from "./agent.ts";
 
@@ -17,7 +20,7 @@ export function inspect(agent: Agent, site: HookSite, { path, parse }: Store): {
   const content = contentOf(path);
   const settings = parse(content);
   const [main] = entriesIn(settings, agent, registrations[0]);
-  if (!main) throw new Failure(`there is no ${agent.name} hook of hermes' in ${path}; hook install adds it`);
+  if (!main) throw new NotInstalled(`there is no ${agent.name} hook of hermes' in ${path}; hook install adds it`);
   const caveats = [
     ...cannotRead
       .filter((quirk) => HAS_QUIRK[quirk](content ?? ""))

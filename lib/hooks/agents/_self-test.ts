@@ -30,7 +30,10 @@ export function testHook(agent: Agent, site: HookSite): Promise<HookTest> {
       caveats.filter((caveat) => caveat.isObstacle === isObstacle).map(({ message }) => message);
     return {
       path,
-      trials: SAMPLES.map(([text, expected]) => trial(agent, site, command, text, expected)),
+      // A refusal would go into the audit log.
+      trials: SAMPLES.slice(0, site.isQuick ? 1 : undefined).map(([text, expected]) =>
+        trial(agent, site, command, text, expected),
+      ),
       obstacles: messages(true),
       notes: [
         ...(isThisBinary ? [] : [`The hook does not start this hermes, but: ${command}. hook install points it here.`]),

@@ -1,16 +1,17 @@
 // An agent's settings file: a JSON file of its own, or Hermes Agent's config.yaml.
-import { readFileSync, rmSync, statSync } from "node:fs";
+
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { lockFolder } from "../../config/home.ts";
 import { rewriteConfig, updateConfig } from "../../config/write.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseYaml, type Table, TableSchema } from "../../platform/data.ts";
-import { causeOf, ExpectedError, Failure, FormatError, UsageError } from "../../platform/errors.ts";
+import { Failure, FormatError, UsageError } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { landingPath } from "../../platform/paths.ts";
-import { MIB, readTextIfPresent } from "../../platform/read.ts";
 import type { HookSite } from "../target.ts";
 import type { FileText } from "../undo.ts";
+import { contentOf } from "../undo.ts";
 import { type Edit, edited } from "./_entries.ts";
 import { editJsonc, settingsInJsonc } from "./_jsonc.ts";
 import { projectRoot } from "./_switches.ts";
@@ -47,20 +48,6 @@ export async function naming<T>(path: string, work: () => T | Promise<T>): Promi
   } catch (error) {
     if (error instanceof FormatError) throw new UsageError(`${path}: ${error.message}; nothing was changed`);
     throw error;
-  }
-}
-
-/** The exact text, with its byte-order mark if it has one. */
-export function contentOf(path: string): FileText {
-  try {
-    if (readTextIfPresent(path, 4 * MIB) === undefined) return null;
-    const bytes = readFileSync(path);
-    const text = bytes.toString("utf8");
-    if (text.includes("\0") || !Buffer.from(text).equals(bytes))
-      throw new FormatError("not UTF-8 text; save it as UTF-8");
-    return text;
-  } catch (error) {
-    throw error instanceof ExpectedError ? error : new FormatError(causeOf(error));
   }
 }
 

@@ -12,17 +12,14 @@ import { type Action, unknown } from "./tools.ts";
 
 export const AGENTS: readonly Agent[] = [claude, codex, cursor, gemini, copilot, hermesAgent];
 
-/** Each agent's hook, by name. What edits settings is loaded on use, so that no decision pays for it. */
-export const AGENT_TARGETS: Readonly<Record<string, HookTarget>> = Object.fromEntries(
-  AGENTS.map((agent): [string, HookTarget] => [
-    agent.name,
-    {
-      install: async (site) => (await import("./_setup.ts")).install(agent, site),
-      uninstall: async (site) => (await import("./_setup.ts")).uninstall(agent, site),
-      test: async (site) => (await import("./_self-test.ts")).testHook(agent, site),
-    },
-  ]),
-);
+/** An agent's hook. What edits settings is loaded on use, so that no decision pays for it. */
+export function targetFor(agent: Agent): HookTarget {
+  return {
+    install: async (site) => (await import("./_setup.ts")).install(agent, site),
+    uninstall: async (site) => (await import("./_setup.ts")).uninstall(agent, site),
+    test: async (site) => (await import("./_self-test.ts")).testHook(agent, site),
+  };
+}
 
 /** Who really sent a payload: Cursor and Copilot CLI also run the hook that was installed for Claude Code. */
 export function senderOf(payload: unknown, named: Agent): Protocol {

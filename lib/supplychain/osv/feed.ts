@@ -99,3 +99,6 @@ export class Feed {
     return check(Rows, rows).map((row) => [row.package, recordFrom(parseJson(row.record))]);
   }
 }
+
+/** The age at which a feed is out of date: long enough for a weekly job to miss one run. */
+export const MAX_FEED_DAYS = 14;

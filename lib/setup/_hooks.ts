@@ -1,0 +1,90 @@
+// The protections that are hooks: the shims, git's and each agent's.
+
+import { AGENTS, targetFor } from "../hooks/agents/table.ts";
+import { GLOBAL_GIT_TARGET, globalGitConfigPath } from "../hooks/git/global.ts";
+import type { HookTarget } from "../hooks/target.ts";
+import { NotInstalled } from "../hooks/target.ts";
+import { causeOf } from "../platform/errors.ts";
+import { findProgram } from "../platform/programs.ts";
+import type { Protection } from "./protection.ts";
+import { shortPath } from "./protection.ts";
+import { shimFolder, shimsIn } from "./shell/shims.ts";
+import { shellsHere } from "./shell/startup-files.ts";
+import { SHELL_TARGET } from "./shell/target.ts";
+
+/** A hook as a protection. `install` holds the words that follow `hook install`. */
+function hookProtection(
+  target: HookTarget,
+  install: string,
+  parts: Pick<Protection, "name" | "title" | "isPresent" | "describe">,
+): Protection {
+  return {
+    ...parts,
+    async turnOn(site) {
+      const { changed, notes } = await target.install(site);
+      return { result: changed ? "on" : "already on", notes };
+    },
+    turnOff: async (site) => (await target.uninstall(site)).notes,
+    async check(site) {
+      try {
+        const { path, trials, obstacles, notes } = await target.test(site);
+        const wrong = trials.flatMap(({ input, answer, isRight }) => (isRight ? [] : [`${input}: ${answer}`]));
+        // Installing again does not lift what the agent's own settings put in the way.
+        const mend = `hook ${wrong.length > 0 || parts.name === "shell" ? "install" : "test"} ${install}`;
+        const [fault] = [...wrong, ...obstacles];
+        if (fault) return { state: "broken", detail: fault, mend };
+        return {
+          state: "on",
+          detail:
+            parts.name === "shell"
+              ? [shimsIn(path).join(", ") || "no package manager yet", ...notes].join(". ")
+              : shortPath(path, site),
+        };
+      } catch (error) {
+        if (error instanceof NotInstalled)
+          return { state: "off", detail: "not installed", mend: `hook install ${install}` };
+        return { state: "broken", detail: causeOf(error), mend: `hook install ${install}` };
+      }
+    },
+  };
+}
+
+const shims = hookProtection(SHELL_TARGET, "shell", {
+  name: "shell",
+  title: "Install firewall",
+  isPresent: (site) => process.platform !== "win32" && shellsHere(site).length > 0,
+  describe(site) {
+    const files = shellsHere(site).flatMap((shell) => shell.files.map((path) => shortPath(path, site)));
+    return `shims in ${shortPath(shimFolder(site.home), site)}, and a line in ${files.join(", ")}`;
+  },
+});
+
+/** The shims, which protect little if the settings turn the firewall off. */
+export const SHIMS: Protection = {
+  ...shims,
+  async check(site) {
+    const health = await shims.check(site);
+    if (health.state !== "on" || (await site.config()).settings["security.firewall.enabled"]) return health;
+    return {
+      state: "broken",
+      detail: "security.firewall.enabled is false",
+      mend: "config unset security.firewall.enabled",
+    };
+  },
+};
+
+export const COMMIT_HOOK: Protection = hookProtection(GLOBAL_GIT_TARGET, "git --global", {
+  name: "git",
+  title: "Commit hook",
+  isPresent: ({ env }) => findProgram("git", env) !== undefined,
+  describe: (site) => `for every repository, through ${shortPath(globalGitConfigPath(site), site)}`,
+});
+
+export const AGENT_HOOKS: readonly Protection[] = AGENTS.map((agent) =>
+  hookProtection(targetFor(agent), agent.name, {
+    name: agent.name,
+    title: agent.title,
+    isPresent: agent.isPresent,
+    describe: (site) => `a hook in ${shortPath(agent.userFile(site), site)}`,
+  }),
+);

@@ -1,0 +1,73 @@
+// Turning every protection on, and off again. A step that fails is named, and the others go on.
+
+import type { Home } from "../config/home.ts";
+import { causeOf } from "../platform/errors.ts";
+import { FEED } from "./_feed.ts";
+import type { Outcome, Protection, SetupSite } from "./protection.ts";
+import type { SetupStep } from "./record.ts";
+import { stepsTaken, updateSteps } from "./record.ts";
+import { PROTECTIONS } from "./table.ts";
+
+/** What came of one step. */
+export interface StepResult {
+  readonly title: string;
+  readonly result: Outcome["result"] | "off" | "failed";
+  /** For a failure, its cause. */
+  readonly notes: readonly string[];
+}
+
+/** The protections that this machine can have. */
+export function protectionsFor(site: SetupSite): Protection[] {
+  return PROTECTIONS.filter(({ isPresent }) => isPresent(site));
+}
+
+export async function* turnAllOn(site: Parameters<Protection["turnOn"]>[0]): AsyncGenerator<StepResult> {
+  const { home } = site;
+  for (const { name, title, turnOn, check } of protectionsFor(site)) {
+    const before = await check({ ...site, isQuick: true }).catch(() => undefined);
+    const isOwn = before?.state === "off" && !before.isDeclined;
+    const record = (isOn?: boolean): Promise<void> =>
+      updateSteps(home, (steps = []) => {
+        const earlier = steps.find((step) => step.name === name && step.profile === home.profile);
+        const step = {
+          name,
+          profile: home.profile,
+          isOwn: isOwn || earlier?.isOwn === true,
+          isOn: isOn ?? earlier?.isOn ?? false,
+        };
+        return earlier ? steps.with(steps.indexOf(earlier), step) : [...steps, step];
+      });
+    // Recorded first, so that a step which is cut short can be undone too.
+    await record();
+    try {
+      const { result, notes = [] } = await turnOn(site);
+      if (result !== "skipped") await record(true);
+      yield { title, result, notes };
+    } catch (error) {
+      yield { title, result: "failed", notes: [causeOf(error)] };
+    }
+  }
+}
+
+/** The steps that undoing takes back, newest first. What was on before setup ran stays on. */
+export function stepsToUndo(home: Home): (SetupStep & { readonly protection: Protection })[] {
+  return (stepsTaken(home) ?? []).toReversed().flatMap((step) => {
+    const protection = PROTECTIONS.find(({ name }) => name === step.name);
+    return protection && step.isOwn && protection !== FEED ? [{ ...step, protection }] : [];
+  });
+}
+
+export async function* turnAllOff(site: SetupSite): AsyncGenerator<StepResult> {
+  const { home } = site;
+  const failed: SetupStep[] = [];
+  for (const { protection, ...step } of stepsToUndo(home)) {
+    const { title, turnOff } = protection;
+    try {
+      yield { title, result: "off", notes: await turnOff({ ...site, home: { ...home, profile: step.profile } }) };
+    } catch (error) {
+      failed.unshift(step);
+      yield { title, result: "failed", notes: [causeOf(error)] };
+    }
+  }
+  if (stepsTaken(home)) await updateSteps(home, () => (failed.length > 0 ? failed : undefined));
+}
