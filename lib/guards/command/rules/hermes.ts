@@ -1,6 +1,9 @@
 import { optionParser } from "../../../shell/options.ts";
-import type { Invocation } from "../../../shell/types.ts";
+import { type Invocation, UNKNOWN } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { folded } from "../../path/places.ts";
+import { transferOf } from "../_files.ts";
+import { approvesItself } from "../_self-approval.ts";
 import { type RuleContext, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../family.ts";
@@ -69,6 +72,14 @@ const RULES = defineRules({
     safer: "Say what is in the way, and let a person decide",
     example: "hermes doctor --ack some-advisory",
   },
+  selfApproval: {
+    id: "hermes.self-approval",
+    keys: ["approve a stopped call in a person's place"],
+    tier: "floor",
+    why: "gives an approval that only a person may give",
+    safer: "Say which call was stopped, and leave the decision to the user, in their own terminal",
+    example: "hermes approvals allow",
+  },
   install: {
     id: "hermes.rewrite-install",
     keys: ["modify Hermes Agent's own checkout or environment"],
@@ -88,7 +99,7 @@ function endsGateway(outside: Rule | undefined, { isRemote }: Invocation, { host
 const COSMETIC_SETTING = /^(?:model(?:\.default)?|display\.[\w.]+)$/;
 
 const hermesOptions = optionParser(
-  "p|profile= c= q|query= ack= unack= reason= apply= from= mirror= min-age= yolo no-firewall",
+  "p|profile= c= q|query= ack= unack= reason= apply= from= mirror= min-age= yolo no-firewall undo dry-run",
 );
 
 function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleContext): CheckResult {
@@ -100,6 +111,7 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
     const isSpliced = options.operands[1]?.source !== action && "spliced";
     return endsGateway(keyed(RULES.stop, isSpliced), call, context);
   }
+  if (command === "approvals" && action.includes(UNKNOWN)) return RULES.selfApproval;
   if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, context);
   if (both === "gateway run") return call.isBackground && RULES.detached;
   if (/^config (?:set|unset|edit)$/.test(both))
@@ -112,7 +124,9 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
   const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));
   const own = hermesOptions(ownWords);
   const loosens = own.has("ack", "apply", "yolo", "no-firewall") || /^0+[a-z]*$/.test(own.value("min-age") ?? "");
-  return (/^hooks? uninstall$/.test(both) || loosens) && RULES.policy;
+  const removesGuards =
+    /^hooks? uninstall$/.test(both) || (command === "setup" && own.has("undo") && !own.has("dry-run"));
+  return (removesGuards || loosens) && RULES.policy;
 }
 
 const python: RuleCheck = (call, context) => {
@@ -172,12 +186,25 @@ const installer: RuleCheck = (call, context) => {
   );
 };
 
+/** Matches a folder's or an archive's content poured into a Hermes home, where it may replace any policy file. */
+const fillsHome: RuleCheck = (call, context) => {
+  const isArchive = /tar$|^unzip$/.test(call.program);
+  const isContent = (text: string): boolean => /(?:^|\/)[.*]?$/.test(text);
+  if (!isArchive && !call.args.includes("-T") && !textsOf(transferOf(call).sources).some(isContent)) return undefined;
+  const { places } = context.host.paths;
+  const targets = context.writesOf(call).filter(({ how }) => how !== "delete");
+  return (
+    targets.some(({ target }) => places.anchored(folded(pathOf(target.text, call.cwd))).includes("$h")) && RULES.policy
+  );
+};
+
 const everyCall: RuleCheck = (call, context) => [
   /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
     ...RULES.policy,
     subject: "HERMES_YOLO_MODE",
   },
   context.writesOf(call).some(({ target }) => context.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
+  approvesItself(call, context) && RULES.selfApproval,
 ];
 
 export const hermes: Family = {
@@ -191,6 +218,7 @@ export const hermes: Family = {
     "kill pkill killall taskkill stop-process": killByName,
     "systemctl service launchctl supervisorctl s6-svc schtasks": serviceManager,
     git,
+    "cp mv rsync tar gtar bsdtar unzip": fillsHome,
     "pip pip3 uv python python3": installer,
   },
 };
