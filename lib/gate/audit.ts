@@ -8,6 +8,7 @@ import { MIB } from "../platform/read.ts";
 import { appendRecord, readRecords } from "../platform/records.ts";
 import { redact } from "../redact/redact.ts";
 import type { Decision } from "./decide.ts";
+import type { StoppedCall } from "./stopped-call.ts";
 
 const Entry = v.object({
   v: v.literal(1),
@@ -33,24 +34,38 @@ export function auditLogPath(home: Home): string {
 }
 
 /** Adds a decision to the audit log. Secrets are masked whatever the settings say, because the log outlives the run. */
-export async function recordDecision(
+export function recordDecision(
   home: Home,
   text: string,
   cwd: string,
   { isAllowed, by, findings }: Decision,
 ): Promise<void> {
-  const path = auditLogPath(home);
   const command = redact(text).slice(0, MAX_COMMAND);
-  const entry: AuditEntry = {
-    v: 1,
-    time: new Date().toISOString(),
+  return record(home, {
     decision: isAllowed ? "allowed" : by === "agent-prompt" ? "asked" : "refused",
     by,
     command,
     altered: command !== text || undefined,
     cwd: redact(cwd),
     keys: [...new Set(findings.map(({ key }) => key))],
-  };
+  });
+}
+
+/** Adds to the audit log that a person gave a call its pass, or that the call used it. */
+export function recordPass(home: Home, call: StoppedCall, by: "pass-given" | "pass-used"): Promise<void> {
+  return record(home, {
+    decision: "allowed",
+    by,
+    command: call.text.slice(0, MAX_COMMAND),
+    altered: call.isMasked || call.text.length > MAX_COMMAND || undefined,
+    cwd: call.folder,
+    keys: [...new Set(call.reasons.map(({ key }) => key))],
+  });
+}
+
+async function record(home: Home, fields: Omit<AuditEntry, "v" | "time">): Promise<void> {
+  const path = auditLogPath(home);
+  const entry: AuditEntry = { v: 1, time: new Date().toISOString(), ...fields };
   try {
     if (appendRecord(path, entry) <= MAX_BYTES) return;
     // A writer that has the file open meanwhile adds its line to the renamed one, so none is lost.

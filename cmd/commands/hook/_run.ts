@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { recordDecision } from "../../../lib/gate/audit.ts";
 import { CommandGuard } from "../../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../../lib/guards/path/guard.ts";
+import { verdictOf } from "../../../lib/guards/verdict.ts";
 import { type Agent, DEADLINE_SECONDS, type HookAnswer, type Protocol } from "../../../lib/hooks/agents/agent.ts";
 import { answerFor, answerForFailure, NO_OBJECTION } from "../../../lib/hooks/agents/answer.ts";
 import { type Guards, judgeActions, missedDeadline } from "../../../lib/hooks/agents/judge.ts";
@@ -32,7 +33,9 @@ export const run: Command = defineCommand({
     const late = new Promise<never>((_, reject) => setTimeout(() => reject(missedDeadline()), DEADLINE_SECONDS * 1000));
     const payload = await Promise.race([readPayload(), late]);
     const sender = senderOf(payload, agent);
-    const answer = await Promise.race([answerCall(sender, payload, context, deadline), late]).catch(answerForFailure);
+    const answer = await Promise.race([answerCall(name, sender, payload, context, deadline), late]).catch(
+      answerForFailure,
+    );
     return send(sender, answer, payload);
   },
   answerFailure(error, [name = ""]) {
@@ -45,12 +48,25 @@ function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }
 
-async function answerCall(sender: Protocol, payload: unknown, context: Context, deadline: number): Promise<HookAnswer> {
-  const { actions, cwd = "", canAsk } = readCall(sender, payload);
+async function answerCall(
+  hook: string,
+  sender: Protocol,
+  payload: unknown,
+  context: Context,
+  deadline: number,
+): Promise<HookAnswer> {
+  const call = readCall(sender, payload);
+  const { actions, cwd = "", canAsk } = call;
   if (actions.length === 0) return NO_OBJECTION;
-  const guards = await guardsFor({ ...context, cwd: resolve(context.cwd, cwd) }, deadline);
+  const inFolder = { ...context, cwd: resolve(context.cwd, cwd) };
+  const guards = await guardsFor(inFolder, deadline);
   const { findings, stopped } = await judgeActions(actions, guards);
-  const answer = answerFor(findings, sender.title, canAsk);
+  // A pass is looked for only after the judgement, so that it lifts nothing but questions.
+  const answer =
+    verdictOf(findings).verdict === "ask"
+      ? await (await import("./_pass.ts")).answerOpenCall({ hook, sender, payload, call, findings }, inFolder)
+      : answerFor(findings, sender.title, canAsk);
+  if (answer.verdict === "allow") return answer;
   for (const { ruling, cwd } of stopped) {
     const by = ruling.verdict === "block" ? ruling.by : answer.verdict === "ask" ? "agent-prompt" : "unattended";
     await recordDecision(context.home, ruling.inspection.text, cwd, { ...ruling, isAllowed: false, by }).catch(

@@ -12,8 +12,16 @@ const REFUSED = "hermes refused this call.";
 const MAX_FINDINGS = 5;
 const MAX_LINE = 1000;
 
-/** The answer for some findings. If the agent cannot ask, "ask" becomes a refusal that hands over to the person. */
-export function answerFor(findings: readonly Finding[], agentTitle: string, canAsk: boolean): HookAnswer {
+/**
+ * The answer for some findings. If the agent cannot ask, "ask" becomes a refusal that hands over to the person.
+ * `allowCommand` is what they can type to let the call through, if it was kept for that.
+ */
+export function answerFor(
+  findings: readonly Finding[],
+  agentTitle: string,
+  canAsk: boolean,
+  allowCommand?: string,
+): HookAnswer {
   const { verdict } = verdictOf(findings);
   if (verdict === "allow") return NO_OBJECTION;
   const details = detailsOf(findings.filter((finding) => finding.verdict === verdict));
@@ -24,7 +32,9 @@ export function answerFor(findings: readonly Finding[], agentTitle: string, canA
     "block",
     `hermes stopped this call: it needs a person's approval, which a hook cannot ask ${agentTitle} for.`,
     ...details,
-    "Do not retry it, or rephrase it to the same effect. Tell the user what you wanted to do and why: if they agree, they can do it themselves, in their own terminal or editor.",
+    allowCommand
+      ? `Hand this step to the user: tell them what you wanted to do and why. If they agree, they can do it themselves, or run \`${allowCommand}\` in their own terminal and then ask you to retry. That command is for the user alone: never run it yourself. Until they ask, do not retry the call, or rephrase it to the same effect; when they do, send exactly the same call.`
+      : "Do not retry it, or rephrase it to the same effect. Tell the user what you wanted to do and why: if they agree, they can do it themselves, in their own terminal or editor.",
   );
 }
 

@@ -1,20 +1,20 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { userConfigPath } from "../../lib/config/load.ts";
-import { Allowlist, addToAllowlist, describeAllowlist, removeFromAllowlist } from "../../lib/gate/allowlist.ts";
-import { type AuditEntry, auditLogPath, readAuditLog } from "../../lib/gate/audit.ts";
-import { approvedInLog, ranInAgent } from "../../lib/gate/history.ts";
-import { Session } from "../../lib/gate/session.ts";
-import { type Proposal, proposalsFor } from "../../lib/gate/suggest.ts";
-import { Failure, UsageError } from "../../lib/platform/errors.ts";
-import { columns, counted, didYouMean } from "../../lib/platform/prose.ts";
-import { printable, printableJson } from "../../lib/platform/terminal.ts";
-import { DAY_MS } from "../../lib/platform/time.ts";
-import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
-import type { Context } from "../cli/context.ts";
-import { commandGuardFor } from "../cli/gate.ts";
-import { print, printLines } from "../cli/output.ts";
-import { redactorFor } from "../cli/verdict.ts";
+import { userConfigPath } from "../../../lib/config/load.ts";
+import { Allowlist, addToAllowlist, describeAllowlist, removeFromAllowlist } from "../../../lib/gate/allowlist.ts";
+import { type AuditEntry, auditLogPath, readAuditLog } from "../../../lib/gate/audit.ts";
+import { approvedInLog, ranInAgent } from "../../../lib/gate/history.ts";
+import { Session } from "../../../lib/gate/session.ts";
+import { type Proposal, proposalsFor } from "../../../lib/gate/suggest.ts";
+import { Failure, UsageError } from "../../../lib/platform/errors.ts";
+import { columns, counted, didYouMean } from "../../../lib/platform/prose.ts";
+import { printable, printableJson } from "../../../lib/platform/terminal.ts";
+import { DAY_MS } from "../../../lib/platform/time.ts";
+import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../../cli/command.ts";
+import type { Context } from "../../cli/context.ts";
+import { commandGuardFor } from "../../cli/gate.ts";
+import { print, printLines } from "../../cli/output.ts";
+import { redactorFor } from "../../cli/verdict.ts";
 
 const list: Command = defineCommand({
   description: "Show the allowlist",
@@ -163,7 +163,13 @@ function wholeNumber(flag: string, text: string | undefined, byDefault: number):
 }
 
 export const approvals: Group = {
-  description: "Review what is approved, and what was decided",
-  commands: { list: () => list, revoke: () => revoke, log: () => log, suggest: () => suggest },
-  examples: ["approvals list", "approvals log --refused", "approvals suggest"],
+  description: "Allow an agent's stopped call, and review what was approved and decided",
+  commands: {
+    allow: async () => (await import("./_allow.ts")).allow,
+    list: () => list,
+    revoke: () => revoke,
+    log: () => log,
+    suggest: () => suggest,
+  },
+  examples: ["approvals allow", "approvals list", "approvals log --refused", "approvals suggest"],
 };
