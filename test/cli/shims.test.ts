@@ -1,0 +1,214 @@
+// The shims, in real shells and in front of real package managers.
+import { expect, test } from "bun:test";
+import { chmodSync, copyFileSync, existsSync, lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { firewalled, listAsMalware } from "../support/firewall.ts";
+import { HERMES, Machine } from "../support/machine.ts";
+import { MANAGERS } from "../support/managers.ts";
+import { startRegistry } from "../support/registry.ts";
+import { testWith, tool } from "../support/tools.ts";
+
+const { npm, pip } = MANAGERS;
+const RELEASES = [
+  { name: "fw-top", version: "1.0.0", deps: { "fw-leaf": "1.0.0" } },
+  { name: "fw-leaf", version: "1.0.0" },
+  { name: "fw-leaf", version: "1.1.0" },
+];
+
+function program(machine, name, text, shell = "/bin/sh") {
+  chmodSync(machine.write({ [name]: `#!${shell}\n${text}\n` }).path(name), 0o755);
+}
+
+/** Installs the shims, and puts them first as a new shell would. */
+async function shimmed(machine) {
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  machine.env.PATH = `${machine.path("~/.hermes/shims")}:${machine.env.PATH}`;
+  return machine;
+}
+
+function withStandIn(text = 'echo "ran $*${HTTPS_PROXY:+ behind the firewall}"', shell?) {
+  const machine = new Machine();
+  program(machine, "~/bin/npm", text, shell);
+  machine.env.PATH = `${machine.path("~/bin")}:/usr/bin:/bin`;
+  return machine;
+}
+
+for (const shell of ["bash", "zsh", "fish"]) {
+  testWith(
+    [shell, ...npm.needs],
+    `${shell}: a typed install is vetted, and Ctrl-C and $? are the shell's own`,
+    async () => {
+      using registry = await startRegistry(RELEASES);
+      const machine = listAsMalware(await npm.setUp(registry), "fw-leaf", "1.1.0");
+      await machine.must([HERMES, "hook", "install", "shell"]);
+      const terminal = machine.terminal([...tool(shell), "-i"]);
+      const status = shell === "fish" ? "$status" : "$?";
+      terminal.type(`npm install fw-top; npm install fw-leaf@1.1.0; echo "ended ${status}"; exit\r`);
+      await terminal.waitFor("ended 126");
+      const { screen } = await terminal.end();
+      expect(screen).toContain("1.0.0 was chosen instead");
+      expect(screen).toContain("would install or run known malware");
+      expect(registry.fetched("fw-leaf", "1.1.0")).toBe(false);
+    },
+  );
+
+  testWith([shell, ...pip.needs], `${shell}: the shims stay in front of a venv, even on the same line`, async () => {
+    using registry = await startRegistry(RELEASES);
+    const machine = listAsMalware(await pip.setUp(registry), "fw-leaf", "1.1.0");
+    // Only the venv has a pip, so its shim is made on the way.
+    for (const name of ["pip", "pip3"]) {
+      copyFileSync(machine.path(`~/bin/${name}`), machine.path(`.venv/bin/${name}`));
+      rmSync(machine.path(`~/bin/${name}`));
+    }
+    await machine.must([HERMES, "hook", "install", "shell"]);
+    for (const name of ["pip", "pip3"]) rmSync(machine.path(`~/.hermes/shims/${name}`), { force: true });
+    const terminal = machine.terminal([...tool(shell), "-i"]);
+    const activate = `source .venv/bin/activate${shell === "fish" ? ".fish" : ""}`;
+    terminal.type(`${activate} && sh -c 'pip install fw-top'; deactivate; exit\r`);
+    expect((await terminal.end()).screen).toContain("1.0.0 was chosen instead");
+    expect(pip.installed(machine, "fw-leaf")).toBe("1.0.0");
+  });
+}
+
+for (const shell of ["bash", "zsh"]) {
+  testWith([shell], `${shell}: after a switch like nvm's, with $_ and the user's own hooks unharmed`, async () => {
+    const machine = withStandIn().write({
+      [`~/.${shell}rc`]:
+        'set -u\nuse() { PATH="$HOME/v22:$PATH"; }\nPROMPT_COMMAND=\'echo "own hook $?"\'\nprecmd() { echo "own hook $?"; }',
+    });
+    program(machine, "~/v22/npm", 'echo "v22 $*${HTTPS_PROXY:+ behind the firewall}"');
+    await machine.must([HERMES, "hook", "install", "shell"]);
+    const terminal = machine.terminal([...tool(shell), "-i"]);
+    terminal.type('use && npm install a; : last; echo "kept $_"; (exit 7)\r');
+    await terminal.waitFor("own hook 7");
+    terminal.type("exit\r");
+    expect((await terminal.end()).screen).toMatch(/v22 install a behind the firewall.*kept last/s);
+  });
+}
+
+testWith(["bash"], "a login shell that is not interactive has them too, and the user's DEBUG trap stays", async () => {
+  const machine = withStandIn().write({ "~/.bashrc": "trap ': mine' DEBUG\n" });
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  expect(await machine.must(["bash", "-lc", "command -v npm"])).toBe(`${machine.path("~/.hermes/shims/npm")}\n`);
+  expect(await machine.must(["bash", "-ic", "trap -p DEBUG"])).toContain(": mine");
+});
+
+test("what fetches nothing gets its environment unchanged, even with broken settings", async () => {
+  const machine = withStandIn("exec /usr/bin/env -u _ -0", "/bin/bash");
+  const env = {
+    "npm_config_@corp:registry": "https://registry.example/",
+    BUN_OPTIONS: "--smol",
+    BUN_BE_BUN: "1",
+    BASH_ENV: "",
+  };
+  await shimmed(machine);
+  machine.write({ "~/.hermes/config.yaml": "approvals: [broken" });
+  const seen = async (argv) => (await machine.must(argv, { env })).split("\0").sort();
+  const direct = await seen([machine.path("~/bin/npm")]);
+  for (const words of ["test", "run dev", "publish", "--version"])
+    expect(await seen(["npm", ...words.split(" ")])).toEqual(direct);
+});
+
+test("no command rule applies, and nobody is asked", async () => {
+  const machine = await shimmed(withStandIn());
+  machine.write({
+    "~/.hermes/config.yaml": "approvals: {mode: manual, ask: ['npm *']}",
+    "package.json": {},
+    "package-lock.json": "{",
+  });
+  expect(await machine.run(["npm", "uninstall", "-g", "a"])).toMatchObject({
+    code: 0,
+    stdout: "ran uninstall -g a behind the firewall\n",
+  });
+  expect(await machine.run(["npm", "ci"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("package-lock.json could not be read"),
+  });
+});
+
+testWith([...npm.needs, "make"], "an install that a script or a Makefile starts meets the shim", async () => {
+  using registry = await startRegistry(RELEASES);
+  const machine = await shimmed(listAsMalware(await npm.setUp(registry), "fw-leaf", "1.1.0"));
+  machine.write({ "package.json": { scripts: { setup: "make -s" } }, Makefile: "all:\n\tnpm install fw-top\n" });
+  expect((await machine.run(["npm", "run", "setup"])).stderr).toContain("1.0.0 was chosen instead");
+  expect(npm.installed(machine, "fw-leaf")).toBe("1.0.0");
+});
+
+testWith([...npm.needs, "bwrap"], "guard's firewall is the only one, and its flags hold", async () => {
+  using registry = await startRegistry(RELEASES);
+  const machine = await shimmed(listAsMalware(await npm.setUp(registry, { trust: "setting" }), "fw-leaf", "1.1.0"));
+  const host = new URL(registry.origin).host;
+  for (const [argv, ...flags] of [
+    [npm.add("fw-top")],
+    [["sh", "-c", "npm i fw-top"]],
+    [npm.add("fw-top"), "--sandbox", "--allow-host", host],
+  ]) {
+    await npm.removeInstalled(machine);
+    rmSync(machine.path("package-lock.json"), { force: true });
+    const { code, stderr } = await firewalled(machine, argv, ...flags);
+    expect([code, stderr.match(/hermes firewall:/g)?.length]).toEqual([0, 1]);
+  }
+  expect((await firewalled(machine, ["npm", "install"], "--no-firewall")).stderr).not.toContain("firewall");
+});
+
+const FIRST_OTHER = 'IFS=:; for d in $PATH; do [ "$d/npm" != "$0" ] && [ -x "$d/npm" ] && exec "$d/npm" "$@"; done';
+
+test.each([
+  ["a version manager's shim", "~/.local/share/mise/shims/npm", FIRST_OTHER],
+  [
+    "one that starts a child",
+    "~/.volta/bin/npm",
+    FIRST_OTHER.replace('exec "$d/npm" "$@"', '{ "$d/npm" "$@"; exit; }'),
+  ],
+  ["a wrapper of the user's", "~/wrappers/npm", FIRST_OTHER],
+])("%s that falls back on PATH does not loop", async (_, name, text) => {
+  const machine = withStandIn();
+  program(machine, name, text);
+  machine.env.PATH = `${machine.path(name).replace(/\/npm$/, "")}:${machine.env.PATH}`;
+  await shimmed(machine);
+  expect(await machine.must(["timeout", "60", "npm", "test"])).toBe("ran test\n");
+  const { stdout, stderr } = await machine.run(["timeout", "60", "npm", "install", "a"]);
+  expect([stdout, stderr.match(/firewall:/g).length]).toEqual(["ran install a behind the firewall\n", 1]);
+});
+
+testWith(["mise"], "beside the real mise, whose shim falls back on the system's program", async () => {
+  const machine = withStandIn().write({ "~/.local/share/mise/shims/.keep": "" });
+  symlinkSync(tool("mise")[0], machine.path("~/.local/share/mise/shims/npm"));
+  Object.assign(machine.env, {
+    PATH: `${machine.path("~/.local/share/mise/shims")}:${machine.env.PATH}`,
+    MISE_OFFLINE: "1",
+  });
+  await shimmed(machine);
+  expect(await machine.must(["timeout", "60", "npm", "install", "a"])).toBe("ran install a behind the firewall\n");
+});
+
+test("a shim whose manager has gone, or whose hermes has, says so", async () => {
+  const machine = withStandIn();
+  copyFileSync(HERMES, machine.path("~/hermes"));
+  await machine.must([machine.path("~/hermes"), "hook", "install", "shell"]);
+  const shim = machine.path("~/.hermes/shims/npm");
+  const alone = await machine.run([shim, "test"], { env: { PATH: machine.path("~/.hermes/shims") } });
+  expect(alone).toMatchObject({ code: 127, stderr: "error: npm: command not found\n" });
+  rmSync(machine.path("~/hermes"));
+  const { code, stdout, stderr } = await machine.run([shim, "install", "a"]);
+  expect([code, stdout]).toEqual([127, ""]);
+  await machine.must(["sh", "-c", /remove its shims: (rm -r .*\/shims'?)$/m.exec(stderr)[1]]);
+  expect(await machine.must(["bash", "-ic", "npm test"])).toBe("ran test\n");
+});
+
+test("uninstalling gives each file back, whatever its encoding, mode and link, and keeps later edits", async () => {
+  const latin = Buffer.from("# caf\xe9\r\nalias a=b", "latin1");
+  const machine = withStandIn().write({ "~/dotfiles/bashrc": latin, "~/.zshrc": "one\n" });
+  symlinkSync("dotfiles/bashrc", machine.path("~/.bashrc"));
+  chmodSync(machine.path("~/dotfiles/bashrc"), 0o640);
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  expect(await machine.must([HERMES, "hook", "install", "shell"])).toStartWith("Already installed");
+  machine.write({ "~/.zshrc": `${machine.read("~/.zshrc")}two\n` });
+  await machine.must([HERMES, "hook", "uninstall", "shell"]);
+  expect(readFileSync(machine.path("~/.bashrc"))).toEqual(latin);
+  expect([
+    lstatSync(machine.path("~/.bashrc")).isSymbolicLink(),
+    lstatSync(machine.path("~/dotfiles/bashrc")).mode & 0o777,
+  ]).toEqual([true, 0o640]);
+  expect(machine.read("~/.zshrc")).toBe("one\ntwo\n");
+  expect(["~/.profile", "~/.config", "~/.hermes/shims"].filter((name) => existsSync(machine.path(name)))).toEqual([]);
+});
