@@ -4,7 +4,7 @@ import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import type { Format } from "../../../inventory/types.ts";
 import { requestedPackage } from "../spec.ts";
 
-const Manifest = v.object({ imports: v.optional(TableSchema, {}), workspace: v.fallback(v.array(v.string()), []) });
+const Manifest = v.object({ imports: v.nullish(TableSchema, {}), workspace: v.fallback(v.array(v.string()), []) });
 
 /** The `npm:` entries of Deno's import map. */
 export const denoJson: Format = {

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { check, LenientText, mapped, parseJson, TableSchema } from "../../../../platform/data.ts";
+import { check, LenientText, mapped, parseJson, parseJsonc, TableSchema } from "../../../../platform/data.ts";
+import { quietly } from "../../../../platform/errors.ts";
 import { jsonLines, jsonPath } from "../../../inventory/lines.ts";
 import type { Entry, Format } from "../../../inventory/types.ts";
 import { DEPENDENCY_SECTIONS } from "../fields.ts";
@@ -29,7 +30,7 @@ export const packageJson: Format = {
   role: "manifest",
   endings: ["package.json"],
   read(text) {
-    const table = check(TableSchema, parseJson(text));
+    const table = check(TableSchema, parseManifest(text));
     const manifest = check(Manifest, table);
     const declared = DEPENDENCY_SECTIONS.flatMap((section) =>
       Object.entries(manifest[section]).flatMap(([name, spec]): Entry[] =>
@@ -47,3 +48,8 @@ export const packageJson: Format = {
     };
   },
 };
+
+/** Bun allows comments and trailing commas. What is wrong with any other text is said in JSON's terms. */
+function parseManifest(text: string): unknown {
+  return quietly(() => parseJson(text)) ?? quietly(() => parseJsonc(text)) ?? parseJson(text);
+}
