@@ -37,7 +37,7 @@ function read(all: readonly string[]): Install | undefined {
   // What follows `cargo run`'s first operand is the program's.
   const isRun = anyWord(RUNS).test(name);
   const args = new Arguments(words.toSpliced(words.indexOf(name), 1), CARGO, /^r(?:un)?$/.test(name) ? "stop" : "any");
-  if (args.has("h", "help", "list")) return undefined;
+  if (args.has("h", "help", "list") || (name === "metadata" && args.has("no-deps"))) return undefined;
   if (isRun || anyWord(BUILDS).test(name))
     return {
       ...locked(args, args.value("manifest-path")?.replace(/Cargo\.toml$/, ".")),

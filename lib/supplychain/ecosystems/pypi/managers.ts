@@ -71,6 +71,13 @@ const MODULES: Readonly<Record<string, Manager>> = {
   hatch: manager("pip", runsScript),
 };
 
+/** `python -m build` has pip fetch the build's requirements into an environment of its own. */
+function builds(words: readonly string[]): Install | undefined {
+  return words.some((word) => /^-(?:[swx]*[nhV][swx]*|-no-isolation|-help|-version)$/.test(word))
+    ? undefined
+    : RESOLVES;
+}
+
 /** `python -m pip install …`, also as `-Im pip` and `-mpip`. */
 function python(words: readonly string[]): Install | undefined {
   for (let index = 0; words[index]?.startsWith("-"); index++) {
@@ -78,6 +85,7 @@ function python(words: readonly string[]): Install | undefined {
     const attached = /^-[bBdEiIOPqsSuvx]*m(.*)$/.exec(word)?.[1];
     if (attached !== undefined) {
       const module = (attached || words[++index] || "").replace(/\.(?:__main__|_internal)$/, "");
+      if (module === "build") return builds(words.slice(index + 1));
       return Object.hasOwn(MODULES, module) ? readAs(MODULES[module], words.slice(index + 1)) : undefined;
     }
     if (/^-[bBdEiIOPqsSuvx]*[WX]$|^--check-hash-based-pycs$/.test(word)) index++;

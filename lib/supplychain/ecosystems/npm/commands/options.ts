@@ -13,14 +13,14 @@ const BUN_VALUES = `${VALUES} cwd F filter cache-dir ca omit backend linker netw
 const SWITCHES = `y yes n no no-* q quiet s silent d dd ddd verbose g global f force S save D dev save-dev P prod production
   save-prod O optional save-optional peer save-peer E exact save-exact B save-bundle T tilde W ws workspaces r recursive
   offline prefer-* ignore-* legacy-* strict-* frozen-lockfile pure-lockfile immutable* check-* *-only dry-run json
-  audit fund bun trust shell-mode foreground-scripts include-workspace-root workspace-root parseable h help`;
+  audit fund bun trust shell-mode foreground-scripts include-workspace-root workspace-root parseable if-present h help`;
 
 /** One letter means different things to each of them. */
 export const GRAMMARS: Readonly<Record<"npm" | "npx" | "pnpm" | "yarn" | "dlx" | "bun" | "bunx", Grammar>> = {
   npm: grammar(NPM_VALUES, `${SWITCHES} p`),
   npx: grammar(`${NPM_VALUES} p`, SWITCHES),
   pnpm: grammar(PNPM_VALUES, `${SWITCHES} w c workspace`),
-  yarn: grammar(YARN_VALUES, `${SWITCHES} p`),
+  yarn: grammar(YARN_VALUES, `${SWITCHES} p non-interactive top-level inspect inspect-brk`),
   dlx: grammar(`${YARN_VALUES} p`, SWITCHES),
   bun: grammar(BUN_VALUES, `${SWITCHES} p`),
   bunx: grammar(`${BUN_VALUES} p`, SWITCHES),
