@@ -12,14 +12,28 @@ afterAll(() => rmSync(root, { recursive: true }));
 const MANIFESTS = ["package.json", "pyproject.toml", "Cargo.toml"];
 const LOCKFILES = ["pnpm-lock.yaml", "uv.lock", "Cargo.lock"];
 const INSTALLED = ["node_modules/.bin/tsc", ".venv/pyvenv.cfg"];
-const TEXTS = { "Cargo.toml": "[workspace]\n", "inline.py": "# /// script\n# dependencies = []\n# ///\n" };
+const MEMBERS = MANIFESTS.map((name) => `member/${name}`);
+const RECORD = "node_modules/.pnpm-workspace-state-v1.json";
+const TEXTS = {
+  "Cargo.toml": '[workspace]\nmembers = ["mem*"]\n',
+  "pyproject.toml": '[tool.uv.workspace]\nmembers = ["member"]\n',
+  "pnpm-workspace.yaml": 'packages: ["**"]\n',
+  "inline.py": "# /// script\n# dependencies = []\n# ///\n",
+  "plain.ts": '#!/usr/bin/env bun\nimport "fs"; import "bun:sqlite"; import "./plain"; // import "a"',
+  "outer.ts": 'import "./inner.js";',
+  "inner.ts": 'import { a } from "npm:a"; a(<string>b);',
+};
 
 /** Each folder's files, from the oldest to the newest. */
 const FOLDERS = {
-  empty: ["inline.py", "plain.py"],
+  empty: ["inline.py", "plain.py", "plain.ts", "outer.ts", "inner.ts"],
   ready: ["member/Cargo.toml", ...MANIFESTS, ...LOCKFILES, ...INSTALLED, "inline.py", "plain.py"],
   cloned: [...MANIFESTS, ...LOCKFILES],
-  edited: [...LOCKFILES, ...INSTALLED, "node_modules/.pnpm-workspace-state-v1.json", ...MANIFESTS],
+  edited: [...LOCKFILES, ...INSTALLED, RECORD, ...MANIFESTS],
+  workspace: [...MEMBERS, ...MANIFESTS, "pnpm-workspace.yaml", ...LOCKFILES, ...INSTALLED, RECORD],
+  "edited member": [...MANIFESTS, "pnpm-workspace.yaml", ...LOCKFILES, ...INSTALLED, RECORD, ...MEMBERS],
+  "checked out": ["Cargo.lock", "Cargo.toml", "member/Cargo.toml", ".git/index"],
+  "edited at once": [".git/index", "Cargo.lock", "Cargo.toml"],
   unlocked: [...MANIFESTS, ...INSTALLED],
 };
 for (const [folder, files] of Object.entries(FOLDERS)) {
@@ -42,7 +56,7 @@ test.each(
     yarn: "yarn, yarn up a, yarn dedupe, yarn remove a, yarn upgrade-interactive, yarn workspaces focus, yarn global upgrade",
     bun: "bun remove a, bun update, bunx a",
     deno: "deno install, deno add jsr:@s/a, deno outdated --update, deno cache main.ts, dx a",
-    pip: "pip lock a, python -m pip install -e ., uv run pip install a",
+    pip: "pip lock a, python -m pip install -e ., uv run pip install a, python -m build",
     uv: `uv lock, uv pip compile in.txt, uv export, uv tree, uv remove a, uv build, uv tool upgrade --all, uv venv --seed,
       python -m uv sync, uv run --with a python, uv run inline.py, uv run https://files.example/a.py`,
     pipx: "pipx upgrade-all, pipx reinstall-all, pipx install-all spec.json, pipx run inline.py",
@@ -74,6 +88,8 @@ test.each([
     `${ON_DEMAND}, npm test, npm run a, npm publish, npm pack, npm audit, npm --version, npx --version, npm init -y, npx tsc,
     npm install --help, yarn ci, yarn --version, bun main.ts, bun run a, uvx --version, uv run plain.py, pipx run plain.py,
     poetry run a, cargo fmt, cargo run -- --help, cd member && cargo test, echo a; env A=1 uv run a 2>&1,
+    npm run dev, npm -v, npm --if-present run update, yarn build, yarn --non-interactive test, bunx tsc, pip list,
+    python plain.py, python -m build -wn, uv --version, cargo metadata --no-deps,
     claude mcp add s -- npx a, ssh box npm i, docker run node npm i`,
   ],
   [
@@ -81,7 +97,12 @@ test.each([
     true,
     'git pull && pnpm test, echo >> Cargo.toml; cargo run, cd "$A" && uv run a, uv run --extra a b, npx tsc@1.0.0',
   ],
-  ["empty", false, `${ON_DEMAND}, bun main.ts`],
+  ["empty", false, `${ON_DEMAND}, bun main.ts, bun plain.ts, deno run plain.ts`],
+  ["empty", true, "bun outer.ts, bun run inner.ts, deno run -A outer.ts, deno inner.ts"],
+  ["workspace", false, ON_DEMAND],
+  ["edited member", true, ON_DEMAND],
+  ["checked out", false, "cargo test"],
+  ["edited at once", true, "cargo test"],
   ["cloned", true, "pnpm test, pnpm a, uv run a, bun main.ts, npx tsc"],
   ["cloned", false, "cargo test, uv run --no-sync a, pnpm list, pnpm publish"],
   ["edited", true, ON_DEMAND],

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { statOf, upwards } from "../../platform/paths.ts";
+import { repositoryRoot, statOf, upwards } from "../../platform/paths.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
@@ -70,18 +70,36 @@ function textOf(path: string): string {
   }
 }
 
+/** How long git may take from one file of a checkout to another. */
+const CHECKOUT_MS = 2000;
+
+/** Whether a manifest was changed after its lockfile. Git writes Cargo.lock just before Cargo.toml, and its index last. */
+export function isEditedSince(manifest: string, lockfile: string): boolean {
+  if (!isNewer(manifest, lockfile)) return false;
+  const index = join(repositoryRoot(dirname(lockfile)) ?? dirname(lockfile), ".git", "index");
+  const gapMs = (statOf(manifest)?.mtimeMs ?? 0) - (statOf(lockfile)?.mtimeMs ?? 0);
+  return gapMs > CHECKOUT_MS || !exists(index) || isNewer(manifest, index);
+}
+
 /** Whether `path` was changed after `other`. False if either is missing. */
-export function isNewer(path: string, other: string): boolean {
+function isNewer(path: string, other: string): boolean {
   return (statOf(path)?.mtimeMs ?? 0) > (statOf(other)?.mtimeMs ?? Number.POSITIVE_INFINITY);
 }
 
 /** Whether a project's node_modules is missing, about to be deleted, or older than its files by pnpm's own record. */
-export function lacksModules(plan: InstallPlan, { manifest, lockfile }: Project): boolean {
+export function lacksModules(
+  plan: InstallPlan,
+  { manifest, lockfile, workspace }: Project,
+  siblings: () => readonly string[],
+): boolean {
   if (manifest === undefined) return false;
   const own = join(dirname(lockfile ?? manifest), "node_modules");
   // Bun installs nothing if any folder above has one.
   const modules = plan.manager === "bun" ? (nearest(["node_modules"], dirname(manifest)) ?? own) : own;
   const record = join(modules, ".pnpm-workspace-state-v1.json");
-  const isStale = plan.manager === "pnpm" && [manifest, lockfile ?? manifest].some((path) => isNewer(path, record));
+  const isStale =
+    plan.manager === "pnpm" &&
+    exists(record) &&
+    [manifest, lockfile ?? manifest, ...workspace, ...siblings()].some((path) => isNewer(path, record));
   return !exists(modules) || isStale || mayBeRemovedBefore(plan, modules);
 }

@@ -1,19 +1,29 @@
 import { basename, join } from "node:path";
 import { satisfies } from "@renovatebot/pep440";
+import { noting, quietly } from "../../platform/errors.ts";
+import { statOf } from "../../platform/paths.ts";
+import { MIB, readBytes, readText } from "../../platform/read.ts";
 import type { Invocation } from "../../shell/types.ts";
+import { UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
+import { readBunLockb } from "../ecosystems/npm/formats/bun-lockb.ts";
 import { listedIn } from "../ecosystems/pypi/formats/requirements.ts";
 import { canonicalName } from "../ecosystems/table.ts";
 import { locatorFor, type Place } from "../inventory/locate.ts";
 import { takeInventory } from "../inventory/scan.ts";
 import type { Entry, Problem } from "../inventory/types.ts";
 import type { Package } from "../package.ts";
+import { siblingsOf } from "./_members.ts";
 import { exists, folderOf, isInstalled, lacksModules, nearest, projectOf } from "./_project.ts";
 import type { Excerpts } from "./_python.ts";
 import { groupsOf, metadataOf } from "./_python.ts";
 import { isRemovedBefore } from "./_steps.ts";
+import { Arguments, grammar } from "./arguments.ts";
 import type { InstallPlan } from "./plan.ts";
 import type { RequestedPackage } from "./types.ts";
+
+const MAX_LOCK_BYTES = 128 * MIB;
+const XARGS = grammar("a arg-file I J d delimiter E L n max-args P max-procs s max-chars", "*");
 
 /** A package that an install would bring. */
 export interface IncomingPackage extends Package {
@@ -40,17 +50,22 @@ export function contentsOf(plan: InstallPlan): Contents {
   const piped = texts.flatMap(listedIn);
   if (call.isRemote) return { requests: plan.requests, listed: piped, problems: [] };
 
-  const { local = [], fetched = [] } = Object.groupBy(plan.requests, (request) =>
+  const { local = [], fetched = [] } = Object.groupBy([...plan.requests, ...argumentsFromFiles(plan)], (request) =>
     plan.prefersLocal && isInstalled(request, cwd) ? "local" : "fetched",
   );
   const inline = metadataOf(plan, plan.script);
+  const { own, siblings } = inline.length > 0 ? { own: scriptLockfile(plan), siblings: [] } : projectFiles(plan);
   const files = [
-    ...(inline.length > 0 ? scriptLockfile(plan) : projectFiles(plan)),
+    ...own.filter((path) => !isBinaryLock(path)),
+    ...siblings,
     ...local.flatMap(({ name }) => nearest([join("node_modules", name, "package.json")], cwd) ?? []),
   ];
   const { scripts = [], plain = [] } = Object.groupBy(lists, (list) => (list.endsWith(".py") ? "scripts" : "plain"));
+  const found = takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: listFiles(plan, plain) });
   const read = [
-    takeInventory({ trees: files.map((path) => ({ path })), venvs: [], lists: listFiles(plan, plain) }),
+    // A wildcard among the members also takes in templates and broken fixtures.
+    { sources: found.sources, problems: found.problems.filter(({ path }) => !siblings.includes(path)) },
+    ...own.filter(isBinaryLock).map(binaryLock),
     ...inline,
     ...scripts.flatMap((script) => metadataOf(plan, script)),
     ...groupsOf(plan),
@@ -77,13 +92,47 @@ export function contentsOf(plan: InstallPlan): Contents {
   return { requests: fetched, listed: [...listed, ...piped], problems: all.flatMap(({ problems }) => problems) };
 }
 
-function projectFiles(plan: InstallPlan): string[] {
+/** The project's files that may list packages, and those of the rest of its workspace. */
+function projectFiles(plan: InstallPlan): { own: string[]; siblings: string[] } {
   const project = projectOf(plan);
-  if (plan.needs === "node_modules" && !lacksModules(plan, project)) return [];
-  // Cargo.toml marks a project, but no format reads it.
-  return [project.manifest ?? [], project.lockfile ?? [], project.workspace]
-    .flat()
-    .filter((path) => basename(path) !== "Cargo.toml");
+  if (plan.needs === "node_modules" && !lacksModules(plan, project, () => siblingsOf(plan, project)))
+    return { own: [], siblings: [] };
+  // Cargo.toml marks a project, but no format reads it. An empty file marks one too, as `touch yarn.lock` does for Yarn.
+  const mayList = (path: string): boolean => basename(path) !== "Cargo.toml" && statOf(path)?.size !== 0;
+  return {
+    own: [project.manifest ?? [], project.lockfile ?? [], project.workspace].flat().filter(mayList),
+    siblings: plan.manager === "cargo" ? [] : siblingsOf(plan, project),
+  };
+}
+
+function isBinaryLock(path: string): boolean {
+  return basename(path) === "bun.lockb";
+}
+
+function binaryLock(path: string): Excerpts {
+  const problems: Problem[] = [];
+  const listing = noting(problems, path, () => readBunLockb(readBytes(path, MAX_LOCK_BYTES)));
+  return {
+    sources: listing ? [{ ...listing, path, format: "bun-lockb", ecosystem: "npm", role: "lock" }] : [],
+    problems,
+  };
+}
+
+/** The packages in the files that become arguments, as in `xargs pip install < list` and `npm install $(cat list)`. */
+function argumentsFromFiles(plan: InstallPlan): RequestedPackage[] {
+  const { launcher, argv, cwd } = plan.call;
+  if (plan.isRunner || !plan.isUnresolved || plan.call.isRemote) return [];
+  const ofXargs = launcher?.program === "xargs" ? launcher : undefined;
+  const files = [
+    ...filesBehind(ofXargs?.stdin),
+    ...(ofXargs ? new Arguments(ofXargs.args, XARGS, "stop").values("a", "arg-file") : []),
+    ...argv.flatMap(({ text, feeds }) => (text === UNKNOWN ? filesBehind({ feeds }) : [])),
+  ];
+  const words = [...new Set(files)].flatMap((file) => {
+    const text = quietly(() => readText(pathOf(file, cwd), MIB)) ?? "";
+    return text.replace(/(?:^|\s)#.*/gm, "").match(/[^\s"']+/g) ?? [];
+  });
+  return plan.requestsFor(new Arguments(words, grammar("", "")).operands.filter(({ isDoubtful }) => !isDoubtful));
 }
 
 /** uv locks `tool.py` in `tool.py.lock`. */

@@ -2,8 +2,10 @@ import { dirname, join } from "node:path";
 import type { Invocation } from "../../shell/types.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
+import { importsPackage } from "./_imports.ts";
+import { siblingsOf } from "./_members.ts";
 import type { Project } from "./_project.ts";
-import { exists, folderOf, isInstalled, isNewer, lacksModules, projectOf } from "./_project.ts";
+import { exists, folderOf, isEditedSince, isInstalled, lacksModules, nearest, projectOf } from "./_project.ts";
 import { metadataOf } from "./_python.ts";
 import { mayFollowChanges } from "./_steps.ts";
 import type { InstallPlan } from "./plan.ts";
@@ -30,20 +32,31 @@ export function isSettled(plan: InstallPlan): boolean {
   if (call.isRemote || additions.some(({ length }) => length > 0) || (script && isOutOfSight(script, call)))
     return false;
   const found = projectOf(plan);
-  return project?.isFrozen ? found.lockfile !== undefined : isLocked(found) && !mayFollowChanges(plan);
+  return project?.isFrozen ? found.lockfile !== undefined : isLocked(plan, found) && !mayFollowChanges(plan);
 }
 
 function isOutOfSight(script: string, { stdin }: Invocation): boolean {
   return script === "-" ? stdin?.text === undefined : /^https?:/.test(script);
 }
 
-function isLocked({ manifest, lockfile, workspace }: Project): boolean {
-  return lockfile !== undefined && ![manifest ?? lockfile, ...workspace].some((path) => isNewer(path, lockfile));
+function isLocked(plan: InstallPlan, project: Project): boolean {
+  const { manifest, lockfile, workspace } = project;
+  if (lockfile === undefined) return false;
+  return ![manifest ?? lockfile, ...workspace, ...siblingsOf(plan, project)].some((path) =>
+    isEditedSince(path, lockfile),
+  );
 }
 
 function isOutOfDate(plan: InstallPlan, project: Project): boolean {
   const { manifest, lockfile } = project;
-  if (manifest === undefined) return false;
-  if (plan.needs === "node_modules") return lacksModules(plan, project);
-  return !isLocked(project) || (plan.needs === ".venv" && !exists(join(dirname(lockfile ?? manifest), ".venv")));
+  if (manifest === undefined) return fetchesImports(plan);
+  if (plan.needs === "node_modules") return lacksModules(plan, project, () => siblingsOf(plan, project));
+  return !isLocked(plan, project) || (plan.needs === ".venv" && !exists(join(dirname(lockfile ?? manifest), ".venv")));
+}
+
+/** Whether a program outside any project imports a package. Bun fetches none below a node_modules. */
+function fetchesImports(plan: InstallPlan): boolean {
+  if (plan.entry === undefined) return false;
+  const entry = pathOf(plan.entry, pathOf(plan.project?.folder ?? ".", folderOf(plan)));
+  return !(plan.manager === "bun" && nearest(["node_modules"], dirname(entry))) && importsPackage(entry);
 }

@@ -16,6 +16,8 @@ export interface InstallPlan extends Install {
   readonly requests: readonly RequestedPackage[];
   /** What `project.renewed` names. */
   readonly renewals: readonly RequestedPackage[];
+  /** Reads more specifiers as this call's manager would. */
+  readonly requestsFor: (specs: readonly Spec[]) => RequestedPackage[];
   /** A variable hides a package or its version. */
   readonly isUnresolved: boolean;
   /** The calls that come before it in the same text. */
@@ -46,6 +48,7 @@ function planOf(call: Invocation, earlier: InstallPlan["earlier"]): InstallPlan[
       manager: install.manager ?? manager.name,
       requests: install.isRunner ? withLikeliest(named) : named,
       renewals: requestsFor(install.project?.renewed ?? [], manager),
+      requestsFor: (specs) => requestsFor(specs, manager),
       isUnresolved: install.specs.some(({ text, isDoubtful }) => !isDoubtful && isUnresolved(text)),
     },
   ];

@@ -52,6 +52,8 @@ export interface Install {
   readonly groups?: readonly Group[];
   /** A Python file whose inline metadata, if it has any, stands in for the project. */
   readonly script?: string | undefined;
+  /** The JavaScript file that it runs. Outside a project, the packages that this imports are fetched. */
+  readonly entry?: string | undefined;
   /** It runs the user's program, and fetches the project's packages only if this is missing or out of date. */
   readonly needs?: "node_modules" | ".venv" | "lockfile" | undefined;
   /** Where relative paths start, if an option says. */

@@ -61,7 +61,8 @@ export function readDeno(words: readonly string[]): Install | undefined {
   const specs = packagesAmong(operands, false);
   if (specs.length > 0) return runsPackage(specs);
   const isRemote = operands.some(({ text }) => /^(?:jsr|https?):/.test(text));
-  return { specs, project: denoProject(args), needs: name === "cache" || isRemote ? undefined : "lockfile" };
+  const entry = operands.find(({ text }) => FILE.test(text))?.text;
+  return { specs, entry, project: denoProject(args), needs: name === "cache" || isRemote ? undefined : "lockfile" };
 }
 
 /** A package from JSR is not checked, but may depend on npm's. */

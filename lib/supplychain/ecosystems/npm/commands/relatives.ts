@@ -141,6 +141,6 @@ export function readBun(words: readonly string[]): Install | undefined {
   if (name !== "" && name !== "run") return dispatch(new Arguments(words, GRAMMARS.bun), BUN);
   // Without node_modules, Bun fetches what a file imports.
   const args = name === "" ? outer : new Arguments([...before, ...rest], GRAMMARS.bun, "stop");
-  const runsFile = args.operands.some(({ text }) => /\.[cm]?[jt]sx?$/.test(text));
-  return runsFile && !args.has("no-install") ? installsFirst(args, BUN_LOCKFILES) : undefined;
+  const entry = args.operands.find(({ text }) => /\.[cm]?[jt]sx?$/.test(text))?.text;
+  return entry && !args.has("no-install") ? { ...installsFirst(args, BUN_LOCKFILES), entry } : undefined;
 }
