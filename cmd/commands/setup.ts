@@ -12,10 +12,10 @@ import type { Command } from "../cli/command.ts";
 import { defineCommand, EXIT } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { isCompiled } from "../cli/context.ts";
+import { configuredSource } from "../cli/feed-source.ts";
 import { httpClientFor } from "../cli/network.ts";
 import { createProgress, print, STDOUT, wantsColour } from "../cli/output.ts";
 import { setupSiteFor } from "../cli/setup-site.ts";
-import { configuredSource } from "./advisories/_update.ts";
 
 export const setup: Command = defineCommand({
   description:

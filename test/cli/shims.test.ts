@@ -33,23 +33,19 @@ function withStandIn(text = 'echo "ran $*${HTTPS_PROXY:+ behind the firewall}"',
 }
 
 for (const shell of ["bash", "zsh", "fish"]) {
-  testWith(
-    [shell, ...npm.needs],
-    `${shell}: a typed install is vetted, and Ctrl-C and $? are the shell's own`,
-    async () => {
-      using registry = await startRegistry(RELEASES);
-      const machine = listAsMalware(await npm.setUp(registry), "fw-leaf", "1.1.0");
-      await machine.must([HERMES, "hook", "install", "shell"]);
-      const terminal = machine.terminal([...tool(shell), "-i"]);
-      const status = shell === "fish" ? "$status" : "$?";
-      terminal.type(`npm install fw-top; npm install fw-leaf@1.1.0; echo "ended ${status}"; exit\r`);
-      await terminal.waitFor("ended 126");
-      const { screen } = await terminal.end();
-      expect(screen).toContain("1.0.0 was chosen instead");
-      expect(screen).toContain("would install or run known malware");
-      expect(registry.fetched("fw-leaf", "1.1.0")).toBe(false);
-    },
-  );
+  testWith([shell, ...npm.needs], `${shell}: a typed install is vetted`, async () => {
+    using registry = await startRegistry(RELEASES);
+    const machine = listAsMalware(await npm.setUp(registry), "fw-leaf", "1.1.0");
+    await machine.must([HERMES, "hook", "install", "shell"]);
+    const terminal = machine.terminal([...tool(shell), "-i"]);
+    const status = shell === "fish" ? "$status" : "$?";
+    terminal.type(`npm install fw-top; npm install fw-leaf@1.1.0; echo "ended ${status}"; exit\r`);
+    await terminal.waitFor("ended 126");
+    const { screen } = await terminal.end();
+    expect(screen).toContain("1.0.0 was chosen instead");
+    expect(screen).toContain("would install or run known malware");
+    expect(registry.fetched("fw-leaf", "1.1.0")).toBe(false);
+  });
 
   testWith([shell, ...pip.needs], `${shell}: the shims stay in front of a venv, even on the same line`, async () => {
     using registry = await startRegistry(RELEASES);

@@ -23,6 +23,7 @@ export function nodeTool(path: string) {
 
 /** These come from a prefix that is not searched for anything else. Another cargo may be rustup's, which needs its HOME. */
 const SEPARATE: Record<string, string> = {
+  mise: "mise",
   poetry: "poetry",
   pipx: "pipx",
   "pipx-python": "python",

@@ -1,8 +1,5 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { expandTilde } from "../../../lib/config/home.ts";
-import { Failure, quietly, UsageError } from "../../../lib/platform/errors.ts";
+import { isAbsolute } from "node:path";
+import { Failure } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { columns, counted } from "../../../lib/platform/prose.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
@@ -10,7 +7,7 @@ import { feedPath } from "../../../lib/supplychain/osv/feed.ts";
 import type { Updated } from "../../../lib/supplychain/osv/update.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed } from "../../../lib/supplychain/package.ts";
 import { type Command, defineCommand, EXIT, JSON_FLAG, notOneOf } from "../../cli/command.ts";
-import type { Context } from "../../cli/context.ts";
+import { configuredSource, feedSourceAt } from "../../cli/feed-source.ts";
 import { httpClientFor } from "../../cli/network.ts";
 import { createProgress, print } from "../../cli/output.ts";
 
@@ -30,7 +27,7 @@ export const update: Command = defineCommand({
   examples: ["advisories update", "advisories update --from ./all.zip"],
   async run({ flags }, context) {
     const { home, now, cwd, messages } = context;
-    const from = flags.from === undefined ? await configuredSource(context) : located(flags.from, cwd, context);
+    const from = flags.from === undefined ? await configuredSource(context) : feedSourceAt(flags.from, cwd, context);
     const ecosystems = flags.ecosystem?.map(requireEcosystem);
     if (ecosystems && (isAbsolute(from) || /\.zip$/i.test(from)))
       messages.warn("--ecosystem only chooses what a mirror is asked for; an archive or a folder is read whole");
@@ -53,29 +50,6 @@ export const update: Command = defineCommand({
     throw new Failure(`${counted(problems.length, "file")} could not be read. The feed has all the others.`);
   },
 });
-
-/** Where `security.osv.export_url` says that the feed comes from. */
-export async function configuredSource(context: Context): Promise<string> {
-  return located((await context.config()).settings["security.osv.export_url"], context.home.profile, context);
-}
-
-/** A URL as it is, or else an absolute path. */
-function located(source: string, base: string, { home, offline }: Context): string {
-  if (/^https?:\/\//i.test(source)) {
-    if (offline)
-      throw new Failure("hermes is offline, so it cannot download the feed; --from reads a file or a folder");
-    return source;
-  }
-  const path = source.startsWith("file:///") ? pathInUrl(source) : resolve(base, expandTilde(source, home.user));
-  if (source === "" || !existsSync(path)) throw new UsageError(`${source}: no such file or folder`);
-  return path;
-}
-
-function pathInUrl(url: string): string {
-  const path = quietly(() => fileURLToPath(url));
-  if (path === undefined) throw new UsageError(`${url}: not the URL of a file`);
-  return path;
-}
 
 function requireEcosystem(name: string): Ecosystem {
   const ecosystem = ecosystemNamed(name);

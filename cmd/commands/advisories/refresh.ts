@@ -6,8 +6,8 @@ import { updateFeed } from "../../../lib/supplychain/osv/update.ts";
 import { ECOSYSTEMS } from "../../../lib/supplychain/package.ts";
 import { type Command, defineCommand, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
+import { configuredSource } from "../../cli/feed-source.ts";
 import { httpClientFor } from "../../cli/network.ts";
-import { configuredSource } from "./_update.ts";
 
 const HOUR_MS = 3_600_000;
 

@@ -25,7 +25,7 @@ exec ${quoted(executable)} _shim "$@"
 }
 
 /**
- * For bash and zsh, and for the sh that may read a login file. In an interactive shell it acts before each command,
+ * For bash and zsh, and for the sh that may read a login file. In an interactive shell it acts between commands,
  * and not only at the prompt, because of `source .venv/bin/activate && pip install`.
  */
 export function posixInit(folder: string): string {
@@ -56,12 +56,13 @@ case $- in *i*)
     # Another program's trap is left alone. Passing $_ on keeps it as it was.
     [ -n "$(trap -p DEBUG)" ] || trap '_hermes_front "$_"' DEBUG
   elif [ -n "\${ZSH_VERSION-}" ]; then
-    # The trap is off at the prompt, where it would slow completion down.
-    _hermes_watch() { setopt local_options no_local_traps; trap '[[ -n \${funcstack[1]-} ]] || _hermes_front "$_"' DEBUG; }
+    # zsh takes \`a && b\` as one command, so the trap runs after each, inside functions too. It is off at the prompt,
+    # where it would slow completion down.
+    _hermes_watch() { setopt local_options no_local_traps; trap '_hermes_front "$_"' DEBUG; }
     _hermes_prompt() { setopt local_options no_local_traps; trap - DEBUG; _hermes_front; }
     autoload -Uz add-zsh-hook
     if typeset -f TRAPDEBUG >/dev/null; then add-zsh-hook preexec _hermes_front
-    else add-zsh-hook preexec _hermes_watch; add-zsh-hook precmd _hermes_prompt; _hermes_watch; fi
+    else unsetopt debug_before_cmd; add-zsh-hook preexec _hermes_watch; add-zsh-hook precmd _hermes_prompt; _hermes_watch; fi
   fi ;;
 esac
 `;
