@@ -3,7 +3,9 @@ import type { PolicyReader } from "../../config/project.ts";
 import type { Env } from "../../platform/env.ts";
 import { causeOf, FormatError, failingAs, quietly, UsageError } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
+import { lazy } from "../../platform/lazy.ts";
 import { isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../platform/paths.ts";
+import { behindPointer, lfsStore } from "./_lfs.ts";
 
 interface Stored {
   readonly mode: string;
@@ -24,18 +26,20 @@ function topOf(git: Git, folder: string, flag: string): string {
   return resolve(folder, up);
 }
 
-/** The files that git is about to commit, by absolute path. The disk is not consulted. */
+/** The files that git is about to commit, by absolute path. The disk is consulted only for content in Git LFS. */
 export class GitIndex {
   readonly root: string;
   /** The files that differ from the last commit. */
   readonly changed: ReadonlySet<string>;
   readonly #unmerged = new Set<string>();
   readonly #git: Git;
+  readonly #lfsStore: () => string;
   readonly #files = new Map<string, Stored>();
 
   /** Reads the index. Throws a UsageError outside a repository. */
   constructor(cwd: string, env: Env) {
     this.#git = new Git(cwd, env);
+    this.#lfsStore = lazy(() => lfsStore(this.#git, cwd));
     this.root = topOf(this.#git, cwd, "--staged");
     try {
       for (const record of this.#git.records("ls-files", "--stage", "--full-name", "-z", "--", this.root)) {
@@ -112,12 +116,13 @@ export class GitIndex {
 
   readonly read = (path: string, maxBytes: number): string => {
     if (this.#unmerged.has(path)) throw new FormatError("it has a merge conflict");
-    const file = this.#files.get(this.landing(path));
+    const landing = this.landing(path);
+    const file = this.#files.get(landing);
     if (!file)
       throw new FormatError(
         this.has(path) ? "a link to something that is not in git" : "not staged, or in a submodule",
       );
-    return this.#git.text(file.id, maxBytes);
+    return behindPointer(this.#git.text(file.id, maxBytes), landing, this.#lfsStore, maxBytes);
   };
 
   readonly readPolicy: PolicyReader = (path, maxBytes) => (this.has(path) ? this.read(path, maxBytes) : undefined);
