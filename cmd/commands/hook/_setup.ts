@@ -1,7 +1,8 @@
 import { AGENT_TARGETS } from "../../../lib/hooks/agents/table.ts";
+import { GLOBAL_GIT_TARGET } from "../../../lib/hooks/git/global.ts";
 import { GIT_TARGET } from "../../../lib/hooks/git/hook.ts";
 import type { HookSite, HookTarget } from "../../../lib/hooks/target.ts";
-import { Failure } from "../../../lib/platform/errors.ts";
+import { Failure, UsageError } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { wrapped } from "../../../lib/platform/prose.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
@@ -15,7 +16,10 @@ const NAMES: readonly string[] = Object.keys(TARGETS);
 const SETUP = {
   operands: { TARGET: NAMES.join(", ") },
   choices: (): readonly string[] => NAMES,
-  flags: { project: { description: "Use the agent's settings in this project, not your own" } },
+  flags: {
+    project: { description: "Use the agent's settings in this project, not your own" },
+    global: { description: "With git: the hook for every repository" },
+  },
 } as const;
 
 function targetOf(
@@ -24,8 +28,14 @@ function targetOf(
 ): [string, HookTarget, HookSite] {
   const target = Object.hasOwn(TARGETS, name) ? TARGETS[name] : undefined;
   if (!target) throw notOneOf("TARGET", name, NAMES);
+  if (flags.global && (name !== "git" || flags.project))
+    throw new UsageError("--global is for git alone, and not with --project");
   const { home, env, cwd } = context;
-  return [name, target, { home, env, cwd, executable: process.execPath, isProject: flags.project ?? false }];
+  return [
+    name,
+    flags.global ? GLOBAL_GIT_TARGET : target,
+    { home, env, cwd, executable: process.execPath, isProject: flags.project ?? false },
+  ];
 }
 
 function printNotes(notes: readonly string[]): void {
@@ -35,7 +45,7 @@ function printNotes(notes: readonly string[]): void {
 export const install: Command = defineCommand({
   ...SETUP,
   description: "Install the hook, and keep whatever else is there",
-  examples: ["hook install git", "hook install claude --project"],
+  examples: ["hook install git", "hook install git --global", "hook install claude --project"],
   async run(call, context) {
     const [name, target, site] = targetOf(call, context);
     if (!isCompiled()) throw new Failure("a hook needs the compiled binary; npm run build makes it");
@@ -43,7 +53,8 @@ export const install: Command = defineCommand({
     print(
       `${changed ? "Installed the" : "Already installed: the"} ${name} hook in ${printable(displayPath(path, site.cwd))}.`,
     );
-    printNotes([...notes, `To see it work: ${context.program} hook test ${name}${site.isProject ? " --project" : ""}`]);
+    const scope = call.flags.global ? " --global" : site.isProject ? " --project" : "";
+    printNotes([...notes, `To see it work: ${context.program} hook test ${name}${scope}`]);
     return EXIT.ok;
   },
 });

@@ -101,6 +101,7 @@ export const PATH_RULES: readonly PathRule[] = [
         "osv",
         "tool-receipts",
         "hook-installs",
+        "git-hooks",
         "bin",
         "approvals",
       ].map((name) => `$H/${name}`),

@@ -7,9 +7,7 @@ import { writeAtomically } from "../../platform/atomic.ts";
 import { isTable, jsonAs, parseJsonc, parseToml, parseYaml, valueAt } from "../../platform/data.ts";
 import { Failure, quietly } from "../../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
-import { snippetIn } from "./_snippet.ts";
-
-const KEY = ["pre-commit", "commands", "hermes"] as const;
+import { CHECKED_HOOKS, type CheckedHook, snippetIn } from "./_snippet.ts";
 
 const CONDITION_KEYS: readonly string[] = ["skip", "only", "glob", "exclude", "files", "root"];
 const STEMS: readonly string[] = ["lefthook", ".lefthook", ".config/lefthook"];
@@ -20,6 +18,10 @@ const PARSERS: Readonly<Record<string, (text: string) => unknown>> = {
   ".jsonc": parseJsonc,
   ".toml": parseToml,
 };
+
+function keyOf(hook: CheckedHook): string[] {
+  return [hook, "commands", "hermes"];
+}
 
 /** The config file that lefthook would read: the first that it finds, since it ignores the others. */
 function firstConfig(root: string, suffix: "" | "-local"): string | undefined {
@@ -50,9 +52,9 @@ function valueIn(path: string, keys: readonly string[]): unknown {
 }
 
 /** Whether a config keeps hermes' command from running: always, or for some commits. */
-export function settingsIn(path: string): { isOff: boolean; isConditional: boolean } {
-  const [hook = {}, command = {}] = [KEY.slice(0, 1), KEY].map((keys) => [valueIn(path, keys)].find(isTable));
-  const isReplaced = command.run !== undefined && installedInLefthook(path) === undefined;
+export function settingsIn(path: string, kind: CheckedHook): { isOff: boolean; isConditional: boolean } {
+  const [hook = {}, command = {}] = [[kind], keyOf(kind)].map((keys) => [valueIn(path, keys)].find(isTable));
+  const isReplaced = command.run !== undefined && installedInLefthook(path, kind) === undefined;
   const tags: unknown[] = ["hermes", command.tags ?? []].flat();
   const isExcluded = [hook.exclude_tags].flat().some((tag) => tags.includes(tag));
   const isOff = isReplaced || isExcluded || [hook, command].some(({ skip, only }) => skip === true || only === false);
@@ -60,8 +62,8 @@ export function settingsIn(path: string): { isOff: boolean; isConditional: boole
   return { isOff, isConditional: !isOff && conditions.some(Boolean) };
 }
 
-export function installedInLefthook(path: string): string | undefined {
-  const run = valueIn(path, [...KEY, "run"]);
+export function installedInLefthook(path: string, hook: CheckedHook = "pre-commit"): string | undefined {
+  const run = valueIn(path, [...keyOf(hook), "run"]);
   return typeof run === "string" ? snippetIn(run) : undefined;
 }
 
@@ -80,33 +82,40 @@ export class Lefthook {
   }
 
   async add(snippet: string): Promise<boolean> {
-    const installed = installedInLefthook(this.#path);
-    if (installed === snippet) return false;
+    if (CHECKED_HOOKS.every((hook) => installedInLefthook(this.#path, hook) === snippet)) return false;
     // A new lefthook-local.yml would hide this one, and its commands with it.
     if (!isYaml(this.#path))
       throw new Failure(`hermes edits only YAML; convert ${this.#path} to it, and install again`);
-    if (installed === undefined && valueIn(this.#path, KEY) !== undefined)
+    const installed = this.#installed();
+    if (CHECKED_HOOKS.some((hook) => !installed.includes(hook) && valueIn(this.#path, keyOf(hook)) !== undefined))
       throw new Error("it has another command called hermes");
     await this.remove();
     const before = this.#bytes();
-    await this.#set(KEY, { run: snippet });
+    for (const hook of CHECKED_HOOKS) await this.#set(keyOf(hook), { run: snippet });
     writeAtomically(this.#backup, JSON.stringify({ v: 1, before, after: this.#bytes() }), 0o600);
     return true;
   }
 
   async remove(): Promise<boolean> {
-    if (installedInLefthook(this.#path) === undefined) return false;
+    const installed = this.#installed();
+    if (installed.length === 0) return false;
     const backup = jsonAs(Backup, readTextIfPresent(this.#backup, 8 * MIB));
     const before = backup?.after === this.#bytes() ? backup.before : undefined;
     if (before === null) rmSync(this.#path);
     else if (before !== undefined) writeAtomically(this.#path, Buffer.from(before, "base64"), this.#mode());
-    else {
-      const isSole = (depth: number): boolean =>
-        Object.keys(valueIn(this.#path, KEY.slice(0, depth)) ?? {}).length === 1;
-      await this.#set(KEY.slice(0, !isSole(2) ? 3 : !isSole(1) ? 2 : 1), undefined);
-    }
+    else for (const hook of installed) await this.#unset(keyOf(hook));
     rmSync(this.#backup, { force: true });
     return true;
+  }
+
+  #installed(): CheckedHook[] {
+    return CHECKED_HOOKS.filter((hook) => installedInLefthook(this.#path, hook) !== undefined);
+  }
+
+  /** Takes out a command, and the sections that this leaves empty. */
+  #unset(key: readonly string[]): Promise<boolean> {
+    const isSole = (depth: number): boolean => Object.keys(valueIn(this.#path, key.slice(0, depth)) ?? {}).length === 1;
+    return this.#set(key.slice(0, !isSole(2) ? 3 : !isSole(1) ? 2 : 1), undefined);
   }
 
   #set(keys: readonly string[], value: unknown): Promise<boolean> {

@@ -66,7 +66,8 @@ function lefthookObstacles(layout: HookLayout, { env, cwd }: HookSite): string[]
     ],
     [!findsLefthook(layout, env), "lefthook is not on PATH, and without it its hook lets every commit pass."],
     ...configs.map(
-      (path) => [settingsIn(path).isOff, `${displayPath(path, cwd)} switches hermes' command off.`] as const,
+      (path) =>
+        [settingsIn(path, layout.hook).isOff, `${displayPath(path, cwd)} switches hermes' command off.`] as const,
     ),
   ];
   return checks.flatMap(([isOff, why]) => (isOff ? why : []));
@@ -82,8 +83,9 @@ function findsLefthook({ live, root }: HookLayout, { LEFTHOOK_BIN, PATH = "" }: 
 }
 
 /** What may keep the hook from running for some commits, or later on. */
-export function caveatsIn({ root, active, lefthook, otherHuskies }: HookLayout, { cwd }: HookSite): string[] {
-  const conditional = active === lefthook ? lefthookConfigs(root).filter((path) => settingsIn(path).isConditional) : [];
+export function caveatsIn({ hook, root, active, lefthook, otherHuskies }: HookLayout, { cwd }: HookSite): string[] {
+  const conditional =
+    active === lefthook ? lefthookConfigs(root).filter((path) => settingsIn(path, hook).isConditional) : [];
   return [
     ...conditional.map((path) => `${displayPath(path, cwd)} sets conditions, so lefthook may skip some commits.`),
     ...otherHuskies.map((path) => `If husky is set up for ${displayPath(path, cwd)} later, install the hook again.`),

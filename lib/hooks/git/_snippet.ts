@@ -1,6 +1,10 @@
 import { quoted } from "../../shell/words.ts";
 
-const BEGIN = "# hermes: begin. `hermes hook uninstall git` removes these lines.";
+/** The hooks that scan. git runs the second, and not the first, for a merge that has no conflicts. */
+export const CHECKED_HOOKS = ["pre-commit", "pre-merge-commit"] as const;
+export type CheckedHook = (typeof CHECKED_HOOKS)[number];
+
+export const BEGIN = "# hermes: begin. `hermes hook uninstall git` removes these lines.";
 const END = "# hermes: end";
 
 /** The shell lines that stop a commit. In a file that a team shares, the others' copies are found as hermes-guard. */

@@ -1,5 +1,4 @@
-/** A file, and an edit of it that returns whether it changed anything. */
-
+// The commit hook of one repository.
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { lockFolder } from "../../config/home.ts";
@@ -7,13 +6,14 @@ import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
 import { displayPath } from "../../platform/paths.ts";
 import type { HookChange, HookSite, HookTarget, HookTest } from "../target.ts";
-import { type HookLayout, layoutOf, requireUnlinked } from "./_layout.ts";
+import { type HookLayout, layoutOf, requireUnlinked, snippetOf } from "./_layout.ts";
 import { installedInLefthook, Lefthook } from "./_lefthook.ts";
 import { caveatsIn, obstaclesIn } from "./_obstacles.ts";
-import { addToScript, installedIn, removeFromScript } from "./_script.ts";
-import { executableIn, snippetFor } from "./_snippet.ts";
+import { addToScript, removeFromScript } from "./_script.ts";
+import { CHECKED_HOOKS, executableIn, snippetFor } from "./_snippet.ts";
 import { trialsOf } from "./_trial.ts";
 
+/** A file, and an edit of it that returns whether it changed anything. */
 type Edit = readonly [path: string, edit: () => boolean | Promise<boolean>];
 
 /** Makes each edit under one lock, and returns the files that changed. */
@@ -31,18 +31,38 @@ function applied(edits: readonly Edit[], { live }: HookLayout, { home }: HookSit
   });
 }
 
+/** The edits that put the snippet into the scripts of one kind of hook. */
+function scriptEdits({ husky, script }: HookLayout, snippet: string): Edit[] {
+  return [husky, script].flatMap((path): Edit[] =>
+    path ? [[path, () => addToScript(path, snippet, path === husky)]] : [],
+  );
+}
+
+/** The scripts that may hold the snippet. The pre-commit framework and lefthook move a hook that they find to other names. */
+function scriptsOf({ live, original, husky }: HookLayout): string[] {
+  return [live, `${live}.legacy`, `${live}.old`, original, ...(husky ? [husky] : [])];
+}
+
+/** Says so if a merge without conflicts would not be checked. Commits still are, so it is no obstacle. */
+function mergeCaveats(site: HookSite): string[] {
+  const layout = layoutOf(site, "pre-merge-commit");
+  if (snippetOf(layout) === undefined) return ["Merges are not checked; install the hook again."];
+  const known = obstaclesIn(layoutOf(site), site);
+  return known.length > 0 ? [] : obstaclesIn(layout, site).map((why) => `Merges are not checked. ${why}`);
+}
+
 async function install(site: HookSite): Promise<HookChange> {
   const layout = layoutOf(site);
-  const { script, husky, lefthook, gitFolder, live } = layout;
+  const merge = layoutOf(site, "pre-merge-commit");
+  const { husky, lefthook, gitFolder, live } = layout;
   if (statSync(dirname(live), { throwIfNoEntry: false })?.isDirectory() === false)
     throw new Failure(`git runs no hooks here: ${dirname(live)} is not a folder. See git config core.hooksPath`);
   const snippet = snippetFor(site.executable);
   const edits: Edit[] = [];
-  for (const path of [husky, lefthook]) if (path) requireUnlinked(path, layout);
+  for (const path of [husky, merge.husky, lefthook]) if (path) requireUnlinked(path, layout);
   if (lefthook) edits.push([lefthook, () => new Lefthook(lefthook, gitFolder, site.home).add(snippet)]);
-  if (husky) edits.push([husky, () => addToScript(husky, snippet, true)]);
-  if (script) edits.push([script, () => addToScript(script, snippet)]);
-  const changed = await applied(edits, layout, site);
+  edits.push(...scriptEdits(layout, snippet));
+  const changed = await applied([...edits, ...scriptEdits(merge, snippet)], layout, site);
 
   const paths = edits.map(([path]) => path);
   const committed = paths.filter(layout.isCommittable);
@@ -56,21 +76,25 @@ async function install(site: HookSite): Promise<HookChange> {
       : []),
     ...obstaclesIn(layout, site),
     ...caveatsIn(layout, site),
+    ...mergeCaveats(site),
   ];
   return { path: paths[0] ?? live, changed: changed.length > 0, notes };
 }
 
 async function uninstall(site: HookSite): Promise<HookChange> {
   const layout = layoutOf(site);
-  const { husky, lefthook, gitFolder, live, original } = layout;
-  // The pre-commit framework and lefthook move a hook that they find to these names.
-  const scripts = [live, `${live}.legacy`, `${live}.old`, original, ...(husky ? [husky] : [])];
+  const { lefthook, gitFolder, live } = layout;
+  // In the reverse order of installing, since the first hook's file says whether hermes made the folder.
+  const forMerges = scriptsOf(layoutOf(site, "pre-merge-commit"));
+  const scripts = [...forMerges, ...scriptsOf(layout)];
   const edits = scripts.map((path): Edit => [path, () => removeFromScript(path)]);
-  if (lefthook && installedInLefthook(lefthook) !== undefined) {
+  if (lefthook && CHECKED_HOOKS.some((hook) => installedInLefthook(lefthook, hook) !== undefined)) {
     requireUnlinked(lefthook, layout);
     edits.unshift([lefthook, () => new Lefthook(lefthook, gitFolder, site.home).remove()]);
   }
-  const [first, ...others] = await applied(edits, layout, site);
+  const changed = await applied(edits, layout, site);
+  const named = changed.filter((path) => !forMerges.includes(path));
+  const [first = changed[0], ...others] = named;
   return {
     path: first ?? live,
     changed: first !== undefined,
@@ -81,7 +105,7 @@ async function uninstall(site: HookSite): Promise<HookChange> {
 async function test(site: HookSite): Promise<HookTest> {
   const layout = layoutOf(site);
   const path = layout.active;
-  const snippet = path === layout.lefthook ? installedInLefthook(path) : installedIn(path);
+  const snippet = snippetOf(layout);
   if (snippet === undefined) throw new Failure(`the git hook is not installed in ${path}`);
   // The file may be the checkout's, so only lines that hermes itself would write are run.
   const executable = executableIn(snippet);
@@ -89,7 +113,11 @@ async function test(site: HookSite): Promise<HookTest> {
   const isOther = executable !== site.executable;
   if (isOther && layout.isCommittable(path))
     throw new Failure(`${path} calls ${executable}, which is not this binary; install the hook again`);
-  const notes = [...(isOther ? [`It calls ${executable}, which is not this binary.`] : []), ...caveatsIn(layout, site)];
+  const notes = [
+    ...(isOther ? [`It calls ${executable}, which is not this binary.`] : []),
+    ...caveatsIn(layout, site),
+    ...mergeCaveats(site),
+  ];
   return { path, trials: trialsOf(snippet, site), obstacles: obstaclesIn(layout, site), notes };
 }
 
