@@ -50,7 +50,10 @@ testWith(["lefthook"], "with lefthook", async () => {
   const repository = await withBranches({ "lefthook.toml": '[pre-commit.commands.a]\nrun = "true"\n' });
   repository.env.PATH = `${dirname(tool("lefthook")[0])}:${process.env.PATH}`;
   await repository.must(["lefthook", "install"]);
-  await expectMergesChecked(repository);
+  repository.writeProgram(".git/hooks/pre-merge-commit", "#!/bin/sh\necho mine\n");
+  await repository.hermes("hook install git");
+  await repository.must(["lefthook", "install"]);
+  await expectMergesChecked(repository, "", "mine");
 
   const taken = await withBranches({ "lefthook.toml": '[pre-merge-commit.commands.a]\nrun = "echo greeted"\n' });
   taken.env.PATH = repository.env.PATH;

@@ -51,6 +51,11 @@ function valueIn(path: string, keys: readonly string[]): unknown {
   return valueAt(config, ...keys);
 }
 
+/** Whether lefthook is configured for a kind of hook. It then moves any other hook of that kind out of git's way. */
+export function lefthookHandles(root: string, hook: CheckedHook): boolean {
+  return lefthookConfigs(root).some((path) => valueIn(path, [hook]) !== undefined);
+}
+
 /** Whether a config keeps hermes' command from running: always, or for some commits. */
 export function settingsIn(path: string, kind: CheckedHook): { isOff: boolean; isConditional: boolean } {
   const [hook = {}, command = {}] = [[kind], keyOf(kind)].map((keys) => [valueIn(path, keys)].find(isTable));
@@ -81,17 +86,17 @@ export class Lefthook {
     this.#home = home;
   }
 
-  async add(snippet: string): Promise<boolean> {
-    if (CHECKED_HOOKS.every((hook) => installedInLefthook(this.#path, hook) === snippet)) return false;
+  async add(snippet: string, hooks: readonly CheckedHook[]): Promise<boolean> {
+    if (hooks.every((hook) => installedInLefthook(this.#path, hook) === snippet)) return false;
     // A new lefthook-local.yml would hide this one, and its commands with it.
     if (!isYaml(this.#path))
       throw new Failure(`hermes edits only YAML; convert ${this.#path} to it, and install again`);
     const installed = this.#installed();
-    if (CHECKED_HOOKS.some((hook) => !installed.includes(hook) && valueIn(this.#path, keyOf(hook)) !== undefined))
+    if (hooks.some((hook) => !installed.includes(hook) && valueIn(this.#path, keyOf(hook)) !== undefined))
       throw new Error("it has another command called hermes");
     await this.remove();
     const before = this.#bytes();
-    for (const hook of CHECKED_HOOKS) await this.#set(keyOf(hook), { run: snippet });
+    for (const hook of hooks) await this.#set(keyOf(hook), { run: snippet });
     writeAtomically(this.#backup, JSON.stringify({ v: 1, before, after: this.#bytes() }), 0o600);
     return true;
   }

@@ -60,7 +60,8 @@ async function install(site: HookSite): Promise<HookChange> {
   const snippet = snippetFor(site.executable);
   const edits: Edit[] = [];
   for (const path of [husky, merge.husky, lefthook]) if (path) requireUnlinked(path, layout);
-  if (lefthook) edits.push([lefthook, () => new Lefthook(lefthook, gitFolder, site.home).add(snippet)]);
+  const inLefthook = [layout, merge].flatMap((each) => (each.lefthook ? each.hook : []));
+  if (lefthook) edits.push([lefthook, () => new Lefthook(lefthook, gitFolder, site.home).add(snippet, inLefthook)]);
   edits.push(...scriptEdits(layout, snippet));
   const changed = await applied([...edits, ...scriptEdits(merge, snippet)], layout, site);
 
