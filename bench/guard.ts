@@ -1,3 +1,5 @@
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Bench, Timing } from "./harness.ts";
 
 const BATCH_SIZE = 30_000;
@@ -28,6 +30,23 @@ export async function benchGuard(bench: Bench): Promise<void> {
     exits: 126,
   });
   bench.report("guard, a refusal", refused, quick(refused));
+
+  const real = bench.write("real/npm", readFileSync("/bin/true"));
+  chmodSync(real, 0o755);
+  for (const name of ["yarn", "pnpm"]) symlinkSync(real, join(dirname(real), name));
+  bench.write("package.json", "{}");
+  bench.write("node_modules/.keep", "");
+  const shims = join(bench.folder, "home/.hermes/shims");
+  const env = { PATH: `${shims}:${dirname(real)}:/usr/bin:/bin` };
+  await bench.time({ argv: [bench.hermes, "hook", "install", "shell"], env, runs: 1 });
+  for (const [name = "", ...args] of [
+    ["npm", "test"],
+    ["yarn", "build"],
+    ["pnpm", "test"],
+  ]) {
+    const shimmed = await bench.time({ argv: [join(shims, name), ...args], env });
+    bench.report(`${name} ${args} through its shim`, shimmed, { text: "2.5x", met: shimmed.ratio <= 2.5 });
+  }
 
   const noOps = (count: number): Promise<Timing> =>
     bench.time({ argv: [bench.hermes, "guard", "-c", "true one two && ".repeat(count).concat("true")] });

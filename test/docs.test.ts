@@ -47,6 +47,7 @@ const ENDINGS: [RegExp, number, string][] = [
   [/^hermes (?:advisories update(?! --from)|tools install|fetch)/, 1, "offline"],
   [/^hermes tools remove/, 1, "has not installed"],
   [/^hermes deps (?:ensure|install)/, 1, "found no venv"],
+  [/^hermes setup +#/, 2, "no terminal"],
   [/^hermes verify/, 2, "no such file"],
 ];
 
@@ -70,7 +71,8 @@ test.each(blocksOf("README.md", "console"))("the README shows real output %#", a
   const machine = await reader();
   cpSync(join(ROOT, "examples"), machine.path("examples"), { recursive: true });
   const [command, ...shown] = block.trimEnd().split("\n");
-  const { stdout } = await machine.run(["bash", "-c", command.slice("$ ".length)]);
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  const { stdout } = await machine.run(["bash", "-c", `. ~/.hermes/shell/init.sh; ${command.slice("$ ".length)} 2>&1`]);
   const pattern = shown.map((line) => (line.trim() === "…" ? "[^]*" : `${RegExp.escape(line)}\n`)).join("");
   expect(stdout).toMatch(new RegExp(`^${pattern}$`));
 });

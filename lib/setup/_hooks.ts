@@ -29,9 +29,11 @@ function hookProtection(
       try {
         const { path, trials, obstacles, notes } = await target.test(site);
         const wrong = trials.flatMap(({ input, answer, isRight }) => (isRight ? [] : [`${input}: ${answer}`]));
-        // Installing again does not lift what the agent's own settings put in the way.
-        const mend = `hook ${wrong.length > 0 || parts.name === "shell" ? "install" : "test"} ${install}`;
-        const [fault] = [...wrong, ...obstacles];
+        const [fault] = [...obstacles, ...wrong];
+        // Installing again does not lift what an agent's own settings put in the way.
+        const needsPerson =
+          wrong.length === 0 && AGENTS.some(({ name }) => name === parts.name) && !fault?.includes("hook install");
+        const mend = `hook ${needsPerson ? "test" : "install"} ${install}`;
         if (fault) return { state: "broken", detail: fault, mend };
         return {
           state: "on",
@@ -73,12 +75,22 @@ export const SHIMS: Protection = {
   },
 };
 
-export const COMMIT_HOOK: Protection = hookProtection(GLOBAL_GIT_TARGET, "git --global", {
+const commitHook = hookProtection(GLOBAL_GIT_TARGET, "git --global", {
   name: "git",
   title: "Commit hook",
   isPresent: ({ env }) => findProgram("git", env) !== undefined,
   describe: (site) => `for every repository, through ${shortPath(globalGitConfigPath(site), site)}`,
 });
+
+/** The commit hook. A repository with a hooks folder of its own, as husky makes, is mentioned, and is no fault of the hook's. */
+export const COMMIT_HOOK: Protection = {
+  ...commitHook,
+  async check(site) {
+    const health = await commitHook.check({ ...site, cwd: "/" });
+    const here = health.state === "on" && !site.isQuick ? await commitHook.check({ ...site, isQuick: true }) : health;
+    return here.state === health.state ? health : { ...health, detail: `but not here. ${here.detail}` };
+  },
+};
 
 export const AGENT_HOOKS: readonly Protection[] = AGENTS.map((agent) =>
   hookProtection(targetFor(agent), agent.name, {

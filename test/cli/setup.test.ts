@@ -44,7 +44,14 @@ testWith(NEEDS, "setup shows its plan, asks once, and turns everything on", asyn
   terminal.type("y\r");
   const { code, screen } = await terminal.end();
   expect([code, screen.match(/Go ahead/g).length]).toEqual([0, 1]);
-  for (const shown of ["~/.bashrc", "~/.zshrc", "~/.claude/settings.json", "~/.gitconfig", "48h", "Open a new terminal"])
+  for (const shown of [
+    "~/.bashrc",
+    "~/.zshrc",
+    "~/.claude/settings.json",
+    "~/.gitconfig",
+    "48h",
+    "Open a new terminal",
+  ])
     expect(screen).toContain(shown);
   expect(screen).not.toContain("Codex");
   expect(await statesOf(machine)).toEqual(ALL_ON);
@@ -56,8 +63,14 @@ testWith(NEEDS, "setup shows its plan, asks once, and turns everything on", asyn
 testWith(NEEDS, "a dry run, a no and a missing terminal change nothing", async () => {
   const machine = developer();
   const before = await filesOf(machine);
-  expect(await machine.hermes("setup --dry-run")).toMatchObject({ code: 0, stdout: expect.stringContaining("would turn on") });
-  expect(await machine.hermes("setup", { stdin: "y\n" })).toMatchObject({ code: 2, stderr: expect.stringContaining("--yes") });
+  expect(await machine.hermes("setup --dry-run")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("would turn on"),
+  });
+  expect(await machine.hermes("setup", { stdin: "y\n" })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--yes"),
+  });
   const terminal = machine.terminal([HERMES, "setup"]);
   await terminal.waitFor("Go ahead?");
   terminal.type("\r");
@@ -66,7 +79,11 @@ testWith(NEEDS, "a dry run, a no and a missing terminal change nothing", async (
 });
 
 testWith(NEEDS, "a second run changes nothing, and undo gives every file back byte for byte", async () => {
-  const machine = developer({ "~/.hermes/hermes-agent/run_agent.py": "", "~/.hermes/hermes-agent/venv/bin/hermes": "", "~/.gemini/.keep": "" });
+  const machine = developer({
+    "~/.hermes/hermes-agent/run_agent.py": "",
+    "~/.hermes/hermes-agent/venv/bin/hermes": "",
+    "~/.gemini/.keep": "",
+  });
   const before = await filesOf(machine);
   await machine.must([HERMES, "setup", "--yes"]);
   const after = await filesOf(machine);
@@ -95,14 +112,19 @@ testWith(NEEDS, "what the user has set or installed is kept, by setup and by und
 
 testWith(NEEDS, "a step that fails is named, and the others go on", async () => {
   using down = osvExport([], () => new Response("", { status: 403 }));
-  const machine = developer({ "~/.claude/settings.json": "{broken", "~/.hermes/config.yaml": `security: {osv: {export_url: "${down.url}"}}` });
+  const machine = developer({
+    "~/.claude/settings.json": "{broken",
+    "~/.hermes/config.yaml": `security: {osv: {export_url: "${down.url}"}}`,
+  });
   const { code, stdout } = await machine.hermes("setup --yes", { env: { HERMES_OFFLINE: "0" } });
   expect([code, machine.read("~/.claude/settings.json")]).toEqual([1, "{broken"]);
   expect(stdout).toMatch(/failed +Claude Code\n.*settings\.json.*Failed: Claude Code, Malware feed/s);
   expect(await statesOf(machine)).toMatchObject({ shell: "on", git: "on", claude: "broken", feed: "off" });
 
   const unreadable = developer({ "~/.hermes/config.yaml": "security: [broken" });
-  expect((await unreadable.hermes("setup --yes")).stdout).toMatch(/on +Install firewall\n +failed +Minimum age\n.*config\.yaml/);
+  expect((await unreadable.hermes("setup --yes")).stdout).toMatch(
+    /on +Install firewall\n +failed +Minimum age\n.*config\.yaml/,
+  );
   expect(unreadable.read("~/.hermes/config.yaml")).toBe("security: [broken");
 });
 
@@ -115,17 +137,24 @@ testWith(NEEDS, "setup ends with what only a person can do", async () => {
 testWith(NEEDS, "status notices a shadowed shim, disableAllHooks and a lost line; so does doctor", async () => {
   const machine = developer();
   await machine.must([HERMES, "setup", "--yes"]);
-  const broken = async (options?) => (await machine.hermes("doctor --json", options)).json().findings.filter(({ id }) => id === "setup.broken");
+  const broken = async (options?) =>
+    (await machine.hermes("doctor --json", options)).json().findings.filter(({ id }) => id === "setup.broken");
   expect(await broken()).toEqual([]);
 
   const env = { PATH: `${machine.path("~/bin")}:${machine.path("~/.hermes/shims")}:/usr/bin:/bin` };
-  expect(await machine.hermes("status", { env })).toMatchObject({ code: 1, stdout: expect.stringMatching(/broken +Install firewall +\S+bin\/npm\s+comes\s+before/) });
+  expect(await machine.hermes("status", { env })).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/broken +Install firewall +\S+bin\/npm\s+comes\s+before/),
+  });
   expect(await broken({ env })).toHaveLength(1);
 
   const bashrc = machine.read("~/.bashrc");
   machine.write({ "~/.bashrc": `return\n${bashrc}` });
   expect((await machine.hermes("status")).stdout).toMatch(/a new bash: first on PATH.*Run: hermes hook install shell/s);
-  machine.write({ "~/.bashrc": bashrc, "~/.claude/settings.json": { ...JSON.parse(machine.read("~/.claude/settings.json")), disableAllHooks: true } });
+  machine.write({
+    "~/.bashrc": bashrc,
+    "~/.claude/settings.json": { ...JSON.parse(machine.read("~/.claude/settings.json")), disableAllHooks: true },
+  });
   expect(await statesOf(machine)).toEqual({ ...ALL_ON, code: 1, claude: "broken" });
   expect((await machine.hermes("doctor")).stdout).toContain("disableAllHooks");
 

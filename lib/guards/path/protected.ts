@@ -109,6 +109,7 @@ export const PATH_RULES: readonly PathRule[] = [
         "osv",
         "tool-receipts",
         "hook-installs",
+        "git-hooks",
         "bin",
         "approvals",
         "shims",
