@@ -184,3 +184,32 @@ test("a folder that cannot be entered neither skips it nor pauses it", async () 
     expect((await machine.hermes("hook run codex", { stdin })).stdout).toContain("Odd host");
   }
 });
+
+test("offline, it is told so, and is shown no command that names a package", async () => {
+  const machine = withTirith('echo "$TIRITH_OFFLINE" > ~/offline');
+  for (const text of ["npm i left-pad", "cd a && python3 -m p'i'p install six", "ls; npx cowsay", "cargo add serde"])
+    expect(await machine.hermes(["check", "command", text])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("hermes is offline"),
+    });
+  expect(machine.calls()).toEqual([]);
+  for (const text of ["npm test", "npm install && npm run build", "git add ."])
+    await machine.hermes(["check", "command", text]);
+  expect([machine.calls().length, machine.read("~/offline")]).toEqual([3, "1\n"]);
+  const env = { TIRITH_FAIL_OPEN: "false" };
+  expect((await machine.hermes(["check", "command", "npm i left-pad"], { env })).code).toBe(3);
+});
+
+test("it is never shown a private package's name", async () => {
+  const machine = withTirith("exit 0", "security: {osv: {private_packages: ['@acme/*', acme-*]}}\n");
+  const send = (command: string) =>
+    machine.hermes("hook run claude", {
+      stdin: JSON.stringify({ tool_name: "Bash", tool_input: { command } }),
+      env: { HERMES_OFFLINE: undefined },
+    });
+  for (const text of ["npm i a @acme/ui@1.0.0", "pip install 'Acme_Core[x]>=1'", "npx --package=b@npm:@acme/cli b"])
+    expect((await send(text)).stderr).toContain("private package");
+  expect(machine.calls()).toEqual([]);
+  for (const text of ["npm i left-pad", "ls acme-app"]) await send(text);
+  expect(machine.calls()).toHaveLength(2);
+});

@@ -11,6 +11,7 @@ import { describeExit, type RunResult, runProgram } from "../../platform/program
 import { HAS_TIRITH_BUILD } from "../../supplychain/tools/platforms.ts";
 import { failedLately, inspectTool, noteFailedInstall, toolPath } from "../../supplychain/tools/receipts.ts";
 import { Breaker } from "./_breaker.ts";
+import { refuseToLeak } from "./_leaks.ts";
 import type { TirithOptions } from "./options.ts";
 
 interface LocatedTirith extends TirithOptions {
@@ -24,6 +25,7 @@ export async function scan(options: LocatedTirith, text: string, cwd: string): P
   const failsOpen = options.config.settings["security.tirith_fail_open"];
   if (options.path === undefined && options.named === "tirith" && !HAS_TIRITH_BUILD && failsOpen) return [];
   try {
+    await refuseToLeak(text, options);
     return findingsOf(await runTirith(options.path ?? (await installed(options)), text, cwd, options));
   } catch (error) {
     const message = `tirith did not check this command: ${causeOf(error)}`;
@@ -61,7 +63,7 @@ async function runTirith(
   path: string,
   text: string,
   cwd: string,
-  { config, home, env, now, maxMs }: LocatedTirith,
+  { config, home, env: given, now, offline, maxMs }: LocatedTirith,
 ): Promise<RunResult> {
   const isOwn = landingPath(path) === landingPath(toolPath(home, "tirith"));
   if (isOwn && inspectTool(home, "tirith")?.state === "changed")
@@ -71,6 +73,8 @@ async function runTirith(
   if (breaker.isOpen) throw new Failure("it is paused after failing three times in a row");
   const timeoutMs = Math.min(config.settings["security.tirith_timeout"] * 1000, maxMs ?? Number.POSITIVE_INFINITY);
   const argv = [path, "check", "--json", "--non-interactive", "--shell", "posix", "--", text];
+  // The variable stops its background download. Unlike the flag, an older release does not fail on it.
+  const env = offline ? { ...given, TIRITH_OFFLINE: "1" } : given;
   // An agent can name a folder that is not there. That is no crash, or three such calls would pause tirith.
   const ran = await runProgram(argv, { env, cwd: canEnter(cwd) ? cwd : dirname(path), timeoutMs }).catch(
     (error: unknown): never => {

@@ -103,7 +103,7 @@ function queryUrlOf({ settings, origins }: Config, env: Env): string {
 }
 
 /** Loose on purpose: in any case, with `-`, `_` and `.` alike, and with `*` crossing a scope's slash. */
-function privateTest(globs: readonly string[]): (each: Package) => boolean {
+export function privateTest(globs: readonly string[]): (each: Pick<Package, "name">) => boolean {
   const folded = (text: string): string =>
     text
       .trim()
