@@ -70,6 +70,7 @@ function serverFor({ flags, operands, isAfterDashes }: Call<typeof FLAGS>, conte
   return {
     // A whole command may have been given as one word, secrets and all.
     name: redact(name).replace(/.*[\\/]/s, ""),
+    key: name,
     argv: operands,
     path: context.cwd,
     line: () => null,

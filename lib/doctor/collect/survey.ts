@@ -8,6 +8,7 @@ import { indicatorNames } from "../../supplychain/advisories/catalog.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
+import { configsNamedIn, pluginConfigs } from "../../supplychain/mcp/plugins.ts";
 import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
 import type { FailedCheck } from "../types.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
@@ -51,21 +52,34 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const inherited =
     readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : [];
   const content = await surveyInstructions([...prose, ...inherited], where, { level: "warning" });
-  const configs = [...files.map(({ path }) => path), ...aside, ...near, ...hosts];
-  const mcp = await surveyServers(readMcpConfigs(configs), where, settings);
+  const plugins = isDefault ? pluginConfigs(where) : { paths: [], problems: [] };
+  const named = [...files.map(({ path }) => path), ...aside, ...near, ...hosts, ...plugins.paths];
+  const configs = readMcpConfigs([...named, ...named.flatMap(configsNamedIn).filter((path) => !isIgnored(path))]);
+  const mcp = await surveyServers(configs, where, settings);
 
   // Without its packages, only a folder that could not be listed can hide a config.
   const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
+  const listed = onlyMcp ? [] : inventory.sources;
+  const known = new Set([...listed, ...unread].map(({ path }) => path));
+  const local = await surveyLocalServers(configs, where, settings, (path) => !known.has(path) && !isIgnored(path));
   const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
   return redacted({
-    sources: [...(onlyMcp ? [] : inventory.sources), ...mcp.sources, ...content.sources],
+    sources: [...listed, ...mcp.sources, ...local.sources, ...content.sources],
     failedChecks: [
       ...mcp.failedChecks,
       ...content.failedChecks,
       ...indicatorsAmong(inventory.spotted, catalog),
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
     ],
-    problems: [...unread, ...venvs.problems, ...mcp.problems, ...content.problems, ...gaps],
+    problems: [
+      ...unread,
+      ...venvs.problems,
+      ...plugins.problems,
+      ...mcp.problems,
+      ...local.problems,
+      ...content.problems,
+      ...gaps,
+    ],
     ignored: onlyMcp && isDefault ? ignored : [...skipped],
     histories,
     policies: policiesOf(trees),
@@ -75,6 +89,23 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
 /** The survey with its problems redacted, since a parser's complaint may quote the file. */
 export function redacted(found: Survey): Survey {
   return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
+}
+
+/** Lists the dependencies of the servers that start from a folder on this machine, from the files that are wanted. */
+async function surveyLocalServers(
+  configs: readonly McpConfig[],
+  where: RunContext,
+  settings: Settings,
+  isWanted: (path: string) => boolean,
+): Promise<Pick<Survey, "sources" | "problems">> {
+  const servers = configs.flatMap((config) => config.servers);
+  if (servers.length === 0) return { sources: [], problems: [] };
+  const { dependenciesOf } = await import("../../supplychain/mcp/local.ts");
+  const { sources, problems } = dependenciesOf(servers, { ...where, settings });
+  return {
+    sources: sources.filter(({ path }) => isWanted(path)),
+    problems: problems.filter(({ path }) => isWanted(path)),
+  };
 }
 
 /** Lists the packages of MCP servers, and checks how each starts. The rules are loaded only if there is a server. */

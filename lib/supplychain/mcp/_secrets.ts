@@ -3,7 +3,7 @@ import type { Server } from "./config.ts";
 import { withDefaults } from "./variables.ts";
 
 /** Where an entry holds a secret in plain text. Each result completes "<the server> …", and none quotes a value. */
-export function inlineSecrets({ argv, env, headers, settings, url = "" }: Server): string[] {
+export function inlineSecrets({ name, key, argv, env, headers, settings, url = "" }: Server): string[] {
   const named = (table: Readonly<Record<string, string>>, kind: string): string[] =>
     Object.entries(table).flatMap(([name, value]) =>
       holdsSecret(value, name) ? [`has a secret in the ${kind} ${name}`] : [],
@@ -12,6 +12,7 @@ export function inlineSecrets({ argv, env, headers, settings, url = "" }: Server
     (word, at) => !isFlag(word) && holdsSecret(word, isFlag(argv[at - 1]) ? argv[at - 1] : ""),
   );
   return [
+    ...(name === key ? [] : ["has a secret in its name"]),
     ...named(env, "variable"),
     ...named(headers, "header"),
     ...named(settings, "setting"),

@@ -16,14 +16,20 @@ import { causeOf, FormatError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { distinctFiles } from "../../platform/paths.ts";
 import { MIB, readText } from "../../platform/read.ts";
+import { redact } from "../../redact/redact.ts";
 import { jsonLines, jsonPath } from "../inventory/lines.ts";
 import type { Problem } from "../inventory/types.ts";
 import { isSharedName } from "./locations.ts";
 
 /** One server as a host's file describes it. Its variables are not filled in, and any of its texts may be a secret. */
 export interface Server {
+  /** Its name, with any secret in that masked. */
   readonly name: string;
+  /** Its name as the file has it, which is never shown. */
+  readonly key: string;
   readonly path: string;
+  /** The project that it is for, if the file lists it under one. */
+  readonly project?: string | undefined;
   readonly line: () => number | null;
   /** Its command and arguments; empty for a server that is reached by URL. */
   readonly argv: readonly string[];
@@ -115,22 +121,24 @@ function serversIn(text: string, path: string): Omit<McpConfig, "path"> {
   const lines = lazy(() => jsonLines(text, 4));
   const servers: Server[] = [];
   const problems: Problem[] = [];
-  for (const [keys, table] of tablesIn(check(TableSchema, parsed))) {
+  for (const [keys, table] of tablesIn(check(TableSchema, parsed), basename(path))) {
     if (!isTable(table)) problems.push({ path, message: `${keys.at(-1)}: expected a mapping of servers by name` });
-    for (const [name, entry] of Object.entries(isTable(table) ? table : {})) {
+    for (const [key, entry] of Object.entries(isTable(table) ? table : {})) {
       if (servers.length + problems.length >= MAX_SERVERS) throw new FormatError(`more than ${MAX_SERVERS} servers`);
       const line = lazy(
-        () => (language === "json" ? lines().get(jsonPath(...keys, name)) : lineOfKey(text, name)) ?? null,
+        () => (language === "json" ? lines().get(jsonPath(...keys, key)) : lineOfKey(text, key)) ?? null,
       );
       // Under `mcp` itself, hosts keep other settings too.
-      if (entry === null || (keys.at(-1) === "mcp" && !isServer(entry)) || isComment(name, entry)) continue;
+      if (entry === null || (keys.at(-1) === "mcp" && !isServer(entry)) || isComment(key, entry)) continue;
+      const name = redact(key);
+      const place = { name, key, path, line, project: keys[0] === "projects" ? keys[1] : undefined };
       try {
-        servers.push({ name, path, line, ...fieldsOf(entry) });
+        servers.push({ ...place, ...fieldsOf(entry) });
       } catch (error) {
         problems.push({ path, message: `server "${name.slice(0, 100)}": ${causeOf(error)}` });
         // A host may be more lenient, so a mistake beside the command must not hide what it runs.
         const bare = isTable(entry) ? { command: entry.command, args: entry.args } : undefined;
-        if (v.is(Entry, bare) && bare.command) servers.push({ name, path, line, ...fieldsOf(bare) });
+        if (v.is(Entry, bare) && bare.command) servers.push({ ...place, ...fieldsOf(bare) });
       }
     }
   }
@@ -146,7 +154,12 @@ function isServer(entry: unknown): boolean {
   return isTable(entry) && ("command" in entry || "url" in entry);
 }
 
-function tablesIn(root: Table): [keys: string[], table: unknown][] {
+function tablesIn(root: Table, fileName: string): [keys: string[], table: unknown][] {
+  // A plugin's manifest may list several tables, and the paths of files that hold more.
+  if (fileName === "plugin.json")
+    return [root.mcpServers ?? []]
+      .flat()
+      .flatMap((table) => (typeof table === "string" ? [] : [[["mcpServers"], table]]));
   const projects = Object.keys(isTable(root.projects) ? root.projects : {}).map((folder) => [
     "projects",
     folder,
@@ -166,14 +179,13 @@ function tablesIn(root: Table): [keys: string[], table: unknown][] {
     .filter(([, table]) => table !== undefined && table !== null && !(Array.isArray(table) && table.length === 0));
   if (isTable(root.mcp)) tables.push([["mcp"], root.mcp]);
   // A Claude Code plugin's .mcp.json has its servers at the top.
-  const bare =
-    tables.length === 0
-      ? Object.entries(root).filter(([, entry]) => isTable(entry) && "command" in entry && "args" in entry)
-      : [];
+  const isBare = (entry: unknown): boolean =>
+    fileName === ".mcp.json" ? isServer(entry) : isTable(entry) && "command" in entry && "args" in entry;
+  const bare = tables.length === 0 ? Object.entries(root).filter(([, entry]) => isBare(entry)) : [];
   return bare.length > 0 ? [[[], Object.fromEntries(bare)]] : tables;
 }
 
-function fieldsOf(value: unknown): Omit<Server, "name" | "path" | "line"> {
+function fieldsOf(value: unknown): Omit<Server, "name" | "key" | "path" | "line"> {
   const table = check(TableSchema, value);
   // Some hosts put the command one level down.
   const entry = check(Entry, isTable(table.transport) ? { ...table.transport, ...table } : table);

@@ -1,13 +1,16 @@
 import { join, sep } from "node:path";
-import type { Home } from "../../config/home.ts";
+import type { Home, UserContext } from "../../config/home.ts";
+import { expandTilde } from "../../config/home.ts";
 import { managedConfigPath, userConfigPath } from "../../config/load.ts";
 import type { Env } from "../../platform/env.ts";
-import { isPresent, upwards } from "../../platform/paths.ts";
+import { isPresent, pathsIn, upwards } from "../../platform/paths.ts";
 import { namesIn } from "../../platform/read.ts";
+import { applicationFolders, vscodeUserFolders } from "./editors.ts";
 
 /** Where a project keeps its hosts' MCP settings. */
 const IN_PROJECT: readonly string[] = [
   ".mcp.json",
+  ".github/mcp.json",
   ".cursor/mcp.json",
   ".vscode/mcp.json",
   ".vscode/settings.json",
@@ -18,27 +21,35 @@ const IN_PROJECT: readonly string[] = [
   "opencode.jsonc",
 ];
 
+const GEMINI_SYSTEM: readonly string[] = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"];
+
+/** Copilot's folder where its variable puts it, then the usual one, which a program started without that still reads. */
+export function copilotHomes({ home, env }: UserContext): string[] {
+  return [...(env.COPILOT_HOME ? [expandTilde(env.COPILOT_HOME, home.user)] : []), join(home.user, ".copilot")];
+}
+
+/** Gemini CLI's folder where its variable puts it, then the usual one. */
+export function geminiHomes({ home, env }: UserContext): string[] {
+  return [env.GEMINI_CLI_HOME || [], home.user].flat().map((folder) => join(expandTilde(folder, home.user), ".gemini"));
+}
+
 /** The MCP settings files that exist for the user and the administrator. The active Hermes profile's come first. */
 export function userMcpConfigs(home: Home, env: Env): string[] {
   const config = env.XDG_CONFIG_HOME || join(home.user, ".config");
-  const applications = [config, join(home.user, "Library", "Application Support"), env.APPDATA].flatMap(
-    (folder) => folder || [],
-  );
+  const profiles = vscodeUserFolders({ home, env }).flatMap((folder) => [folder, ...pathsIn(join(folder, "profiles"))]);
   return existing([
     ...hermesConfigs(home),
     join(env.CLAUDE_CONFIG_DIR || home.user, ".claude.json"),
     "/etc/claude-code/managed-mcp.json",
     "/Library/Application Support/ClaudeCode/managed-mcp.json",
-    ...applications.flatMap((folder) => [
-      join(folder, "Claude", "claude_desktop_config.json"),
-      join(folder, "Code", "User", "mcp.json"),
-      join(folder, "Code", "User", "settings.json"),
-    ]),
+    ...applicationFolders({ home, env }).map((folder) => join(folder, "Claude", "claude_desktop_config.json")),
+    ...profiles.flatMap((folder) => [join(folder, "mcp.json"), join(folder, "settings.json")]),
     join(home.user, ".cursor", "mcp.json"),
-    join(home.user, ".copilot", "mcp-config.json"),
+    ...copilotHomes({ home, env }).map((folder) => join(folder, "mcp-config.json")),
     join(env.CODEX_HOME || join(home.user, ".codex"), "config.toml"),
-    join(home.user, ".gemini", "settings.json"),
-    "/etc/gemini-cli/settings.json",
+    ...geminiHomes({ home, env }).map((folder) => join(folder, "settings.json")),
+    ...[env.GEMINI_CLI_SYSTEM_SETTINGS_PATH, env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH].flatMap((path) => path || []),
+    ...GEMINI_SYSTEM.flatMap((folder) => [join(folder, "settings.json"), join(folder, "system-defaults.json")]),
     join(home.user, ".codeium", "windsurf", "mcp_config.json"),
     join(config, "zed", "settings.json"),
     join(config, "opencode", "opencode.json"),
@@ -77,10 +88,10 @@ function existing(paths: readonly string[]): string[] {
 }
 
 const OWN_NAME =
-  /^(?:\.?mcp(?:[_-]config)?\.json|managed-mcp\.json|\.claude\.json|claude_desktop_config\.json|opencode\.jsonc?)$/;
-const SHARED_NAME = /^(?:settings\.json|config\.(?:toml|yaml))$/;
+  /^(?:\.?mcp(?:[_-]config)?\.json|managed-mcp\.json|\.claude\.json|claude_desktop_config\.json|gemini-extension\.json|opencode\.jsonc?)$/;
+const SHARED_NAME = /^(?:settings\.json|plugin\.json|config\.(?:toml|yaml))$/;
 const SHARED_PATH =
-  /\/(?:(?:\.vscode|Code\/User|\.gemini|gemini-cli|\.?zed)\/settings\.json|\.codex\/config\.toml|\.hermes\/(?:profiles\/[^/]+\/)?config\.yaml)$/;
+  /\/(?:(?:\.vscode|(?:Code|Code - Insiders|VSCodium)\/User(?:\/profiles\/[^/]+)?|\.gemini|gemini-cli|GeminiCli|\.?zed)\/settings\.json|\.(?:\w+-|github\/)?plugin\/plugin\.json|\.codex\/config\.toml|\.hermes\/(?:profiles\/[^/]+\/)?config\.yaml)$/;
 
 /** Whether a file that a scan comes across may hold MCP servers, judged by its name. */
 export function isMcpConfig(path: string, name: string): boolean {

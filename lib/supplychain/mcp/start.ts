@@ -6,17 +6,19 @@ import type { Env } from "../../platform/env.ts";
 import { Failure, UsageError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { didYouMean } from "../../platform/prose.ts";
+import { redact } from "../../redact/redact.ts";
 import { readMcpConfigs, type Server } from "./config.ts";
 import { projectMcpConfigs, userMcpConfigs } from "./locations.ts";
 import { filled } from "./variables.ts";
 
 /** The server of this name in `file`, or else in the first of the user's and the project's configs that has one. */
-export function findServer(name: string, file: string | undefined, where: RunContext): Server {
+export function findServer(key: string, file: string | undefined, where: RunContext): Server {
+  const name = redact(key);
   const { home, env, cwd } = where;
   const own = userMcpConfigs(home, env);
   const configs = readMcpConfigs(file === undefined ? [...own, ...projectMcpConfigs(cwd)] : [file]);
   const usable = configs.flatMap(({ servers }) => servers).filter((server) => !startsItself(server));
-  const server = usable.find((each) => each.name === name);
+  const server = usable.find((each) => each.key === key);
   // A broken entry must not let another host's server of the same name start in its place.
   const earlier = configs.slice(0, configs.findIndex(({ path }) => path === server?.path) + 1 || undefined);
   const broken = earlier
@@ -35,9 +37,9 @@ export function findServer(name: string, file: string | undefined, where: RunCon
 }
 
 /** Whether an entry only reads `hermes mcp run NAME`, under that same name. */
-function startsItself({ name, argv }: Server): boolean {
+function startsItself({ key, argv }: Server): boolean {
   const at = argv.findIndex((word, index) => word === "mcp" && argv[index + 1] === "run");
-  return at > 0 && !argv.includes("--") && argv.slice(at + 2).includes(name);
+  return at > 0 && !argv.includes("--") && argv.slice(at + 2).includes(key);
 }
 
 function withVariables(server: Server, { home, env, cwd }: RunContext, secrets: () => Env): Server {
