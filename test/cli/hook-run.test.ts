@@ -115,13 +115,12 @@ test("each agent's file and web tools reach their guards", async () => {
   }
 });
 
-test("an unknown tool is refused only for what is wrong under any reading", async () => {
+test("a tool whose name says nothing is refused only for what is wrong under any reading", async () => {
   const machine = new Machine();
   const decisionOn = async (input: unknown) => (await send(machine, "claude", "mcp__x__y", input)).decision;
   const innocent = [
     null,
     { command: "don't (ever" },
-    { command: "git push --force" },
     { command: { nested: 1 }, path: 3 },
     { url: "http://localhost:3000/" },
     { url: "postgres://db/app" },

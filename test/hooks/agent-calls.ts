@@ -69,6 +69,14 @@ export const DIALECTS = {
     canAsk: true,
     file: "~/.copilot/hooks/hermes.json",
   },
+  vscode: {
+    call: envelope("PreToolUse"),
+    shell: "run_in_terminal",
+    silence: "",
+    reply: permission,
+    canAsk: true,
+    file: "~/.copilot/hooks/hermes-vscode.json",
+  },
   "hermes-agent": {
     call: envelope("pre_tool_call"),
     shell: "terminal",

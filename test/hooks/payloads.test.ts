@@ -34,7 +34,7 @@ async function decisionOn(name: Name, payload: unknown) {
     AGENTS.find((agent) => agent.name === name),
   );
   const judge = async () => {
-    const { actions, canAsk } = readCall(sender, payload);
+    const { actions, canAsk } = readCall(sender, payload, around);
     return answerFor((await judgeActions(actions, guards)).findings, sender.title, canAsk);
   };
   const answer = await judge().catch((error) =>
@@ -47,7 +47,7 @@ async function decisionOn(name: Name, payload: unknown) {
 }
 
 const FIELDS = `command cmd workdir cwd file_path path paths glob include pattern url urls patch input prompt edits code
-  old_str target`.split(/\s+/);
+  old_str target sql query args urls task replacements source destination`.split(/\s+/);
 const PIECES = [
   ..."{}*,/\\~. \n\0'\"$%[]()<|\ud800",
   ..."** .. .env http:// file:// [::1] __proto__ ls cat apply_patch view files".split(" "),

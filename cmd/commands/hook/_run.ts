@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { recordDecision } from "../../../lib/gate/audit.ts";
 import { CommandGuard } from "../../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../../lib/guards/path/guard.ts";
@@ -46,9 +45,9 @@ function agentNamed(name: string): Agent | undefined {
 }
 
 async function answerCall(sender: Protocol, payload: unknown, context: Context, deadline: number): Promise<HookAnswer> {
-  const { actions, cwd = "", canAsk } = readCall(sender, payload);
+  const { actions, cwd, canAsk } = readCall(sender, payload, context);
   if (actions.length === 0) return NO_OBJECTION;
-  const guards = await guardsFor({ ...context, cwd: resolve(context.cwd, cwd) }, deadline);
+  const guards = await guardsFor({ ...context, cwd }, deadline);
   const { findings, stopped } = await judgeActions(actions, guards);
   const answer = answerFor(findings, sender.title, canAsk);
   for (const { ruling, cwd } of stopped) {

@@ -1,7 +1,8 @@
+import type { UserContext } from "../../config/home.ts";
 import type { VerdictLevel } from "../../guards/verdict.ts";
 import type { Table } from "../../platform/data.ts";
 import type { HookSite } from "../target.ts";
-import type { ToolReader } from "./tools.ts";
+import type { Action, ToolReader } from "./tools.ts";
 
 /** How long hermes may judge before it refuses the call, since most agents go ahead once a hook times out. */
 export const DEADLINE_SECONDS = 8;
@@ -17,6 +18,12 @@ export interface ToolCall {
   readonly canAsk: boolean;
 }
 
+/** A call, with the absolute path of the folder that it works in, and all that it would do. */
+export interface ReadCall extends ToolCall {
+  readonly cwd: string;
+  readonly actions: readonly Action[];
+}
+
 /** hermes' answer to a call. "allow" is only no objection: the agent's own rules and prompt still apply. */
 export interface HookAnswer {
   readonly verdict: VerdictLevel;
@@ -29,6 +36,8 @@ export interface Protocol {
   /** Reads the call in a payload. Throws a FormatError if the payload is not one of this agent's. */
   readonly callIn: (payload: unknown) => ToolCall;
   readonly tools: Readonly<Record<string, ToolReader>>;
+  /** The call as the agent will carry it out, where that is not what the payload says. */
+  readonly asCarriedOut?: (call: ReadCall, where: UserContext) => ReadCall;
   /** What to print as JSON; nothing if undefined. */
   readonly reply: (answer: HookAnswer, payload: unknown) => Table | undefined;
   /** What the agent would send before it runs a command. */

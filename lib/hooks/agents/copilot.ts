@@ -1,7 +1,7 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as v from "valibot";
 import { check, valueAt } from "../../platform/data.ts";
-import { isPresent } from "../../platform/paths.ts";
+import { isPresent, pathsIn } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, unwrapped } from "./_envelope.ts";
 import { isOnPath } from "./_presence.ts";
@@ -38,6 +38,17 @@ function copilotHome(site: HookSite): string {
   return folderIn("COPILOT_HOME", site) ?? join(site.home.user, ".copilot");
 }
 
+/** The file of VS Code's hook, which lies among Copilot CLI's. */
+export const VSCODE_HOOK_FILE = "hermes-vscode.json";
+
+/** Whether Copilot's home holds more than VS Code's hook, and the folder that was made for that. */
+function hasSettings(site: HookSite): boolean {
+  const home = copilotHome(site);
+  const hooks = join(home, "hooks");
+  const others = [home, hooks].flatMap(pathsIn).filter((path) => path !== hooks && basename(path) !== VSCODE_HOOK_FILE);
+  return others.length > 0 || (isPresent(home) && !isPresent(hooks));
+}
+
 export const copilot: Agent = {
   name: "copilot",
   title: "Copilot CLI",
@@ -68,7 +79,7 @@ export const copilot: Agent = {
   },
   shellPayload: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
 
-  isPresent: (site) => isPresent(copilotHome(site)) || isOnPath(site, "copilot"),
+  isPresent: (site) => hasSettings(site) || isOnPath(site, "copilot"),
   userFile: (site) => join(copilotHome(site), "hooks/hermes.json"),
   projectFile: ".github/hooks/hermes.json",
   layout: {

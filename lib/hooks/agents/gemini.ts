@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { isPresent } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, shellEnvelope } from "./_envelope.ts";
+import { withMendedPaths } from "./_gemini-paths.ts";
 import { isOnPath } from "./_presence.ts";
 import { folderIn, Layers, note, obstacle, projectRoot } from "./_switches.ts";
 import type { Agent } from "./agent.ts";
@@ -34,6 +35,7 @@ export const gemini: Agent = {
     replace: write,
     web_fetch: fetchInPrompt,
   },
+  asCarriedOut: withMendedPaths,
   // Never silence: Gemini CLI would read a warning on stderr as the answer.
   reply: ({ verdict, reason }) => (verdict === "allow" ? {} : { decision: "deny", reason }),
   shellPayload: shellEnvelope("BeforeTool", "run_shell_command"),

@@ -6,6 +6,7 @@ import type { Scanner } from "../../gate/tirith/find.ts";
 import type { CommandGuard } from "../../guards/command/guard.ts";
 import type { PathGuard } from "../../guards/path/guard.ts";
 import type { UrlGuard } from "../../guards/url/guard.ts";
+import { hostOf, isLocalName } from "../../guards/url/host.ts";
 import { type Finding, verdictOf } from "../../guards/verdict.ts";
 import { Failure } from "../../platform/errors.ts";
 import type { Invocation } from "../../shell/types.ts";
@@ -65,12 +66,24 @@ function checkTime({ deadline }: Guards): void {
 }
 
 async function judgeAction(action: Action, guards: Guards): Promise<Judgement> {
-  if (action.kind === "command") return judgeCommand(action, guards);
+  if (action.kind === "command") {
+    const judgement = await judgeCommand(action, guards);
+    const isProse = action.mayBeProse && judgement.findings.every(({ rule }) => rule === "text.malformed");
+    return isProse ? { findings: [], stopped: [] } : judgement;
+  }
   const found =
-    action.kind === "url"
-      ? [(await (await guards.urls(!action.isGuess)).judge(action.url)).refusal ?? []].flat()
-      : guards.paths.judge(action.kind, action.path, guards.cwd);
+    action.kind === "url" ? await judgeUrl(action, guards) : guards.paths.judge(action.kind, action.path, guards.cwd);
   return { findings: found.filter(({ rule }) => !action.isGuess || CERTAIN_PATH_OR_URL.test(rule)), stopped: [] };
+}
+
+/** Judges a URL. One that is written as this machine's only asks, since that is usually one's own server. */
+async function judgeUrl({ url, isGuess }: Action & { kind: "url" }, guards: Guards): Promise<Finding[]> {
+  const { refusal } = await (await guards.urls(!isGuess)).judge(url);
+  if (refusal?.rule !== "url.private") return refusal ? [refusal] : [];
+  const { classify, isAddress } = await import("../../guards/url/address.ts");
+  const host = hostOf(new URL(url));
+  const isLoopback = isAddress(host) ? classify(host) === "loopback" : isLocalName(host);
+  return [isLoopback ? { ...refusal, verdict: "ask" } : refusal];
 }
 
 async function judgeCommand(

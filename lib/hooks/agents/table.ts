@@ -1,16 +1,19 @@
+import { resolve } from "node:path";
+import type { RunContext } from "../../config/home.ts";
 import { check, TableSchema } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import type { HookTarget } from "../target.ts";
-import type { Agent, Protocol, ToolCall } from "./agent.ts";
+import { actionsOfUnknown } from "./_unknown-tool.ts";
+import type { Agent, Protocol, ReadCall } from "./agent.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { copilot, isFromCopilot } from "./copilot.ts";
 import { cursor, isFromCursor } from "./cursor.ts";
 import { gemini } from "./gemini.ts";
 import { hermesAgent } from "./hermes-agent.ts";
-import { type Action, unknown } from "./tools.ts";
+import { isFromVscode, vscode } from "./vscode.ts";
 
-export const AGENTS: readonly Agent[] = [claude, codex, cursor, gemini, copilot, hermesAgent];
+export const AGENTS: readonly Agent[] = [claude, codex, cursor, gemini, copilot, vscode, hermesAgent];
 
 /** Each agent's hook, by name. What edits settings is loaded on use, so that no decision pays for it. */
 export const AGENT_TARGETS: Readonly<Record<string, HookTarget>> = Object.fromEntries(
@@ -24,22 +27,26 @@ export const AGENT_TARGETS: Readonly<Record<string, HookTarget>> = Object.fromEn
   ]),
 );
 
-/** Who really sent a payload: Cursor and Copilot CLI also run the hook that was installed for Claude Code. */
+/**
+ * Who really sent a payload. Cursor, Copilot CLI and VS Code also run the hook that was installed for Claude Code, and
+ * the last two run each other's.
+ */
 export function senderOf(payload: unknown, named: Agent): Protocol {
-  if (named !== claude) return named;
-  if (isFromCursor(payload)) return cursor;
-  return isFromCopilot(payload) ? copilot : claude;
+  if (![claude, copilot, vscode].includes(named)) return named;
+  if (isFromVscode(payload)) return vscode;
+  if (named === claude && isFromCursor(payload)) return cursor;
+  return isFromCopilot(payload) ? copilot : named;
 }
 
 /** A payload's call, and all that it would do. Throws a FormatError if that cannot be told. */
-export function readCall(
-  { title, callIn, tools }: Protocol,
-  payload: unknown,
-): ToolCall & { readonly actions: Action[] } {
+export function readCall(sender: Protocol, payload: unknown, where: RunContext): ReadCall {
+  const { title, callIn, tools, asCarriedOut } = sender;
   try {
     const call = callIn(check(TableSchema, payload));
-    const tool = (Object.hasOwn(tools, call.tool) && tools[call.tool]) || unknown;
-    return { ...call, actions: tool(call.input) };
+    const reader = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
+    const actions = reader?.(call.input) ?? actionsOfUnknown(call.tool, call.input);
+    const read = { ...call, cwd: resolve(where.cwd, call.cwd ?? ""), actions };
+    return asCarriedOut?.(read, where) ?? read;
   } catch (error) {
     throw error instanceof FormatError
       ? new FormatError(`the payload is no ${title} tool call: ${error.message}`)

@@ -1,8 +1,10 @@
 // What each kind of tool does with its input. Agents and their releases spell a field differently, so every spelling counts.
+
 import { isAbsolute } from "node:path";
 import * as v from "valibot";
-import { check, isTable, TableSchema } from "../../platform/data.ts";
-import { FormatError } from "../../platform/errors.ts";
+import { check, isTable, TableSchema, valueAt } from "../../platform/data.ts";
+import { FormatError, quietly } from "../../platform/errors.ts";
+import { percentDecoded } from "../../platform/percent.ts";
 import type { CommandLine } from "../../shell/analyze.ts";
 
 /** One thing that a tool call would do. */
@@ -13,6 +15,8 @@ export type Action = (
 ) & {
   /** Set if only a field's name suggests the action. Then only what is wrong under any reading is refused. */
   readonly isGuess?: true;
+  /** Set if a command need not be shell text. Then it is not refused for being none. */
+  readonly mayBeProse?: true;
 };
 
 /** Turns a tool's input into actions. Throws a FormatError if the input does not say what the tool would act on. */
@@ -20,10 +24,20 @@ export type ToolReader = (input: unknown) => Action[];
 
 const COMMAND_FIELDS = ["command", "cmd"];
 const FOLDER_FIELDS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
-const FILE_FIELDS = ["file_path", "filePath", "path", "paths", "notebook_path", "absolute_path", "target_file"];
+const FILE_FIELDS = [
+  "file_path",
+  "filePath",
+  "path",
+  "paths",
+  "notebook_path",
+  "absolute_path",
+  "target_file",
+  "dirPath",
+];
 const SEARCHED_FIELDS = [...FILE_FIELDS, "dir_path", "target_directory"];
-const FILTER_FIELDS = ["glob", "include", "include_pattern", "file_glob"];
+const FILTER_FIELDS = ["glob", "include", "include_pattern", "includePattern", "file_glob"];
 const PATCH_FIELDS = ["patch", "input", "command"];
+const EDIT_LIST_FIELDS = ["edits", "replacements", "files"];
 const URL_FIELDS = ["url", "urls"];
 
 /** The most paths that one search may stand for, since it is judged for every filter in every place. */
@@ -41,9 +55,9 @@ function textsOf(input: unknown, fields: readonly string[]): string[] {
   return valuesOf(input, fields).flat();
 }
 
-/** The paths in these fields, both as written and trimmed, since an agent may trim one before it opens it. */
+/** The paths in these fields, as written, trimmed and out of a `file:` URL, since an agent may open any of those. */
 function pathsOf(input: unknown, fields: readonly string[]): string[] {
-  return textsOf(input, fields).flatMap((path) => [...new Set([path, path.trim() || path])]);
+  return textsOf(input, fields).flatMap((path) => [...new Set([path, pathInUrl(path.trim()) || path])]);
 }
 
 function atLeastOne(actions: Action[], subject: string): Action[] {
@@ -98,12 +112,19 @@ export const list: ToolReader = (input) => {
 /** Creates, edits or deletes files, which are named in fields, in a list of edits or in a patch. */
 export const write: ToolReader = (input) => {
   if (typeof input === "string") return atLeastOne(pathsInPatch(input).map(writing), "file");
-  const edits = isTable(input) && Array.isArray(input.edits) ? input.edits.filter(isTable) : [];
+  const items = EDIT_LIST_FIELDS.flatMap((field) => valueAt(input, field)).filter(Boolean);
+  const edits = items.map((item) => (typeof item === "string" ? { path: item } : item)).filter(isTable);
   const named = [input, ...edits].flatMap((each) => pathsOf(each, FILE_FIELDS));
   return atLeastOne([...named, ...textsOf(input, PATCH_FIELDS).flatMap(pathsInPatch)].map(writing), "file");
 };
 
 export const fetch: ToolReader = (input) => atLeastOne(textsOf(input, URL_FIELDS).map(fetching), "URL");
+
+/** Opens URLs in a browser, which also shows local files. */
+export const fetchOrRead: ToolReader = (input) =>
+  fetch(input).map((action) =>
+    action.kind === "url" && /^file:/i.test(action.url) ? reading(pathInUrl(action.url)) : action,
+  );
 
 /** Fetches the URLs among the words of a prompt. */
 export const fetchInPrompt: ToolReader = (input) => {
@@ -114,17 +135,11 @@ export const fetchInPrompt: ToolReader = (input) => {
   return [...textsOf(input, URL_FIELDS), ...urls].map(fetching);
 };
 
-/** A tool that hermes does not know, such as an MCP server's. Its fields may hold anything. */
-export const unknown: ToolReader = (input) => {
-  const texts = (fields: readonly string[]): string[] =>
-    fields.flatMap((field) => (isTable(input) ? input[field] : [])).filter((value) => typeof value === "string");
-  const commands = COMMAND_FIELDS.map((field) => (isTable(input) ? input[field] : undefined));
-  return [
-    ...commands.flatMap((line): Action[] => (v.is(Texts, line) && line ? [{ kind: "command", line }] : [])),
-    ...texts(FILE_FIELDS).map(reading),
-    ...texts(URL_FIELDS).map((url) => (/^file:/i.test(url) ? reading(url) : fetching(url))),
-  ].map((action) => ({ ...action, isGuess: true }));
-};
+/** The path that a `file:` URL names. Any other text stays as it is. */
+export function pathInUrl(text: string): string {
+  const url = /^file:/i.test(text) ? URL.parse(text) : null;
+  return url ? (quietly(() => decodeURIComponent(url.pathname)) ?? percentDecoded(url.pathname)) : text;
+}
 
 /** Joins a path to a folder as text. `join` would take `link/..` out before the path guard sees it. */
 function below(folder: string, path: string): string {
