@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { recordDecision } from "../../../lib/gate/audit.ts";
 import { CommandGuard } from "../../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../../lib/guards/path/guard.ts";
@@ -55,10 +54,10 @@ async function answerCall(
   context: Context,
   deadline: number,
 ): Promise<HookAnswer> {
-  const call = readCall(sender, payload);
-  const { actions, cwd = "", canAsk } = call;
+  const call = readCall(sender, payload, context);
+  const { actions, cwd, canAsk } = call;
   if (actions.length === 0) return NO_OBJECTION;
-  const inFolder = { ...context, cwd: resolve(context.cwd, cwd) };
+  const inFolder = { ...context, cwd };
   const guards = await guardsFor(inFolder, deadline);
   const { findings, stopped } = await judgeActions(actions, guards);
   // A pass is looked for only after the judgement, so that it lifts nothing but questions.
