@@ -1,7 +1,7 @@
 // What the install firewall tells a person, and its JSON report. Neither names a setting that would lift a refusal.
 
 import type { FirewallResult } from "../../lib/firewall/firewall.ts";
-import type { HiddenVersions } from "../../lib/firewall/ledger.ts";
+import type { HiddenVersions } from "../../lib/firewall/outcome.ts";
 import type { Objection } from "../../lib/firewall/screen.ts";
 import type { CommandFinding } from "../../lib/guards/command/guard.ts";
 import { displayPath } from "../../lib/platform/paths.ts";

@@ -4,32 +4,35 @@ import { join } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { textsOf } from "../guards/command/context.ts";
 import type { Route } from "../guards/url/guard.ts";
-import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
-import type { ProxyRequest } from "../net/proxy/request.ts";
+import { isLocalName } from "../guards/url/host.ts";
+import { destinationOf } from "../net/proxy/hosts.ts";
+import { originOf, type ProxyRequest } from "../net/proxy/request.ts";
 import type { Env } from "../platform/env.ts";
 import { quietly } from "../platform/errors.ts";
 import { statOf } from "../platform/paths.ts";
 import { findProgram } from "../platform/programs.ts";
 import { pathOf } from "../shell/words.ts";
-import { textsIn } from "../supplychain/ecosystems/access.ts";
+import { pemSources, textsIn } from "../supplychain/ecosystems/access.ts";
 import type { SettingsPlace } from "../supplychain/ecosystems/settings.ts";
 import { packageId } from "../supplychain/ecosystems/table.ts";
 import { isSettled } from "../supplychain/installs/fetching.ts";
 import type { InstallPlan } from "../supplychain/installs/plan.ts";
+import type { RequestedPackage } from "../supplychain/installs/types.ts";
 import type { Package } from "../supplychain/package.ts";
 import type { Vetter } from "../supplychain/vet.ts";
+import type { Answer } from "./answers.ts";
 import { certificatesFor } from "./authority.ts";
 import type { Refresh } from "./clients/client.ts";
 import { generalTrust } from "./clients/client.ts";
 import { commonVariables } from "./clients/common.ts";
-import type { Answer, ManagerRequest } from "./inspector.ts";
+import type { ManagerRequest } from "./inspector.ts";
 import { Inspector } from "./inspector.ts";
-import type { HiddenVersions } from "./ledger.ts";
 import { Ledger } from "./ledger.ts";
 import type { LockedPackage } from "./lockfiles.ts";
 import { ProjectFiles } from "./lockfiles.ts";
 import type { ManagerUse } from "./managers.ts";
 import { bypassesOf, distrustsOf, managersFor, projectFolderOf } from "./managers.ts";
+import { type HiddenVersions, rangeOf } from "./outcome.ts";
 import { Registries, registryAt } from "./registries.ts";
 import { vetRunnerCaches } from "./runner-caches.ts";
 import { Screen } from "./screen.ts";
@@ -59,6 +62,9 @@ export interface FirewallResult {
   readonly locked: readonly (LockedPackage & { readonly ids: readonly string[] })[];
 }
 
+/** Matches the path or the headers of a request that only a package manager makes. */
+const REGISTRY_REQUEST = /\/-\/[^?]*\.tgz|\.whl\b|^accept:.*application\/vnd\.(?:npm|pypi)\./im;
+
 /** Stands between package managers and their registries for one run. A proxy hands it the connections that it opens. */
 export class Firewall implements Disposable {
   /** The command, with an option added if only that makes its manager trust the run's authority. */
@@ -73,6 +79,7 @@ export class Firewall implements Disposable {
   readonly #managers: readonly ManagerUse[];
   readonly #files: ProjectFiles;
   readonly #registries: Registries;
+  readonly #upstream: Upstream;
   readonly #inspector: Inspector;
   readonly #trust: TrustFiles;
   readonly #resources = new DisposableStack();
@@ -81,20 +88,12 @@ export class Firewall implements Disposable {
     const { plans, place, settings, minAgeMs, now, vetter, sandboxRoute } = options;
     const { ledger } = this;
     this.#options = options;
-    this.#managers = managersFor(plans, place);
     this.#files = new ProjectFiles(
       [...new Set([place.cwd, ...plans.flatMap((plan) => projectFolderOf(plan) ?? [])])],
       plans.flatMap(listsOf),
     );
-    const others = [
-      ...settings["security.firewall.registries"].flatMap((url) => registryAt(url)),
-      ...textsIn(this.#files.indexes(), place.env).flatMap((url) => registryAt(url, { ecosystem: "PyPI" })),
-    ];
-    this.#registries = new Registries(
-      this.#managers.map(({ access }) => access),
-      others,
-      this.#files.fileOrigins(),
-    );
+    this.#managers = managersFor(plans, place, this.#files);
+    this.#registries = registriesOf(this.#managers, this.#files, options);
     const screen = new Screen({
       vetter,
       cutoff: minAgeMs > 0 ? now.getTime() - minAgeMs : undefined,
@@ -102,13 +101,9 @@ export class Firewall implements Disposable {
       isPinned: (release) => this.#files.isPinned(release),
       warn: (message) => ledger.warn(message),
     });
-    const upstream = new Upstream(this.#registries, sandboxRoute ?? managersRoute, !sandboxRoute);
-    this.#inspector = new Inspector(this.#registries, upstream, screen, ledger);
-    for (const { ecosystem, name, version, range } of plans.flatMap(({ requests }) => requests))
-      ledger.noteRange(
-        { ecosystem, name },
-        version === null ? range : `${ecosystem === "PyPI" ? "==" : "="}${version}`,
-      );
+    this.#upstream = new Upstream(this.#registries, sandboxRoute ?? managersRoute, !sandboxRoute);
+    this.#inspector = new Inspector(this.#registries, this.#upstream, screen, ledger);
+    for (const request of plans.flatMap(({ requests }) => requests)) ledger.noteRange(request, rangeOf(request));
 
     const { authority, ...tls } = certificatesFor(this.#registries.hosts, now);
     this.folder = this.#resources.adopt(makeFolder(), (folder) => rmSync(folder, { recursive: true, force: true }));
@@ -133,20 +128,24 @@ export class Firewall implements Disposable {
   /** The socket that a proxy joins a client to, if the destination is a registry. Any other is noted, and passes unopened. */
   readonly intercept = (request: ProxyRequest): string | undefined => {
     const { exchange } = request;
-    const url = exchange && URL.parse(`http://${authorityOf(request)}${exchange.path}`);
+    const origin = originOf(request);
     // Plain HTTP needs no certificate, so a registry that no setting names can still be known by its requests.
-    if (
-      url &&
-      /\/-\/[^?]*\.tgz|\.whl\b|^accept:.*application\/vnd\.(?:npm|pypi)\./im.test(
-        [exchange.path, ...exchange.headers].join("\n"),
-      )
-    )
-      this.#registries.open(url);
+    if (exchange && REGISTRY_REQUEST.test([exchange.path, ...exchange.headers].join("\n")))
+      this.#registries.open(origin);
     const scheme = this.obstacles.length > 0 ? undefined : this.#registries.schemeOf(request);
-    if (scheme && (scheme === "http:" || !exchange)) return this.#socketFor(scheme);
-    this.ledger.noteUnopened(request);
-    return undefined;
+    const isOpened = exchange ? scheme === origin.protocol : scheme !== undefined;
+    if (!isOpened) this.ledger.noteUnopened(request);
+    // A tunnel speaks its registry's scheme. An exchange is plain, and one for an https:// URL needs us to make it.
+    if (exchange) return isOpened || exchange.isSecure ? this.#socketFor("http:") : undefined;
+    return scheme && this.#socketFor(scheme);
   };
+
+  /** What a runner's program reaches without the proxy: this machine's own servers, unless a registry is among them. */
+  get directHosts(): string {
+    const runsProgram = this.#options.plans.some(({ isRunner, needs }) => isRunner || needs);
+    const isLocal = (host: string): boolean => isLocalName(host) || /^127\.|^::1$/.test(host);
+    return runsProgram && !this.#registries.hosts.some(isLocal) ? "localhost,127.0.0.1,::1" : "";
+  }
 
   /** Where a connection goes that is not opened. */
   readonly routeOf = (origin: URL): Promise<Route | string> => managersRoute(origin, this.#managers[0]?.access);
@@ -172,6 +171,9 @@ export class Firewall implements Disposable {
       for (const folder of this.#refreshOf(use).stale ?? [])
         quietly(() => rmSync(folder, { recursive: true, force: true }));
       if (!sandboxRoute) await vetRunnerCaches(use, vetter, this.ledger);
+      // Why is left out, since a parser's message may quote a token.
+      for (const path of use.access.unread)
+        this.ledger.warn(`${path} could not be read, so a registry that only it names is not vetted`);
       for (const cause of bypassesOf(use)) this.ledger.warn(`${cause} lets ${use.name} go around the firewall`);
       for (const cause of use.plan ? [] : distrustsOf(use))
         this.ledger.warn(`${cause} makes ${use.name} reject the firewall's certificate`);
@@ -192,7 +194,8 @@ export class Firewall implements Disposable {
       .filter(({ ids }) => ids.length > 0);
     const isOnlyInstall = plans.length > 0 && plans.every(({ isRunner, needs }) => !isRunner && !needs);
     const isPinned = (release: Package): boolean => this.#files.isPinned(release);
-    return { ledger, locked, outcomes: ledger.outcomes({ locked: written, isPinned, isOnlyInstall }) };
+    const declared = (): RequestedPackage[] => this.#files.declared();
+    return { ledger, locked, outcomes: ledger.outcomes({ locked: written, declared, isPinned, isOnlyInstall }) };
   }
 
   [Symbol.dispose](): void {
@@ -206,13 +209,20 @@ export class Firewall implements Disposable {
   /** A client may name another host inside a tunnel than it did for the tunnel. */
   async #answer(request: ManagerRequest): Promise<Answer> {
     const isOpened = this.#registries.schemeOf(destinationOf(request.url)) === request.url.protocol;
-    return isOpened ? this.#inspector.answer(request) : new Response(null, { status: 421 });
+    if (isOpened) return this.#inspector.answer(request);
+    if (!request.isForwarded) return new Response(null, { status: 421 });
+    const { place } = this.#options;
+    return this.#upstream.pass(request.url, request, { extraRoots: pemSources(place.env.NODE_EXTRA_CA_CERTS, place) });
   }
 
   /** An install of only what a lockfile pins was checked by the gate. It keeps its cache, and so works without a network. */
   #refreshOf({ client, access, place, plan }: ManagerUse): Refresh {
     const { plans, sandboxRoute } = this.#options;
-    if (plans.length > 0 && (plan ? [plan] : plans).every(isSettled)) return {};
+    const needsNoIndex = plans.length > 0 && (plan ? [plan] : plans).every(isSettled);
+    if (needsNoIndex || client.isOffline?.(access, place)) {
+      const wanted = (): Package[] => [...this.#files.pinned(), ...(plan?.requests ?? [])];
+      return sandboxRoute || !plan ? {} : { variables: client.reuse?.(access, place, wanted) };
+    }
     return client.refresh?.(access, place, sandboxRoute ? undefined : join(this.folder, "cache")) ?? {};
   }
 
@@ -238,6 +248,23 @@ export class Firewall implements Disposable {
         : []),
     ];
   }
+}
+
+/** The registries that the managers' settings, hermes' own and the project's files name. */
+function registriesOf(
+  managers: readonly ManagerUse[],
+  files: ProjectFiles,
+  { settings, place }: FirewallOptions,
+): Registries {
+  const others = [
+    ...settings["security.firewall.registries"].flatMap((url) => registryAt(url)),
+    ...textsIn(files.indexes(), place.env).flatMap((url) => registryAt(url, { ecosystem: "PyPI" })),
+  ];
+  return new Registries(
+    managers.map(({ access }) => access),
+    others,
+    files.fileOrigins(),
+  );
 }
 
 /** The requirements files that a plan names. */

@@ -2,11 +2,10 @@ import type { Exchange } from "../net/http/dial.ts";
 import { HttpError } from "../net/http/errors.ts";
 import { causeOf, FormatError } from "../platform/errors.ts";
 import { textFrom } from "../platform/read.ts";
-import { printable } from "../platform/terminal.ts";
-import { redact } from "../redact/redact.ts";
 import { canonicalVersion, nameKey } from "../supplychain/ecosystems/table.ts";
-import { spelled } from "../supplychain/package.ts";
+import { type Answer, changedIndex, refusal, refusalOf, unchangedIndex, withBody } from "./answers.ts";
 import type { Ledger } from "./ledger.ts";
+import { rangeOf } from "./outcome.ts";
 import type { FilterContext, IndexRequest, Offer, RegistryProtocol } from "./protocols/protocol.ts";
 import { pathParts } from "./protocols/protocol.ts";
 import type { ReleaseFile } from "./protocols/table.ts";
@@ -18,11 +17,8 @@ import { type Upstream, wholeBody } from "./upstream.ts";
 /** A manager's request to a registry. */
 export interface ManagerRequest extends Omit<Exchange, "tls"> {
   readonly url: URL;
-}
-
-/** What a manager is answered: a registry's response as it streams in, or a body that is already whole. */
-export interface Answer extends Pick<Response, "status" | "headers"> {
-  readonly body: AsyncIterable<Uint8Array> | Uint8Array | null;
+  /** It came to the proxy in plain HTTP, though its URL is an https:// one. */
+  readonly isForwarded?: boolean;
 }
 
 /** Managers try a 5xx again, npm for over a minute. This they take as final, and npm shows its reason. */
@@ -50,10 +46,9 @@ export class Inspector {
   async answer(request: ManagerRequest): Promise<Answer> {
     const { url, method, headers, signal } = request;
     try {
-      const file =
-        /^(?:GET|HEAD)$/.test(method) && (this.#hiddenFiles.get(url.origin + url.pathname) ?? releaseFileAt(url));
+      const file = (method === "GET" || method === "HEAD") && this.#fileAt(url);
       if (file) return await this.#answerFile(request, file);
-      const index = method === "GET" && this.indexAt(url, headers);
+      const index = method === "GET" && this.#indexAt(url, headers);
       return await (index ? this.#answerIndex(request, index) : this.#upstream.send(url, request));
     } catch (error) {
       if (signal.aborted) throw error;
@@ -68,34 +63,36 @@ export class Inspector {
     }
   }
 
-  indexAt(url: URL, headers: Headers): IndexOf | undefined {
+  #fileAt(url: URL): ReleaseFile | undefined {
+    return this.#hiddenFiles.get(url.origin + url.pathname) ?? releaseFileAt(url);
+  }
+
+  #indexAt(url: URL, headers: Headers): IndexOf | undefined {
     const request = {
       path: pathParts(url),
       accept: headers.get("accept") ?? "",
       agent: headers.get("user-agent") ?? "",
     };
-    return PROTOCOLS.values()
-      .flatMap((protocol) => {
-        const found = protocol.indexAt({ ...request, below: this.#registries.pathBelow(url, protocol) });
-        return found ? [{ ...found, protocol }] : [];
-      })
-      .next().value;
+    for (const protocol of PROTOCOLS) {
+      const found = protocol.indexAt({ ...request, below: this.#registries.pathBelow(url, protocol) });
+      if (found) return { ...found, protocol };
+    }
+    return undefined;
   }
 
   async #answerFile(request: ManagerRequest, { protocol, offer }: ReleaseFile): Promise<Answer> {
     const objection = (await this.#screen.objectionToFile(offer)) ?? (await this.#asTooYoung(request, protocol, offer));
     if (objection) {
       this.#ledger.noteRefusal(protocol, offer, objection);
-      return refusal(403, `${spelled(offer)} ${describeObjection(objection)}`);
+      return refusalOf(offer, objection);
     }
     const dependenciesIn = protocol.dependenciesAt?.(request.url);
     this.#ledger.noteFile(protocol, offer, dependenciesIn ? "description" : "archive");
     const response = await this.#upstream.send(request.url, request);
     if (!dependenciesIn || response.status !== 200 || request.method !== "GET") return response;
     const body = await wholeBody(response);
-    for (const { name, version, range } of dependenciesIn(textFrom(body)))
-      this.#noteDependency(protocol, name, version ? `==${version}` : range, true);
-    return { status: 200, headers: headersFor(response, body), body };
+    for (const each of dependenciesIn(textFrom(body))) this.#noteDependency(protocol, each.name, rangeOf(each), true);
+    return withBody(response, body);
   }
 
   /** A file that is asked for without its index, as from another folder's lockfile, costs a request of our own. */
@@ -139,13 +136,7 @@ export class Inspector {
       const text = textFrom(original);
       const filtered = await protocol.filter(text, this.#contextFor(request, index, response));
       if (filtered === undefined) return refusal(404, `this version of ${name} is hidden`);
-      const body = filtered === text ? original : Buffer.from(filtered);
-      const answered = headersFor(response, body);
-      // Each of these keeps some manager from trusting the filtered copy in a later run without the firewall.
-      answered.set("cache-control", "no-cache, max-age=0");
-      if (body !== original) answered.set("etag", `"hermes-${Bun.hash(body).toString(16)}"`);
-      for (const header of body === original ? ["expires"] : ["expires", "last-modified"]) answered.delete(header);
-      return { status: 200, headers: answered, body };
+      return filtered === text ? unchangedIndex(response, original) : changedIndex(response, Buffer.from(filtered));
     } catch (error) {
       this.#ledger.noteMissing({ ecosystem: protocol.ecosystem, name });
       throw error instanceof HttpError && error.fault === "network"
@@ -185,10 +176,11 @@ export class Inspector {
     const objections = await this.#screen.objectionsTo(offers);
     this.#ledger.noteIndex(protocol, offers, objections);
     this.#noteDates(url, offers);
+    // The files may lie on another port or host, which any one of them shows.
     for (const offer of [...offers.slice(-1), ...objections.keys()]) {
       const file = offer.url ? URL.parse(offer.url, url.href) : null;
-      if (file && this.#registries.open(file) && objections.has(offer))
-        this.#hiddenFiles.set(file.origin + file.pathname, { protocol, offer });
+      const isOpened = file !== null && this.#registries.open(file);
+      if (isOpened && objections.has(offer)) this.#hiddenFiles.set(file.origin + file.pathname, { protocol, offer });
     }
     return new Set(objections.keys());
   }
@@ -228,28 +220,4 @@ interface IndexOf extends IndexRequest {
 /** Tells one package's files apart. A wheel can be added to an old release, so each has its own age. */
 function fileKey({ ecosystem, version, file }: Offer): string {
   return file ?? canonicalVersion(ecosystem, version);
-}
-
-/** A response's headers, for its body once that is decompressed. */
-function headersFor(response: Response, body: Uint8Array): Headers {
-  const headers = new Headers(response.headers);
-  headers.delete("content-encoding");
-  headers.set("content-length", String(body.length));
-  return headers;
-}
-
-/** Completes a sentence that begins with a package's name. */
-function describeObjection(objection: Objection): string {
-  if (objection.reason === "malware") return `is known to be malicious [${objection.ids.join(", ")}]`;
-  return objection.reason === "age"
-    ? `is too new: it was published at ${objection.published}`
-    : "could not be checked, since OSV did not answer";
-}
-
-/** An answer of our own. npm shows its `error`, and Cargo all of it. */
-function refusal(status: number, reason: string): Response {
-  return Response.json(
-    { error: `hermes firewall: ${printable(redact(reason))}` },
-    { status, headers: { "cache-control": "no-store" } },
-  );
 }

@@ -1,42 +1,22 @@
 import type { Destination } from "../net/proxy/hosts.ts";
 import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
-import { DEFINITIONS, nameKey, packageId } from "../supplychain/ecosystems/table.ts";
-import type { Ecosystem, Package } from "../supplychain/package.ts";
+import { nameKey, packageId } from "../supplychain/ecosystems/table.ts";
+import type { RequestedPackage } from "../supplychain/installs/types.ts";
+import type { Package } from "../supplychain/package.ts";
+import { type HiddenVersions, type KeptOut, keptOut, outcomeOf, rangeOf, type Seen } from "./outcome.ts";
 import type { Offer, RegistryProtocol } from "./protocols/protocol.ts";
 import type { Objection } from "./screen.ts";
-
-/** A release that the firewall kept out, as its JSON report has it. */
-type KeptOut = Pick<Offer, "ecosystem" | "name" | "version"> & Objection;
-
-/** What happened to one package of which some version was hidden. */
-export interface HiddenVersions {
-  /** Those that the manager might have taken, the newest first. */
-  readonly passedOver: readonly KeptOut[];
-  /** What it took instead, if that is known. */
-  readonly chosen: string | undefined;
-  /** Whether only a hidden version would have done. */
-  readonly isWanted: boolean;
-}
 
 /** What else is known of a run when it has ended. */
 interface RunFacts {
   /** What the lockfiles that it wrote hold. */
   readonly locked: readonly Package[];
+  /** What the project's own files ask for. */
+  readonly declared: () => readonly RequestedPackage[];
   /** Whether a lockfile pinned a release before. */
   readonly isPinned: (release: Package) => boolean;
   /** It ran no other program, so a failure is the install's. */
   readonly isOnlyInstall: boolean;
-}
-
-/** All that was seen of one package. */
-interface Seen {
-  readonly protocol: RegistryProtocol;
-  readonly hidden: Map<Offer, Objection>;
-  /** Kept only if something is hidden. */
-  readonly visible: Offer[];
-  /** The versions whose archives passed, and the last whose description did. */
-  readonly fetched: Set<string>;
-  described?: string;
 }
 
 /** A command can name any number of hosts, and fail in any number of ways. */
@@ -105,7 +85,7 @@ export class Ledger {
 
   noteRange(subject: Pick<Package, "ecosystem" | "name">, range: string): void {
     const key = nameKey(subject);
-    this.#ranges.get(key)?.add(range) ?? this.#ranges.set(key, new Set([range]));
+    this.#ranges.set(key, (this.#ranges.get(key) ?? new Set<string>()).add(range));
   }
 
   noteFile(protocol: RegistryProtocol, offer: Offer, kind: "archive" | "description"): void {
@@ -120,41 +100,21 @@ export class Ledger {
   }
 
   /** What became of each package with hidden versions. */
-  outcomes({ locked, isPinned, isOnlyInstall }: RunFacts): HiddenVersions[] {
+  outcomes({ locked, declared, isPinned, isOnlyInstall }: RunFacts): HiddenVersions[] {
+    const affected = [...this.#seen].filter(([, { hidden }]) => hidden.size > 0);
+    if (affected.length === 0) return [];
     const inLocks = Map.groupBy(locked, nameKey);
+    const inManifests = Map.groupBy(declared(), nameKey);
     const isUnexplained = isOnlyInstall && this.#missing.values().every((key) => this.#seen.has(key));
-    return [...this.#seen].flatMap(([key, seen]) => {
-      if (seen.hidden.size === 0) return [];
-      const { protocol, visible, fetched } = seen;
-      const hidden = [...seen.hidden.keys()];
-      const ranges = [...(this.#ranges.get(key) ?? [])];
-      const chosen = chosenOf(seen, inLocks.get(key) ?? []);
-      const takes =
-        (range: string) =>
-        (offer: Offer): boolean =>
-          protocol.satisfies(offer, range);
-      const isWanted =
-        fetched.size === 0 &&
-        (visible.length === 0 ||
-          ranges.some((range) => hidden.some(takes(range)) && !visible.some(takes(range))) ||
-          // With no range to go by, a lockfile's pin is blamed, or else what was hidden if nothing else went wrong.
-          (!chosen && (hidden.some(isPinned) || (ranges.length === 0 && isUnexplained))));
-
-      const newestFirst = newestFirstIn(protocol.ecosystem);
-      const best =
-        chosen ??
-        visible
-          .filter(takes(""))
-          .map(({ version }) => version)
-          .sort(newestFirst)[0];
-      const wasCandidate = (offer: Offer): boolean =>
-        (!best || newestFirst(offer.version, best) < 0) &&
-        (ranges.length > 0 ? ranges : [""]).some((range) => takes(range)(offer));
-      const passedOver = keptOut(
-        [...seen.hidden].filter(([offer]) => isWanted || isPinned(offer) || wasCandidate(offer)),
-      );
-      return [{ passedOver: passedOver.sort((a, b) => newestFirst(a.version, b.version)), chosen, isWanted }];
-    });
+    return affected.map(([key, seen]) =>
+      outcomeOf(seen, {
+        ranges: [...(this.#ranges.get(key) ?? [])],
+        declared: (inManifests.get(key) ?? []).map(rangeOf),
+        locked: inLocks.get(key) ?? [],
+        isPinned,
+        isUnexplained,
+      }),
+    );
   }
 
   #seenOf(protocol: RegistryProtocol, offer: Offer): Seen {
@@ -162,28 +122,4 @@ export class Ledger {
     this.#seen.set(nameKey(offer), seen);
     return seen;
   }
-}
-
-/** The newest version that the manager took: by its archive, or else by its description or the lockfile. */
-function chosenOf({ protocol, visible, fetched, described }: Seen, locked: readonly Package[]): string | undefined {
-  const taken = fetched.size > 0 ? fetched : new Set([described, ...locked.map(({ version }) => version)]);
-  return visible
-    .flatMap(({ version }) => (taken.has(version) ? [version] : []))
-    .sort(newestFirstIn(protocol.ecosystem))[0];
-}
-
-/** One entry for each release, however many files and requests it had. */
-function keptOut(objections: Iterable<readonly [Offer, Objection]>): KeptOut[] {
-  const entries = [...objections].map(([{ ecosystem, name, version }, objection]) => ({
-    ecosystem,
-    name,
-    version,
-    ...objection,
-  }));
-  return [...new Map(entries.map((entry) => [entry.version, entry])).values()];
-}
-
-function newestFirstIn(ecosystem: Ecosystem): (a: string, b: string) => number {
-  const { read, compare } = DEFINITIONS[ecosystem].order;
-  return (a, b) => compare(read(b) ?? "0.0.0", read(a) ?? "0.0.0");
 }

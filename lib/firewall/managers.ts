@@ -6,9 +6,11 @@ import { UNKNOWN } from "../shell/types.ts";
 import { pathOf } from "../shell/words.ts";
 import type { RegistryAccess } from "../supplychain/ecosystems/access.ts";
 import type { SettingsPlace } from "../supplychain/ecosystems/settings.ts";
+import { isSettled } from "../supplychain/installs/fetching.ts";
 import type { InstallPlan } from "../supplychain/installs/plan.ts";
 import type { Client } from "./clients/client.ts";
 import { CLIENTS } from "./clients/table.ts";
+import type { ProjectFiles } from "./lockfiles.ts";
 
 /** One program that may fetch packages during the run. */
 export interface ManagerUse {
@@ -21,7 +23,7 @@ export interface ManagerUse {
 }
 
 /** The managers that the plans call, and then all others, which an install script or a Makefile may start. */
-export function managersFor(plans: readonly InstallPlan[], place: SettingsPlace): ManagerUse[] {
+export function managersFor(plans: readonly InstallPlan[], place: SettingsPlace, files: ProjectFiles): ManagerUse[] {
   const use = (name: string, client: Client, own: SettingsPlace, plan?: InstallPlan): ManagerUse => ({
     name,
     client,
@@ -35,7 +37,7 @@ export function managersFor(plans: readonly InstallPlan[], place: SettingsPlace)
       ...place,
       env: { ...place.env, ...assigned },
       cwd: projectFolderOf(plan) ?? place.cwd,
-      args: ownArguments(plan),
+      args: [...ownArguments(plan), ...listedOptions(plan, files)],
     };
     return CLIENTS[plan.manager].map((client) => use(plan.manager, client, own, plan));
   });
@@ -60,10 +62,16 @@ function ownArguments({ call: { args }, isRunner, specs }: InstallPlan): string[
   return args.slice(0, end < 0 ? undefined : end).flatMap((arg) => arg.replace(/^--pip-args=/, "").split(" "));
 }
 
+/** The options that pip takes from its requirements files, and that change how it connects. */
+function listedOptions({ manager, lists = [] }: InstallPlan, files: ProjectFiles): string[] {
+  return manager === "pip" && lists.length > 0 ? files.trustedHosts().map((host) => `--trusted-host=${host}`) : [];
+}
+
 const PROXY_VARIABLE = /^(?:(?:p?npm_config|yarn|pip|cargo)_)?(?:https?_|all_|no_?)?proxy$/i;
 const TRUST_VARIABLE =
   /^(?:NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|(?:REQUESTS|CURL)_CA_BUNDLE|PIP_CERT|CARGO_HTTP_CAINFO|DENO_CERT|p?npm_config_cafile|YARN_\w*CA_?FILE\w*)$/i;
 const TRUST_OPTION = /^--(?:config\.)?(?:ca|cafile|cert)(?==|$)|^(?:--config=)?http\.cainfo/;
+const CACHE_SETTING = /offline(?:mode)?$|cache-dir$|cached-only$/i;
 const CLEARS_VARIABLES = /^(?:sudo|doas|su|runuser|pkexec|run0)$/;
 
 /** The settings, options, variables and launchers that take a manager around the firewall. */
@@ -72,12 +80,14 @@ export function bypassesOf({ client, access, place, plan }: ManagerUse): string[
   const clears = ({ program, args }: Invocation): boolean =>
     CLEARS_VARIABLES.test(program) ||
     (program === "env" && /^(?:-[iu]?|-u\w+|--ignore-environment|--unset.*)$/.test(args[0] ?? ""));
-  return [
+  const causes = [
     ...(client.bypasses?.(access) ?? []).map((key) => `its setting ${key}`),
     ...(place.args ?? []).flatMap((arg) => client.bypassOptions?.exec(arg)?.[0] ?? []),
     ...assignedBy(plan, PROXY_VARIABLE),
     ...launchers.filter(clears).map(({ program }) => `${program}, which drops variables,`),
   ];
+  // The gate has checked all that a lockfile settles, so taking that from a cache goes around nothing.
+  return plan && isSettled(plan) ? causes.filter((cause) => !CACHE_SETTING.test(cause)) : causes;
 }
 
 /** The settings, options and variables with which a manager would reject the run's certificate. */

@@ -11,9 +11,9 @@ export async function runBehind(firewall: Firewall, env: Env, descriptors: reado
   const { routeOf, intercept } = firewall;
   using proxy = new HttpProxy(
     { hostname: "127.0.0.1", port: 0 },
-    { name: "hermes firewall", login, routeOf, intercept },
+    { name: "hermes firewall", login, routeOf, intercept, hangsUp: true },
   );
-  const variables = firewall.variables(`http://${login}@127.0.0.1:${proxy.port}`);
+  const variables = firewall.variables(`http://${login}@127.0.0.1:${proxy.port}`, firewall.directHosts);
   return await runAsChild(
     firewall.argv,
     { ...withoutRivalsOf(variables, env), ...variables },

@@ -4,7 +4,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import type { Answer, ManagerRequest } from "./inspector.ts";
+import type { Answer } from "./answers.ts";
+import type { ManagerRequest } from "./inspector.ts";
 import { OF_ONE_HOP } from "./upstream.ts";
 
 interface ServerOptions {
@@ -42,6 +43,7 @@ async function relay(
   const hasBody = "transfer-encoding" in given || Number(given["content-length"]) > 0;
   const response = await answer({
     url: new URL(target.startsWith("/") ? `${scheme}://${given.host}${target}` : target),
+    isForwarded: scheme === "http" && /^https:/i.test(target),
     method,
     headers,
     body: hasBody ? incoming : undefined,

@@ -8,7 +8,7 @@ import { dial } from "../net/http/dial.ts";
 import { HttpError } from "../net/http/errors.ts";
 import { remembered } from "../platform/lazy.ts";
 import { MIB } from "../platform/read.ts";
-import type { RegistryAccess } from "../supplychain/ecosystems/access.ts";
+import type { RegistryAccess, TlsSettings } from "../supplychain/ecosystems/access.ts";
 import type { Registries } from "./registries.ts";
 import { tlsOptionsOf } from "./trust.ts";
 
@@ -55,6 +55,13 @@ export class Upstream {
     const tls =
       settings && this.#tlsOptions(JSON.stringify(this.#hasIdentity ? settings : { ...settings, identity: [] }));
     return dial({ ...route, url }, { ...exchange, tls });
+  }
+
+  /** Sends a request to a host that is no registry, for a program that leaves TLS to its proxy. */
+  async pass(url: URL, exchange: Omit<Exchange, "tls">, settings: TlsSettings): Promise<Response> {
+    const route = await this.#routeOf(url, this.#registries.accessFor(url));
+    if (typeof route === "string") throw new HttpError("refused", `${url.host}: ${route}`);
+    return dial({ ...route, url }, { ...exchange, tls: this.#tlsOptions(JSON.stringify(settings)) });
   }
 
   /** Asks for a whole document. Without its conditions a 304 cannot send the manager back to an unfiltered copy. */

@@ -35,7 +35,7 @@ describe("the list of hosts", () => {
 describe("a request", () => {
   test.each([
     "GET / HTTP/1.1\r\nHost: a.example",
-    "GET https://a.example/ HTTP/1.1",
+    "GET ftp://a.example/ HTTP/1.1",
     "CONNECT a.example HTTP/1.1",
     "CONNECT a.example:443@b.example:443 HTTP/1.1",
     "GET http://a.example\\@b.example/ HTTP/1.1",

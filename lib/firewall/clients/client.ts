@@ -5,6 +5,7 @@ import { quietly } from "../../platform/errors.ts";
 import { pathsIn } from "../../platform/paths.ts";
 import type { RegistryAccess, TlsSettings } from "../../supplychain/ecosystems/access.ts";
 import type { SettingsPlace } from "../../supplychain/ecosystems/settings.ts";
+import type { Package } from "../../supplychain/package.ts";
 import type { TrustFiles } from "../trust.ts";
 
 /** What a manager is steered with. */
@@ -30,6 +31,10 @@ export interface Client {
   readonly variables?: (context: SteeringContext) => Env;
   /** `scratch` is a folder for this run. There is none in a sandbox, whose caches start empty. */
   readonly refresh?: (access: RegistryAccess, place: SettingsPlace, scratch: string | undefined) => Refresh;
+  /** For a run that needs no index: the variables for whichever cache holds these packages, if it has several. */
+  readonly reuse?: (access: RegistryAccess, place: SettingsPlace, wanted: () => readonly Package[]) => Env;
+  /** Whether it is told to ask no registry. */
+  readonly isOffline?: (access: RegistryAccess, place: SettingsPlace) => boolean;
   /** The trees that its runner, such as npx, keeps for reuse without asking a registry. */
   readonly runnerTrees?: (access: RegistryAccess, place: SettingsPlace) => readonly string[];
   /** The settings in force that no variable outranks, and that take it around the firewall. */

@@ -1,9 +1,12 @@
 // pip and its kin.
 
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseSwitch } from "../../config/values.ts";
 import { scalarText } from "../../platform/data.ts";
+import type { RegistryAccess } from "../../supplychain/ecosystems/access.ts";
 import { namedPaths, tablesIn } from "../../supplychain/ecosystems/access.ts";
+import { foldedName } from "../../supplychain/ecosystems/definition.ts";
 import {
   pipAccess,
   poetryAccess,
@@ -13,6 +16,7 @@ import {
 } from "../../supplychain/ecosystems/pypi/access.ts";
 import { meansYes } from "../../supplychain/ecosystems/pypi/settings.ts";
 import type { SettingsPlace } from "../../supplychain/ecosystems/settings.ts";
+import type { Package } from "../../supplychain/package.ts";
 import type { Client } from "./client.ts";
 import { entriesIn, generalTrust, keysMatching } from "./client.ts";
 
@@ -38,13 +42,13 @@ export const PIPX_CLIENT: Client = {
 export const UV_CLIENT: Client = {
   access: uvAccess,
   // Nothing makes uv ask again for indexes alone. So it gets a lasting cache inside its own, in which every index says no-cache.
-  refresh: ({ settings }, place, scratch) => {
-    const [folder = join(cacheHome(place), "uv")] = namedPaths(settings["cache-dir"], place);
-    const isOffline = meansYes(settings.offline) || place.args?.includes("--offline");
-    return {
-      variables: scratch && !isOffline && basename(folder) !== "hermes" ? { UV_CACHE_DIR: join(folder, "hermes") } : {},
-    };
+  refresh: (access, place, scratch) => ({ variables: scratch ? { UV_CACHE_DIR: uvCaches(access, place).ours } : {} }),
+  reuse: (access, place, wanted) => {
+    const { own, ours } = uvCaches(access, place);
+    const isBetter = existsSync(ours) && countCached(ours, wanted()) > countCached(own, wanted());
+    return isBetter ? { UV_CACHE_DIR: ours } : {};
   },
+  isOffline: ({ settings }, { args = [] }) => meansYes(settings.offline) || args.includes("--offline"),
   bypasses: (access) => [
     ...keysMatching(/^(?:https?|no)-proxy$/)(access),
     ...(meansYes(access.settings.offline) ? ["offline"] : []),
@@ -79,6 +83,26 @@ export const POETRY_CLIENT: Client = {
 };
 
 export const SOURCES_CLIENT: Client = { access: sourcesAccess };
+
+/** uv's own cache, and the one inside it that only the firewall fills. */
+function uvCaches({ settings }: RegistryAccess, place: SettingsPlace): { own: string; ours: string } {
+  const [own = join(cacheHome(place), "uv")] = namedPaths(settings["cache-dir"], place);
+  return { own, ours: basename(own) === "hermes" ? own : join(own, "hermes") };
+}
+
+/** How many of these packages a cache of uv holds, as `wheels-vN/INDEX/NAME/VERSION-TAGS` or the like under `sdists-vN`. */
+function countCached(cache: string, packages: readonly Package[]): number {
+  const indexes = entriesIn(cache)
+    .filter((bucket) => /^(?:wheels|sdists)-v\d+$/.test(basename(bucket)))
+    .flatMap((bucket) => [join(bucket, "pypi"), ...entriesIn(join(bucket, "index"))]);
+  const isCached = ({ ecosystem, name, version }: Package): boolean =>
+    ecosystem === "PyPI" &&
+    entriesIn(...indexes.map((index) => join(index, foldedName(name)))).some(
+      // A file that only describes a wheel does not count.
+      (path) => !path.endsWith(".msgpack") && (version === null || `${basename(path)}-`.startsWith(`${version}-`)),
+    );
+  return packages.filter(isCached).length;
+}
 
 function cacheHome({ env, userHome }: SettingsPlace): string {
   return env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(userHome, ".cache");

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Table } from "../../platform/data.ts";
 import { check, isTable, LenientText, parseJson, scalarText, TableSchema, valueAt } from "../../platform/data.ts";
-import { FormatError } from "../../platform/errors.ts";
+import { FormatError, quietly } from "../../platform/errors.ts";
 import { percentDecoded } from "../../platform/percent.ts";
 import { declaredBy } from "../../supplychain/ecosystems/npm/fields.ts";
 import { npmPackage, registryTarball } from "../../supplychain/ecosystems/npm/spec.ts";
@@ -26,6 +26,7 @@ const VersionDocument = v.object({ name: v.string(), version: v.string(), dist: 
 export const NPM_PROTOCOL: RegistryProtocol = {
   ecosystem: "npm",
   fileHosts: {},
+  listsDependencies: true,
   fileAt(url) {
     const found = registryTarball(url.origin + percentDecoded(url.pathname));
     return found?.version ? { ...found, version: found.version } : undefined;
@@ -46,7 +47,8 @@ export const NPM_PROTOCOL: RegistryProtocol = {
     return { urls: [new URL(name.replace("/", "%2f"), registry)], accept: ABBREVIATED };
   },
   async filter(text, context) {
-    const document = parseJson(text);
+    // A host that is a registry may serve any other API too.
+    const document = context.isCertain ? parseJson(text) : quietly(() => parseJson(text));
     if (v.is(VersionDocument, document)) return filterVersion(text, document, context);
     const isPackument = isTable(document) && ("versions" in document || "time" in document);
     if (!isPackument && context.isCertain) throw new FormatError("it lists no versions");

@@ -50,6 +50,8 @@ export interface RegistryProtocol {
   readonly ecosystem: Ecosystem;
   /** The hosts that public registries keep their files on, each with its registry. */
   readonly fileHosts: Readonly<Record<string, string>>;
+  /** Whether `filter` notes the dependencies of every release. */
+  readonly listsDependencies?: boolean;
   /** The release whose file a URL is. */
   readonly fileAt: (url: URL) => Offer | undefined;
   readonly indexAt: (request: RegistryRequest) => IndexRequest | undefined;

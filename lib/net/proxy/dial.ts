@@ -2,6 +2,7 @@ import type { Route } from "../../guards/url/guard.ts";
 import { dialOrder, hostOf } from "../../guards/url/host.ts";
 import { authorityOf } from "./hosts.ts";
 import type { ProxyRequest } from "./request.ts";
+import { originOf } from "./request.ts";
 import { Wire } from "./wire.ts";
 
 /** Sends a request on its way, to an address that the guard checked. The name is not resolved again. */
@@ -20,9 +21,12 @@ export async function dial({ addresses, proxy }: Route, request: ProxyRequest): 
 }
 
 /** Connects, and sends the head of a plain HTTP request. */
-export async function dialDirectly(to: Parameters<typeof Wire.connect>[0], { exchange }: ProxyRequest): Promise<Wire> {
+export async function dialDirectly(to: Parameters<typeof Wire.connect>[0], request: ProxyRequest): Promise<Wire> {
+  const { exchange } = request;
   const wire = await Wire.connect(to);
-  if (exchange) await wire.write(headOf(`${exchange.method} ${exchange.path} ${exchange.version}`, exchange.headers));
+  if (!exchange) return wire;
+  const target = (exchange.isSecure ? originOf(request).origin : "") + exchange.path;
+  await wire.write(headOf(`${exchange.method} ${target} ${exchange.version}`, exchange.headers));
   return wire;
 }
 

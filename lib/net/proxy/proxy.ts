@@ -2,7 +2,7 @@ import type { Route } from "../../guards/url/guard.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { dial, dialDirectly, headOf } from "./dial.ts";
 import { authorityOf } from "./hosts.ts";
-import { closing, type ProxyRequest, parseRequest } from "./request.ts";
+import { closing, originOf, type ProxyRequest, parseRequest } from "./request.ts";
 import type { Listener } from "./wire.ts";
 import { Wire } from "./wire.ts";
 
@@ -21,6 +21,8 @@ interface ProxyOptions {
   readonly routeOf: (origin: URL) => Promise<Route | string>;
   /** The Unix socket of a server that answers in the destination's place, if there is one for this request. */
   readonly intercept?: ((request: ProxyRequest) => string | undefined) | undefined;
+  /** Whether a plain request to a server that is down has its connection broken. A client would take a 502 for the server's. */
+  readonly hangsUp?: boolean;
   readonly dial?: typeof dial;
 }
 
@@ -71,12 +73,12 @@ export class HttpProxy implements Disposable {
       this.#remember(authorityOf(request), reason);
       return answer(client, status, `${name}: ${authorityOf(request)}: ${reason}`);
     };
-    const route = await routeOf(new URL(`${request.exchange ? "http" : "https"}://${authorityOf(request)}`)).catch(
-      causeOf,
-    );
+    const route = await routeOf(originOf(request)).catch(causeOf);
     if (typeof route === "string") return refuse("403 Forbidden", route);
     const { exchange } = request;
     const standIn = intercept?.(request);
+    // Passing it on would send it without TLS.
+    if (exchange?.isSecure && !standIn) return refuse("400 Bad Request", "an https:// URL needs CONNECT");
     // Only a known length keeps a second request, for any host, from reaching an upstream proxy.
     if (exchange && exchange.bodyBytes === undefined && route.proxy && !standIn)
       return refuse("411 Length Required", "a plain HTTP body needs a length to pass an upstream proxy");
@@ -84,6 +86,7 @@ export class HttpProxy implements Disposable {
       ? dialDirectly({ unix: standIn }, request)
       : (this.#options.dial ?? dial)(route, request)
     ).catch(causeOf);
+    if (typeof server === "string" && exchange && this.#options.hangsUp) return client.abort();
     if (typeof server === "string") return refuse("502 Bad Gateway", `allowed, but not reached: ${server}`);
     try {
       if (exchange) return await exchangeOnce(client, server, exchange.bodyBytes);

@@ -1,11 +1,14 @@
 import { hostOf } from "../../guards/url/host.ts";
 import type { Destination } from "./hosts.ts";
+import { authorityOf } from "./hosts.ts";
 
 /** What a client asks of the proxy: a tunnel, or one plain HTTP exchange. */
 export interface ProxyRequest extends Destination {
   /** The `USER:PASSWORD` that it signs in to the proxy with. */
   readonly login?: string | undefined;
   readonly exchange?: {
+    /** It is for an https:// URL, and leaves TLS to the proxy, as axios does. */
+    readonly isSecure: boolean;
     readonly method: string;
     readonly path: string;
     readonly version: string;
@@ -32,10 +35,11 @@ export function parseRequest(head: string): ProxyRequest | undefined {
   if (method === undefined || !headers.every((line) => HEADER.test(line))) return undefined;
   const isTunnel = method === "CONNECT";
   const [, authority, path = ""] =
-    (isTunnel ? /^([^/\\@?#]+:\d+)$/ : /^http:\/\/(?:[^/\\@?#]*@)?([^/\\@?#]+)([/?][^#]*)?$/i).exec(target) ?? [];
-  const url = authority === undefined ? null : URL.parse(`http://${authority}`);
+    (isTunnel ? /^([^/\\@?#]+:\d+)$/ : /^https?:\/\/(?:[^/\\@?#]*@)?([^/\\@?#]+)([/?][^#]*)?$/i).exec(target) ?? [];
+  const isSecure = !isTunnel && /^https:/i.test(target);
+  const url = authority === undefined ? null : URL.parse(`${isSecure ? "https" : "http"}://${authority}`);
   if (!url || url.port === "0" || hostOf(url) === "") return undefined;
-  const destination = { host: hostOf(url), port: Number(url.port || 80), login: loginIn(headers) };
+  const destination = { host: hostOf(url), port: Number(url.port || (isSecure ? 443 : 80)), login: loginIn(headers) };
   if (isTunnel) return destination;
 
   const framing = headers.filter((line) => /^(?:content-length|transfer-encoding):/i.test(line));
@@ -45,6 +49,7 @@ export function parseRequest(head: string): ProxyRequest | undefined {
   return {
     ...destination,
     exchange: {
+      isSecure,
       method,
       version,
       path: path.startsWith("/") ? path : `/${path}`,
@@ -52,6 +57,12 @@ export function parseRequest(head: string): ProxyRequest | undefined {
       bodyBytes: length === undefined ? undefined : Number(length),
     },
   };
+}
+
+/** The origin that a request is for. A tunnel is taken to carry TLS. */
+export function originOf(request: ProxyRequest): URL {
+  const isPlain = request.exchange && !request.exchange.isSecure;
+  return new URL(`${isPlain ? "http" : "https"}://${authorityOf(request)}`);
 }
 
 function loginIn(headers: readonly string[]): string | undefined {

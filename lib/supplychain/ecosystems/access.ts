@@ -4,7 +4,7 @@ import type { Table } from "../../platform/data.ts";
 import { isTable } from "../../platform/data.ts";
 import type { Env } from "../../platform/env.ts";
 import type { Ecosystem } from "../package.ts";
-import type { SettingsPlace } from "./settings.ts";
+import type { SettingsLayer, SettingsPlace } from "./settings.ts";
 
 /** Certificates or a key, as a setting gives them: a file's path, or the PEM text itself. */
 export type PemSource = string;
@@ -27,10 +27,17 @@ export interface RegistryAccess {
   readonly agent: RegExp;
   /** Its settings in force, without the command line's. Tokens are among them. */
   readonly settings: Table;
+  /** Its settings files that could not be understood. */
+  readonly unread: readonly string[];
   readonly registries: readonly string[];
   /** Its proxy settings, as the variables that would say the same. */
   readonly proxies: Env;
   readonly tlsFor: (url: URL) => TlsSettings;
+}
+
+/** The files that could not be understood. One that this user may not open is closed to the manager too. */
+export function unreadIn(layers: readonly SettingsLayer[]): string[] {
+  return layers.flatMap(({ path, problem }) => (path && problem && !/permission denied/i.test(problem) ? [path] : []));
 }
 
 /** The texts in a value that is one, or a list of them, with each `${VAR}` filled in. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse as parseIni } from "ini";
 import { check, isTable, parseToml, TableSchema } from "../../../platform/data.ts";
 import type { RegistryAccess } from "../access.ts";
-import { optionValues, pemSources, proxiesIn, tablesIn, textsIn } from "../access.ts";
+import { optionValues, pemSources, proxiesIn, tablesIn, textsIn, unreadIn } from "../access.ts";
 import type { SettingsFormat, SettingsPlace } from "../settings.ts";
 import { configHome, projectFiles, readSettings, valuesInForce, variablesMatching } from "../settings.ts";
 
@@ -52,6 +52,7 @@ export function cargoAccess(place: SettingsPlace): RegistryAccess {
     ecosystem: "crates.io",
     agent: /^cargo[ /]/,
     settings,
+    unread: unreadIn(layers),
     // An index that is no sparse one is a git repository, which is not filtered.
     registries: [
       ...[...given, ...textsIn(indexes)].flatMap((url) => /^sparse\+(.+)/.exec(url)?.[1] ?? []),

@@ -5,7 +5,7 @@ import type { Table } from "../../../platform/data.ts";
 import { isTable, scalarText } from "../../../platform/data.ts";
 import { fnmatch } from "../../../platform/fnmatch.ts";
 import type { RegistryAccess, TlsSettings } from "../access.ts";
-import { optionValues, pemSources, proxiesIn, tablesIn, textsIn } from "../access.ts";
+import { optionValues, pemSources, proxiesIn, tablesIn, textsIn, unreadIn } from "../access.ts";
 import type { SettingsFormat, SettingsPlace } from "../settings.ts";
 import { readSettings, valuesInForce } from "../settings.ts";
 import {
@@ -42,6 +42,7 @@ function npmLike(agent: RegExp, place: SettingsPlace, ...formats: SettingsFormat
     ecosystem: "npm",
     agent,
     settings,
+    unread: unreadIn(layers),
     registries: [
       ...optionValues(args, REGISTRY_KEY),
       ...layers.flatMap(({ values }) => registriesIn(values)).flatMap((value) => textsIn(value, env)),
@@ -112,6 +113,7 @@ export function yarnAccess(place: SettingsPlace): RegistryAccess {
     ecosystem: "npm",
     agent: /^got |^yarn\/(?!1\.)/,
     settings,
+    unread: unreadIn(layers),
     registries: [...servers.flatMap(({ npmRegistryServer }) => textsIn(npmRegistryServer, env)), ...PUBLIC_REGISTRIES],
     proxies: { http_proxy: textsIn(settings.httpProxy, env)[0], https_proxy: textsIn(settings.httpsProxy, env)[0] },
     tlsFor({ hostname }) {

@@ -7,7 +7,7 @@ import { isTable, scalarText, valueAt } from "../../../platform/data.ts";
 import { statOf } from "../../../platform/paths.ts";
 import { namesIn } from "../../../platform/read.ts";
 import type { RegistryAccess } from "../access.ts";
-import { listsHost, optionValues, pemSources, proxiesIn, tablesIn, textsIn } from "../access.ts";
+import { listsHost, optionValues, pemSources, proxiesIn, tablesIn, textsIn, unreadIn } from "../access.ts";
 import type { SettingsPlace } from "../settings.ts";
 import { dashed, readSettings, valuesInForce } from "../settings.ts";
 import { PIP_SETTINGS, POETRY_SETTINGS, pipOptions, SOURCE_SETTINGS, UV_SETTINGS } from "./settings.ts";
@@ -47,6 +47,7 @@ export function pipAccess(place: SettingsPlace): RegistryAccess {
     ecosystem: "PyPI",
     agent: /^pip\//,
     settings,
+    unread: unreadIn(layers),
     registries: indexesIn(sections, place),
     proxies: proxy ? { all_proxy: proxy } : proxiesIn(env),
     tlsFor: (url) => ({
@@ -70,6 +71,7 @@ export function uvAccess(place: SettingsPlace): RegistryAccess {
     ecosystem: "PyPI",
     agent: /^uv\//,
     settings,
+    unread: unreadIn(layers),
     registries: indexesIn(tables, place),
     proxies: proxiesIn(env),
     tlsFor: (url) => ({
@@ -85,12 +87,14 @@ export function uvAccess(place: SettingsPlace): RegistryAccess {
 
 export function poetryAccess(place: SettingsPlace): RegistryAccess {
   const { env } = place;
-  const settings = valuesInForce(readSettings(POETRY_SETTINGS, place));
+  const layers = readSettings(POETRY_SETTINGS, place);
+  const settings = valuesInForce(layers);
   const sources = tablesIn(settings.source);
   return {
     ecosystem: "PyPI",
     agent: /^poetry\//,
     settings,
+    unread: unreadIn(layers),
     registries: [...sources.flatMap(({ url }) => textsIn(url)), PYPI_INDEX],
     proxies: proxiesIn(env),
     tlsFor({ origin }) {
@@ -127,6 +131,7 @@ export function sourcesAccess(place: SettingsPlace): RegistryAccess {
     ecosystem: "PyPI",
     agent: /^pdm\//,
     settings: valuesInForce(layers),
+    unread: unreadIn(layers),
     registries: indexesIn([{ index: sources }], place),
     proxies: proxiesIn(env),
     tlsFor({ origin }) {

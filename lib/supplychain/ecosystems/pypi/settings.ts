@@ -52,7 +52,7 @@ function parsePipConf(text: string): Table {
   const settings: [key: string, value: string][] = [];
   let section = "";
   let keyIndent = Number.POSITIVE_INFINITY;
-  for (const line of text.split(/\r?\n/).filter((each) => /^\s*[^\s#;]/.test(each))) {
+  for (const line of text.split(/\r\n?|\n/).filter((each) => /^\s*[^\s#;]/.test(each))) {
     const indent = line.search(/\S/);
     const [, header] = /^\s*\[(.+)\]/.exec(line) ?? [];
     const [, key, value = ""] = /^\s*(?:--)?([\w-]+)\s*[=:](.*)$/.exec(line) ?? [];

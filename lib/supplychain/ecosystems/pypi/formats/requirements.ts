@@ -90,7 +90,7 @@ function unquoted(text: string): string {
 const PHYSICAL_LINE = /[^\n\v\f\x1c-\x1e\x85\u2028\u2029]+/g;
 
 /** Lines with their continuations joined and comments removed, by the number of the first. */
-function* logicalLines(text: string): Generator<[line: number, content: string]> {
+export function* logicalLines(text: string): Generator<[line: number, content: string]> {
   const lineAt = lineCounter(text);
   let pending = "";
   let start = 0;
