@@ -103,7 +103,7 @@ export class Firewall implements Disposable {
     });
     this.#upstream = new Upstream(this.#registries, sandboxRoute ?? managersRoute, !sandboxRoute);
     this.#inspector = new Inspector(this.#registries, this.#upstream, screen, ledger);
-    for (const request of plans.flatMap(({ requests }) => requests)) ledger.noteRange(request, rangeOf(request));
+    for (const request of plans.flatMap(({ requests }) => requests)) ledger.ranges.note(request, rangeOf(request));
 
     const { authority, ...tls } = certificatesFor(this.#registries.hosts, now);
     this.folder = this.#resources.adopt(makeFolder(), (folder) => rmSync(folder, { recursive: true, force: true }));

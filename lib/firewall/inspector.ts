@@ -91,7 +91,7 @@ export class Inspector {
     const response = await this.#upstream.send(request.url, request);
     if (!dependenciesIn || response.status !== 200 || request.method !== "GET") return response;
     const body = await wholeBody(response);
-    for (const each of dependenciesIn(textFrom(body))) this.#noteDependency(protocol, each.name, rangeOf(each), true);
+    for (const each of dependenciesIn(textFrom(body))) this.#noteDependency(protocol, each.name, rangeOf(each));
     return withBody(response, body);
   }
 
@@ -140,7 +140,7 @@ export class Inspector {
     } catch (error) {
       this.#ledger.noteMissing({ ecosystem: protocol.ecosystem, name });
       throw error instanceof HttpError && error.fault === "network"
-        ? error
+        ? new HttpError("network", `${url.host} did not send the whole index of ${name}: ${causeOf(error)}`)
         : new FormatError(`the index of ${name}: ${causeOf(error)}`);
     }
   }
@@ -168,7 +168,7 @@ export class Inspector {
         return textFrom(await wholeBody(response));
       },
       hiddenAmong: (offers) => this.#hiddenAmong(url, protocol, offers),
-      noteDependency: (dependency, range, isLikely) => this.#noteDependency(protocol, dependency, range, isLikely),
+      noteDependency: (dependency, range, by) => this.#noteDependency(protocol, dependency, range, by),
     };
   }
 
@@ -198,9 +198,9 @@ export class Inspector {
       this.#ledger.noteUndated(index);
   }
 
-  #noteDependency({ ecosystem }: RegistryProtocol, name: string, range: string, isLikely: boolean): void {
-    this.#ledger.noteRange({ ecosystem, name }, range);
-    if (isLikely) this.#screen.expect(ecosystem, name);
+  #noteDependency({ ecosystem }: RegistryProtocol, name: string, range: string, by?: Offer): void {
+    this.#ledger.ranges.note({ ecosystem, name }, range, by);
+    if (!by) this.#screen.expect(ecosystem, name);
   }
 
   /** A request of our own, in the manager's name. Its credentials go only to the origin that it sent them to. */

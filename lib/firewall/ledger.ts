@@ -5,6 +5,7 @@ import type { RequestedPackage } from "../supplychain/installs/types.ts";
 import type { Package } from "../supplychain/package.ts";
 import { type HiddenVersions, type KeptOut, keptOut, outcomeOf, rangeOf, type Seen } from "./outcome.ts";
 import type { Offer, RegistryProtocol } from "./protocols/protocol.ts";
+import { Ranges } from "./ranges.ts";
 import type { Objection } from "./screen.ts";
 
 /** What else is known of a run when it has ended. */
@@ -28,10 +29,10 @@ export class Ledger {
   readonly undated = new Set<string>();
   readonly unopenedHosts = new Set<string>();
   readonly warnings = new Set<string>();
+  readonly ranges: Ranges = new Ranges();
   readonly #refused = new Map<string, KeptOut>();
-  /** These four are by {@link nameKey}. */
+  /** These three are by {@link nameKey}. */
   readonly #seen = new Map<string, Seen>();
-  readonly #ranges = new Map<string, Set<string>>();
   readonly #cached = new Set<string>();
   readonly #missing = new Set<string>();
 
@@ -68,8 +69,12 @@ export class Ledger {
 
   noteIndex(protocol: RegistryProtocol, offers: readonly Offer[], objections: ReadonlyMap<Offer, Objection>): void {
     for (const same of Map.groupBy(offers, ({ name }) => name).values()) {
-      const seen = same[0] && this.#seenOf(protocol, same[0]);
-      if (!seen || !same.some((offer) => objections.has(offer))) continue;
+      const [first] = same;
+      if (!first) continue;
+      const seen = this.#seenOf(protocol, first);
+      const versions = same.flatMap((offer) => (objections.has(offer) ? [] : [offer.version]));
+      this.ranges.noteReleases(nameKey(first), { protocol, versions });
+      if (versions.length === same.length) continue;
       for (const offer of same) {
         const objection = objections.get(offer);
         if (objection) seen.hidden.set(offer, objection);
@@ -81,11 +86,6 @@ export class Ledger {
   /** Notes an index that a registry did not give. Unless another does, that explains a failure. */
   noteMissing(subject: Pick<Package, "ecosystem" | "name">): void {
     this.#missing.add(nameKey(subject));
-  }
-
-  noteRange(subject: Pick<Package, "ecosystem" | "name">, range: string): void {
-    const key = nameKey(subject);
-    this.#ranges.set(key, (this.#ranges.get(key) ?? new Set<string>()).add(range));
   }
 
   noteFile(protocol: RegistryProtocol, offer: Offer, kind: "archive" | "description"): void {
@@ -105,11 +105,13 @@ export class Ledger {
     if (affected.length === 0) return [];
     const inLocks = Map.groupBy(locked, nameKey);
     const inManifests = Map.groupBy(declared(), nameKey);
+    const declaredFor = (key: string): string[] => (inManifests.get(key) ?? []).map(rangeOf);
     const isUnexplained = isOnlyInstall && this.#missing.values().every((key) => this.#seen.has(key));
     return affected.map(([key, seen]) =>
       outcomeOf(seen, {
-        ranges: [...(this.#ranges.get(key) ?? [])],
-        declared: (inManifests.get(key) ?? []).map(rangeOf),
+        ranges: this.ranges.all(key),
+        mayBind: (range) => this.ranges.mayBind(key, range, declaredFor, isPinned),
+        declared: declaredFor(key),
         locked: inLocks.get(key) ?? [],
         isPinned,
         isUnexplained,

@@ -34,6 +34,8 @@ export interface Seen {
 interface Demand {
   /** The ranges in the command, and in the registry's descriptions of other packages. */
   readonly ranges: readonly string[];
+  /** Whether the manager may have had to meet one of those. */
+  readonly mayBind: (range: string) => boolean;
   /** The ranges in the project's own files. */
   readonly declared: readonly string[];
   /** Its releases in the lockfiles that the run wrote. */
@@ -67,13 +69,14 @@ function lacksHidden(
   demand: Demand,
   chosen: string | undefined,
 ): boolean {
-  const { ranges, declared, isPinned, isUnexplained } = demand;
+  const { ranges, mayBind, declared, isPinned, isUnexplained } = demand;
   if (fetched.size > 0) return false;
   if (visible.length === 0) return true;
   const hidden = [...seen.hidden.keys()];
   const isMetBy = (offers: readonly Offer[], range: string): boolean =>
     offers.some((offer) => protocol.satisfies(offer, range));
-  if ([...ranges, ...declared].some((range) => isMetBy(hidden, range) && !isMetBy(visible, range))) return true;
+  const needsHidden = (range: string): boolean => isMetBy(hidden, range) && !isMetBy(visible, range);
+  if (declared.some(needsHidden) || ranges.filter(needsHidden).some(mayBind)) return true;
   if (chosen) return false;
   if (hidden.some(isPinned)) return true;
   // Some range that was never seen may be to blame, unless the indexes would have shown it.
@@ -105,7 +108,7 @@ export function keptOut(objections: Iterable<readonly [Offer, Objection]>): Kept
   return [...new Map(entries.map((entry) => [entry.version, entry])).values()];
 }
 
-function newestFirstIn(ecosystem: Ecosystem): (a: string, b: string) => number {
+export function newestFirstIn(ecosystem: Ecosystem): (a: string, b: string) => number {
   const { read, compare } = DEFINITIONS[ecosystem].order;
   return (a, b) => compare(read(b) ?? "0.0.0", read(a) ?? "0.0.0");
 }

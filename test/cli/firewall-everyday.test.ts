@@ -50,6 +50,19 @@ testWith(pnpm.needs, "with a warm store, an install that fails for another reaso
   expect((await firewalled(machine, ["pnpm", "--dir", "b", "install"])).code).toBe(1);
 });
 
+testWith(pnpm.needs, "a range of a release that was not taken is not blamed for a runner's own failure", async () => {
+  using registry = await startRegistry([
+    ...RELEASES,
+    { name: "fw-tool", version: "1.0.0", deps: { "fw-leaf": "=1.1.0" } },
+    { name: "fw-tool", version: "2.0.0", deps: { "fw-leaf": "=1.0.0" } },
+  ]);
+  const machine = await setUp(pnpm, registry);
+  await machine.must(pnpm.add("fw-tool"));
+  const run = (spec) => firewalled(machine, ["pnpm", "--package", spec, "dlx", "node", "-e", "process.exit(3)"]);
+  expect(await run("fw-tool")).toMatchObject({ code: 3, report: { hidden: [{ name: "fw-leaf" }] } });
+  expect((await run("fw-tool@1")).code).toBe(126);
+});
+
 testWith(uv.needs, "uv finds what it has cached without a network, with or without the firewall", async () => {
   for (const warm of [(machine, argv) => firewalled(machine, argv), (machine, argv) => machine.must(argv)]) {
     using registry = await startRegistry(RELEASES);

@@ -107,6 +107,11 @@ describe("the proxy", () => {
     expect(await offline.send("CONNECT mirror.example:443 HTTP/1.1\r\n\r\n")).toContain("hermes is offline");
   });
 
+  test("does not pass on a request for an https:// URL without TLS", async () => {
+    using proxy = await proxyFor(["mirror.example"], { "mirror.example": ["10.0.0.5"] }, { isOffline: false, dial });
+    expect(await proxy.send("GET https://mirror.example/ HTTP/1.1\r\n\r\n")).toContain("needs CONNECT");
+  });
+
   test("holds the metadata floor even for a host that is named exactly", async () => {
     const names = ["169.254.169.254", "metadata.google.internal", "mirror.example", "[::ffff:a9fe:a9fe]"];
     using proxy = await proxyFor(

@@ -78,17 +78,18 @@ async function withoutHidden(document: Table, url: URL, context: FilterContext):
     }),
   );
   const hidden = await context.hiddenAmong(offers);
-  const kept = offers.flatMap((offer) => (hidden.has(offer) ? [] : [offer.version]));
-  for (const version of kept) {
-    for (const [name, range] of declaredBy(versions[version], ["dependencies", "peerDependencies"]))
-      context.noteDependency(name, scalarText(range), version === tags.latest);
+  const visible = offers.filter((offer) => !hidden.has(offer));
+  const kept = visible.map(({ version }) => version);
+  const latest = kept.includes(scalarText(tags.latest)) ? tags.latest : successorOf(scalarText(tags.latest), kept);
+  for (const offer of visible) {
+    for (const [name, range] of declaredBy(versions[offer.version], ["dependencies", "peerDependencies"]))
+      context.noteDependency(name, scalarText(range), offer.version === latest ? undefined : offer);
   }
   if (hidden.size === 0) return document;
 
   const gone = new Set<unknown>([...hidden].map(({ version }) => version));
   const without = (table: Table, isGone: (entry: [string, unknown]) => boolean): Table =>
     Object.fromEntries(Object.entries(table).filter((entry) => !isGone(entry)));
-  const latest = gone.has(tags.latest) ? successorOf(scalarText(tags.latest), kept) : tags.latest;
   return {
     ...document,
     versions: without(versions, ([version]) => gone.has(version)),

@@ -41,8 +41,8 @@ export interface FilterContext extends IndexRequest {
   /** Asks the same registry for more, with the manager's credentials. */
   readonly fetchText: (url: URL, accept: string) => Promise<string>;
   readonly hiddenAmong: (offers: readonly Offer[]) => Promise<ReadonlySet<Offer>>;
-  /** Notes that some release depends on a package, and whether it will probably be asked for next. */
-  readonly noteDependency: (name: string, range: string, isLikely: boolean) => void;
+  /** Notes that some release depends on a package, and which, unless it is the likeliest to be taken. */
+  readonly noteDependency: (name: string, range: string, by: Offer | undefined) => void;
 }
 
 /** How one kind of registry names its files and lists its releases. */

@@ -60,6 +60,7 @@ export function networkCause(error: unknown): string {
   if (code === "ECONNRESET" || code === "ConnectionClosed") return "the connection was cut";
   if (code === "ERR_TLS_CERT_ALTNAME_INVALID") return "its certificate is for another name";
   if (/CERT|SIGNATURE|ISSUER/.test(code)) return `its certificate is not trusted (${code})`;
+  if (code === "ERR_PROXY_TUNNEL") return "the proxy refused the connection; check its password and its rules";
   if (code === "EPROTO") return "the TLS handshake failed; the port may not speak https";
   if (code.startsWith("Z_")) return "its compressed data is damaged or cut short";
   return code || causeOf(error);
