@@ -1,42 +1,23 @@
 import type { Destination } from "../net/proxy/hosts.ts";
 import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
-import { DEFINITIONS, nameKey, packageId } from "../supplychain/ecosystems/table.ts";
-import type { Ecosystem, Package } from "../supplychain/package.ts";
+import { nameKey, packageId } from "../supplychain/ecosystems/table.ts";
+import type { RequestedPackage } from "../supplychain/installs/types.ts";
+import type { Package } from "../supplychain/package.ts";
+import { type HiddenVersions, type KeptOut, keptOut, outcomeOf, rangeOf, type Seen } from "./outcome.ts";
 import type { Offer, RegistryProtocol } from "./protocols/protocol.ts";
+import { Ranges } from "./ranges.ts";
 import type { Objection } from "./screen.ts";
-
-/** A release that the firewall kept out, as its JSON report has it. */
-type KeptOut = Pick<Offer, "ecosystem" | "name" | "version"> & Objection;
-
-/** What happened to one package of which some version was hidden. */
-export interface HiddenVersions {
-  /** Those that the manager might have taken, the newest first. */
-  readonly passedOver: readonly KeptOut[];
-  /** What it took instead, if that is known. */
-  readonly chosen: string | undefined;
-  /** Whether only a hidden version would have done. */
-  readonly isWanted: boolean;
-}
 
 /** What else is known of a run when it has ended. */
 interface RunFacts {
   /** What the lockfiles that it wrote hold. */
   readonly locked: readonly Package[];
+  /** What the project's own files ask for. */
+  readonly declared: () => readonly RequestedPackage[];
   /** Whether a lockfile pinned a release before. */
   readonly isPinned: (release: Package) => boolean;
   /** It ran no other program, so a failure is the install's. */
   readonly isOnlyInstall: boolean;
-}
-
-/** All that was seen of one package. */
-interface Seen {
-  readonly protocol: RegistryProtocol;
-  readonly hidden: Map<Offer, Objection>;
-  /** Kept only if something is hidden. */
-  readonly visible: Offer[];
-  /** The versions whose archives passed, and the last whose description did. */
-  readonly fetched: Set<string>;
-  described?: string;
 }
 
 /** A command can name any number of hosts, and fail in any number of ways. */
@@ -48,10 +29,10 @@ export class Ledger {
   readonly undated = new Set<string>();
   readonly unopenedHosts = new Set<string>();
   readonly warnings = new Set<string>();
+  readonly ranges: Ranges = new Ranges();
   readonly #refused = new Map<string, KeptOut>();
-  /** These four are by {@link nameKey}. */
+  /** These three are by {@link nameKey}. */
   readonly #seen = new Map<string, Seen>();
-  readonly #ranges = new Map<string, Set<string>>();
   readonly #cached = new Set<string>();
   readonly #missing = new Set<string>();
 
@@ -88,8 +69,12 @@ export class Ledger {
 
   noteIndex(protocol: RegistryProtocol, offers: readonly Offer[], objections: ReadonlyMap<Offer, Objection>): void {
     for (const same of Map.groupBy(offers, ({ name }) => name).values()) {
-      const seen = same[0] && this.#seenOf(protocol, same[0]);
-      if (!seen || !same.some((offer) => objections.has(offer))) continue;
+      const [first] = same;
+      if (!first) continue;
+      const seen = this.#seenOf(protocol, first);
+      const versions = same.flatMap((offer) => (objections.has(offer) ? [] : [offer.version]));
+      this.ranges.noteReleases(nameKey(first), { protocol, versions });
+      if (versions.length === same.length) continue;
       for (const offer of same) {
         const objection = objections.get(offer);
         if (objection) seen.hidden.set(offer, objection);
@@ -101,11 +86,6 @@ export class Ledger {
   /** Notes an index that a registry did not give. Unless another does, that explains a failure. */
   noteMissing(subject: Pick<Package, "ecosystem" | "name">): void {
     this.#missing.add(nameKey(subject));
-  }
-
-  noteRange(subject: Pick<Package, "ecosystem" | "name">, range: string): void {
-    const key = nameKey(subject);
-    this.#ranges.get(key)?.add(range) ?? this.#ranges.set(key, new Set([range]));
   }
 
   noteFile(protocol: RegistryProtocol, offer: Offer, kind: "archive" | "description"): void {
@@ -120,41 +100,23 @@ export class Ledger {
   }
 
   /** What became of each package with hidden versions. */
-  outcomes({ locked, isPinned, isOnlyInstall }: RunFacts): HiddenVersions[] {
+  outcomes({ locked, declared, isPinned, isOnlyInstall }: RunFacts): HiddenVersions[] {
+    const affected = [...this.#seen].filter(([, { hidden }]) => hidden.size > 0);
+    if (affected.length === 0) return [];
     const inLocks = Map.groupBy(locked, nameKey);
+    const inManifests = Map.groupBy(declared(), nameKey);
+    const declaredFor = (key: string): string[] => (inManifests.get(key) ?? []).map(rangeOf);
     const isUnexplained = isOnlyInstall && this.#missing.values().every((key) => this.#seen.has(key));
-    return [...this.#seen].flatMap(([key, seen]) => {
-      if (seen.hidden.size === 0) return [];
-      const { protocol, visible, fetched } = seen;
-      const hidden = [...seen.hidden.keys()];
-      const ranges = [...(this.#ranges.get(key) ?? [])];
-      const chosen = chosenOf(seen, inLocks.get(key) ?? []);
-      const takes =
-        (range: string) =>
-        (offer: Offer): boolean =>
-          protocol.satisfies(offer, range);
-      const isWanted =
-        fetched.size === 0 &&
-        (visible.length === 0 ||
-          ranges.some((range) => hidden.some(takes(range)) && !visible.some(takes(range))) ||
-          // With no range to go by, a lockfile's pin is blamed, or else what was hidden if nothing else went wrong.
-          (!chosen && (hidden.some(isPinned) || (ranges.length === 0 && isUnexplained))));
-
-      const newestFirst = newestFirstIn(protocol.ecosystem);
-      const best =
-        chosen ??
-        visible
-          .filter(takes(""))
-          .map(({ version }) => version)
-          .sort(newestFirst)[0];
-      const wasCandidate = (offer: Offer): boolean =>
-        (!best || newestFirst(offer.version, best) < 0) &&
-        (ranges.length > 0 ? ranges : [""]).some((range) => takes(range)(offer));
-      const passedOver = keptOut(
-        [...seen.hidden].filter(([offer]) => isWanted || isPinned(offer) || wasCandidate(offer)),
-      );
-      return [{ passedOver: passedOver.sort((a, b) => newestFirst(a.version, b.version)), chosen, isWanted }];
-    });
+    return affected.map(([key, seen]) =>
+      outcomeOf(seen, {
+        ranges: this.ranges.all(key),
+        mayBind: (range) => this.ranges.mayBind(key, range, declaredFor, isPinned),
+        declared: declaredFor(key),
+        locked: inLocks.get(key) ?? [],
+        isPinned,
+        isUnexplained,
+      }),
+    );
   }
 
   #seenOf(protocol: RegistryProtocol, offer: Offer): Seen {
@@ -162,28 +124,4 @@ export class Ledger {
     this.#seen.set(nameKey(offer), seen);
     return seen;
   }
-}
-
-/** The newest version that the manager took: by its archive, or else by its description or the lockfile. */
-function chosenOf({ protocol, visible, fetched, described }: Seen, locked: readonly Package[]): string | undefined {
-  const taken = fetched.size > 0 ? fetched : new Set([described, ...locked.map(({ version }) => version)]);
-  return visible
-    .flatMap(({ version }) => (taken.has(version) ? [version] : []))
-    .sort(newestFirstIn(protocol.ecosystem))[0];
-}
-
-/** One entry for each release, however many files and requests it had. */
-function keptOut(objections: Iterable<readonly [Offer, Objection]>): KeptOut[] {
-  const entries = [...objections].map(([{ ecosystem, name, version }, objection]) => ({
-    ecosystem,
-    name,
-    version,
-    ...objection,
-  }));
-  return [...new Map(entries.map((entry) => [entry.version, entry])).values()];
-}
-
-function newestFirstIn(ecosystem: Ecosystem): (a: string, b: string) => number {
-  const { read, compare } = DEFINITIONS[ecosystem].order;
-  return (a, b) => compare(read(b) ?? "0.0.0", read(a) ?? "0.0.0");
 }

@@ -14,10 +14,10 @@ export async function runBehind(firewall: Firewall, env: Env, descriptors: reado
   const { routeOf, intercept } = firewall;
   using proxy = new HttpProxy(
     { hostname: "127.0.0.1", port: 0 },
-    { name: "hermes firewall", login, routeOf, intercept },
+    { name: "hermes firewall", login, routeOf, intercept, hangsUp: true },
   );
   const address = `http://${login}@127.0.0.1:${proxy.port}`;
-  const variables = { ...firewall.variables(address), [FIREWALL_VARIABLE]: address };
+  const variables = { ...firewall.variables(address, firewall.directHosts), [FIREWALL_VARIABLE]: address };
   return await runAsChild(
     pastShims(firewall.argv, env),
     { ...withoutRivalsOf(variables, env), ...variables },

@@ -40,7 +40,7 @@ export async function vetServer(
     const version = env && (await resolvedVersion(request, plan, env));
     if (version === undefined && !request.isDoubtful)
       warn(
-        `the version of ${request.name} is unknown, so it is refused only if every version is malicious. Pin one to have it checked`,
+        `the version of ${request.name} is unknown, so only the firewall can vet it, as it is fetched. Pin one to have it checked first`,
       );
     return { ...request, version: version ?? null };
   };

@@ -35,7 +35,7 @@ describe("the list of hosts", () => {
 describe("a request", () => {
   test.each([
     "GET / HTTP/1.1\r\nHost: a.example",
-    "GET https://a.example/ HTTP/1.1",
+    "GET ftp://a.example/ HTTP/1.1",
     "CONNECT a.example HTTP/1.1",
     "CONNECT a.example:443@b.example:443 HTTP/1.1",
     "GET http://a.example\\@b.example/ HTTP/1.1",
@@ -105,6 +105,11 @@ describe("the proxy", () => {
     expect(await proxy.send("CONNECT a.cdn.example:443 HTTP/1.1\r\n\r\n")).toContain("not a public address");
     using offline = await proxyFor(["mirror.example"], answers, { dial });
     expect(await offline.send("CONNECT mirror.example:443 HTTP/1.1\r\n\r\n")).toContain("hermes is offline");
+  });
+
+  test("does not pass on a request for an https:// URL without TLS", async () => {
+    using proxy = await proxyFor(["mirror.example"], { "mirror.example": ["10.0.0.5"] }, { isOffline: false, dial });
+    expect(await proxy.send("GET https://mirror.example/ HTTP/1.1\r\n\r\n")).toContain("needs CONNECT");
   });
 
   test("holds the metadata floor even for a host that is named exactly", async () => {

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { Table } from "../../platform/data.ts";
 import { check, isTable, LenientText, parseJson, scalarText, TableSchema, valueAt } from "../../platform/data.ts";
-import { FormatError } from "../../platform/errors.ts";
+import { FormatError, quietly } from "../../platform/errors.ts";
 import { percentDecoded } from "../../platform/percent.ts";
 import { declaredBy } from "../../supplychain/ecosystems/npm/fields.ts";
 import { npmPackage, registryTarball } from "../../supplychain/ecosystems/npm/spec.ts";
@@ -26,6 +26,7 @@ const VersionDocument = v.object({ name: v.string(), version: v.string(), dist: 
 export const NPM_PROTOCOL: RegistryProtocol = {
   ecosystem: "npm",
   fileHosts: {},
+  listsDependencies: true,
   fileAt(url) {
     const found = registryTarball(url.origin + percentDecoded(url.pathname));
     return found?.version ? { ...found, version: found.version } : undefined;
@@ -46,7 +47,8 @@ export const NPM_PROTOCOL: RegistryProtocol = {
     return { urls: [new URL(name.replace("/", "%2f"), registry)], accept: ABBREVIATED };
   },
   async filter(text, context) {
-    const document = parseJson(text);
+    // A host that is a registry may serve any other API too.
+    const document = context.isCertain ? parseJson(text) : quietly(() => parseJson(text));
     if (v.is(VersionDocument, document)) return filterVersion(text, document, context);
     const isPackument = isTable(document) && ("versions" in document || "time" in document);
     if (!isPackument && context.isCertain) throw new FormatError("it lists no versions");
@@ -76,17 +78,18 @@ async function withoutHidden(document: Table, url: URL, context: FilterContext):
     }),
   );
   const hidden = await context.hiddenAmong(offers);
-  const kept = offers.flatMap((offer) => (hidden.has(offer) ? [] : [offer.version]));
-  for (const version of kept) {
-    for (const [name, range] of declaredBy(versions[version], ["dependencies", "peerDependencies"]))
-      context.noteDependency(name, scalarText(range), version === tags.latest);
+  const visible = offers.filter((offer) => !hidden.has(offer));
+  const kept = visible.map(({ version }) => version);
+  const latest = kept.includes(scalarText(tags.latest)) ? tags.latest : successorOf(scalarText(tags.latest), kept);
+  for (const offer of visible) {
+    for (const [name, range] of declaredBy(versions[offer.version], ["dependencies", "peerDependencies"]))
+      context.noteDependency(name, scalarText(range), offer.version === latest ? undefined : offer);
   }
   if (hidden.size === 0) return document;
 
   const gone = new Set<unknown>([...hidden].map(({ version }) => version));
   const without = (table: Table, isGone: (entry: [string, unknown]) => boolean): Table =>
     Object.fromEntries(Object.entries(table).filter((entry) => !isGone(entry)));
-  const latest = gone.has(tags.latest) ? successorOf(scalarText(tags.latest), kept) : tags.latest;
   return {
     ...document,
     versions: without(versions, ([version]) => gone.has(version)),

@@ -41,8 +41,8 @@ export interface FilterContext extends IndexRequest {
   /** Asks the same registry for more, with the manager's credentials. */
   readonly fetchText: (url: URL, accept: string) => Promise<string>;
   readonly hiddenAmong: (offers: readonly Offer[]) => Promise<ReadonlySet<Offer>>;
-  /** Notes that some release depends on a package, and whether it will probably be asked for next. */
-  readonly noteDependency: (name: string, range: string, isLikely: boolean) => void;
+  /** Notes that some release depends on a package, and which, unless it is the likeliest to be taken. */
+  readonly noteDependency: (name: string, range: string, by: Offer | undefined) => void;
 }
 
 /** How one kind of registry names its files and lists its releases. */
@@ -50,6 +50,8 @@ export interface RegistryProtocol {
   readonly ecosystem: Ecosystem;
   /** The hosts that public registries keep their files on, each with its registry. */
   readonly fileHosts: Readonly<Record<string, string>>;
+  /** Whether `filter` notes the dependencies of every release. */
+  readonly listsDependencies?: boolean;
   /** The release whose file a URL is. */
   readonly fileAt: (url: URL) => Offer | undefined;
   readonly indexAt: (request: RegistryRequest) => IndexRequest | undefined;
