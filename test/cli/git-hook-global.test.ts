@@ -2,6 +2,7 @@
 import { expect, test } from "bun:test";
 import { copyFileSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { globalGitConfigPath } from "../../lib/hooks/git/global.ts";
 import { HERMES, Machine } from "../support/machine.ts";
 import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
 import { testWith, tool } from "../support/tools.ts";
@@ -156,6 +157,8 @@ test.each([
   Object.assign(machine.env, env, { HERMES_HOME: machine.path('~/it\'s "é" $x #;') });
   const bytes = () => existsSync(machine.path(name)) && readFileSync(machine.path(name), "hex");
   const before = bytes();
+  const site = { env: machine.env, cwd: machine.project, home: { user: machine.home } };
+  expect(globalGitConfigPath(site)).toBe(machine.path(name));
   await machine.hermes(INSTALL);
   expect(bytes()).not.toBe(before);
   await expectTest(machine, 0, "The hook works.");
@@ -242,7 +245,9 @@ testWith(["pre-commit"], "the pre-commit framework is installed as hook test say
 });
 
 testWith(["lefthook"], "lefthook never gets into the global folder, and runs from the repository's", async () => {
-  const config = (word: string) => ({ "lefthook.yml": `pre-commit:\n  jobs:\n    - run: echo ${word}\n` });
+  const config = (word: string, more = "") => ({
+    "lefthook.yml": `pre-commit:\n  jobs:\n    - run: echo ${word}\n${more}`,
+  });
   const repository = await guarded(config("greeted"));
   repository.env.PATH = `${dirname(tool("lefthook")[0])}:${process.env.PATH}`;
   const before = scripts(repository);
@@ -251,7 +256,9 @@ testWith(["lefthook"], "lefthook never gets into the global folder, and runs fro
   await repository.must(["lefthook", "install"], WITHOUT_GLOBAL);
   expect(await repository.commit()).toEqual({ code: 0, said: expect.stringContaining("greeted") });
   await Bun.sleep(1100);
-  expect(await repository.commit(config("changed"))).toEqual({ code: 0, said: expect.stringContaining("changed") });
+  const changed = config("changed", "post-commit:\n  jobs:\n    - run: echo added\n");
+  expect(await repository.commit(changed)).toEqual({ code: 0, said: expect.stringContaining("changed") });
+  expect(repository.read(".git/hooks/post-commit")).toContain("lefthook");
   expect(scripts(repository)).toEqual(before);
   expect(await repository.commit({ "package-lock.json": BAD_LOCK })).toEqual(REFUSED);
 });

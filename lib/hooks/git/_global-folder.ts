@@ -7,7 +7,14 @@ import { Failure, quietly } from "../../platform/errors.ts";
 import { statOf } from "../../platform/paths.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 import { configValue } from "./_global-config.ts";
-import { ALL_HOOKS, INCLUDED_FILE, SCRIPT_HEADER, type ScriptFacts, scriptFor } from "./_global-scripts.ts";
+import {
+  ALL_HOOKS,
+  INCLUDED_FILE,
+  OWN_HOOKS_FILE,
+  SCRIPT_HEADER,
+  type ScriptFacts,
+  scriptFor,
+} from "./_global-scripts.ts";
 import { scriptAt } from "./_script.ts";
 
 const VERSION = 1;
@@ -74,10 +81,10 @@ export function fillFolder(facts: ScriptFacts): { changed: boolean; setAside: st
     // lefthook renames a hook to this before it writes its own. It cannot if that is a folder, even by force or as root.
     if (!statOf(`${path}.old`)) mkdirSync(`${path}.old`);
   }
-  const [included, text] = [join(facts.folder, INCLUDED_FILE), includedText(facts)];
-  if (textAt(included) === text) return { changed, setAside };
-  writeAtomically(included, text, 0o444);
-  return { changed: true, setAside };
+  const configs = { [OWN_HOOKS_FILE]: "[core]\n\thooksPath = .git/hooks\n", [INCLUDED_FILE]: includedText(facts) };
+  const stale = Object.entries(configs).filter(([name, text]) => textAt(join(facts.folder, name)) !== text);
+  for (const [name, text] of stale) writeAtomically(join(facts.folder, name), text, 0o444);
+  return { changed: changed || stale.length > 0, setAside };
 }
 
 /** Tells the frequent hooks that these config files, as they are now, name no other hooks folder. */
@@ -91,7 +98,7 @@ export function markAsCurrent({ folder, plainConfigs = [] }: ScriptFacts): void 
 /** Removes hermes' files, and the folder unless something else is in it. Returns whether there were any. */
 export function emptyFolder(folder: string): boolean {
   const hooks = ALL_HOOKS.map((hook) => join(folder, hook));
-  const files = [join(folder, INCLUDED_FILE), ...hooks.filter(isOurs)].filter(existsSync);
+  const files = [join(folder, INCLUDED_FILE), join(folder, OWN_HOOKS_FILE), ...hooks.filter(isOurs)].filter(existsSync);
   for (const path of files) rmSync(path);
   for (const path of [...hooks.map((hook) => `${hook}.old`), folder]) quietly(() => rmdirSync(path));
   return files.length > 0;

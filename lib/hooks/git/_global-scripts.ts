@@ -4,6 +4,8 @@ import { BEGIN, CHECKED_HOOKS } from "./_snippet.ts";
 
 /** The file that sets core.hooksPath. It also marks a hooks folder as hermes' own. */
 export const INCLUDED_FILE = "hermes.gitconfig";
+/** A config that points core.hooksPath back at a repository's own folder. */
+export const OWN_HOOKS_FILE = "own-hooks.gitconfig";
 /** A file in the git folder of a scratch repository, which keeps the user's own hooks out of a trial. */
 export const TRIAL_MARK = "hermes-trial";
 /** How each script starts. */
@@ -90,6 +92,17 @@ if [ "$hermes_line" != ${quoted(BEGIN)} ]; then
 fi`;
 }
 
+/** The lines that show lefthook the repository's own hooks folder: it rewrites its hooks there when its config has changed. */
+function redirectingLefthook({ folder }: ScriptFacts): string {
+  return `if [ -f .git/info/lefthook.checksum ] && [ "$hermes_hooks" -ef .git/hooks ] && [ -x "$hermes_next" ] &&
+  grep -q call_lefthook "$hermes_next"; then
+  hermes_count=\${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$hermes_count=includeIf.gitdir:$(pwd -P)/.git.path"
+  export "GIT_CONFIG_VALUE_$hermes_count="${quoted(`${folder}/${OWN_HOOKS_FILE}`)}
+  export GIT_CONFIG_COUNT=$((hermes_count + 1))
+fi`;
+}
+
 /** Git LFS adds its hooks to a repository when it is first used there, and now cannot. Without them a push uploads no content. */
 function runningLfs(hook: string): string {
   const isElsewhere = hook === "pre-push" ? " || git config lfs.storage >/dev/null" : "";
@@ -116,6 +129,7 @@ export function scriptFor(hook: string, facts: ScriptFacts): string {
     `hermes_next=$hermes_hooks/${hook}`,
     `[ ! -e "$hermes_git/${TRIAL_MARK}" ] || hermes_next=`,
     ...(CHECKED_HOOKS.some((each) => each === hook) ? [scanning(facts)] : []),
+    redirectingLefthook(facts),
     '[ ! -x "$hermes_next" ] || exec "$hermes_next" "$@"',
     `${standingIn(hook)}\n`,
   ].join("\n");
