@@ -4,6 +4,8 @@ import type { Group } from "../cli/command.ts";
 export const HERMES: Group = {
   description: "Finds known-malicious packages, and guards commands, paths and URLs",
   commands: {
+    setup: async () => (await import("./setup.ts")).setup,
+    status: async () => (await import("./status.ts")).status,
     doctor: async () => (await import("./doctor/doctor.ts")).doctor,
     inventory: async () => (await import("./inventory.ts")).inventory,
     advisories: async () => (await import("./advisories/advisories.ts")).advisories,
@@ -12,7 +14,7 @@ export const HERMES: Group = {
     scan: async () => (await import("./scan/scan.ts")).scan,
     guard: async () => (await import("./guard/guard.ts")).guard,
     hook: async () => (await import("./hook/hook.ts")).hook,
-    approvals: async () => (await import("./approvals.ts")).approvals,
+    approvals: async () => (await import("./approvals/approvals.ts")).approvals,
     check: async () => (await import("./check.ts")).check,
     fetch: async () => (await import("./fetch.ts")).fetch,
     redact: async () => (await import("./redact.ts")).redact,
@@ -23,6 +25,7 @@ export const HERMES: Group = {
     completion: async () => (await import("./completion.ts")).completion,
     _complete: async () => (await import("./complete.ts")).completerFor(HERMES),
     _relay: async () => (await import("./relay.ts")).relay,
+    _refresh: async () => (await import("./advisories/refresh.ts")).refresh,
   },
-  examples: ["doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
+  examples: ["setup", "doctor", "guard -- git push --force", "advisories show chalk-debug-2025-09"],
 };
