@@ -3,10 +3,9 @@ import { recordPass } from "../../../lib/gate/audit.ts";
 import { Passes } from "../../../lib/gate/passes.ts";
 import { stoppedCall } from "../../../lib/gate/stopped-call.ts";
 import type { Finding } from "../../../lib/guards/verdict.ts";
-import type { HookAnswer, Protocol } from "../../../lib/hooks/agents/agent.ts";
+import type { HookAnswer, Protocol, ReadCall } from "../../../lib/hooks/agents/agent.ts";
 import { answerFor, NO_OBJECTION } from "../../../lib/hooks/agents/answer.ts";
 import { requestOf } from "../../../lib/hooks/agents/request.ts";
-import type { readCall } from "../../../lib/hooks/agents/table.ts";
 import { valueAt } from "../../../lib/platform/data.ts";
 import { causeOf } from "../../../lib/platform/errors.ts";
 import type { Context } from "../../cli/context.ts";
@@ -17,7 +16,7 @@ interface OpenCall {
   readonly hook: string;
   readonly sender: Protocol;
   readonly payload: unknown;
-  readonly call: ReturnType<typeof readCall>;
+  readonly call: ReadCall;
   readonly findings: readonly Finding[];
 }
 
