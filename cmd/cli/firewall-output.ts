@@ -1,4 +1,4 @@
-// What the install firewall tells a person, and its JSON report. Neither names a setting that would lift a refusal.
+// What the install firewall tells a person, and its JSON report. Only a terminal is told how to lift an age.
 
 import type { FirewallResult } from "../../lib/firewall/firewall.ts";
 import type { HiddenVersions } from "../../lib/firewall/outcome.ts";
@@ -19,6 +19,8 @@ interface SummaryView {
   /** The command failed for want of a hidden version. */
   readonly isWanted: boolean;
   readonly isOff: boolean;
+  /** A person reads it, and not an agent through a pipe. */
+  readonly isOnTerminal: boolean;
   /** It installed only from lockfiles, which the gate has checked. */
   readonly isSettled: boolean;
 }
@@ -50,6 +52,7 @@ export function firewallSummary(
     ...(hidden.length > 0 ? [`hid ${counted(hidden.length, "version")}`] : []),
   ];
   const isBlocked = refused.length > 0 || view.isWanted || locked.some(({ isNew }) => isNew);
+  const blocking = [...refused, ...outcomes.flatMap((each) => (view.isWanted && each.isWanted ? each.passedOver : []))];
   const details = [
     ...columns(rows.slice(0, MAX_ROWS).map((row) => row.map((cell) => printable(redact(cell.slice(0, 300)))))),
     ...(rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more`] : []),
@@ -57,6 +60,9 @@ export function firewallSummary(
       ? [
           `What is locked did not pass the firewall, and may have been installed from a cache. Run: ${view.program} doctor`,
         ]
+      : []),
+    ...(view.isOnTerminal && blocking.length > 0 && blocking.every(({ reason }) => reason === "age")
+      ? [`Wait, or if you trust it, put this before the command: ${view.program} guard --min-age 0 --`]
       : []),
     ...(undated.size > 0 ? [`No dates from ${listed(undated)}, so the minimum age was not applied there.`] : []),
     ...(unopenedHosts.size > 0 && !view.isOff ? [`Other hosts, not vetted: ${listed(unopenedHosts)}`] : []),

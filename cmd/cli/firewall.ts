@@ -20,7 +20,7 @@ import { RUNNER_EXIT } from "./command.ts";
 import type { Context } from "./context.ts";
 import { firewallJson, firewallSummary } from "./firewall-output.ts";
 import type { Messages } from "./output.ts";
-import { STDERR, wantsColour, writeAll } from "./output.ts";
+import { isTerminal, STDERR, wantsColour, writeAll } from "./output.ts";
 
 /** What the flags and settings ask of the firewall. */
 export interface FirewallChoice {
@@ -75,6 +75,7 @@ export async function runFirewalled(
     ...context,
     minAge: String(choice.minAge),
     isWanted,
+    isOnTerminal: isTerminal(STDERR),
     isOff: firewall.obstacles.length > 0,
     isSettled: plans.length > 0 && plans.every(isSettled),
   };

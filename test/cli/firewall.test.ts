@@ -2,6 +2,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, symlinkSync } from "node:fs";
 import { firewalled, listAsMalware } from "../support/firewall.ts";
+import { HERMES } from "../support/machine.ts";
 import { MANAGERS } from "../support/managers.ts";
 import { osvApi, record } from "../support/osv.ts";
 import { startRegistry } from "../support/registry.ts";
@@ -50,6 +51,14 @@ testWith(npm.needs, "an exemption lifts the age, and an acknowledgement the advi
   const machine = listAsMalware(await npm.setUp(registry), "fw-leaf", "1.2.0");
   await machine.hermes("doctor --ack TEAM-1 --package fw-leaf@1.2.0");
   expect(await firewalled(machine, npm.add("fw-top"))).toMatchObject({ code: 0, report: { hidden: [] } });
+});
+
+testWith(npm.needs, "only a person at a terminal is told how to take a young version", async () => {
+  using registry = await startRegistry(RELEASES);
+  const machine = settings(await npm.setUp(registry), { min_release_age: "48h" });
+  const argv = [HERMES, "guard", "--", ...npm.add("fw-leaf", "1.2.0")];
+  expect((await machine.terminal(argv).end()).screen).toContain("hermes guard --min-age 0 --");
+  expect(await machine.run(argv)).toMatchObject({ code: 126, stderr: expect.not.stringContaining("--min-age") });
 });
 
 testWith(npm.needs, "an update gets rid of locked malware", async () => {
