@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Bench, Timing } from "./harness.ts";
 
@@ -34,8 +34,8 @@ export async function benchGuard(bench: Bench): Promise<void> {
   const real = bench.write("real/npm", readFileSync("/bin/true"));
   chmodSync(real, 0o755);
   for (const name of ["yarn", "pnpm"]) symlinkSync(real, join(dirname(real), name));
-  bench.write("package.json", "{}");
-  bench.write("node_modules/.keep", "");
+  utimesSync(bench.write("package.json", "{}"), 0, 0);
+  bench.write("node_modules/.pnpm-workspace-state-v1.json", "");
   const shims = join(bench.folder, "home/.hermes/shims");
   const env = { PATH: `${shims}:${dirname(real)}:/usr/bin:/bin` };
   await bench.time({ argv: [bench.hermes, "hook", "install", "shell"], env, runs: 1 });
@@ -43,6 +43,7 @@ export async function benchGuard(bench: Bench): Promise<void> {
     ["npm", "test"],
     ["yarn", "build"],
     ["pnpm", "test"],
+    ["yarn", "storybook"],
   ]) {
     const shimmed = await bench.time({ argv: [join(shims, name), ...args], env });
     bench.report(`${name} ${args} through its shim`, shimmed, { text: "2.5x", met: shimmed.ratio <= 2.5 });

@@ -1,6 +1,8 @@
 // The shims, in real shells and in front of real package managers.
 import { expect, test } from "bun:test";
 import { chmodSync, copyFileSync, existsSync, lstatSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { plansWorthVetting } from "../../cmd/commands/shim/_plans.ts";
+import { DIRECT_COMMANDS } from "../../lib/setup/shell/scripts.ts";
 import { firewalled, listAsMalware } from "../support/firewall.ts";
 import { HERMES, Machine } from "../support/machine.ts";
 import { MANAGERS } from "../support/managers.ts";
@@ -102,6 +104,21 @@ test("what fetches nothing gets its environment unchanged, even with broken sett
   const direct = await seen([machine.path("~/bin/npm")]);
   for (const words of ["test", "run dev", "publish", "--version"])
     expect(await seen(["npm", ...words.split(" ")])).toEqual(direct);
+});
+
+test("what the shim starts by itself is what hermes would have handed on", () => {
+  const machine = new Machine({ "package.json": {}, "node_modules/.pnpm-workspace-state-v1.json": {} });
+  const commands = DIRECT_COMMANDS.flatMap(([name, verbs]) => verbs.split(" ").map((verb) => [name, verb, "x"]));
+  expect(commands.filter((argv) => plansWorthVetting(argv, {}, machine.project).length > 0)).toEqual([]);
+});
+
+test("a pnpm script is vetted when pnpm would install first", async () => {
+  const machine = withStandIn().write({ "package.json": { dependencies: { a: "1" } } });
+  copyFileSync(machine.path("~/bin/npm"), machine.path("~/bin/pnpm"));
+  await shimmed(machine);
+  expect(await machine.must(["pnpm", "test"])).toBe("ran test behind the firewall\n");
+  machine.write({ "node_modules/.pnpm-workspace-state-v1.json": {} });
+  expect(await machine.must(["pnpm", "test"])).toBe("ran test\n");
 });
 
 test("no command rule applies, and nobody is asked", async () => {

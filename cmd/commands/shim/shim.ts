@@ -7,10 +7,6 @@ import { becomeProgram, inheritedDescriptors } from "../../../lib/platform/exec.
 import { realProgram } from "../../../lib/setup/shell/real-program.ts";
 import type { Messages } from "../../cli/output.ts";
 
-/** First words that never fetch a package, and are typed all day. These skip even the reading of the command line. */
-const NEVER_FETCHES =
-  /^(?:npm (?:run|run-script|test|t|start|ls|config|view)|pip3? (?:list|show|freeze)|\S+ (?:--version|--help))$/;
-
 /** Becomes the real package manager, or runs it behind the firewall. */
 export async function runShim(words: readonly string[], given: Env, messages: Messages): Promise<number> {
   const [first = "", second = "", shim = "", ...args] = words;
@@ -21,7 +17,7 @@ export async function runShim(words: readonly string[], given: Env, messages: Me
   const cwd = quietly(() => process.cwd());
   const real = realProgram(name, args, { ...given, ...Object.fromEntries(restored) }, cwd ?? "/");
   const argv = [real.path, ...args];
-  if (cwd && !real.isHandedBack && !NEVER_FETCHES.test(`${name} ${args[0]}`)) {
+  if (cwd && !real.isHandedBack) {
     const plans = (await import("./_plans.ts")).plansWorthVetting(argv, real.env, cwd);
     const command = { argv, plans, env: real.env, cwd, descriptors };
     const code = plans.length > 0 ? await (await import("./_vet.ts")).runVetted(command, shim, messages) : undefined;

@@ -15,7 +15,7 @@ const STAND_IN = '#!/bin/sh\necho "ran${HTTPS_PROXY:+ behind the firewall}"\n';
 
 /** What is typed, and what must come of it. */
 const SAMPLES: readonly (readonly [words: string, expected: string])[] = [
-  ["test", "ran"],
+  ["--version", "ran"],
   ["install hermes-made-up-package", "ran behind the firewall"],
   [`install ${MALWARE}@1.0.0`, "refused"],
 ];

@@ -7,17 +7,62 @@ import { quoted } from "../../shell/words.ts";
 export const SHIMMED: readonly string[] =
   "npm npx pnpm pn pnpx pnx yarn yarnpkg bun bunx pip pip3 uv uvx pipx poetry cargo".split(" ");
 
-/** The script behind every shim. It sets no variable, since the program must get its environment as it was. */
+const PNPM_STATE = "node_modules/.pnpm-workspace-state-v1.json";
+
+/**
+ * Commands that are typed all day and fetch nothing, some only under a test. The shim starts these without hermes.
+ * Each must be one that hermes would hand on too.
+ */
+export const DIRECT_COMMANDS: readonly (readonly [program: string, verbs: string, test?: string])[] = [
+  ["npm", "run run-script test t start ls config view"],
+  ["yarn", "run test build dev start lint"],
+  ["bun", "run test", "-d node_modules"],
+  [
+    "pnpm",
+    "run test build dev start lint",
+    `${PNPM_STATE} -nt package.json && ! pnpm-lock.yaml -nt ${PNPM_STATE} && ! -e pnpm-workspace.yaml`,
+  ],
+];
+
+/** The part of the shim that starts those. A next program that may hand the call back is left to `realProgram`. */
+function directStart(): string {
+  const cases = DIRECT_COMMANDS.map(
+    ([program, verbs, test]) =>
+      `  ${verbs
+        .split(" ")
+        .map((verb) => `"${program} ${verb}"`)
+        .join(" | ")}) ${test ? `[[ ${test} ]] && ` : ""}direct "$@" ;;`,
+  );
+  return `direct() {
+  local _rest=$PATH: _folder _text
+  while _folder=\${_rest%%:*}; [[ $_folder == /* ]]; do
+    _rest=\${_rest#*:}
+    [[ -f $_folder/\${0##*/} && -x $_folder/\${0##*/} && ! $_folder/\${0##*/} -ef $0 ]] || continue
+    [[ $_folder == */shims || $_folder == */.volta/bin || -e $_folder/volta ]] && return
+    IFS= read -r -d "" -n 4096 _text 2>/dev/null <"$_folder/\${0##*/}"
+    case $_text in *PATH* | *"which "* | *"command -v"* | *"type -"*) return ;; esac
+    [[ \${#_text} -lt 4096 ]] || return
+    exec "$_folder/\${0##*/}" "$@"
+  done
+}
+case "\${0##*/} $1" in
+${cases.join("\n")}
+esac
+`;
+}
+
+/** The script behind every shim. It exports no variable, since the program must get its environment as it was. */
 export function shimScript(executable: string, folder: string): string {
   // dash would drop variables with names such as npm's `npm_config_@scope:registry`. With -p, bash reads no BASH_ENV.
-  return `#!${existsSync("/bin/bash") ? "/bin/bash -p" : "/bin/sh"}
+  const hasBash = existsSync("/bin/bash");
+  return `#!${hasBash ? "/bin/bash -p" : "/bin/sh"}
 # Written by hermes, to put its install firewall in front of a package manager.
 [ -x ${quoted(executable)} ] || {
   printf '%s\\n' >&2 "\${0##*/} was not run: this is a shim of hermes', and hermes is no longer at "${quoted(executable)}. \\
     "If it has moved, run: hermes setup" "If you have deleted it, remove its shims: rm -r "${quoted(quoted(folder))}
   exit 127
 }
-# These two could divert a Bun-compiled program, so hermes gets them as arguments, and gives them back.
+${hasBash ? directStart() : ""}# These two could divert a Bun-compiled program, so hermes gets them as arguments, and gives them back.
 set -- "\${BUN_BE_BUN+BUN_BE_BUN=$BUN_BE_BUN}" "\${BUN_OPTIONS+BUN_OPTIONS=$BUN_OPTIONS}" "$0" "$@"
 unset BUN_BE_BUN BUN_OPTIONS
 exec ${quoted(executable)} _shim "$@"
