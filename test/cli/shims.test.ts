@@ -225,3 +225,49 @@ test("uninstalling gives each file back, whatever its encoding, mode and link, a
   expect(machine.read("~/.zshrc")).toBe("one\ntwo\n");
   expect(["~/.profile", "~/.config", "~/.hermes/shims"].filter((name) => existsSync(machine.path(name)))).toEqual([]);
 });
+
+for (const shell of ["bash", "zsh", "fish"]) {
+  testWith([shell], `${shell}: python -m pip is vetted, and Python is otherwise left alone`, async () => {
+    const machine = withStandIn();
+    copyFileSync(machine.path("~/bin/npm"), machine.path("~/bin/python"));
+    await machine.must([HERMES, "hook", "install", "shell"]);
+    const terminal = machine.terminal([...tool(shell), "-i"]);
+    terminal.type("python -m pip install a | cat && python x.py && python -m pip list\r");
+    await terminal.waitFor("ran -m pip list");
+    terminal.type("type python; exit\r");
+    const { screen } = await terminal.end();
+    expect(screen).toMatch(/ran -m pip install a behind the firewall.*ran x\.py\r.*ran -m pip list\r/s);
+    expect(screen).toMatch(/python is .*\/bin\/python/);
+  });
+
+  testWith(
+    [shell],
+    `${shell}: a new manager gets its shim in a shell that inherits the shims, and an alias gets none`,
+    async () => {
+      const machine = await shimmed(withStandIn().write({ [`~/.${shell}rc`]: "alias pn=pnpm\n" }));
+      copyFileSync(machine.path("~/bin/npm"), machine.path("~/bin/uv"));
+      expect(await machine.must([shell, "-ic", "uv pip install a"])).toEndWith(
+        "ran pip install a behind the firewall\n",
+      );
+      expect(existsSync(machine.path("~/.hermes/shims/pn"))).toBe(false);
+    },
+  );
+}
+
+testWith(["zsh"], "a ZDOTDIR that only .zshenv knows is followed, and remembered for uninstalling", async () => {
+  const machine = withStandIn().write({ "~/.zshenv": "ZDOTDIR=~/zsh\n", "~/zsh/.zshrc": "# mine\n" });
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  expect(await machine.must(["zsh", "-ic", "command -v npm"])).toContain(".hermes/shims/npm");
+  rmSync(machine.path("~/.zshenv"));
+  await machine.must([HERMES, "hook", "uninstall", "shell"]);
+  expect(machine.read("~/zsh/.zshrc")).toBe("# mine\n");
+});
+
+testWith(["bash"], "a strict .bashrc that exports PROMPT_COMMAND and ends in a backslash is not upset", async () => {
+  const machine = withStandIn().write({ "~/.bashrc": "set -euT\nexport PROMPT_COMMAND=:\n: last \\" });
+  await machine.must([HERMES, "hook", "install", "shell"]);
+  const terminal = machine.terminal(["bash", "-i"]);
+  terminal.type("npm install a; bash --norc -ic 'eval \"$PROMPT_COMMAND\"'; exit\r");
+  const { code, screen } = await terminal.end();
+  expect([code, screen]).toEqual([0, expect.stringContaining("ran install a behind the firewall")]);
+});

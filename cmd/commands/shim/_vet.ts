@@ -38,7 +38,7 @@ export async function runVetted(
   for (const { message } of ask) messages.warn(message);
   if (block.length > 0) {
     const decision = { isAllowed: false, by: "floor", findings: block } as const;
-    await recordDecision(context.home, commandText([basename(shim), ...argv.slice(1)]), cwd, decision).catch(
+    await recordDecision(context.home, commandText([basename(argv[0] ?? shim), ...argv.slice(1)]), cwd, decision).catch(
       (error: unknown) => messages.warn(causeOf(error)),
     );
     writeAll(STDERR, refusalText(decision, settings, palette(wantsColour(STDERR, env))));

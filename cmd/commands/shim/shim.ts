@@ -12,7 +12,8 @@ export async function runShim(words: readonly string[], given: Env, messages: Me
   const [first = "", second = "", shim = "", ...args] = words;
   const descriptors = inheritedDescriptors();
   const restored = [first, second].flatMap((word) => (word ? [word.split(/=(.*)/s, 2)] : []));
-  const name = basename(shim);
+  // Python's shims are hidden files.
+  const name = basename(shim).replace(/^\./, "");
   // A working directory that has been deleted is for the real program to complain of.
   const cwd = quietly(() => process.cwd());
   const real = realProgram(name, args, { ...given, ...Object.fromEntries(restored) }, cwd ?? "/");

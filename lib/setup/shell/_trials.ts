@@ -2,12 +2,15 @@
 
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { HookSite, Trial } from "../../hooks/target.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { findProgram, runProgram, SHIM_SCRIPT } from "../../platform/programs.ts";
+import { namesIn } from "../../platform/read.ts";
+import { shortPath } from "../protection.ts";
 import type { Shell } from "./startup-files.ts";
+import { hasLine } from "./startup-files.ts";
 
 const TIMEOUT_MS = 20_000;
 const MALWARE = "hermes-made-up-malware";
@@ -54,11 +57,15 @@ export async function tryShim(folder: string, isQuick = false): Promise<Trial[]>
 }
 
 /** Starts a new interactive shell, without the shims on its PATH, and looks whether its start-up files put them first. */
-export async function tryShell({ name }: Shell, folder: string, { env, home }: HookSite): Promise<Trial[]> {
+export async function tryShell({ name, files: [file] }: Shell, folder: string, site: HookSite): Promise<Trial[]> {
+  const { env, home } = site;
   const shell = findProgram(name, env);
-  if (!shell) return [];
+  // A fish that has never run would fill the home with its files.
+  if (!shell || (name === "fish" && namesIn(dirname(dirname(file))).length <= 1)) return [];
   const argv = [shell, "-i", "-c", `/bin/sh -c 'echo; echo "first on PATH: \${PATH%%:*}"'`];
   const ran = await runProgram(argv, { env, cwd: home.user, timeoutMs: TIMEOUT_MS, detached: true });
   const [answer = `it ${ran.ending} before it could be asked`] = /^first on PATH: .*/m.exec(ran.stdout) ?? [];
-  return [{ input: `a new ${name}`, answer, isRight: answer === `first on PATH: ${folder}` }];
+  const isRight = answer === `first on PATH: ${folder}`;
+  const advice = `. If ${shortPath(file, site)} stops before hermes' line, as with return or exec, move the line above that`;
+  return [{ input: `a new ${name}`, answer: isRight || !hasLine(file) ? answer : answer + advice, isRight }];
 }

@@ -2,9 +2,10 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../../config/home.ts";
 import type { Env } from "../../platform/env.ts";
+import { errorCode } from "../../platform/errors.ts";
 import { statOf } from "../../platform/paths.ts";
 import { findProgram, SHIM_SCRIPT } from "../../platform/programs.ts";
-import { SHIMMED } from "./scripts.ts";
+import { PYTHONS, SHIMMED } from "./scripts.ts";
 
 export function shimFolder(home: Home): string {
   return join(home.root, "shims");
@@ -12,8 +13,16 @@ export function shimFolder(home: Home): string {
 
 /** Gives each package manager on PATH a shim, and returns whether there was a new one. */
 export function linkShims(folder: string, env: Env): boolean {
-  const missing = SHIMMED.filter((name) => !statOf(join(folder, name)) && findProgram(name, env));
-  for (const name of missing) symlinkSync(SHIM_SCRIPT, join(folder, name));
+  const wanted = [...SHIMMED.filter((name) => findProgram(name, env)), ...PYTHONS.map((name) => `.${name}`)];
+  const missing = wanted.filter((name) => !statOf(join(folder, name)));
+  for (const name of missing) {
+    try {
+      symlinkSync(SHIM_SCRIPT, join(folder, name));
+    } catch (error) {
+      // A shell that is starting makes them too.
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+  }
   return missing.length > 0;
 }
 

@@ -1,17 +1,20 @@
 // The one line that hermes adds to a shell's start-up files.
 
-import { existsSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
 import type { Home, UserContext } from "../../config/home.ts";
 import { lockFolder } from "../../config/home.ts";
 import { forgetOriginal, originalOf, rememberOriginal } from "../../hooks/undo.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
+import { jsonAs } from "../../platform/data.ts";
 import { Failure, failingAs, quietly } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
-import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
+import { landingPath } from "../../platform/paths.ts";
 import { findProgram } from "../../platform/programs.ts";
-import { MIB, readBytes } from "../../platform/read.ts";
+import { MIB, readBytes, readTextIfPresent } from "../../platform/read.ts";
 import { quoted } from "../../shell/words.ts";
+import { missingFolders } from "../folders.ts";
 import { fishQuoted } from "./scripts.ts";
 
 /** A shell whose start-up can be given the shims. */
@@ -35,7 +38,7 @@ export function shellsOf({ home, env }: UserContext): Shell[] {
   // In a file that is read with `.`, bash would not show the user's own DEBUG trap.
   const line = `if [ -r ${posix} ]; then eval "$(command cat ${posix})"; fi ${MARK}`;
   const login = bashLoginFiles(home).find(existsSync) ?? join(home.user, ".profile");
-  const zsh = env.ZDOTDIR || home.user;
+  const zsh = zshFolder({ home, env });
   return [
     { name: "bash", files: [join(home.user, ".bashrc"), login], line },
     { name: "zsh", files: [join(zsh, ".zshrc"), join(zsh, ".zprofile")], line },
@@ -45,6 +48,17 @@ export function shellsOf({ home, env }: UserContext): Shell[] {
       line: `if test -r ${fish}; source ${fish}; end ${MARK}`,
     },
   ];
+}
+
+/** Where zsh looks for .zshrc. ZDOTDIR is mostly set in .zshenv, and often not exported, so then zsh is asked. */
+function zshFolder({ home, env }: UserContext): string {
+  const given = env.ZDOTDIR || home.user;
+  const zsh = findProgram("zsh", env);
+  const setsIt = (path: string): boolean => quietly(() => bytesOf(path))?.includes("ZDOTDIR") ?? false;
+  if (!zsh || ![join(given, ".zshenv"), "/etc/zshenv", "/etc/zsh/zshenv"].some(setsIt)) return given;
+  const argv = [zsh, "-c", 'print -rl -- "" "ZDOTDIR=${ZDOTDIR-}"'];
+  const said = quietly(() => Bun.spawnSync(argv, { env, cwd: "/", timeout: 5000 }).stdout.toString());
+  return /^ZDOTDIR=(\/.*)/m.exec(said ?? "")?.[1] ?? given;
 }
 
 /** bash reads only the first of these that exists. */
@@ -88,9 +102,12 @@ export function addLine(home: Home, path: string, { line }: Shell): Promise<bool
     const own = `${Buffer.from(line).toString("latin1")}\n`;
     if (before?.includes(own)) return false;
     const rest = withoutLine(before ?? "");
-    const after = `${rest}${rest === "" || rest.endsWith("\n") ? "" : "\n"}${own}`;
+    const ended = rest.replace(/[^\n]$/, "$&\n");
+    // A backslash at the very end would join the line to the last command.
+    const after = `${ended}${ended.endsWith("\\\n") ? "\n" : ""}${own}`;
     const original = before?.includes(MARK) ? (originalOf(home, path, before) ?? rest) : before;
     rememberOriginal(home, path, original, after);
+    noteEdit(home, path);
     save(path, after);
     return true;
   });
@@ -102,15 +119,26 @@ export function removeLine(home: Home, path: string): Promise<boolean> {
     const before = bytesOf(path);
     if (!before?.includes(MARK)) return false;
     const original = originalOf(home, path, before);
-    if (original === null) removeWithEmptyFolders(landingPath(path), home.user);
+    if (original === null) rmSync(landingPath(path));
     else save(path, original ?? withoutLine(before));
     forgetOriginal(home, path);
     return true;
   });
 }
 
-function removeWithEmptyFolders(path: string, userHome: string): void {
-  rmSync(path);
-  for (const folder of upwards(dirname(path)))
-    if (folder !== userHome && isWithin(folder, userHome)) quietly(() => rmdirSync(folder));
+const Edits = v.object({ files: v.array(v.string()), folders: v.array(v.string()) });
+
+function editsPath(home: Home): string {
+  return join(initFolder(home), "edits.json");
+}
+
+/** The files that got a line, and the folders made for them. By now, ZDOTDIR or XDG_CONFIG_HOME may lead elsewhere. */
+export function editsMade(home: Home): v.InferOutput<typeof Edits> {
+  return jsonAs(Edits, readTextIfPresent(editsPath(home), MIB)) ?? { files: [], folders: [] };
+}
+
+function noteEdit(home: Home, path: string): void {
+  const { files, folders } = editsMade(home);
+  const edits = { files: [...new Set([...files, path])], folders: [...folders, ...missingFolders(landingPath(path))] };
+  writeAtomically(editsPath(home), JSON.stringify(edits), 0o600);
 }

@@ -9,9 +9,19 @@ import type { Env } from "../../platform/env.ts";
 import { causeOf, Failure, UsageError } from "../../platform/errors.ts";
 import { findProgram, isShimFolder, SHIM_SCRIPT } from "../../platform/programs.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
+import { removeEmptyFolders } from "../folders.ts";
 import { fishInit, posixInit, SHIMMED, shimScript } from "./scripts.ts";
 import { linkShims, shimFolder, shimsIn } from "./shims.ts";
-import { addLine, bashLoginFiles, hasLine, initFolder, removeLine, shellsHere, shellsOf } from "./startup-files.ts";
+import {
+  addLine,
+  bashLoginFiles,
+  editsMade,
+  hasLine,
+  initFolder,
+  removeLine,
+  shellsHere,
+  shellsOf,
+} from "./startup-files.ts";
 
 async function install(site: HookSite): Promise<HookChange> {
   const { home, env, executable } = site;
@@ -55,11 +65,19 @@ async function uninstall(site: HookSite): Promise<HookChange> {
   const { home, env } = site;
   const folder = shimFolder(home);
   let changed = existsSync(join(folder, SHIM_SCRIPT));
-  for (const path of new Set([...shellsOf(site).flatMap(({ files }) => files), ...bashLoginFiles(home)]))
-    changed = (await removeLine(home, path)) || changed;
+  const { files, folders } = editsMade(home);
+  const notes: string[] = [];
+  for (const path of new Set([...files, ...shellsOf(site).flatMap((shell) => shell.files), ...bashLoginFiles(home)])) {
+    try {
+      changed = (hasLine(path) && (await removeLine(home, path))) || changed;
+    } catch (error) {
+      notes.push(`${causeOf(error)}. hermes' line in it does nothing any more; take it out yourself.`);
+    }
+  }
+  removeEmptyFolders(folders);
   for (const each of [folder, initFolder(home)]) rmSync(each, { recursive: true, force: true });
-  const notes =
-    changed && isOnPath(folder, env) ? ["Open a new terminal, or run `hash -r`: this one may remember the shims."] : [];
+  if (changed && isOnPath(folder, env))
+    notes.push("Open a new terminal, or run `hash -r`: this one may remember the shims.");
   return { path: folder, changed, notes };
 }
 
