@@ -5,6 +5,7 @@ import { palette, printable } from "../../lib/platform/terminal.ts";
 import { Terminal } from "../../lib/platform/tty.ts";
 import { redact } from "../../lib/redact/redact.ts";
 import type { SetupSite } from "../../lib/setup/protection.ts";
+import { stepsTaken } from "../../lib/setup/record.ts";
 import type { StepResult } from "../../lib/setup/setup.ts";
 import { protectionsFor, stepsToUndo, turnAllOff, turnAllOn } from "../../lib/setup/setup.ts";
 import { ECOSYSTEMS } from "../../lib/supplychain/package.ts";
@@ -31,6 +32,8 @@ export const setup: Command = defineCommand({
     const colours = palette(wantsColour(STDOUT, context.env));
     if (flags.undo) return undo(site, flags["dry-run"] ?? false, colours);
     if (!isCompiled()) throw new Failure("setup needs the compiled binary; npm run build makes it");
+    // A damaged record stops setup before it asks.
+    stepsTaken(site.home);
 
     const plan = await Promise.all(
       protectionsFor(site).map(async ({ title, describe }) => [title, await describe(site)] as const),

@@ -81,10 +81,13 @@ function statusText({ isSetUp, protections, advisories, stopped }: Status, isOk:
       [`  ${timeSince(new Date(time), now)} ago`, command.slice(0, 44), keys.join(", ").slice(0, 36)].map(printable),
     );
   const broken = protections.filter(({ state }) => state === "broken").length;
+  const others = protections.filter(({ state, isDeclined }) => state !== "on" && !isDeclined).length;
   const verdict = !isSetUp
     ? yellow(`hermes is not set up. Run: ${program} setup`)
     : isOk
-      ? green("All that setup turned on works.")
+      ? others > 0
+        ? yellow(`All that setup turned on works, but ${counted(others, "protection is", "protections are")} not on.`)
+        : green("All that setup turned on works.")
       : red(`${counted(broken, "protection is", "protections are")} broken.`);
   return [
     [bold("Protections"), ...rows],

@@ -1,11 +1,16 @@
 // The protections that are hooks: the shims, git's and each agent's.
 
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { hermesAgent } from "../hooks/agents/hermes-agent.ts";
 import { AGENTS, targetFor } from "../hooks/agents/table.ts";
 import { GLOBAL_GIT_TARGET, globalGitConfigPath } from "../hooks/git/global.ts";
 import type { HookTarget } from "../hooks/target.ts";
 import { NotInstalled } from "../hooks/target.ts";
 import { causeOf } from "../platform/errors.ts";
 import { findProgram } from "../platform/programs.ts";
+import { namesIn } from "../platform/read.ts";
 import type { Protection } from "./protection.ts";
 import { shortPath } from "./protection.ts";
 import { shimFolder, shimsIn } from "./shell/shims.ts";
@@ -16,7 +21,7 @@ import { SHELL_TARGET } from "./shell/target.ts";
 function hookProtection(
   target: HookTarget,
   install: string,
-  parts: Pick<Protection, "name" | "title" | "isPresent" | "describe">,
+  parts: Pick<Protection, "name" | "title" | "isPresent" | "isPerProfile" | "file" | "describe">,
 ): Protection {
   return {
     ...parts,
@@ -92,11 +97,34 @@ export const COMMIT_HOOK: Protection = {
   },
 };
 
+/** An agent's hook whose test leaves the audit log alone: the sample that it must refuse is judged in a scratch home. */
+function unlogged(target: HookTarget): HookTarget {
+  return {
+    ...target,
+    async test(site) {
+      const quick = await target.test({ ...site, isQuick: true });
+      if (site.isQuick) return quick;
+      const scratch = mkdtempSync(join(tmpdir(), "hermes-trial-"));
+      try {
+        // The hook may name a profile.
+        for (const name of namesIn(join(site.home.root, "profiles")))
+          mkdirSync(join(scratch, "profiles", name), { recursive: true });
+        const { trials } = await target.test({ ...site, env: { ...site.env, HERMES_HOME: scratch } });
+        return { ...quick, trials: [...quick.trials, ...trials] };
+      } finally {
+        rmSync(scratch, { recursive: true, force: true });
+      }
+    },
+  };
+}
+
 export const AGENT_HOOKS: readonly Protection[] = AGENTS.map((agent) =>
-  hookProtection(targetFor(agent), agent.name, {
+  hookProtection(unlogged(targetFor(agent)), agent.name, {
     name: agent.name,
     title: agent.title,
     isPresent: agent.isPresent,
+    isPerProfile: agent === hermesAgent,
+    file: agent.userFile,
     describe: (site) => `a hook in ${shortPath(agent.userFile(site), site)}`,
   }),
 );

@@ -30,6 +30,7 @@ function spanProtection(
     name,
     title,
     isPresent: () => true,
+    isPerProfile: true,
     async describe(site) {
       const own = await setByUser(site).catch(() => undefined);
       return own === undefined
@@ -42,7 +43,7 @@ function spanProtection(
       if (own !== undefined) return { result: own === value ? "already on" : "kept" };
       const path = userConfigPath(home);
       const before = contentOf(path);
-      await updateConfig(home, env, { [key]: (written) => written ?? value });
+      if (!(await updateConfig(home, env, { [key]: (written) => written ?? value }))) return { result: "already on" };
       rememberOriginal(home, noteFor(path), before, contentOf(path) ?? "");
       return { result: "on" };
     },

@@ -37,6 +37,10 @@ export interface Protection {
   readonly title: string;
   /** Whether what it protects is on this machine. */
   readonly isPresent: (site: SetupSite) => boolean;
+  /** Whether it lives in a profile's settings, so that each profile needs it turned on. */
+  readonly isPerProfile?: boolean;
+  /** The file that turning it on may make, if turning it off leaves the folders above that. */
+  readonly file?: (site: SetupSite) => string;
   /** What turning it on changes, for the person who is asked. */
   readonly describe: (site: SetupSite) => string | Promise<string>;
   readonly turnOn: (site: SetupSite & { readonly updateFeed: () => Promise<boolean> }) => Promise<Outcome>;

@@ -1,13 +1,13 @@
 // setup.json: what `setup` has turned on.
 
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../config/home.ts";
 import { lockFolder } from "../config/home.ts";
 import { writeAtomically } from "../platform/atomic.ts";
 import { check, parseJson } from "../platform/data.ts";
-import { Failure, failingAs } from "../platform/errors.ts";
+import { causeOf, Failure, quietly } from "../platform/errors.ts";
 import { withLock } from "../platform/lock.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
 
@@ -19,6 +19,8 @@ const Step = v.object({
   isOn: v.boolean(),
   /** The profile whose settings it went into. */
   profile: v.string(),
+  /** The folders that it had to make. */
+  folders: v.optional(v.array(v.string()), []),
 });
 const Stored = v.object({ v: v.literal(1, "it is from a newer hermes; upgrade hermes"), steps: v.array(Step) });
 
@@ -31,10 +33,14 @@ export function setupRecordPath({ root }: Home): string {
 /** The steps that have been taken, oldest first; undefined if setup has not run. */
 export function stepsTaken(home: Home): SetupStep[] | undefined {
   const path = setupRecordPath(home);
-  return failingAs(Failure, path, () => {
+  try {
     const text = readTextIfPresent(path, MIB);
     return text === undefined ? undefined : check(Stored, parseJson(text)).steps;
-  });
+  } catch (error) {
+    throw new Failure(
+      `${path}: ${causeOf(error)}. If it is damaged, delete it and run setup again; hook uninstall then removes what is on now`,
+    );
+  }
 }
 
 /** Replaces the record, under its lock. With undefined, it is removed. */
@@ -52,6 +58,5 @@ export function updateSteps(
 
 /** Forgets a protection that the user has removed, so that it is not reported as broken. */
 export async function forgetStep(home: Home, name: string): Promise<void> {
-  if (existsSync(setupRecordPath(home)))
-    await updateSteps(home, (steps) => steps?.filter((step) => step.name !== name));
+  if (quietly(() => stepsTaken(home))) await updateSteps(home, (steps) => steps?.filter((step) => step.name !== name));
 }

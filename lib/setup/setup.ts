@@ -1,11 +1,14 @@
 // Turning every protection on, and off again. A step that fails is named, and the others go on.
 
 import type { Home } from "../config/home.ts";
+import { lockFolder } from "../config/home.ts";
 import { causeOf } from "../platform/errors.ts";
+import { withLock } from "../platform/lock.ts";
 import { FEED } from "./_feed.ts";
+import { missingFolders, removeEmptyFolders } from "./folders.ts";
 import type { Outcome, Protection, SetupSite } from "./protection.ts";
 import type { SetupStep } from "./record.ts";
-import { stepsTaken, updateSteps } from "./record.ts";
+import { setupRecordPath, stepsTaken, updateSteps } from "./record.ts";
 import { PROTECTIONS } from "./table.ts";
 
 /** What came of one step. */
@@ -21,32 +24,49 @@ export function protectionsFor(site: SetupSite): Protection[] {
   return PROTECTIONS.filter(({ isPresent }) => isPresent(site));
 }
 
-export async function* turnAllOn(site: Parameters<Protection["turnOn"]>[0]): AsyncGenerator<StepResult> {
-  const { home } = site;
-  for (const { name, title, turnOn, check } of protectionsFor(site)) {
-    const before = await check({ ...site, isQuick: true }).catch(() => undefined);
-    const isOwn = before?.state === "off" && !before.isDeclined;
-    const record = (isOn?: boolean): Promise<void> =>
-      updateSteps(home, (steps = []) => {
-        const earlier = steps.find((step) => step.name === name && step.profile === home.profile);
-        const step = {
-          name,
-          profile: home.profile,
-          isOwn: isOwn || earlier?.isOwn === true,
-          isOn: isOn ?? earlier?.isOn ?? false,
-        };
-        return earlier ? steps.with(steps.indexOf(earlier), step) : [...steps, step];
-      });
-    // Recorded first, so that a step which is cut short can be undone too.
-    await record();
+type TurningSite = Parameters<Protection["turnOn"]>[0];
+
+export async function* turnAllOn(site: TurningSite): AsyncGenerator<StepResult> {
+  for (const protection of protectionsFor(site)) {
+    const step = (): Promise<Outcome> => turnOneOn(protection, site);
+    const { title } = protection;
     try {
-      const { result, notes = [] } = await turnOn(site);
-      if (result !== "skipped") await record(true);
+      // The feed takes minutes, and has a lock of its own.
+      const { result, notes = [] } = await (protection === FEED ? step() : alone(site.home, step));
       yield { title, result, notes };
     } catch (error) {
       yield { title, result: "failed", notes: [causeOf(error)] };
     }
   }
+}
+
+/** Runs a step while no other setup does, which would take a half-edited file for the original. */
+function alone<T>(home: Home, step: () => Promise<T>): Promise<T> {
+  return withLock(`${setupRecordPath(home)}#step`, lockFolder(home), step);
+}
+
+async function turnOneOn({ name, file, turnOn, check }: Protection, site: TurningSite): Promise<Outcome> {
+  const { home } = site;
+  const before = await check({ ...site, isQuick: true }).catch(() => undefined);
+  const isOwn = before?.state === "off" && !before.isDeclined;
+  const made = file ? missingFolders(file(site)) : [];
+  const record = (isOn?: boolean): Promise<void> =>
+    updateSteps(home, (steps = []) => {
+      const earlier = steps.find((step) => step.name === name && step.profile === home.profile);
+      const step = {
+        name,
+        profile: home.profile,
+        isOwn: isOwn || earlier?.isOwn === true,
+        isOn: isOn ?? earlier?.isOn ?? false,
+        folders: [...new Set([...(earlier?.folders ?? []), ...made])],
+      };
+      return earlier ? steps.with(steps.indexOf(earlier), step) : [...steps, step];
+    });
+  // Recorded first, so that a step which is cut short can be undone too.
+  await record();
+  const outcome = await turnOn(site);
+  if (outcome.result !== "skipped") await record(true);
+  return outcome;
 }
 
 /** The steps that undoing takes back, newest first. What was on before setup ran stays on. */
@@ -63,7 +83,9 @@ export async function* turnAllOff(site: SetupSite): AsyncGenerator<StepResult> {
   for (const { protection, ...step } of stepsToUndo(home)) {
     const { title, turnOff } = protection;
     try {
-      yield { title, result: "off", notes: await turnOff({ ...site, home: { ...home, profile: step.profile } }) };
+      const notes = await alone(home, () => turnOff({ ...site, home: { ...home, profile: step.profile } }));
+      removeEmptyFolders(step.folders);
+      yield { title, result: "off", notes };
     } catch (error) {
       failed.unshift(step);
       yield { title, result: "failed", notes: [causeOf(error)] };

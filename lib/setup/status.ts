@@ -15,28 +15,22 @@ export interface ProtectionStatus extends Health, Pick<Protection, "name" | "tit
 
 /** Tries each protection that this machine can have, or once had. With `isQuick`, only those that setup turned on. */
 export async function examineProtections(site: SetupSite): Promise<ProtectionStatus[]> {
-  const expected = new Set(stepsTaken(site.home)?.flatMap(({ name, isOn }) => (isOn ? [name] : [])));
-  const examined = PROTECTIONS.filter(({ name }) => expected.has(name) || !site.isQuick).map(
-    async ({ name, title, isPresent, check }) => {
-      const health = await check(site).catch(
-        (error: unknown): Health => ({ state: "broken", detail: causeOf(error), mend: "config edit" }),
-      );
-      const isExpected = expected.has(name) && !health.isDeclined;
-      if (health.state !== "off") return [{ name, title, isExpected, ...health }];
-      if (isExpected)
-        return [
-          {
-            name,
-            title,
-            isExpected,
-            ...health,
-            state: "broken" as const,
-            detail: `was set up, but now: ${health.detail}`,
-          },
-        ];
-      return isPresent(site) ? [{ name, title, isExpected, ...health }] : [];
-    },
-  );
+  const steps = stepsTaken(site.home) ?? [];
+  const examined = PROTECTIONS.map(async (protection): Promise<ProtectionStatus[]> => {
+    const { name, title, isPerProfile, isPresent, check } = protection;
+    const wasOn = steps.some(
+      (step) => step.name === name && step.isOn && (!isPerProfile || step.profile === site.home.profile),
+    );
+    if (site.isQuick && !wasOn) return [];
+    const health = await check(site).catch(
+      (error: unknown): Health => ({ state: "broken", detail: causeOf(error), mend: "config edit" }),
+    );
+    const found = { name, title, isExpected: wasOn && !health.isDeclined, ...health };
+    if (health.state !== "off") return [found];
+    // An agent that has been removed, settings and all, needs no hook.
+    if (!isPresent(site)) return [];
+    return [found.isExpected ? { ...found, state: "broken", detail: `was set up, but now: ${health.detail}` } : found];
+  });
   return (await Promise.all(examined)).flat();
 }
 

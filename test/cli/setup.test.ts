@@ -1,6 +1,6 @@
 // setup, status, and doctor's word on a protection that has broken.
 import { expect } from "bun:test";
-import { chmodSync, copyFileSync, existsSync, renameSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { HERMES, Machine } from "../support/machine.ts";
 import { osvExport, record } from "../support/osv.ts";
 import { testWith } from "../support/tools.ts";
@@ -23,9 +23,9 @@ function developer(files = {}) {
   return machine;
 }
 
-/** Every file of the user's, with its content. hermes' own state is left out. */
+/** Every folder and file of the user's, with its content. hermes' own state is left out. */
 async function filesOf(machine) {
-  const text = "find ~ -type f \\( ! -path '*/.hermes/*' -o -name config.yaml \\) -exec sha256sum {} + | sort";
+  const text = "find ~ \\( ! -path '*/.hermes*' -o -name config.yaml \\) -print -type f -exec sha256sum {} + | sort";
   return machine.must(["sh", "-c", text]);
 }
 
@@ -174,3 +174,54 @@ testWith(NEEDS, "status notices a moved binary, and setup mends it", async () =>
   await machine.must([moved, "setup", "--yes"]);
   expect(await statesOf(machine)).toEqual(ALL_ON);
 });
+
+testWith(NEEDS, "in a bare home with an odd name, status logs nothing and undo leaves no file or folder", async () => {
+  const machine = developer();
+  const home = machine.path(`~/Zoë's "$new" home`);
+  mkdirSync(`${home}/.config`, { recursive: true });
+  copyFileSync(HERMES, `${home}/hermes`);
+  for (const agent of ["claude", "code", "gemini"])
+    copyFileSync(machine.path("~/bin/npm"), machine.path(`~/bin/${agent}`));
+  machine.env.HOME = home;
+  const before = await filesOf(machine);
+  await machine.must([`${home}/hermes`, "setup", "--yes"]);
+  expect(await statesOf(machine)).toEqual({ ...ALL_ON, gemini: "on", vscode: "on", feed: "off" });
+  expect((await machine.hermes("status")).stdout).toContain("but 1 protection is not on");
+  expect((await machine.hermes("approvals log")).stdout).not.toContain("hook test");
+  expect(await machine.must(["zsh", "-ic", "npm install a"])).toBe("ran install a\n");
+  await machine.must([HERMES, "setup", "--undo"]);
+  expect(await filesOf(machine)).toBe(before);
+});
+
+testWith(NEEDS, "several setups at once can still be undone", async () => {
+  const machine = developer();
+  const before = await filesOf(machine);
+  await Promise.all([1, 2, 3].map(() => machine.must([HERMES, "setup", "--yes"])));
+  await machine.must([HERMES, "setup", "--undo"]);
+  expect(await filesOf(machine)).toBe(before);
+});
+
+testWith(NEEDS, "another profile's settings, and an agent that is gone, are no fault", async () => {
+  const machine = developer({ "~/.hermes/profiles/work/config.yaml": "" });
+  await machine.must([HERMES, "--profile", "work", "setup", "--yes"]);
+  expect(await statesOf(machine)).toMatchObject({ code: 0, "min-age": "off", claude: "on" });
+  rmSync(machine.path("~/.claude"), { recursive: true });
+  const states = await statesOf(machine);
+  expect([states.code, states.claude]).toEqual([0, undefined]);
+});
+
+testWith(
+  NEEDS,
+  "a damaged record is named with its remedy, and does not stand in the way of uninstalling",
+  async () => {
+    const machine = developer();
+    await machine.must([HERMES, "setup", "--yes"]);
+    machine.write({ "~/.hermes/setup.json": "{" });
+    for (const words of ["status", "setup", "setup --undo"])
+      expect(await machine.hermes(words)).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/setup\.json.*delete it/s),
+      });
+    await machine.must([HERMES, "hook", "uninstall", "shell"]);
+  },
+);
