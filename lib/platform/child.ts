@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import type { Env } from "./env.ts";
-import { ExecError, errorCode } from "./errors.ts";
+import { ExecError, errorCode, quietly } from "./errors.ts";
 import type { ExitStatus } from "./exec.ts";
 import { textFrom } from "./read.ts";
 import { readProc } from "./tty.ts";
@@ -116,10 +116,12 @@ class Witness {
     return answer;
   }
 
+  /** Sends a line, unless the shell has ended, as it may have when Ctrl-C ends the child before this process hears of it. */
   tell(line: string): void {
     if (this.#shell?.exitCode !== null || this.#shell.signalCode) return;
-    this.#shell.stdin.write(`${line}\n`);
-    void this.#shell.stdin.flush();
+    const { stdin } = this.#shell;
+    const sent = [quietly(() => stdin.write(`${line}\n`)), quietly(() => stdin.flush())];
+    void Promise.allSettled(sent);
   }
 
   async dismiss(): Promise<void> {
