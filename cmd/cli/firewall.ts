@@ -27,7 +27,7 @@ export interface FirewallChoice {
   /** "auto" is on for a command that fetches packages. */
   readonly mode: "on" | "off" | "auto";
   readonly minAge: string | number;
-  /** Says nothing of a run that its lockfile settled and that fetched nothing, such as most builds. */
+  /** Says nothing of an everyday run in which nothing happened, such as a build or `uvx ruff`. */
   readonly isQuiet?: boolean;
   /** Delivers the JSON report. */
   readonly report?: ((json: string) => void) | undefined;
@@ -79,13 +79,28 @@ export async function runFirewalled(
     isOff: firewall.obstacles.length > 0,
     isSettled: plans.length > 0 && plans.every(isSettled),
   };
-  const isUneventful =
-    view.isSettled && result.ledger.vetted + result.ledger.unopenedHosts.size + result.locked.length === 0;
   if (isRefused) await logRefusal(command, result, context);
-  if (!(choice.isQuiet && isUneventful))
+  if (isRefused || !(choice.isQuiet && isUneventful(plans, result, status)))
     writeAll(STDERR, firewallSummary(result, view, palette(wantsColour(STDERR, context.env))));
   choice.report?.(firewallJson(result, !view.isOff));
   return endAs(status.signal || !isRefused ? status : { code: RUNNER_EXIT.refused, signal: undefined });
+}
+
+/** Whether a run kept nothing out, and either only ran a tool, or fetched nothing and was not expected to. */
+function isUneventful(
+  plans: readonly InstallPlan[],
+  { ledger, outcomes, locked }: FirewallResult,
+  { signal }: ExitStatus,
+): boolean {
+  if (locked.length + ledger.undated.size > 0 || outcomes.some(({ passedOver }) => passedOver.length > 0)) return false;
+  // Once a tool has come through the firewall, other hosts are the tool's own business.
+  if (ledger.vetted > 0) return plans.every(({ isRunner }) => isRunner);
+  const namesNothing = ({ isRunner, specs, lists = [] }: InstallPlan): boolean =>
+    isRunner || specs.length + lists.length === 0;
+  return (
+    ledger.unopenedHosts.size === 0 &&
+    (signal !== undefined || plans.every((plan) => namesNothing(plan) || isSettled(plan)))
+  );
 }
 
 /** Puts what was kept out into the audit log, where `status` finds it. */

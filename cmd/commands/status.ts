@@ -20,7 +20,7 @@ interface Status {
   readonly stopped: readonly AuditEntry[];
 }
 
-const MAX_SHOWN = 5;
+const MAX_SHOWN = 3;
 const MAX_IN_JSON = 100;
 
 export const status: Command = defineCommand({
@@ -68,11 +68,15 @@ function statusText({ isSetUp, protections, advisories, stopped }: Status, isOk:
     const { state, title, detail } = each;
     const lead = `  ${state.padEnd(6)}  ${title.padEnd(width)}  `;
     const mend = isSetUp || state === "broken" ? mendOf(each, context) : null;
-    const [first = "", ...rest] = wrapped(printable(redact(detail)), lead);
+    const text = printable(redact(detail));
+    const isOneLine = mend !== null && wrapped(`${text}. Run: ${mend}`, lead).length === 1;
+    const [first = "", ...rest] = isOneLine
+      ? [`${lead}${text.replace(/\.$/, "")}. Run: ${bold(mend)}`]
+      : wrapped(text, lead);
     return [
       first.replace(state, { on: green, off: yellow, broken: red }[state]),
       ...rest,
-      ...(mend ? [`${" ".repeat(lead.length)}Run: ${bold(mend)}`] : []),
+      ...(mend && !isOneLine ? [`${" ".repeat(lead.length)}Run: ${bold(mend)}`] : []),
     ];
   });
   const latest = stopped

@@ -27,7 +27,9 @@ function hookProtection(
     ...parts,
     async turnOn(site) {
       const { changed, notes } = await target.install(site);
-      return { result: changed ? "on" : "already on", notes };
+      // Said in the same words for every agent, it is shown once.
+      const general = notes.map((note) => note.replace(`A ${parts.title} session`, "An agent's session"));
+      return { result: changed ? "on" : "already on", notes: general };
     },
     turnOff: async (site) => (await target.uninstall(site)).notes,
     async check(site) {

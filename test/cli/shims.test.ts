@@ -271,3 +271,19 @@ testWith(["bash"], "a strict .bashrc that exports PROMPT_COMMAND and ends in a b
   const { code, screen } = await terminal.end();
   expect([code, screen]).toEqual([0, expect.stringContaining("ran install a behind the firewall")]);
 });
+
+testWith([...MANAGERS.uv.needs], "an everyday run says nothing, unless something was kept out", async () => {
+  using registry = await startRegistry([...RELEASES, { name: "fw-tool", version: "1.0.0" }]);
+  const machine = await shimmed(listAsMalware(await MANAGERS.uv.setUp(registry), "fw-leaf", "1.1.0"));
+  const said = async (text) => (await machine.run(["sh", "-c", text])).stderr;
+  expect(await said("uvx -q fw-leaf")).toContain("1.0.0 was chosen instead");
+  expect(await said("uv add -q fw-tool")).toContain("vetted 1 package");
+  for (const text of ["uvx -q fw-tool", "echo >>pyproject.toml; uv run -q python -c 1"])
+    expect(await said(text)).toBe("");
+});
+
+test("Ctrl-C ends an install without a word", async () => {
+  const machine = await shimmed(withStandIn("kill -INT 0"));
+  const runs = await Promise.all(Array.from({ length: 8 }, () => machine.run(["npm", "install", "a"])));
+  for (const run of runs) expect(run).toMatchObject({ signal: "SIGINT", stderr: "" });
+});

@@ -66,6 +66,6 @@ export async function tryShell({ name, files: [file] }: Shell, folder: string, s
   const ran = await runProgram(argv, { env, cwd: home.user, timeoutMs: TIMEOUT_MS, detached: true });
   const [answer = `it ${ran.ending} before it could be asked`] = /^first on PATH: .*/m.exec(ran.stdout) ?? [];
   const isRight = answer === `first on PATH: ${folder}`;
-  const advice = `. If ${shortPath(file, site)} stops before hermes' line, as with return or exec, move the line above that`;
+  const advice = `. If ${shortPath(file, site)} stops before hermes' line, as at a return, an exec or a syntax error, move the line above that`;
   return [{ input: `a new ${name}`, answer: isRight || !hasLine(file) ? answer : answer + advice, isRight }];
 }
