@@ -46,7 +46,7 @@ export const status: Command = defineCommand({
 });
 
 function mendOf({ state, mend = "setup" }: ProtectionStatus, { program }: Context): string | null {
-  return state === "on" ? null : `${program} ${mend}`;
+  return state === "on" || mend === null ? null : `${program} ${mend}`;
 }
 
 function statusJson({ isSetUp, protections, advisories, stopped }: Status, isOk: boolean, context: Context): string {

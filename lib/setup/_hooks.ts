@@ -73,7 +73,11 @@ export const SHIMS: Protection = {
   ...shims,
   async check(site) {
     const health = await shims.check(site);
-    if (health.state !== "on" || (await site.config()).settings["security.firewall.enabled"]) return health;
+    if (health.state !== "on") return health;
+    const { settings, origins } = await site.config();
+    if (settings["security.firewall.enabled"]) return health;
+    if (origins["security.firewall.enabled"] === "managed")
+      return { state: "off", detail: "your administrator has turned it off", mend: null, isDeclined: true };
     return {
       state: "broken",
       detail: "security.firewall.enabled is false",

@@ -60,7 +60,7 @@ function spanProtection(
     },
     async check(site) {
       const own = await setByUser(site);
-      const mend = `config set ${key} ${value}`;
+      const mend = (await site.config()).origins[key] === "managed" ? null : `config set ${key} ${value}`;
       if (own === undefined || spanMs(own) === 0)
         return { state: "off", detail: `${key} is 0`, mend, isDeclined: own !== undefined };
       return { state: "on", ...detailOf(own, site) };

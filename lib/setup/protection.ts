@@ -17,9 +17,9 @@ export interface SetupSite extends HookSite {
 export interface Health {
   readonly state: "on" | "off" | "broken";
   readonly detail: string;
-  /** The arguments of the hermes command that mends it. The default is `setup`. */
-  readonly mend?: string | undefined;
-  /** It is off because the user has said so. */
+  /** The arguments of the hermes command that mends it. The default is `setup`, and null is for what only an administrator can change. */
+  readonly mend?: string | null | undefined;
+  /** It is off because the user or an administrator has said so. */
   readonly isDeclined?: boolean;
 }
 

@@ -18,14 +18,15 @@ export async function examineProtections(site: SetupSite): Promise<ProtectionSta
   const steps = stepsTaken(site.home) ?? [];
   const examined = PROTECTIONS.map(async (protection): Promise<ProtectionStatus[]> => {
     const { name, title, isPerProfile, isPresent, check } = protection;
-    const wasOn = steps.some(
-      (step) => step.name === name && step.isOn && (!isPerProfile || step.profile === site.home.profile),
-    );
+    const taken = steps.filter((step) => step.name === name && (!isPerProfile || step.profile === site.home.profile));
+    const wasOn = taken.some(({ isOn }) => isOn);
     if (site.isQuick && !wasOn) return [];
     const health = await check(site).catch(
       (error: unknown): Health => ({ state: "broken", detail: causeOf(error), mend: "config edit" }),
     );
-    const found = { name, title, isExpected: wasOn && !health.isDeclined, ...health };
+    // A step that failed halfway counts too.
+    const isExpected = (wasOn && !health.isDeclined) || (taken.length > 0 && health.state === "broken");
+    const found = { name, title, isExpected, ...health };
     if (health.state !== "off") return [found];
     // An agent that has been removed, settings and all, needs no hook.
     if (!isPresent(site)) return [];

@@ -225,3 +225,20 @@ testWith(
     await machine.must([HERMES, "hook", "uninstall", "shell"]);
   },
 );
+
+testWith(NEEDS, "a start-up file that cannot be written is a fault until the user has added the line", async () => {
+  const machine = developer({ "~/.zshrc/.keep": "" });
+  const { code, stdout } = await machine.hermes("setup --yes");
+  expect([code, stdout]).toEqual([1, expect.stringContaining("shell/line.zsh")]);
+  expect(await statesOf(machine)).toMatchObject({ code: 1, shell: "broken" });
+  rmSync(machine.path("~/.zshrc"), { recursive: true });
+  machine.write({ "~/.zshrc": machine.read("~/.hermes/shell/line.zsh") });
+  expect(await statesOf(machine)).toEqual(ALL_ON);
+});
+
+testWith(NEEDS, "what an administrator has turned off is no fault, and has no command to mend it", async () => {
+  const machine = developer({ "~/managed/config.yaml": "security: {auto_update: 0, firewall: {enabled: false}}" });
+  await machine.must([HERMES, "setup", "--yes"]);
+  expect(await statesOf(machine)).toEqual({ ...ALL_ON, shell: "off", refresh: "off" });
+  expect((await machine.hermes("status")).stdout).not.toContain("Run:");
+});

@@ -41,7 +41,10 @@ async function install(site: HookSite): Promise<HookChange> {
       try {
         changes.push(await addLine(home, path, shell));
       } catch (error) {
-        failures.push(`${causeOf(error)}. Add this to it yourself: ${shell.line}`);
+        // In a message the line would be wrapped, and break when pasted.
+        const copy = join(initFolder(home), `line.${shell.name}`);
+        writeIfOther(copy, `${shell.line}\n`, 0o644);
+        failures.push(`${causeOf(error)}. Add the line in ${copy} to it yourself`);
       }
     }
   }
