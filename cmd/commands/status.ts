@@ -20,7 +20,7 @@ interface Status {
   readonly stopped: readonly AuditEntry[];
 }
 
-const MAX_SHOWN = 5;
+const MAX_SHOWN = 3;
 const MAX_IN_JSON = 100;
 
 export const status: Command = defineCommand({
@@ -46,7 +46,7 @@ export const status: Command = defineCommand({
 });
 
 function mendOf({ state, mend = "setup" }: ProtectionStatus, { program }: Context): string | null {
-  return state === "on" ? null : `${program} ${mend}`;
+  return state === "on" || mend === null ? null : `${program} ${mend}`;
 }
 
 function statusJson({ isSetUp, protections, advisories, stopped }: Status, isOk: boolean, context: Context): string {
@@ -68,11 +68,15 @@ function statusText({ isSetUp, protections, advisories, stopped }: Status, isOk:
     const { state, title, detail } = each;
     const lead = `  ${state.padEnd(6)}  ${title.padEnd(width)}  `;
     const mend = isSetUp || state === "broken" ? mendOf(each, context) : null;
-    const [first = "", ...rest] = wrapped(printable(redact(detail)), lead);
+    const text = printable(redact(detail));
+    const isOneLine = mend !== null && wrapped(`${text}. Run: ${mend}`, lead).length === 1;
+    const [first = "", ...rest] = isOneLine
+      ? [`${lead}${text.replace(/\.$/, "")}. Run: ${bold(mend)}`]
+      : wrapped(text, lead);
     return [
       first.replace(state, { on: green, off: yellow, broken: red }[state]),
       ...rest,
-      ...(mend ? [`${" ".repeat(lead.length)}Run: ${bold(mend)}`] : []),
+      ...(mend && !isOneLine ? [`${" ".repeat(lead.length)}Run: ${bold(mend)}`] : []),
     ];
   });
   const latest = stopped
@@ -81,10 +85,13 @@ function statusText({ isSetUp, protections, advisories, stopped }: Status, isOk:
       [`  ${timeSince(new Date(time), now)} ago`, command.slice(0, 44), keys.join(", ").slice(0, 36)].map(printable),
     );
   const broken = protections.filter(({ state }) => state === "broken").length;
+  const others = protections.filter(({ state, isDeclined }) => state !== "on" && !isDeclined).length;
   const verdict = !isSetUp
     ? yellow(`hermes is not set up. Run: ${program} setup`)
     : isOk
-      ? green("All that setup turned on works.")
+      ? others > 0
+        ? yellow(`All that setup turned on works, but ${counted(others, "protection is", "protections are")} not on.`)
+        : green("All that setup turned on works.")
       : red(`${counted(broken, "protection is", "protections are")} broken.`);
   return [
     [bold("Protections"), ...rows],

@@ -1,11 +1,16 @@
 // The protections that are hooks: the shims, git's and each agent's.
 
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { hermesAgent } from "../hooks/agents/hermes-agent.ts";
 import { AGENTS, targetFor } from "../hooks/agents/table.ts";
 import { GLOBAL_GIT_TARGET, globalGitConfigPath } from "../hooks/git/global.ts";
 import type { HookTarget } from "../hooks/target.ts";
 import { NotInstalled } from "../hooks/target.ts";
 import { causeOf } from "../platform/errors.ts";
 import { findProgram } from "../platform/programs.ts";
+import { namesIn } from "../platform/read.ts";
 import type { Protection } from "./protection.ts";
 import { shortPath } from "./protection.ts";
 import { shimFolder, shimsIn } from "./shell/shims.ts";
@@ -16,13 +21,15 @@ import { SHELL_TARGET } from "./shell/target.ts";
 function hookProtection(
   target: HookTarget,
   install: string,
-  parts: Pick<Protection, "name" | "title" | "isPresent" | "describe">,
+  parts: Pick<Protection, "name" | "title" | "isPresent" | "isPerProfile" | "file" | "describe">,
 ): Protection {
   return {
     ...parts,
     async turnOn(site) {
       const { changed, notes } = await target.install(site);
-      return { result: changed ? "on" : "already on", notes };
+      // Said in the same words for every agent, it is shown once.
+      const general = notes.map((note) => note.replace(`A ${parts.title} session`, "An agent's session"));
+      return { result: changed ? "on" : "already on", notes: general };
     },
     turnOff: async (site) => (await target.uninstall(site)).notes,
     async check(site) {
@@ -66,7 +73,11 @@ export const SHIMS: Protection = {
   ...shims,
   async check(site) {
     const health = await shims.check(site);
-    if (health.state !== "on" || (await site.config()).settings["security.firewall.enabled"]) return health;
+    if (health.state !== "on") return health;
+    const { settings, origins } = await site.config();
+    if (settings["security.firewall.enabled"]) return health;
+    if (origins["security.firewall.enabled"] === "managed")
+      return { state: "off", detail: "your administrator has turned it off", mend: null, isDeclined: true };
     return {
       state: "broken",
       detail: "security.firewall.enabled is false",
@@ -92,11 +103,34 @@ export const COMMIT_HOOK: Protection = {
   },
 };
 
+/** An agent's hook whose test leaves the audit log alone: the sample that it must refuse is judged in a scratch home. */
+function unlogged(target: HookTarget): HookTarget {
+  return {
+    ...target,
+    async test(site) {
+      const quick = await target.test({ ...site, isQuick: true });
+      if (site.isQuick) return quick;
+      const scratch = mkdtempSync(join(tmpdir(), "hermes-trial-"));
+      try {
+        // The hook may name a profile.
+        for (const name of namesIn(join(site.home.root, "profiles")))
+          mkdirSync(join(scratch, "profiles", name), { recursive: true });
+        const { trials } = await target.test({ ...site, env: { ...site.env, HERMES_HOME: scratch } });
+        return { ...quick, trials: [...quick.trials, ...trials] };
+      } finally {
+        rmSync(scratch, { recursive: true, force: true });
+      }
+    },
+  };
+}
+
 export const AGENT_HOOKS: readonly Protection[] = AGENTS.map((agent) =>
-  hookProtection(targetFor(agent), agent.name, {
+  hookProtection(unlogged(targetFor(agent)), agent.name, {
     name: agent.name,
     title: agent.title,
     isPresent: agent.isPresent,
+    isPerProfile: agent === hermesAgent,
+    file: agent.userFile,
     describe: (site) => `a hook in ${shortPath(agent.userFile(site), site)}`,
   }),
 );

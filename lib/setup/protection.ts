@@ -17,9 +17,9 @@ export interface SetupSite extends HookSite {
 export interface Health {
   readonly state: "on" | "off" | "broken";
   readonly detail: string;
-  /** The arguments of the hermes command that mends it. The default is `setup`. */
-  readonly mend?: string | undefined;
-  /** It is off because the user has said so. */
+  /** The arguments of the hermes command that mends it. The default is `setup`, and null is for what only an administrator can change. */
+  readonly mend?: string | null | undefined;
+  /** It is off because the user or an administrator has said so. */
   readonly isDeclined?: boolean;
 }
 
@@ -37,6 +37,10 @@ export interface Protection {
   readonly title: string;
   /** Whether what it protects is on this machine. */
   readonly isPresent: (site: SetupSite) => boolean;
+  /** Whether it lives in a profile's settings, so that each profile needs it turned on. */
+  readonly isPerProfile?: boolean;
+  /** The file that turning it on may make, if turning it off leaves the folders above that. */
+  readonly file?: (site: SetupSite) => string;
   /** What turning it on changes, for the person who is asked. */
   readonly describe: (site: SetupSite) => string | Promise<string>;
   readonly turnOn: (site: SetupSite & { readonly updateFeed: () => Promise<boolean> }) => Promise<Outcome>;

@@ -15,28 +15,23 @@ export interface ProtectionStatus extends Health, Pick<Protection, "name" | "tit
 
 /** Tries each protection that this machine can have, or once had. With `isQuick`, only those that setup turned on. */
 export async function examineProtections(site: SetupSite): Promise<ProtectionStatus[]> {
-  const expected = new Set(stepsTaken(site.home)?.flatMap(({ name, isOn }) => (isOn ? [name] : [])));
-  const examined = PROTECTIONS.filter(({ name }) => expected.has(name) || !site.isQuick).map(
-    async ({ name, title, isPresent, check }) => {
-      const health = await check(site).catch(
-        (error: unknown): Health => ({ state: "broken", detail: causeOf(error), mend: "config edit" }),
-      );
-      const isExpected = expected.has(name) && !health.isDeclined;
-      if (health.state !== "off") return [{ name, title, isExpected, ...health }];
-      if (isExpected)
-        return [
-          {
-            name,
-            title,
-            isExpected,
-            ...health,
-            state: "broken" as const,
-            detail: `was set up, but now: ${health.detail}`,
-          },
-        ];
-      return isPresent(site) ? [{ name, title, isExpected, ...health }] : [];
-    },
-  );
+  const steps = stepsTaken(site.home) ?? [];
+  const examined = PROTECTIONS.map(async (protection): Promise<ProtectionStatus[]> => {
+    const { name, title, isPerProfile, isPresent, check } = protection;
+    const taken = steps.filter((step) => step.name === name && (!isPerProfile || step.profile === site.home.profile));
+    const wasOn = taken.some(({ isOn }) => isOn);
+    if (site.isQuick && !wasOn) return [];
+    const health = await check(site).catch(
+      (error: unknown): Health => ({ state: "broken", detail: causeOf(error), mend: "config edit" }),
+    );
+    // A step that failed halfway counts too.
+    const isExpected = (wasOn && !health.isDeclined) || (taken.length > 0 && health.state === "broken");
+    const found = { name, title, isExpected, ...health };
+    if (health.state !== "off") return [found];
+    // An agent that has been removed, settings and all, needs no hook.
+    if (!isPresent(site)) return [];
+    return [found.isExpected ? { ...found, state: "broken", detail: `was set up, but now: ${health.detail}` } : found];
+  });
   return (await Promise.all(examined)).flat();
 }
 
