@@ -1,9 +1,8 @@
-import { basename, dirname } from "node:path";
 import { HttpProxy } from "../net/proxy/proxy.ts";
 import { runAsChild } from "../platform/child.ts";
 import type { Env } from "../platform/env.ts";
 import type { ExitStatus } from "../platform/exec.ts";
-import { findProgram, isShimFolder } from "../platform/programs.ts";
+import { pastShims } from "../platform/programs.ts";
 import { dashed } from "../supplychain/ecosystems/settings.ts";
 import type { Firewall } from "./firewall.ts";
 import { FIREWALL_VARIABLE } from "./nesting.ts";
@@ -30,10 +29,4 @@ export async function runBehind(firewall: Firewall, env: Env, descriptors: reado
 function withoutRivalsOf(variables: Env, env: Env): Env {
   const taken = new Set(Object.keys(variables).map(dashed));
   return Object.fromEntries(Object.entries(env).filter(([name]) => !taken.has(dashed(name))));
-}
-
-/** The command with the real program in place of a shim, which would vet it again. */
-function pastShims([program = "", ...args]: readonly string[], env: Env): string[] {
-  const first = Bun.which(program, { PATH: env.PATH });
-  return [(first && isShimFolder(dirname(first)) && findProgram(basename(program), env)) || program, ...args];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Env } from "./env.ts";
 import { MIB } from "./read.ts";
 
@@ -85,4 +85,10 @@ function collect(stream: ReadableStream<Uint8Array>): { ended: Promise<void>; te
 export function describeExit({ ending, stdout, stderr }: RunResult): string {
   const last = (stderr.trim() || stdout.trim()).split("\n").at(-1)?.slice(0, 300);
   return last ? `${ending}: ${last}` : ending;
+}
+
+/** The command with the real program in place of a shim, which would vet it again. */
+export function pastShims([program = "", ...args]: readonly string[], env: Env): string[] {
+  const first = Bun.which(program, { PATH: env.PATH });
+  return [(first && isShimFolder(dirname(first)) && findProgram(basename(program), env)) || program, ...args];
 }

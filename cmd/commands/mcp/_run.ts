@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { vetServer } from "../../../lib/gate/servers.ts";
 import { causeOf, Failure, UsageError } from "../../../lib/platform/errors.ts";
 import { becomeProgram, inheritedDescriptors } from "../../../lib/platform/exec.ts";
+import { pastShims } from "../../../lib/platform/programs.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
 import { redact } from "../../../lib/redact/redact.ts";
 import type { Server } from "../../../lib/supplychain/mcp/config.ts";
@@ -54,7 +55,7 @@ export const run: Command = defineCommand({
     const command = { argv: server.argv, plans, env, cwd, vetter, descriptors };
     return (
       (await runFirewalled(command, firewallChoiceIn(settings), context)) ??
-      becomeProgram(server.argv, env, descriptors)
+      becomeProgram(pastShims(server.argv, env), env, descriptors)
     );
   },
 });
