@@ -25,12 +25,14 @@ function decoded(latin1: string): string {
 export class Git {
   readonly #cwd: string;
   readonly #env: Env;
+  readonly #deadline: number | undefined;
   readonly #blobs = new Map<string, Buffer>();
   /** Objects that a partial clone has left on the server. */
   readonly #absent = new Set<string>();
 
-  /** Keeps all of `env`: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. */
-  constructor(cwd: string, env: Env) {
+  /** Keeps all of `env`: in a hook, GIT_INDEX_FILE and GIT_DIR say what is being committed. A `deadline` is by `performance.now()`. */
+  constructor(cwd: string, env: Env, deadline?: number) {
+    this.#deadline = deadline;
     this.#cwd = cwd;
     this.#env = { ...env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0" };
   }
@@ -39,7 +41,10 @@ export class Git {
   bytes(args: readonly string[], stdin = ""): Buffer {
     const git = findProgram("git", { PATH: "/usr/bin:/bin", ...this.#env });
     if (git === undefined) throw new Failure("git is not installed, or not on PATH");
-    const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT };
+    const timeout = this.#deadline === undefined ? undefined : Math.ceil(this.#deadline - performance.now());
+    if (timeout !== undefined && timeout <= 0) throw new Failure("git takes too long");
+    const limit = timeout === undefined ? {} : { timeout, killSignal: "SIGKILL" };
+    const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT, ...limit };
     const { success, stdout, stderr } = Bun.spawnSync([git, ...SAFETY_FLAGS, "--no-replace-objects", ...args], options);
     if (success) return stdout;
     throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);
@@ -61,6 +66,12 @@ export class Git {
       .replace(/[\x80-\xff]+/g, decoded)
       .split("\0");
     return records.slice(0, -1);
+  }
+
+  /** Those of the paths that an ignore rule covers, tracked or not. */
+  ignored(paths: readonly string[]): Set<string> {
+    const output = quietly(() => this.bytes(["check-ignore", "--no-index", "--stdin", "-z"], paths.join("\0")));
+    return new Set(output?.toString().split("\0"));
   }
 
   /** Reads many blobs with one process, for {@link text} to return. Whatever fails here fails again there, by name. */
