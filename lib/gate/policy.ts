@@ -65,9 +65,19 @@ export class Policy {
 
     const raised = [...inspection.findings, ...this.#alwaysAsk(inspection).map(askFinding)];
     const unlisted = raised.filter((finding) => !this.#allowlist.coversFinding(finding));
-    const open = this.isSmart ? unlisted.filter(({ isHarmless }) => !isHarmless()) : unlisted;
+    const open = this.isSmart ? this.#weighed(unlisted, inspection) : unlisted;
     if (open.length > 0 || raised.length === 0) return ruling("rules", open);
     return ruling(unlisted.length > 0 ? "analysis" : "allowlist");
+  }
+
+  /** Smart mode's step: drops what is shown to be harmless, adds what is shown not to be, and says what is at stake. */
+  #weighed(findings: readonly CommandFinding[], { suspicions = [] }: Inspection): CommandFinding[] {
+    return [...findings, ...suspicions.filter((finding) => !this.#allowlist.coversFinding(finding))]
+      .filter(({ isHarmless }) => !isHarmless())
+      .map((finding) => {
+        const stakes = finding.stakes?.().join("; ");
+        return stakes ? { ...finding, message: `${finding.message} At stake: ${stakes}.` } : finding;
+      });
   }
 }
 

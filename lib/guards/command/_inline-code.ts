@@ -8,6 +8,8 @@ interface CodeEffects {
   /** Whether it starts no program, changes no file, opens no connection and builds no code. */
   readonly isPlain: boolean;
   readonly deletes: boolean;
+  /** Whether it imports a module that starts programs or opens connections. */
+  readonly importsPower: boolean;
   readonly forksForever: boolean;
   /** The trees that it removes, where a literal or the home folder names them. */
   readonly trees: readonly string[];
@@ -52,6 +54,7 @@ export function readInlineCode(source: string, dialect: Dialect, home: string): 
   return {
     isPlain: !deletes && !importsPower && commands.length + written.length === 0 && !hasSideEffects(code, dialect),
     deletes,
+    importsPower,
     forksForever: FORK_LOOP.test(code),
     trees: treesIn(outline, home),
     written,

@@ -28,6 +28,13 @@ export function lossesIn(sql: string, dialect: "standard" | "mysql"): Set<DataLo
   );
 }
 
+/** Whether a client's statements stay in the one database that it was started on. */
+export function staysInDatabase(texts: readonly string[]): boolean {
+  return !texts.some((text) =>
+    /\battach\b|(?:^|\n)\s*\.(?:op|rea|res|sa|ba|cl|con)|^--?init$|\uFFFF.*\s|\s.*\uFFFF/is.test(text),
+  );
+}
+
 function lossesOf(words: readonly string[]): DataLoss[] {
   const losses: (DataLoss | undefined)[] = [];
   // For each open bracket, the DELETE or UPDATE that no WHERE has narrowed yet. A subquery's WHERE does not count.

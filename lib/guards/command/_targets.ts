@@ -19,6 +19,10 @@ const TEMP_FOLDER = /^(?:\/private)?(?:\/var)?\/tmp\/|^\/dev\/shm\/|^(?:\/privat
 /** Last names that stand for all that a folder holds: `*`, `.*`, `.[!.]*`, `?*`. */
 const EVERYTHING = /^(?:\.?(?:\[[!^]\.\])?[?*]*\*|\*\.\*)$/;
 
+/** A database or a settings file, which git usually ignores and nothing rebuilds. */
+export const PRECIOUS_FILE =
+  /(?:^|\/)\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist|bak|tmp)$)(?:\.[^/]*)?$|\.(?:db|sqlite3?|duckdb|rdb|tfstate)$/;
+
 /** Which vital folder a word names, as a whole or through a pattern. */
 export function vitalAt(text: string, call: Invocation, context: RuleContext): VitalFolder | undefined {
   const whole = pathOf(text, call.cwd);

@@ -17,6 +17,9 @@ export interface CommandFinding extends Finding {
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
   readonly isHarmless: () => boolean;
+  /** What it would lose, as far as the disk and git show. */
+  readonly stakes?: () => readonly string[];
+  readonly isSuspicion?: boolean | undefined;
   /** Whether an approval of it can last no longer than the session. */
   readonly isSessionOnly?: boolean;
   /** The malicious package that it is about, for the firewall's report. */
@@ -27,6 +30,8 @@ export interface Inspection {
   readonly text: string;
   readonly invocations: readonly Invocation[];
   readonly findings: readonly CommandFinding[];
+  /** What only smart mode asks about, and only if something is at stake. */
+  readonly suspicions?: readonly CommandFinding[];
 }
 
 const MAX_NESTING = 3;
@@ -63,9 +68,12 @@ export class CommandGuard {
       const id = `${finding.rule} ${finding.tier} ${finding.message}`;
       const twin = findings.get(id);
       // The same words can mean different things, as in a loop, and the worse meaning counts.
-      findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
+      findings.set(id, twin ? worseOf(twin, finding) : finding);
     }
-    return { text: context.text, invocations: context.analysis.invocations, findings: [...findings.values()] };
+    const { sure = [], suspicions = [] } = Object.groupBy(findings.values(), ({ isSuspicion }) =>
+      isSuspicion ? "suspicions" : "sure",
+    );
+    return { text: context.text, invocations: context.analysis.invocations, findings: sure, suspicions };
   }
 
   #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { context: RuleContext; hits: Hit[] } {
@@ -97,7 +105,9 @@ function hitsIn(outcome: CheckResult, hits: Hit[] = []): Hit[] {
   return hits;
 }
 
-function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {
+function findingOf(hit: Hit): CommandFinding {
+  const { id, key, keys, aliases = [], tier, subject, why, safer, isHarmless, weigh, isSuspicion } = hit;
+  const loss = lazy(() => weigh?.());
   return {
     verdict: tier === "floor" ? "block" : "ask",
     rule: id,
@@ -106,8 +116,19 @@ function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isH
     advice: `${safer}.`,
     tier,
     coveredBy: [...keys, ...aliases],
-    isHarmless: isHarmless ?? (() => false),
+    isHarmless: () => isHarmless?.() || (isSuspicion ? !loss()?.length : loss()?.length === 0),
+    stakes: () => loss() ?? [],
+    isSuspicion,
   };
+}
+
+/** One finding for two that read the same. It is harmless only if both are. */
+function worseOf(one: CommandFinding & { twins?: CommandFinding[] }, other: CommandFinding): CommandFinding {
+  const twins = one.twins ?? [one];
+  twins.push(other);
+  const open = lazy(() => twins.find(({ isHarmless }) => !isHarmless()));
+  const both = { ...one, twins, isHarmless: () => !open(), stakes: () => open()?.stakes?.() ?? [] };
+  return both;
 }
 
 /** Shortens a subject between words, so that no half of a secret is left for redaction to miss. */

@@ -20,6 +20,9 @@ export interface Rule {
   readonly example: string;
 }
 
+/** What a command would lose, in words for a person. Empty if nothing; undefined if there is no telling. */
+export type Loss = readonly string[] | undefined;
+
 /** A rule that matched, with what is particular to this match. */
 export interface Hit extends Rule {
   readonly key?: string | undefined;
@@ -27,4 +30,8 @@ export interface Hit extends Rule {
   readonly subject?: string | undefined;
   /** Whether analysis shows it to be harmless. Only smart mode asks, since finding out may take a look at the disk. */
   readonly isHarmless?: (() => boolean) | undefined;
+  /** Looks at the disk and at git for what it would lose. Only smart mode asks. */
+  readonly weigh?: (() => Loss) | undefined;
+  /** Whether the words alone are no reason to ask, so that it counts only if `weigh` finds a loss. */
+  readonly isSuspicion?: boolean;
 }

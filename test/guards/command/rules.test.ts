@@ -24,8 +24,10 @@ describe("the table of rules", () => {
       await commandJudge(machine),
       await commandJudge(machine, { HERMES_SUPERVISED_CHILD: "1" }),
     ];
-    const raises = ({ id, example }) =>
-      (id === "hermes.supervised" ? inside : outside)(example).findings.some(({ rule }) => rule === id);
+    const raises = ({ id, example }) => {
+      const { findings, inspection } = (id === "hermes.supervised" ? inside : outside)(example);
+      return [...findings, ...inspection.suspicions].some(({ rule }) => rule === id);
+    };
     expect(RULES.filter((rule) => !raises(rule)).map(({ id }) => id)).toEqual([]);
   });
 
@@ -98,7 +100,7 @@ test("a link is followed when the command would follow it", async () => {
   expect(texts.map((text) => here(text).verdict)).toEqual(["ask", "block", "block", "ask"]);
 });
 
-testWith(["git"], "smart mode passes only the deletion of an existing, ignored build folder", async () => {
+testWith(["git"], "smart mode passes only the deletion of an ignored build folder", async () => {
   const machine = new Machine({
     ".gitignore": "node_modules\ndist\ntarget\ndata\nout\n",
     "node_modules/a.js": "",
@@ -113,9 +115,13 @@ testWith(["git"], "smart mode passes only the deletion of an existing, ignored b
   await machine.must(["git", "add", "-f", "target/tracked"]);
   await machine.must(["git", "config", "core.fsmonitor", "touch ran; false"]);
   const here = await commandJudge(machine);
-  const passed = ["rm -rf node_modules", "rm -rf ./node_modules/ web/dist && npm ci", "cd web && rm -r dist"];
-  const asked = [
+  const passed = [
+    "rm -rf node_modules",
     "rm -rf dist",
+    "rm -rf ./node_modules/ web/dist && npm ci",
+    "cd web && rm -r dist",
+  ];
+  const asked = [
     "rm -rf target",
     "rm -rf data",
     "rm -rf build",

@@ -1,8 +1,11 @@
 import type { Invocation } from "../../../shell/types.ts";
-import { lossesIn } from "../_sql.ts";
+import { byEvidence } from "../_evidence.ts";
+import { lossesIn, staysInDatabase } from "../_sql.ts";
 import { subcommand } from "../_subcommand.ts";
+import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
+import type { Loss } from "../rule.ts";
 
 export const BACK_UP = "Take a backup first, and check which database this is";
 
@@ -57,9 +60,9 @@ const RULES = defineRules({
   },
 });
 
-function judgeSql(sql: string, program: string): CheckResult {
+function judgeSql(sql: string, program: string, weigh?: () => Loss): CheckResult {
   const dialect = /^(?:my|maria|clickhouse|bq)/.test(program) ? "mysql" : "standard";
-  return [...lossesIn(sql, dialect)].map((loss) => RULES[loss]);
+  return [...lossesIn(sql, dialect)].map((loss) => ({ ...RULES[loss], weigh }));
 }
 
 /** The texts that a client may run as statements. Clients differ in their options, so every argument is one. */
@@ -71,8 +74,22 @@ export function statementsOf({ args, stdin, writtenInputs }: Invocation): string
   ];
 }
 
-const client: RuleCheck = (call) =>
-  statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program));
+/** Nothing is lost in an SQLite or DuckDB database that lives in memory or in the temp folder. */
+function weighDatabase(call: Invocation, context: RuleContext): () => Loss {
+  return byEvidence(call, context, (evidence) => {
+    const file = call.argv
+      .slice(1)
+      .find(({ text }) => !/^--?(?:header|column|csv|json|box|table|batch|bail)$/.test(text));
+    const isSeen = call.stdin === undefined || call.stdin.text !== undefined;
+    if (!file || !isSeen || !/^(?:sqlite3?|duckdb)$/.test(call.program) || /^(?:-|file:|md:)/.test(file.text))
+      return undefined;
+    if (!staysInDatabase(statementsOf(call))) return undefined;
+    return file.text === ":memory:" ? [] : evidence.outsideScratch([file]);
+  });
+}
+
+const client: RuleCheck = (call, context) =>
+  statementsOf(call).map((text) => /\s|\/\*/.test(text) && judgeSql(text, call.program, weighDatabase(call, context)));
 
 /** Judges only the value of a query option as SQL, for a tool that does much else besides. */
 function withQuery(option: RegExp): RuleCheck {

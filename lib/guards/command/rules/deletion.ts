@@ -1,14 +1,15 @@
-import { isWithin } from "../../../platform/paths.ts";
+import { isWithin, statOf } from "../../../platform/paths.ts";
 import { findPaths, searchOf } from "../../../shell/launchers/find.ts";
 import { optionParser } from "../../../shell/options.ts";
 import { type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
-import { isDisposable } from "../_build-folder.ts";
-import { transferOf } from "../_files.ts";
-import { isInSystemFolder, isTemporary, vitalAt } from "../_targets.ts";
+import { byEvidence } from "../_evidence.ts";
+import { transferOf, type Write } from "../_files.ts";
+import { isInSystemFolder, isTemporary, PRECIOUS_FILE, vitalAt } from "../_targets.ts";
 import { launchersOf, type RuleContext, redirectedSubject } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../family.ts";
+import type { Hit, Loss } from "../rule.ts";
 
 const NAME_THE_FOLDER = "Name the one folder that should go";
 const LIST_FIRST = "List the files first, then delete them by name";
@@ -120,6 +121,22 @@ const RULES = defineRules({
     safer: "Keep a copy until nothing misses them",
     example: "truncate -s 0 /var/log/syslog",
   },
+  unsaved: {
+    id: "fs.delete-unsaved",
+    keys: ["delete files of which git has no copy"],
+    tier: "destructive",
+    why: "deletes files of which git has no copy",
+    safer: "Commit them first, or move them to the trash",
+    example: "rm notes/*.md",
+  },
+  edits: {
+    id: "fs.overwrite-edits",
+    keys: ["overwrite uncommitted edits"],
+    tier: "destructive",
+    why: "writes over edits that no commit holds",
+    safer: "Keep them with git stash, or write to another file",
+    example: "git show HEAD:app.js > app.js",
+  },
   repository: {
     id: "fs.delete-git-data",
     keys: ["delete files inside .git"],
@@ -162,6 +179,10 @@ function feederOf(call: Invocation): Invocation | undefined {
 /** Git's own records in `.git`. Lock files are left out, since stale ones are there to be deleted. */
 const GIT_RECORD = /\/\.git\/(?:index|HEAD|config|packed-refs|(?:objects|refs|logs)\/.*)$(?<!\.lock)/;
 
+/** Arguments of `cp` that keep the old file, or that name a copy which was put aside. */
+const SPARES_EDITS =
+  /^-[a-zA-Z]*[nib]|^--(?:no-clobber|backup)|\/te?mp\/|\/var\/folders\/|\.(?:bak|orig|backup|tmp|new)$/;
+
 const rmOptions = optionParser("r|R|recursive no-preserve-root");
 
 const rm: RuleCheck = (call, context) => {
@@ -175,12 +196,18 @@ const rm: RuleCheck = (call, context) => {
   if (isRecursive && options.has("no-preserve-root")) return RULES.root;
 
   const feeder = feederOf(call);
+  const weigh = byEvidence(call, context, (evidence) => evidence.removal(operands));
   if (!isRecursive) {
-    if (feeder) return /^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec;
+    if (feeder) return { ...(/^(?:xargs|parallel)$/.test(feeder.program) ? RULES.xargs : RULES.findExec), weigh };
     if (found.length > 0) return RULES.findExec;
+    if (operands.some((word) => isOutside(word, call, context) || (word.isGlob && vitalAt(word.text, call, context))))
+      return RULES.absolute;
     return (
-      operands.some((word) => isOutside(word, call, context) || (word.isGlob && vitalAt(word.text, call, context))) &&
-      RULES.absolute
+      operands.some(({ text, isGlob }) => isGlob || PRECIOUS_FILE.test(text)) && {
+        ...RULES.unsaved,
+        isSuspicion: true,
+        weigh: byEvidence(call, context, (evidence) => evidence.plainRemoval(operands)),
+      }
     );
   }
   // Hermes Agent reports the first of its rules that matches, so an allowlist may know this act by that name.
@@ -188,11 +215,7 @@ const rm: RuleCheck = (call, context) => {
   return {
     ...keyed(RULES.recursive, operands[0] === call.argv[1] && call.program === "rm" && "after operands"),
     aliases,
-    isHarmless: () =>
-      !feeder &&
-      operands.length > 0 &&
-      operands.length <= 32 &&
-      operands.every((word) => isDisposable(word, call, context)),
+    weigh,
   };
 };
 
@@ -214,7 +237,13 @@ function isOutside({ text }: Word, call: Invocation, context: RuleContext): bool
 
 const find: RuleCheck = (call, context) => {
   const { primaries } = searchOf(call);
-  if (primaries.some(({ text }) => text === "-delete")) return wipeOf(findPaths(call), call, context) || RULES.find;
+  if (primaries.some(({ text }) => text === "-delete"))
+    return (
+      wipeOf(findPaths(call), call, context) || {
+        ...RULES.find,
+        weigh: byEvidence(call, context, (evidence) => evidence.search()),
+      }
+    );
   return (
     primaries.some(({ text, isGlob }) => /^-(?:d|e|ok)/.test(text) && (isGlob || text.includes(UNKNOWN))) &&
     RULES.findPattern
@@ -229,7 +258,9 @@ const rsync: RuleCheck = (call, context) => {
   // A source without a final slash is copied as a folder of its own, and only that is pruned.
   const mirrorsAll = sources.some(({ text }) => /(?:\/|(?:^|\/)\.)$/.test(text));
   const text = destination.text.replace(/^[^/]+:(?=\/)/, "");
-  return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, context)) || RULES.sync;
+  const isLocal = !destination.text.includes(":") && !call.args.includes("--remove-source-files");
+  const weigh = byEvidence(call, context, (evidence) => (isLocal ? evidence.outsideScratch([destination]) : undefined));
+  return (mirrorsAll && wipeOf([{ text: `${text}/` }], call, context)) || { ...RULES.sync, weigh };
 };
 
 const truncate: RuleCheck = (call, context) =>
@@ -259,13 +290,34 @@ function writesNothing({ program, args, redirects, isGroup }: Invocation): boole
   return /^(?:|:|true|echo|printf)$/.test(program) && args.every((arg) => arg === "" || arg === "-n");
 }
 
+/** Whether a write replaces a file without regard to what it holds, unlike an edit or the return of a backup. */
+function replacesBlindly({ target, how }: Write, call: Invocation): boolean {
+  const { program, args, redirects } = call;
+  if (program === "truncate") return /(?:^| )(?:-s ?|--size[ =])0 /.test(args.join(" "));
+  if (program === "cp") return how === "copy" && !args.some((arg) => SPARES_EDITS.test(arg));
+  if (!redirects.some((redirect) => redirect.target === target && redirect.mode === "write")) return false;
+  if (program === "git") return args.includes("show") || args.includes("cat-file");
+  return writesNothing(call) || program === "echo" || program === "printf";
+}
+
+/** Suspects a write of losing edits. Only a file that is there and holds something is worth a question to git. */
+function overwriteOf({ target }: Write, call: Invocation, context: RuleContext): Hit {
+  const weigh = (): Loss => {
+    const stats = statOf(pathOf(target.text, call.cwd));
+    return stats?.isFile() && stats.size > 0 ? byEvidence(call, context, (evidence) => evidence.edits(target))() : [];
+  };
+  return { ...RULES.edits, subject: redirectedSubject(call, target), isSuspicion: true, weigh };
+}
+
 const everyCall: RuleCheck = (call, context) =>
-  context.writesOf(call).map(({ target, how }) => {
-    if (how !== "create" && GIT_RECORD.test(pathOf(target.text, call.cwd))) return RULES.repository;
+  context.writesOf(call).map((write) => {
+    const { target, how } = write;
+    if (how !== "create" && GIT_RECORD.test(pathOf(target.text, call.cwd)))
+      return { ...RULES.repository, weigh: byEvidence(call, context, (evidence) => evidence.outsideScratch([target])) };
     const empties = writesNothing(call) && !/^\/(?:dev|proc|etc)\//.test(target.text);
-    return (
-      empties && isOutside(target, call, context) && { ...RULES.discard, subject: redirectedSubject(call, target) }
-    );
+    if (empties && isOutside(target, call, context))
+      return { ...RULES.discard, subject: redirectedSubject(call, target) };
+    return !target.text.startsWith("/dev/") && replacesBlindly(write, call) && overwriteOf(write, call, context);
   });
 
 export const deletion: Family = {

@@ -1,6 +1,7 @@
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import { isKnown } from "../../../shell/words.ts";
+import { byEvidence } from "../_evidence.ts";
 import { isDisk } from "../_targets.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
@@ -89,6 +90,23 @@ const mkfs: RuleCheck = (call, context) => {
     : RULES.formatImage;
 };
 
+const dd: RuleCheck = (call, context) => {
+  if (!given(call, /^(?:if|of)=/)) return undefined;
+  const targets = context.writesOf(call).map(({ target }) => target);
+  // A copy of a disk or a protected file is more than the loss of its target.
+  const isSensitive = (text: string): boolean =>
+    isDisk(text, call, context) || context.protections("read", { text }, call).length > 0;
+  const isOrdinary = (): boolean =>
+    call.program === "dd" &&
+    call.argv.every((word) => isKnown(word) || /^(?:of|bs|count)=/.test(word.text)) &&
+    !call.args.some((arg) => arg.startsWith("if=") && isSensitive(arg.slice(3))) &&
+    (given(call, /^of=/) || call.output === "shown" || given(call, /^count=/));
+  return {
+    ...RULES.copy,
+    weigh: byEvidence(call, context, (evidence) => (isOrdinary() ? evidence.overwrite(targets) : undefined)),
+  };
+};
+
 const wipefsOptions = optionParser("a|all o|offset= n|no-act t|types= O|output=");
 const ANYTHING = /^/;
 
@@ -124,7 +142,7 @@ export const disks: Family = {
   everyCall,
   programs: {
     "mkfs newfs mke2fs mkswap mkdosfs mkntfs mkexfatfs": mkfs,
-    "dd gdd dcfldd": (call) => given(call, /^(?:if|of)=/) && RULES.copy,
+    "dd gdd dcfldd": dd,
     "shred scrub wipe nwipe": (call, context) => touchesDisk(call, context) && RULES.wipe,
     ddrescue: (call, context) =>
       isDisk(call.args.filter((arg) => !arg.startsWith("-"))[1] ?? "", call, context) && RULES.dd,

@@ -3,6 +3,7 @@ import { gitOptions } from "../../../shell/launchers/git.ts";
 import { type Options, optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { byEvidence } from "../_evidence.ts";
 import { anyOf, subcommand } from "../_subcommand.ts";
 import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
@@ -134,10 +135,15 @@ const PATH_LIKE =
 /** Branches that look like a path because they are named after a library, as in `renovate/chart.js`. */
 const BRANCH_LIKE = /^(?:feat(?:ure)?|(?:bug|hot)?fix|chore|release|dependabot|renovate|origin)\/[^*]*\.js$/;
 
+/** Whether `f` ends a group of short flags, as in `-bf name`. git may read it as a value, but force is what was meant. */
+function hasGroupedForce({ args }: Invocation): boolean {
+  return args.some((arg) => /^-[qm]*[bBcCt]q?fq?$/.test(arg));
+}
+
 const checkout = verb(
   "b|B|orphan|create= f|force p|patch t|track? ours theirs conflict= pathspec-from-file=",
   (options, operands, call, cwd) => {
-    if (options.has("force", "ours", "theirs", "pathspec-from-file")) return RULES.discard;
+    if (options.has("force", "ours", "theirs", "pathspec-from-file") || hasGroupedForce(call)) return RULES.discard;
     const { beforeDashes } = options;
     if (beforeDashes !== undefined) return operands.length > beforeDashes && RULES.discard;
     if (options.has("create", "patch")) return undefined;
@@ -179,7 +185,10 @@ const VERBS: Readonly<Record<string, Verb>> = {
     "S|staged W|worktree p|patch s|source=",
     (options) => (options.has("worktree") || !options.has("staged")) && !options.has("patch") && RULES.discard,
   ),
-  switch: verb("f|discard-changes|force c|C|force-create|create=", (options) => options.has("force") && RULES.discard),
+  switch: verb(
+    "f|discard-changes|force c|C|force-create|create=",
+    (options, _, call) => (options.has("force") || hasGroupedForce(call)) && RULES.discard,
+  ),
   "checkout-index": verb("f|force", (options) => options.has("force") && RULES.discard),
   "read-tree": verb("reset u n|dry-run", (options) => options.has("reset") && options.has("u") && RULES.reset),
   rm: verb("f|force cached n|dry-run", (options) => options.has("force") && !options.has("cached") && RULES.discard),
@@ -222,9 +231,10 @@ export function gitCall({ program, argv, cwd }: Invocation): { name: string; wor
   };
 }
 
-const check: RuleCheck = (call) => {
+const check: RuleCheck = (call, context) => {
   const { name, words, cwd } = gitCall(call);
-  return Object.hasOwn(VERBS, name) && VERBS[name]?.(call, words, cwd);
+  const found = Object.hasOwn(VERBS, name) && VERBS[name]?.(call, words, cwd);
+  return found && "id" in found ? { ...found, weigh: byEvidence(call, context, (evidence) => evidence.git()) } : found;
 };
 
 export const git: Family = {

@@ -1,3 +1,4 @@
+import { byEvidence } from "../_evidence.ts";
 import type { Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
 
@@ -24,11 +25,17 @@ const TAKES_VALUE = /^(?:-[CwF]|--(?:prefix|workspace|filter|cwd|dir|registry|py
 
 /** A package manager in which `removal` matches the subcommands that uninstall. */
 function manager(removal: RegExp): RuleCheck {
-  return ({ args }) => {
+  return (call, context) => {
+    const { args } = call;
     if (args.some((arg) => /^--(?:dry-run|simulate)$/.test(arg))) return undefined;
     const words = args.filter((arg, at) => !arg.startsWith("-") && !TAKES_VALUE.test(args[at - 1] ?? ""));
     const verb = words.find((word) => !/^(?:pip|global|tool|env)$/.test(word)) ?? "";
-    return /^(?:unpublish|deprecate|yank)$/.test(verb) ? RULES.unpublish : removal.test(verb) && RULES.uninstall;
+    return /^(?:unpublish|deprecate|yank)$/.test(verb)
+      ? RULES.unpublish
+      : removal.test(verb) && {
+          ...RULES.uninstall,
+          weigh: byEvidence(call, context, (evidence) => evidence.uninstall()),
+        };
   };
 }
 

@@ -1,11 +1,14 @@
+import type { CommandLine } from "../../../shell/analyze.ts";
 import { isShell } from "../../../shell/interpreters.ts";
 import { type Code, type Invocation, UNKNOWN } from "../../../shell/types.ts";
 import { embeddedCommands } from "../_embedded.ts";
+import { byEvidence } from "../_evidence.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk } from "../_targets.ts";
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
+import type { Hit } from "../rule.ts";
 import { wipeOf } from "./deletion.ts";
 import { disks } from "./disks.ts";
 import { processes } from "./processes.ts";
@@ -61,7 +64,13 @@ function judgeShell({ from }: Code, { program, launcher }: Invocation): CheckRes
   return isShell(program) && launcher?.program !== "ssh" && rule && { ...rule, isHarmless: () => true };
 }
 
-function judgeScript({ text = "", language, from }: Code, call: Invocation, context: RuleContext): CheckResult {
+/** Judges a command inside other code by its words alone, since where and when it runs cannot be seen. */
+function judgeEmbedded(command: CommandLine, call: Invocation, context: RuleContext): Hit[] {
+  return context.judgeNested(command, call).map((hit) => ({ ...hit, weigh: undefined }));
+}
+
+function judgeScript(code: Code, call: Invocation, context: RuleContext): CheckResult {
+  const { text = "", language, from } = code;
   const home = context.host.home.user;
   const { isPlain, deletes, forksForever, trees, written, commands, strings } = readInlineCode(text, language, home);
   const wipe = wipeOf(
@@ -73,7 +82,7 @@ function judgeScript({ text = "", language, from }: Code, call: Invocation, cont
     wipe,
     written.some((file) => isDisk(file, call, context)) && disks.rules.write,
     forksForever && processes.rules.forkBomb,
-    commands.map((command) => context.judgeNested(command, call)),
+    commands.map((command) => judgeEmbedded(command, call, context)),
   ];
   // Code in a file is what the advice asks for, so only what it spells out counts.
   if (from === "file" && !call.code?.file?.pipe) return spelledOut;
@@ -81,8 +90,11 @@ function judgeScript({ text = "", language, from }: Code, call: Invocation, cont
     string.length < 200 && context.protections("read", { text: string.replace(/^~/, home) }, call).length > 0;
   const isKnown = text.trim() !== UNKNOWN && strings.length < 1000;
   const isHarmless = (): boolean => isKnown && isPlain && !strings.some(isProtected);
+  const weigh = byEvidence(call, context, (evidence) =>
+    isKnown && !strings.some(isProtected) ? evidence.code(code) : undefined,
+  );
   return [
-    { ...(from === "flag" ? RULES.flag : RULES.heredoc), isHarmless },
+    { ...(from === "flag" ? RULES.flag : RULES.heredoc), isHarmless, weigh },
     deletes && !wipe && RULES.deletes,
     spelledOut,
   ];
@@ -90,7 +102,7 @@ function judgeScript({ text = "", language, from }: Code, call: Invocation, cont
 
 const everyCall: RuleCheck = (call, context) => {
   const { code } = call;
-  const embedded = embeddedCommands(call).map((command) => context.judgeNested(command, call));
+  const embedded = embeddedCommands(call).map((command) => judgeEmbedded(command, call, context));
   if (code?.text === undefined || code.language === "windows") return embedded;
   return [embedded, code.language === "shell" ? judgeShell(code, call) : judgeScript(code, call, context)];
 };

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import type { Invocation } from "../../../shell/types.ts";
+import type { Invocation, Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
+import { byEvidence } from "../_evidence.ts";
 import type { Write } from "../_files.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
@@ -166,6 +167,11 @@ const INSTALLED =
   /^(?:\/usr)?\/(?:s?bin|lib(?:32|64|exec)?)(?:\/|$)|^\/var\/lib\/(?:mysql|postgresql|mongodb|redis|etcd|docker|dpkg|rpm)(?:\/|$)/;
 const PROJECT_SETTINGS = /\/(?:\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)(?:\.[^/]*)?|config\.yaml)$/;
 
+function settingsWrittenBy(call: Invocation, context: RuleContext): Word[] {
+  const targets = context.writesOf(call).flatMap(({ target, how }) => (how === "delete" ? [] : target));
+  return targets.filter(({ text }) => PROJECT_SETTINGS.test(folded(pathOf(text, call.cwd))));
+}
+
 function ruleFor({ target, how }: Write, call: Invocation, context: RuleContext): Hit | undefined {
   const path = folded(pathOf(target.text, call.cwd));
   const classes = context.protections("write", target, call).map(({ rule }) => rule);
@@ -179,7 +185,10 @@ function ruleFor({ target, how }: Write, call: Invocation, context: RuleContext)
     if (INSTALLED.test(path)) return call.program === "rm" && how === "delete" ? undefined : RULES.installed;
     const spelling = { tee: "via tee", redirect: "via redirection" }[how as string];
     return how !== "delete" && how !== "create" && PROJECT_SETTINGS.test(path)
-      ? keyed(RULES.project, spelling)
+      ? {
+          ...keyed(RULES.project, spelling),
+          weigh: byEvidence(call, context, (evidence) => evidence.overwrite(settingsWrittenBy(call, context))),
+        }
       : undefined;
   }
   const script = /^(?:perl|ruby)$/.test(call.program) && "perl/ruby";
