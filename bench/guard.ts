@@ -18,6 +18,22 @@ const TYPICAL: readonly string[] = [
   "sudo rm -rf build/#",
 ];
 
+/** What it costs to ask git whether anything is at stake. The commands are only classified. */
+async function benchEvidence(bench: Bench): Promise<void> {
+  const cwd = join(bench.folder, "repository");
+  for (let index = 0; index < 5000; index++)
+    utimesSync(bench.write(`repository/src/${index % 100}/${index}.js`, `${index}\n`), 1e9, 1e9);
+  for (const args of ["init -q", "add .", "-c user.name=b -c user.email=b@example.com commit -qm first"])
+    Bun.spawnSync(["git", ...args.split(" ")], { cwd, env: { PATH: process.env.PATH, HOME: bench.folder } });
+  const check = (text: string): Promise<Timing> => bench.time({ argv: [bench.hermes, "check", "command", text], cwd });
+  const [without, weighed] = [await check("git status"), await check("git reset --hard")];
+  const added = weighed.ms - without.ms;
+  bench.report("check, git's evidence in 5,000 files", weighed, {
+    text: `${added.toFixed(1)} ms more, of 30`,
+    met: added <= 30,
+  });
+}
+
 export async function benchGuard(bench: Bench): Promise<void> {
   bench.write("home/.hermes/config.yaml", "approvals:\n  mode: smart\n  deny: ['npm publish*']\n");
   const quick = ({ ratio }: Timing): { text: string; met: boolean } => ({ text: "3x", met: ratio <= 3 });
@@ -30,6 +46,8 @@ export async function benchGuard(bench: Bench): Promise<void> {
     exits: 126,
   });
   bench.report("guard, a refusal", refused, quick(refused));
+
+  await benchEvidence(bench);
 
   const real = bench.write("real/npm", readFileSync("/bin/true"));
   chmodSync(real, 0o755);
