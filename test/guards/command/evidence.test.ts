@@ -117,6 +117,7 @@ testWith(["git"], "build output may go, and data may not", async () => {
   await verdicts({
     allow: `rm -rf node_modules/.cache dist/* .venv
       npm run build && rm -rf dist
+      git mv src/b.js src/c.js && rm -rf dist
       cd dist && rm -rf *
       rm -rf dist src/b.js
       find . -name __pycache__ -type d -prune -exec rm -rf {} +
@@ -130,6 +131,7 @@ testWith(["git"], "build output may go, and data may not", async () => {
       rm -rf build
       rm -rf dist/../src
       rm -rf dev.db
+      git mv src dist && rm -rf dist
       mv src dist && rm -rf dist
       find . -name '*.md' -delete
       find . -name __pycache__ -o -delete
@@ -152,6 +154,7 @@ const DISCARDS = `git reset --hard
   git status && git diff > @/a.patch; git fetch && mkdir -p out && echo go && git reset --hard main
   git diff src/a.js && git checkout -- src/a.js
   git checkout .
+  git restore --staged . && git restore .
   git checkout HEAD src/a.js
   git checkout -qf main
   git switch -f main
@@ -252,6 +255,8 @@ testWith(["git"], "code, dependencies and databases of the project's own", async
       python3 -c 'import json; json.dump({}, open("@/a.json", "w"))'
       node -e 'const fs = require("fs"); fs.writeFileSync("package.json", fs.readFileSync("package.json"))'
       python3 -c 'import subprocess; subprocess.run(["git", "log"], stdout=subprocess.PIPE)'
+      python3 -c 'import shutil; shutil.rmtree("@/old", ignore_errors=True)'
+      node -e 'require("fs").rmSync("@/old", {recursive: true})'
       pnpm remove left-pad
       .venv/bin/pip uninstall -y six
       source .venv/bin/activate && pip uninstall six
@@ -260,6 +265,8 @@ testWith(["git"], "code, dependencies and databases of the project's own", async
       sqlite3 :memory: 'create table t(a); drop table t'`,
     ask: `python3 -c 'open("/etc/motd", "w")'
       python3 -c 'open("../a", "w")'
+      python3 -c 'import shutil; shutil.rmtree("@/old"); shutil.rmtree(other)'
+      python3 -c 'import shutil; shutil.rmtree("@/old" + "/../..")'
       python3 -c 'open(".git/config", "a")'
       python3 -c 'open("dev.db", "w")'
       python3 -c 'from pathlib import Path; (Path.home() / "a").write_text("")'

@@ -6,6 +6,7 @@ import { outlineOf } from "../_outline.ts";
 import { hasSideEffects } from "../_side-effects.ts";
 import { PRECIOUS_FILE } from "../_targets.ts";
 import type { Loss } from "../rule.ts";
+import { lossByRemoval } from "./files.ts";
 import type { Scene } from "./scene.ts";
 import { isScratch, isScratchPlace } from "./scratch.ts";
 import { onlyLooks, rearranges } from "./steps.ts";
@@ -18,19 +19,26 @@ const FINDS_PATHS =
 /** A Python call that starts a program which is spelled out in full. */
 const LITERAL_COMMAND =
   /\bsubprocess\.(?:run|call|check_output|check_call)\(\s*(\[\s*"\d+"(?:\s*,\s*"\d+")*[\s,]*\]|"\d+")(?=\s*(?:\)|,(?![^\n]*(?:executable|env|\*\*))))/g;
+/** A call that deletes a path which is spelled out in full. */
+const LITERAL_REMOVAL = /\b(?:shutil\.rmtree|os\.(?:remove|unlink)|(?:rm|unlink)Sync)\("(\d+)"(?=\s*[,)])/g;
+const REMOVES = /\b(?:rm|rimraf|remove|unlink|delete)/;
 const PIPE_CONSTANT = /\bsubprocess\.(?:PIPE|DEVNULL|STDOUT)\b/g;
 
-/** Nothing is lost by inline code that only reads, starts programs that only look, and edits the project's files. */
+/** Nothing is lost by inline code that only reads, starts programs that only look, edits the project and clears scratch. */
 export function lossByCode({ text = "", language }: Code, scene: Scene): Loss {
   if ((language !== "python" && language !== "javascript") || text.includes(UNKNOWN)) return undefined;
   const { deletes, importsPower, written } = readInlineCode(text, language, "");
   const { code, strings } = outlineOf(text, language);
-  const rest = code.replace(PIPE_CONSTANT, "").replace(LITERAL_COMMAND, (whole, literals: string) => {
+  const kept = code.replace(LITERAL_REMOVAL, (whole, at: string) => {
+    const path = strings[Number(at)] ?? "";
+    return /^\/[\w./-]+$/.test(path) && lossByRemoval([literal(path)], scene)?.length === 0 ? "(" : whole;
+  });
+  const rest = kept.replace(PIPE_CONSTANT, "").replace(LITERAL_COMMAND, (whole, literals: string) => {
     const command = [...literals.matchAll(/\d+/g)].map(([at]) => strings[Number(at)]).join(" ");
     return onlyLooks(command.split(" ")) && !/[;&|<>$`\n\\{]|--(?:output|pre|open)| -O/.test(command) ? "(" : whole;
   });
   const withoutWrites = rest.replace(WRITES, "_");
-  if (deletes || importsPower || hasSideEffects(withoutWrites, language)) return undefined;
+  if ((deletes && REMOVES.test(kept)) || importsPower || hasSideEffects(withoutWrites, language)) return undefined;
   if (withoutWrites === rest && written.length === 0) return [];
   const paths = strings.filter((string) => string !== "" && string.length < 300 && !string.includes("\n"));
   return !FINDS_PATHS.test(rest) && [".", ...paths].every((path) => mayBeEdited(path, scene)) ? [] : undefined;

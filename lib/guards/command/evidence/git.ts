@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { isWithin, repositoryRoot, statOf, upwards } from "../../../platform/paths.ts";
 import { gitOptions } from "../../../shell/launchers/git.ts";
 import { type Options, optionParser } from "../../../shell/options.ts";
-import type { Word } from "../../../shell/types.ts";
+import type { Invocation, Word } from "../../../shell/types.ts";
 import { isKnown, literal, partOf } from "../../../shell/words.ts";
 import { launchersOf, textsOf } from "../context.ts";
 import type { Loss } from "../rule.ts";
@@ -26,6 +26,8 @@ const COSMETIC = /^(?:user|color|advice|commit|init)\.|^core\.(?:pager|editor|qu
 /** Subcommands that change only the files of one work tree, and those that change only one repository. */
 const IN_WORK_TREE = /^(?:checkout|switch|restore|reset|clean|rm|checkout-index|read-tree)$/;
 const IN_REPOSITORY = /^(?:branch|tag|stash|reflog|gc|prune|update-ref|filter-branch|filter-repo)$/;
+const UNSTAGES =
+  /^restore (?:--staged|-S) (?:-- )?(?:[^-]\S* )+$|^reset (?:-q )?(?:$|(?:HEAD|--) (?:-- )?(?:[^-]\S* )*$)/;
 const CONFLICT = /U|AA|DD/;
 const STASHES_ALL = /^stash (?:push )?(?:(?:-[qua]|--(?:quiet|include-untracked|all)|(?:-u?m|--message) \S+) )*$/;
 
@@ -33,7 +35,12 @@ const STASHES_ALL = /^stash (?:push )?(?:(?:-[qua]|--(?:quiet|include-untracked|
 function isSettled({ scene, folder, checkout }: Act, paths: readonly string[] = [], mayMove = true): boolean {
   const isPlain = paths.length > 0 && !paths.some((path) => /^[:/]|[*?[]/.test(path));
   const places = isPlain ? paths.map((path) => join(folder, path)) : [checkout.root];
-  const effects = scene.steps.map(effectOf);
+  // Taking files out of the index changes nothing if none is staged.
+  const isIdle = (step: Invocation): boolean =>
+    step.cwd === scene.call.cwd &&
+    UNSTAGES.test(gitWordsOf(step)) &&
+    checkout.changes([]).every(({ state }) => state[0] === " ");
+  const effects = scene.steps.filter((step) => !isIdle(step)).map(effectOf);
   return !effects.includes("any") && (mayMove || !effects.includes("moves")) && !writesTo(places, scene);
 }
 

@@ -59,6 +59,7 @@ export function effectOf(step: Invocation): Effect {
     return GIT_EFFECTS.find(([, pattern]) => pattern.test(words))?.[0] ?? "any";
   }
   if (program === "find") return args.some((arg) => /^-f(?:print|ls)/.test(arg)) ? "any" : "none";
+  if (program === "gh" && args[0] === "pr" && args[1] === "merge") return "moves";
   if (program === "gh") return /^(?:view|list|status|checks|diff)$/.test(args[1] ?? "") ? "none" : "any";
   const isFollowed = code?.language === "shell" && code.text !== undefined;
   return LOOKS.test(program) || ACCOUNTED.test(program) || isFollowed ? "none" : "any";
@@ -80,7 +81,11 @@ export function writesTo(places: readonly string[], scene: Scene): boolean {
 export function rearranges(place: string, through: boolean, scene: Scene, isSpare: (path: string) => boolean): boolean {
   return scene.steps.some((step) => {
     const { program, args } = step;
-    if (/^(?:mount|bindfs|sshfs|rclone)$/.test(program) || /^(?:mv|worktree move) /.test(gitWordsOf(step))) return true;
+    if (/^(?:mount|bindfs|sshfs|rclone)$/.test(program) || gitWordsOf(step).startsWith("worktree move ")) return true;
+    if (gitWordsOf(step).startsWith("mv ")) {
+      const end = args[0] === "mv" ? scene.placeOf(literal(args.at(-1) ?? ""), true, step) : undefined;
+      return end === undefined || overlaps(end, place);
+    }
     const moves = program === "mv" || args.some((arg) => /^--remove-(?:source-)?files$/.test(arg));
     const links = program === "ln" || (program === "cp" && args.some((arg) => /^-[a-zA-Z]*s|^--sym/.test(arg)));
     if (!moves && !links) return false;

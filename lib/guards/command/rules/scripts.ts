@@ -95,7 +95,7 @@ function judgeScript(code: Code, call: Invocation, context: RuleContext): CheckR
   );
   return [
     { ...(from === "flag" ? RULES.flag : RULES.heredoc), isHarmless, weigh },
-    deletes && !wipe && RULES.deletes,
+    deletes && !wipe && { ...RULES.deletes, weigh },
     spelledOut,
   ];
 }
