@@ -23,6 +23,14 @@ export interface Approvers {
   readonly remember: (entries: readonly string[]) => Promise<unknown>;
 }
 
+/** What "always" stores: entries for the command's own findings, and one for each script as it now is. */
+function entriesFor(text: string, findings: readonly CommandFinding[]): string[] {
+  const typed = findings.filter(({ script }) => script === undefined);
+  const own = typed.length > 0 ? lastingEntries(text, typed) : [];
+  if (typed.length > 0 && own.length === 0) return [];
+  return [...own, ...new Set(findings.flatMap(({ script }) => script ?? []))];
+}
+
 /** Takes a ruling of "ask" to the session's earlier answers, then to a model, then to a person. */
 export async function decide(ruling: Ruling, approvers: () => Approvers): Promise<Decision> {
   const { text } = ruling.inspection;
@@ -33,10 +41,12 @@ export async function decide(ruling: Ruling, approvers: () => Approvers): Promis
   const findings = session?.unapproved(text, ruling.findings) ?? ruling.findings;
   if (findings.length === 0) return { isAllowed: true, by: "session", findings: ruling.findings };
 
-  const opinion = findings.some(({ tier }) => tier === "personal") ? undefined : await model?.(text, findings);
+  // A model is shown the command, and not the scripts that it starts.
+  const needsPerson = findings.some(({ tier, script }) => tier === "personal" || script !== undefined);
+  const opinion = needsPerson ? undefined : await model?.(text, findings);
   if (opinion) return { isAllowed: opinion === "APPROVE", by: "model", findings };
 
-  const lasting = lastingEntries(text, findings);
+  const lasting = entriesFor(text, findings);
   const answer = await person({ text, findings, lasting, hasSession: session !== undefined });
   if (!answer) return { isAllowed: approvesUnattended, by: "unattended", findings };
   if (answer === "for-session") session?.approve(text, findings);

@@ -1,4 +1,5 @@
 import type { CommandGuard } from "../guards/command/guard.ts";
+import { mayStartScript } from "../guards/command/scripts/starters.ts";
 import type { CommandLine } from "../shell/analyze.ts";
 import { managerNameOf, registersServer } from "../supplychain/installs/programs.ts";
 import type { Vetter } from "../supplychain/vet.ts";
@@ -18,10 +19,17 @@ interface Gates {
 /** Puts a command before each gate in turn, up to the first that blocks it. `decide` takes what is left to a person. */
 export async function evaluate(line: CommandLine, cwd: string, gates: Gates): Promise<Ruling> {
   let ruling = gates.policy.judge(gates.commands, line, cwd);
-  for (const gate of [vetInstalls, askScanner, creditSandbox]) {
+  for (const gate of [readScripts, vetInstalls, askScanner, creditSandbox]) {
     if (ruling.verdict !== "block") ruling = await gate(ruling, cwd, gates);
   }
   return ruling;
+}
+
+/** Adds what is found in the scripts that the command starts. */
+async function readScripts(ruling: Ruling, cwd: string, gates: Gates): Promise<Ruling> {
+  const { policy } = gates;
+  if (!policy.readsScripts || !ruling.inspection.invocations.some(mayStartScript)) return ruling;
+  return policy.adding(ruling, await (await import("./scripts.ts")).judgeScripts(ruling.inspection, cwd, gates));
 }
 
 /** Adds what is known against the packages that the command would install. */

@@ -3,7 +3,8 @@ import type { Settings } from "../config/schema.ts";
 import type { CommandFinding, CommandGuard, Inspection } from "../guards/command/guard.ts";
 import { type Verdict, verdictOf } from "../guards/verdict.ts";
 import type { CommandLine } from "../shell/analyze.ts";
-import { Allowlist } from "./allowlist.ts";
+import type { Invocation } from "../shell/types.ts";
+import { Allowlist, isCompound } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";
 
 /** What can be said of a command without a model or a person. */
@@ -20,6 +21,8 @@ export class Policy {
   /** Whether approval is switched off. The floor and the deny rules still hold. */
   readonly isOff: boolean;
   readonly isSmart: boolean;
+  /** Whether the scripts that a command starts are judged too. Manual mode judges the words alone. */
+  readonly readsScripts: boolean;
   readonly #allowlist: Allowlist;
   readonly #denied: PatternList;
   readonly #alwaysAsk: PatternList;
@@ -28,6 +31,7 @@ export class Policy {
   constructor(settings: Settings, project: ProjectPolicy | undefined, isYolo: boolean) {
     this.isOff = isYolo || settings["approvals.mode"] === "off";
     this.isSmart = settings["approvals.mode"] === "smart";
+    this.readsScripts = settings["approvals.mode"] !== "manual";
     this.#allowlist = new Allowlist(settings.command_allowlist);
     this.#denied = patternList([...settings["approvals.deny"], ...(project?.deny ?? [])]);
     this.#alwaysAsk = patternList([...settings["approvals.ask"], ...(project?.ask ?? [])]);
@@ -48,6 +52,12 @@ export class Policy {
     return this.isOff || this.#allowlist.coversCommand(inspection);
   }
 
+  /** What the deny and ask rules say of some commands in a script. */
+  listed(invocations: readonly Invocation[]): CommandFinding[] {
+    const inspection = { text: "", invocations, findings: [] };
+    return [...this.#denied(inspection).map(deniedFinding), ...this.#alwaysAsk(inspection).map(askFinding)];
+  }
+
   #rule(inspection: Inspection): Ruling {
     const ruling = (by: Ruling["by"], findings: readonly CommandFinding[] = []): Ruling => ({
       verdict: verdictOf(findings).verdict,
@@ -57,13 +67,16 @@ export class Policy {
     });
 
     const floor = inspection.findings.filter(({ tier }) => tier === "floor");
-    if (floor.length > 0) return ruling("floor", floor);
+    if (floor.length > 0) return ruling(floor[0]?.rule === "policy.deny" ? "deny-rule" : "floor", floor);
     const denied = this.#denied(inspection);
     if (denied.length > 0) return ruling("deny-rule", denied.map(deniedFinding));
     if (this.isOff) return ruling("yolo");
-    if (this.#allowlist.coversCommand(inspection)) return ruling("allowlist");
+    const isCovered = this.#allowlist.coversCommand(inspection);
+    // "Always" may have stored a list of commands for the sake of one of them, when a script in it held something else.
+    const scripted = inspection.findings.filter(({ script }) => script !== undefined);
+    if (isCovered && (scripted.length === 0 || !isCompound(inspection))) return ruling("allowlist");
 
-    const raised = [...inspection.findings, ...this.#alwaysAsk(inspection).map(askFinding)];
+    const raised = isCovered ? scripted : [...inspection.findings, ...this.#alwaysAsk(inspection).map(askFinding)];
     const unlisted = raised.filter((finding) => !this.#allowlist.coversFinding(finding));
     const open = this.isSmart ? unlisted.filter(({ isHarmless }) => !isHarmless()) : unlisted;
     if (open.length > 0 || raised.length === 0) return ruling("rules", open);

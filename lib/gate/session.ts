@@ -62,8 +62,9 @@ export class Session {
   }
 }
 
-/** What an approval of a finding covers: its rule, or this one command, as a digest since it may hold a secret. */
-function scopeOf(text: string, { tier, rule }: CommandFinding): string {
+/** What an approval of a finding covers: its rule, one script, or this one command, as a digest since it may hold a secret. */
+function scopeOf(text: string, { tier, rule, script }: CommandFinding): string {
+  if (script !== undefined) return `${script} ${rule}`;
   return tier === "personal" ? `command ${digest(text)}` : rule;
 }
 

@@ -1,5 +1,5 @@
 import type { Scope } from "./_scope.ts";
-import { type Condition, type Invocation, ShellError, type Stream, type Word } from "./types.ts";
+import { type Condition, type Invocation, type Position, ShellError, type Stream, type Word } from "./types.ts";
 
 /** Where in a script the walk is: everything that a command inherits from what surrounds it. */
 export interface Frame {
@@ -17,6 +17,8 @@ export interface Frame {
   readonly depth: number;
   readonly condition?: Condition | undefined;
   readonly isGroup?: boolean;
+  readonly isLooping?: boolean;
+  readonly position?: Position | undefined;
 }
 
 /** What a command or a list prints. Empty if that is unknown. */

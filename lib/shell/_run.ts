@@ -40,6 +40,11 @@ export class Runner {
       throw new ShellError("limit", `it amounts to more than ${LIMITS.commands} commands`);
   }
 
+  /** Takes back some of what was spent, so that the rest of a long script can be followed. */
+  allow(amount: number): void {
+    this.#spent = Math.min(this.#spent, LIMITS.commands - amount);
+  }
+
   run(argv: readonly Word[], redirects: readonly Redirect[], frame: Frame, choose: Choose): Output {
     const invocation = this.#record(argv, redirects, frame, choose);
     this.spend(costOf(invocation));
@@ -76,6 +81,7 @@ export class Runner {
       output,
       code,
       writtenInputs: this.#writtenTo(words, stdin, cwd),
+      position: frame.position,
       isGroup: frame.isGroup ?? false,
       isRecursion: frame.calling.includes(name),
     };

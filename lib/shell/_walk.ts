@@ -1,6 +1,7 @@
 import type {
   AndOr,
   Assignment,
+  Case,
   Command,
   Function as FunctionNode,
   ParsedScript,
@@ -9,13 +10,14 @@ import type {
   Statement,
   SyntaxNode,
 } from "unbash";
+import { reachableArms } from "./_arms.ts";
 import { Expander } from "./_expand.ts";
 import { deeper, type Frame, type Output } from "./_frame.ts";
 import { resolveRedirections } from "./_redirects.ts";
 import { Runner } from "./_run.ts";
 import { type Choose, forEachChoice, type Scope, type ShellValue } from "./_scope.ts";
-import { checked, parseScript, refuseStrayParenthesis } from "./syntax.ts";
-import { type Stream, UNKNOWN, type Word } from "./types.ts";
+import { checked, parseScript, refuseStrayParenthesis, soundStatements } from "./syntax.ts";
+import { type Position, type ScriptStart, ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { computed, literal } from "./words.ts";
 
 interface Definition {
@@ -24,19 +26,58 @@ interface Definition {
   isCalled: boolean;
 }
 
+/** How often a file may overrun a limit, and how many commands it is allowed after each time. */
+const MAX_OVERRUNS = 50;
+const AFTER_OVERRUN = 500;
+
 /** Follows a script's syntax the way the shell would, taking every branch. */
 export class Walker {
   readonly runner: Runner = new Runner((text, frame) => this.text(text, frame));
   readonly #homeOf: (user: string) => string;
   readonly #definitions: Definition[] = [];
   readonly #functions = new Map<string, Definition>();
+  readonly #asBash: (text: string) => string;
+  /** The outermost text. */
+  #root: string | undefined;
+  #start: ScriptStart | undefined;
 
-  constructor(homeOf: (user: string) => string) {
+  /** `asBash` translates each text before it is parsed. */
+  constructor(homeOf: (user: string) => string, asBash: (text: string) => string = (text) => text) {
     this.#homeOf = homeOf;
+    this.#asBash = asBash;
   }
 
   text(text: string, frame: Frame): Output {
-    return this.#list(parseScript(text).commands, { ...frame, source: text });
+    const source = this.#asBash(text);
+    this.#root ??= source;
+    return this.#list(parseScript(source).commands, { ...frame, source });
+  }
+
+  /** Walks a file's text, and passes over each statement that is broken or too costly. */
+  script(text: string, start: ScriptStart, outer: Frame): void {
+    const frame = { ...outer, source: this.#asBash(text), env: start.env };
+    this.#root = frame.source;
+    this.#start = start;
+    for (const [name, value] of start.env) frame.scope.set(name, [[value]]);
+    for (const name of ["0", "BASH_SOURCE"]) frame.scope.set(name, [[literal(start.name)]]);
+    frame.scope.set("@", [start.parameters]);
+    let overruns = 0;
+    const attempt = (walk: () => unknown): void => {
+      try {
+        if (overruns < MAX_OVERRUNS) walk();
+      } catch (error) {
+        if (!(error instanceof ShellError || error instanceof RangeError)) throw error;
+        overruns++;
+        this.runner.allow(AFTER_OVERRUN);
+      }
+    };
+    attempt(() => {
+      for (const statement of soundStatements(frame.source)) attempt(() => this.#list([statement], frame));
+    });
+    for (const [name, definition] of this.#functions) {
+      if (!definition.isCalled && start.calledLater.has(name))
+        attempt(() => this.#call(definition, [computed([])], frame));
+    }
   }
 
   /** Walks the functions that nothing called, since a shell that lives on may still call them later. */
@@ -83,10 +124,10 @@ export class Walker {
         this.#expanding(frame, (expander) =>
           [node.word, ...node.items.flatMap(({ pattern }) => pattern)].map((word) => expander.search(word)),
         );
-        return this.#branches([...node.items.map(({ body }) => body), undefined], frame);
+        return this.#branches(this.#armsOf(node, frame), frame);
       case "While":
         this.#node(node.clause, frame);
-        return this.#branches([node.body, undefined], frame);
+        return this.#branches([node.body, undefined], { ...frame, isLooping: true });
       case "For":
       case "Select": {
         const words: Word[] = [];
@@ -99,13 +140,13 @@ export class Walker {
           node.name.value,
           words.map((word) => [word]),
         );
-        return this.#branches([node.body, undefined], frame);
+        return this.#branches([node.body, undefined], { ...frame, isLooping: true });
       }
       case "ArithmeticFor":
         this.#expanding(frame, (expander) =>
           [node.initialize, node.test, node.update].map((part) => part && expander.search(part)),
         );
-        return this.#branches([node.body, undefined], frame);
+        return this.#branches([node.body, undefined], { ...frame, isLooping: true });
       case "Function": {
         const definition = { node, frame: { ...frame, scope: frame.scope.fork() }, isCalled: false };
         this.#definitions.push(definition);
@@ -116,6 +157,23 @@ export class Walker {
         this.#expanding(frame, (expander) => expander.search(node));
         return { text: "" };
     }
+  }
+
+  /** The bodies of a `case` that may run. In a file, those that its arguments rule out are left out. */
+  #armsOf(node: Case, frame: Frame): (SyntaxNode | undefined)[] {
+    const subjects: Word[] = [];
+    // A loop is walked once, so only the arguments are known for its later rounds.
+    const isSettled = !frame.isLooping || /^"?\$\{?\d/.test(node.word.text);
+    if (this.#start && isSettled && !/\$\(|`/.test(node.word.text)) {
+      this.#expanding(frame, (expander) => subjects.push(expander.single(node.word)));
+      subjects.push(...this.#start.parameters);
+    }
+    return [...reachableArms(node, subjects), undefined];
+  }
+
+  /** Where a node stands, if it is part of the outermost text. */
+  #positionOf({ pos }: SyntaxNode, { source, position }: Frame): Position | undefined {
+    return source === this.#root ? { source, offset: pos } : position;
   }
 
   /** Walks alternatives of which one runs, and merges their scopes. Undefined stands for running none. */
@@ -157,11 +215,12 @@ export class Walker {
   }
 
   #redirected({ command, redirects: nodes }: Redirected, frame: Frame): Output {
+    const position = this.#positionOf(command, frame);
     let stdin = frame.stdin;
     this.#expanding(frame, (expander, choose) => {
       const resolved = resolveRedirections(nodes, expander, frame.stdin);
       stdin = resolved.stdin;
-      this.runner.run([], resolved.redirects, { ...frame, isGroup: true }, choose);
+      this.runner.run([], resolved.redirects, { ...frame, position, isGroup: true }, choose);
     });
     return this.#node(command, { ...frame, stdin });
   }
@@ -173,7 +232,7 @@ export class Walker {
     forEachChoice((choose) => {
       const scope = frame.scope.fork();
       scopes.push(scope);
-      outputs.push(this.#simple(node, { ...frame, scope }, choose));
+      outputs.push(this.#simple(node, { ...frame, scope, position: this.#positionOf(node, frame) }, choose));
     });
     frame.scope.join(scopes);
     return outputs.length === 1 ? (outputs[0] ?? {}) : {};

@@ -2,7 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { type Frame, LIMITS } from "./_frame.ts";
 import { forEachChoice, Scope, type ShellValue } from "./_scope.ts";
 import { Walker } from "./_walk.ts";
-import { type Invocation, ShellError, UNKNOWN } from "./types.ts";
+import { type Invocation, type ScriptStart, ShellError, UNKNOWN } from "./types.ts";
 import { looksLikeWindows } from "./windows.ts";
 import { literal, quoted } from "./words.ts";
 
@@ -39,6 +39,13 @@ export function analyze(line: CommandLine, setting: AnalysisOptions): Analysis {
   const plain = typeof line === "string" ? undisguised(line) : line.map(undisguised);
   if (commandText(plain) === commandText(line)) return analysis;
   return { ...analysis, invocations: [...analysis.invocations, ...analyzeOnce(plain, setting).invocations] };
+}
+
+/** The programs that a script from a file would run, as far as it can be followed. */
+export function analyzeScript(text: string, start: ScriptStart, setting: AnalysisOptions): Analysis {
+  const walker = new Walker(setting.homeOf);
+  walker.script(text, start, firstFrame(setting));
+  return { invocations: walker.runner.invocations };
 }
 
 function analyzeOnce(line: CommandLine, setting: AnalysisOptions): Analysis {

@@ -1,4 +1,4 @@
-import { type Command, type ParsedScript, parse } from "unbash";
+import { type Command, type ParsedScript, parse, type Statement } from "unbash";
 import { print } from "unbash/printer";
 import { ShellError } from "./types.ts";
 
@@ -11,6 +11,12 @@ export function checked(script: ParsedScript | undefined): ParsedScript {
 
 export function parseScript(text: string): ParsedScript {
   return checked(parse(text));
+}
+
+/** The statements before the first mistake, which a shell would run. */
+export function soundStatements(text: string): readonly Statement[] {
+  const { commands, errors } = parse(text);
+  return commands.filter(({ end }) => end <= (errors?.[0]?.pos ?? text.length));
 }
 
 /** Throws at a `(` among a command's words, which bash rejects and unbash passes over. */

@@ -84,6 +84,23 @@ export interface Invocation {
   readonly code: Code | undefined;
   /** What earlier commands wrote to the files that it names or is redirected from. */
   readonly writtenInputs: readonly string[];
+  /** Where it stands in the outermost text, or where the command that started it does. */
+  readonly position?: Position | undefined;
+}
+
+export interface Position {
+  readonly source: string;
+  readonly offset: number;
+}
+
+/** How a script from a file is started. Such text is followed as far as it can be, and past its mistakes. */
+export interface ScriptStart {
+  /** What `$0` holds. */
+  readonly name: string;
+  readonly parameters: readonly Word[];
+  readonly env: ReadonlyMap<string, Word>;
+  /** The programs that the text around it runs, which may be functions that the script defines. */
+  readonly calledLater: ReadonlySet<string>;
 }
 
 /** Text that the shell would reject, or that is too large or too deep to judge. */

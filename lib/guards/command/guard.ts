@@ -2,8 +2,8 @@ import { agentCheckouts } from "../../config/venvs.ts";
 import type { Env } from "../../platform/env.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { secretKindOf } from "../../redact/names.ts";
-import { analyze, type CommandLine, commandText } from "../../shell/analyze.ts";
-import { type Invocation, UNKNOWN } from "../../shell/types.ts";
+import { analyze, analyzeScript, type CommandLine, commandText } from "../../shell/analyze.ts";
+import { type Invocation, type ScriptStart, UNKNOWN } from "../../shell/types.ts";
 import { written } from "../../shell/words.ts";
 import type { Finding } from "../verdict.ts";
 import { type CommandHost, RuleContext } from "./context.ts";
@@ -19,6 +19,8 @@ export interface CommandFinding extends Finding {
   readonly isHarmless: () => boolean;
   /** Whether an approval of it can last no longer than the session. */
   readonly isSessionOnly?: boolean;
+  /** If it stands in a script: a name for that script with this content, started in this way. An approval holds for that alone. */
+  readonly script?: string;
   /** The malicious package that it is about, for the firewall's report. */
   readonly malware?: Readonly<{ ecosystem: string; name: string; version: string | null; ids: readonly string[] }>;
 }
@@ -27,6 +29,20 @@ export interface Inspection {
   readonly text: string;
   readonly invocations: readonly Invocation[];
   readonly findings: readonly CommandFinding[];
+}
+
+/** A script that a command line starts. */
+interface StartedScript extends ScriptStart {
+  readonly text: string;
+  readonly folder: string;
+  /** What has run before it, and may have changed what the disk shows. */
+  readonly earlier: readonly Invocation[];
+}
+
+interface ScriptInspection {
+  readonly invocations: readonly Invocation[];
+  readonly hits: readonly { readonly hit: Hit; readonly call: Invocation }[];
+  readonly context: RuleContext;
 }
 
 const MAX_NESTING = 3;
@@ -55,6 +71,10 @@ export class CommandGuard {
     });
   }
 
+  get host(): CommandHost {
+    return this.#host;
+  }
+
   inspect(line: CommandLine, cwd: string): Inspection {
     const budget = { nested: MAX_NESTED_COMMANDS, deadline: performance.now() + MAX_SECONDS * 1000 };
     const { context, hits } = this.#judge(line, cwd, 0, budget);
@@ -66,6 +86,24 @@ export class CommandGuard {
       findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
     }
     return { text: context.text, invocations: context.analysis.invocations, findings: [...findings.values()] };
+  }
+
+  /** Applies the rules to a script that a command line in `cwd` starts, until `deadline`. Nothing is refused for its form. */
+  inspectScript(script: StartedScript, cwd: string, deadline: number): ScriptInspection {
+    const { places } = this.#host.paths;
+    const setting = { cwd: script.folder, env: this.#variables, homeOf: (user: string) => places.homeOf(user) };
+    const { invocations } = analyzeScript(script.text, script, setting);
+    const budget = { nested: MAX_NESTED_COMMANDS, deadline };
+    const analysis = { invocations: [...script.earlier, ...invocations] };
+    const context = new RuleContext(this.#host, script.text, cwd, analysis, (nested, caller) =>
+      budget.nested-- > 0 ? this.#judge(nested, caller.cwd, 1, budget).hits : [],
+    );
+    const hits = invocations.flatMap((call) =>
+      performance.now() > deadline
+        ? []
+        : hitsIn(checksFor(call).map((check) => check(call, context))).map((hit) => ({ hit, call })),
+    );
+    return { invocations, hits, context };
   }
 
   #judge(line: CommandLine, cwd: string, depth: number, budget: Budget): { context: RuleContext; hits: Hit[] } {
@@ -97,7 +135,7 @@ function hitsIn(outcome: CheckResult, hits: Hit[] = []): Hit[] {
   return hits;
 }
 
-function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {
+export function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {
   return {
     verdict: tier === "floor" ? "block" : "ask",
     rule: id,
