@@ -8,6 +8,7 @@ import {
 } from "unbash";
 import { braceAlternatives } from "./_braces.ts";
 import { applyOperation } from "./_parameters.ts";
+import { qualifiersIn } from "./_qualifiers.ts";
 import type { Choose, Scope, ShellValue } from "./_scope.ts";
 import { parseScript } from "./syntax.ts";
 import { ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
@@ -119,7 +120,7 @@ export class Expander {
       case "SimpleExpansion":
         return this.#spread(this.#variable(part.text.slice(1)), splits);
       case "ParameterExpansion":
-        return this.#spread(this.#parameter(part), splits);
+        return this.#spread(this.#zshParameter(part.text) ?? this.#parameter(part), splits);
       case "CommandExpansion": {
         if (part.text.startsWith("${") && !part.text.endsWith("}"))
           throw new ShellError("malformed", "unterminated ${");
@@ -133,6 +134,8 @@ export class Expander {
       }
       default:
         this.search(part);
+        if (part.type === "ExtendedGlob")
+          for (const code of qualifiersIn(part.text.slice(2, -1))?.code ?? []) this.#run(code);
         if (part.type === "ArithmeticExpansion") return [{ text: UNKNOWN }];
         // An extended pattern such as !(keep) can match nearly anything.
         return [{ text: part.type === "ExtendedGlob" ? "*" : part.text, isGlob: part.type !== "BraceExpansion" }];
@@ -145,6 +148,22 @@ export class Expander {
     const value = choose(key, scope.get(key));
     if (key !== "@" || !/^\d/.test(name)) return value;
     return [value[Number(name) - 1] ?? (value.at(-1)?.text === UNKNOWN ? value.at(-1) : undefined) ?? literal("")];
+  }
+
+  #run(text: string): Stream {
+    this.#around.spend(text.length / 100);
+    return this.#around.substitute(parseScript(text), text, true);
+  }
+
+  /** The value of an expansion that only zsh has, such as `${(f)"$(…)"}` or `${=name}`. The parser does not look inside those. */
+  #zshParameter(text: string): ShellValue | undefined {
+    const [, flags = "", rest] = /^\$\{(\([^)]*\)[=~^]*|[=~^]+|(?=\$[({]|"))(.*)\}$/s.exec(text) ?? [];
+    if (rest === undefined) return undefined;
+    if (!/^\w+$/.test(rest)) return [computed(this.#run(`: \${_#${rest}}`).feeds)];
+    const value = this.#variable(rest);
+    // The flag `e` expands the value once more.
+    if (/^\([\w@%]*e/.test(flags)) for (const word of value) this.#run(`: "${word.text}"`);
+    return /^[(@fz)=~^]*$/.test(flags) ? value : [computed(value.flatMap(({ feeds }) => feeds))];
   }
 
   #parameter({ parameter, prefix, index, operation }: ParameterExpansionPart): ShellValue {

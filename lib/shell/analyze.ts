@@ -2,6 +2,7 @@ import type { Env } from "../platform/env.ts";
 import { type Frame, LIMITS } from "./_frame.ts";
 import { forEachChoice, Scope, type ShellValue } from "./_scope.ts";
 import { Walker } from "./_walk.ts";
+import { fromZsh } from "./_zsh.ts";
 import { type Invocation, type ScriptStart, ShellError, UNKNOWN } from "./types.ts";
 import { looksLikeWindows } from "./windows.ts";
 import { literal, quoted } from "./words.ts";
@@ -43,13 +44,27 @@ export function analyze(line: CommandLine, setting: AnalysisOptions): Analysis {
 
 /** The programs that a script from a file would run, as far as it can be followed. */
 export function analyzeScript(text: string, start: ScriptStart, setting: AnalysisOptions): Analysis {
-  const walker = new Walker(setting.homeOf);
+  const walker = new Walker(
+    setting.homeOf,
+    /\.zsh$|\.zshrc$/.test(start.name) || /^#!.*zsh/.test(text) ? fromZsh : undefined,
+  );
   walker.script(text, start, firstFrame(setting));
   return { invocations: walker.runner.invocations };
 }
 
+/** Reads a line as bash would, and if bash would reject it, as zsh would. */
 function analyzeOnce(line: CommandLine, setting: AnalysisOptions): Analysis {
-  const walker = new Walker(setting.homeOf);
+  const asBash = walk(line, setting, new Walker(setting.homeOf));
+  // To bash, zsh's `repeat` loop is a program with arguments.
+  const mayBeZsh = asBash.error
+    ? asBash.error.kind === "malformed"
+    : asBash.invocations.some(({ program }) => program === "repeat");
+  if (!mayBeZsh || asBash.isWindows) return asBash;
+  const asZsh = walk(line, setting, new Walker(setting.homeOf, fromZsh));
+  return asZsh.error ? asBash : asZsh;
+}
+
+function walk(line: CommandLine, setting: AnalysisOptions, walker: Walker): Analysis {
   const { runner } = walker;
   const frame = firstFrame(setting);
   try {
