@@ -113,7 +113,7 @@ class Translator {
     if (this.#take(/\([ \t]*\)/y)) return this.#anonymous();
     const defined = this.#take(/[\w:.+-]+[ \t]*\([ \t]*\)/y);
     if (defined) return `${defined}${this.#gap()} { ${this.#command()}; }`;
-    const condition = this.#take(CONDITION);
+    const condition = this.#sees(/\[\[\s/y) ? this.#need(CONDITION) : this.#take(CONDITION);
     if (condition)
       return (
         condition.replace(/(?<=\s[=!]?= [^\s$@*?+!("']*)\(|\(#q[N./@]*\)/g, (found) => (found === "(" ? "@(" : "")) +

@@ -11,8 +11,10 @@ const FILE_OPTIONS = optionParser("f|queries-file|file= c|e|command= d= h= U=");
 /** A client's own command that runs another file. */
 const INCLUDE = /(?:^|;)[ \t]*(?:\.read|\\ir?|\\include|\\\.|source)[ \t]+["']?([^\s"';]+)/gim;
 /** What can hold a semicolon without ending a statement, a client's own command, and the semicolon. */
-const TOKEN = /--[^\n]*|\/\*[\s\S]*?\*\/|'[^']*'|"[^"]*"|(\$\w*\$)[\s\S]*?\1|^[.\\][^\n]*|;|$(?![\s\S])/gm;
-const MYSQL_TOKEN = /(?:--|#)[^\n]*|\/\*[\s\S]*?\*\/|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|;|$(?![\s\S])/g;
+const TOKEN =
+  /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|'[^']*'|"[^"]*"|(\$\w*\$)[\s\S]*?(?:\1|$(?![\s\S]))|^[.\\][^\n]*|;|$(?![\s\S])/gm;
+const MYSQL_TOKEN =
+  /(?:--|#)[^\n]*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|;|$(?![\s\S])/g;
 const LEADING_COMMENTS = /^(?:\s|(?:--|#)[^\n]*|\/\*(?!!)[\s\S]*?\*\/)*/;
 const DEFINES_ROUTINE = /^create\s+(?:or\s+replace\s+)?(?:function|procedure)\b/i;
 const MAX_STATEMENTS = 20;

@@ -30,7 +30,7 @@ export interface ReadScript {
 
 const FINDERS: readonly SourceFinder[] = [programFiles, packageScripts, makefiles, sqlFiles];
 /** The documented limits. What lies past them passes unread. */
-const LIMITS = { depth: 5, files: 64, steps: 1000, seconds: 2 } as const;
+const LIMITS = { depth: 5, files: 64, steps: 1000, seconds: 2, findings: 500 } as const;
 /** Rules which only say that something cannot be followed. */
 const UNFOLLOWED = /^(?:text\.|exec\.unknown-program)/;
 
@@ -103,20 +103,26 @@ export class ScriptReader {
         settled().isSame ||
         (step.content !== undefined && settled().steps.some(({ content }) => content === step.content));
       const placeOf = (call: Invocation): string => `${displayPath(path, this.#cwd)}:${lineOf(call, step)}`;
-      const placed = hits
-        .filter(({ hit }) => counts(hit, step))
-        .map(({ hit, call }) => {
-          const isLifted = (): boolean =>
-            !losesData(hit, call, context, posix.dirname(path)) && !isHandedOver(call, source) && isRoutine();
-          return {
-            ...hit,
-            subject: step.subject ?? (hit.subject || written(call)),
-            why: `in ${placeOf(call)} ${hit.why}`,
-            aliases: [...(hit.aliases ?? []), id],
-            isHarmless: lazy(() => isLifted() || (hit.isHarmless?.() ?? false)),
-          };
-        });
-      const findings = distinct(placed).map((hit) => ({ ...findingOf(hit), script: id }));
+      const isGrave = remembered(
+        ({ hit, call }: (typeof hits)[number]) =>
+          hit.tier === "floor" || losesData(hit, call, context, posix.dirname(path)) || isHandedOver(call, source),
+      );
+      const counted = hits.filter(({ hit }) => counts(hit, step));
+      const kept =
+        counted.length <= LIMITS.findings
+          ? counted
+          : [...counted.filter(({ hit }) => hit.tier === "floor"), ...counted.filter(isGrave), ...counted].slice(
+              0,
+              LIMITS.findings,
+            );
+      const placed = kept.map((each): CommandFinding => {
+        const { hit, call } = each;
+        const subject = step.subject ?? (hit.subject || written(call));
+        const finding = findingOf({ ...hit, subject, why: `in ${placeOf(call)} ${hit.why}` });
+        const isHarmless = lazy(() => (!isGrave(each) && isRoutine()) || finding.isHarmless());
+        return { ...finding, script: id, coveredBy: [...finding.coveredBy, id], isHarmless };
+      });
+      const findings = distinct(placed);
       this.#scripts.push({ id, invocations, earlier, findings, isRoutine, placeOf });
       this.#follow(invocations, earlier, around.depth + 1);
       earlier = [...earlier, ...invocations];
@@ -137,10 +143,10 @@ function isHandedOver({ argv }: Invocation, { parameters = [] }: Source): boolea
   return argv.length > 0 && textsOf(parameters.slice(-argv.length)).join("\0") === textsOf(argv).join("\0");
 }
 
-/** One hit for each rule and place. The same words can mean different things, as in a loop, and the worse meaning counts. */
-function distinct(hits: readonly Hit[]): Hit[] {
-  const groups = Map.groupBy(hits, ({ id, tier, subject, why }) => `${id} ${tier} ${subject} ${why}`);
+/** One finding for each rule and place. The same words can mean different things, as in a loop, and the worse meaning counts. */
+function distinct(findings: readonly CommandFinding[]): CommandFinding[] {
+  const groups = Map.groupBy(findings, ({ rule, tier, message }) => `${rule} ${tier} ${message}`);
   return [...groups.values()].flatMap((same) =>
-    same.slice(0, 1).map((hit) => ({ ...hit, isHarmless: () => same.every(({ isHarmless }) => isHarmless?.()) })),
+    same.slice(0, 1).map((first) => ({ ...first, isHarmless: () => same.every(({ isHarmless }) => isHarmless()) })),
   );
 }
