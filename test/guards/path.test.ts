@@ -2,9 +2,10 @@ import { expect, test } from "bun:test";
 import { linkSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import fc from "fast-check";
+import { PATH_RULES } from "../../lib/guards/path/protected.ts";
 import { verdictOf } from "../../lib/guards/verdict.ts";
 import { accounts } from "../../lib/platform/accounts.ts";
-import { pathGuard } from "../support/guards.ts";
+import { commandJudge, pathGuard } from "../support/guards.ts";
 import { Machine } from "../support/machine.ts";
 
 /** "<read verdict> <write verdict>" */
@@ -185,3 +186,49 @@ test("a denied glob means what its author meant", async () => {
   expect(refused.filter((path) => verdicts(path) !== "block allow")).toEqual([]);
   expect(verdicts("ax")).toBe("allow allow");
 });
+
+test.each([
+  ["~/.claude/.credentials.json", "block ask"],
+  ["~/Library/Application Support/Google/Chrome/Default/Login Data", "block ask"],
+  ["~/.config/google-chrome/NativeMessagingHosts/a.json", "allow ask"],
+  ["/System/Volumes/Data/Users/sam/.aws/credentials", "block block"],
+  ["/System/Volumes/Data/private/etc/master.passwd", "block block"],
+  ["/System/Volumes/Data/private/var/folders/a", "allow allow"],
+  ["/System/Volumes/Data/Users/sam/app/a.ts", "allow allow"],
+  ["/Library/LaunchDaemons/a.plist", "allow block"],
+  ["/moved/codex/auth.json", "block ask"],
+  ["/moved/codex/hooks.json", "allow ask"],
+  ["/moved/codex/AGENTS.md", "allow allow"],
+  ["deploy/prod.env", "block allow"],
+  ["example.env", "allow allow"],
+  [".git/modules/lib/config", "allow ask"],
+  [".git/info/exclude", "allow allow"],
+  [".venv/lib/python3.12/site-packages/a.pth", "allow ask"],
+  ["~/.fly/bin/fly", "allow allow"],
+  ["build/bin/hermes", "allow allow"],
+])("%s: %s", async (path, expected) => {
+  expect((await judge(new Machine(), { CODEX_HOME: "/moved/codex" }))(path)).toBe(expected);
+});
+
+test("a shell command is stopped at a path exactly if a file tool is", async () => {
+  const machine = new Machine();
+  const [files, shell] = [await pathGuard(machine), await commandJudge(machine)];
+  const spelled = (place: string) => place.replace(/^~/, machine.home).replace(/^\$H/, machine.path("~/.hermes"));
+  const places = [...new Set(PATH_RULES.flatMap(({ places }) => places.map(spelled)))];
+  const byPattern = ["prod.env", "/usr/bin/ls", ".git/HEAD", "site-packages/a.pth", "/proc/1/environ", "id_rsa"];
+  const commands = {
+    read: ["cat 'P'", "head -n 3 < 'P'", "grep a 'P'"],
+    write: ["echo a > 'P'", "tee -a 'P'", "sed -i 1d 'P'", "curl -o 'P' https://example.com"],
+  };
+  // The shell also asks before it overwrites a project's `.env` or `config.yaml`, whose content it has not seen.
+  const isStopped = (text: string) => shell(text).findings.some(({ rule }) => rule !== "write.project-config");
+  const disagreements = (path: string) =>
+    Object.entries(commands).flatMap(([access, forms]) =>
+      forms
+        .map((form) => form.replace("P", () => path))
+        .filter((text) => isStopped(text) !== files.judge(access, path, machine.project).length > 0),
+    );
+  expect([...places, ...byPattern].flatMap(disagreements)).toEqual([]);
+  const near = fc.tuple(fc.constantFrom(...places), fc.constantFrom("/a", ".bak", ".pub", "/../a", "/./b/c"));
+  fc.assert(fc.property(near, ([place, tail]) => void expect(disagreements(place + tail)).toEqual([])));
+}, 30_000);

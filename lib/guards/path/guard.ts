@@ -6,6 +6,7 @@ import { causeOf, quietly } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../verdict.ts";
+import { usualSpellings } from "./_spellings.ts";
 import { folded, isAtOrBelow, Places } from "./places.ts";
 import { holdsPrivateKey } from "./private-key.ts";
 import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
@@ -33,11 +34,13 @@ export class PathGuard {
   readonly #userGlobs: Readonly<Record<Access, () => (path: string) => string | undefined>>;
   readonly #managed: string;
   readonly #profile: string;
+  readonly #usualSpellings: (path: string) => string[];
 
   constructor({ home, env, cwd, settings }: RunContext & { settings: Settings }) {
     this.places = new Places(home);
     this.#managed = folded(home.managed);
     this.#profile = home.profile;
+    this.#usualSpellings = usualSpellings(env);
     this.#safeRoots = lazy(() => {
       const roots = env.HERMES_WRITE_SAFE_ROOT?.split(delimiter).filter((root) => root.trim() !== "");
       return roots?.length
@@ -94,9 +97,8 @@ export class PathGuard {
   }
 
   #protections(access: Access, path: string, { written, landed }: Destinations): Finding[] {
-    const names = [folded(written)];
-    for (const each of landed)
-      for (const name of this.places.aliasesOf(each)) if (!names.includes(name)) names.push(name);
+    const aliases = new Set([folded(written), ...landed.flatMap((each) => this.places.aliasesOf(each))]);
+    const names = [...new Set([...aliases, ...[...aliases].flatMap(this.#usualSpellings)])];
     const elsewhere = landed.find((each) => each !== written);
     const subject = `'${path.slice(0, 500)}'${elsewhere ? ` (really ${elsewhere})` : ""}`;
     const denied = `${access === "read" ? "Read" : "Write"} denied: ${subject}`;

@@ -1,4 +1,4 @@
-import { join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Home } from "../../config/home.ts";
 import { type Account, accounts } from "../../platform/accounts.ts";
 import { quietly } from "../../platform/errors.ts";
@@ -26,6 +26,9 @@ const CONVENTIONAL_HOME =
 const ANCHORED_PLACES: readonly string[] = [
   ...new Set(PATH_RULES.flatMap(({ places }) => places.filter((place) => /^[~$/]/.test(place)))),
 ];
+
+/** The running hermes, which counts as one of the programs in a Hermes home. From source it is only Bun. */
+const OWN_BINARY = basename(process.execPath, ".exe") === "bun" ? undefined : process.execPath;
 
 /** The homes of this machine, and every name by which a path may be protected. It remembers where links led. */
 export class Places {
@@ -69,7 +72,7 @@ export class Places {
     const linked = this.#links()
       .filter(({ target }) => isAtOrBelow(own, target))
       .map(({ name, target }) => name + own.slice(target.length));
-    return [own, ...linked, ...this.#hardLinksTo(path)];
+    return [own, ...linked, ...this.#hardLinksTo(path), ...(path === OWN_BINARY ? ["$h/bin/hermes"] : [])];
   }
 
   /** A folded path relative to each home that holds it, as the rules write places: `~/…` and `$h/…`. */
@@ -130,10 +133,14 @@ export class Places {
       $H: hermesHomes.filter(exists),
       "": [""],
     };
+    // Most places share a folder that is missing, and one look at that settles them all.
+    const isThere: (path: string) => boolean = remembered(
+      (path) => dirname(path) === path || (isThere(dirname(path)) && exists(path)),
+    );
     const places = ANCHORED_PLACES.flatMap((place) => {
       const at = place.indexOf("/");
       return (anchors[place.slice(0, at)] ?? []).map((anchor) => anchor + place.slice(at));
-    }).filter(exists);
+    }).filter((place) => isThere(place));
     const keyFolders = places.filter((place) =>
       /\/(?:\.(?:ssh|aws|kube|gnupg|azure)|gcloud|mcp-tokens|pairing|vault)$/.test(place),
     );

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Invocation } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
+import { INSTALLED } from "../../path/protected.ts";
 import type { Write } from "../_files.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
@@ -162,13 +163,14 @@ const IN_SYSTEM: Partial<Record<Write["how"], Rule>> = {
   edit: RULES.editSystem,
   delete: { ...RULES.delete, ...SYSTEM },
 };
-const INSTALLED =
-  /^(?:\/usr)?\/(?:s?bin|lib(?:32|64|exec)?)(?:\/|$)|^\/var\/lib\/(?:mysql|postgresql|mongodb|redis|etcd|docker|dpkg|rpm)(?:\/|$)/;
 const PROJECT_SETTINGS = /\/(?:\.env(?!.*\.(?:example|sample|template|tmpl|tpl|dist)$)(?:\.[^/]*)?|config\.yaml)$/;
 
 function ruleFor({ target, how }: Write, call: Invocation, context: RuleContext): Hit | undefined {
   const path = folded(pathOf(target.text, call.cwd));
-  const classes = context.protections("write", target, call).map(({ rule }) => rule);
+  // Installed programs and git's store have command rules of their own.
+  const classes = context
+    .protections("write", target, call)
+    .flatMap(({ rule }) => (rule === "path.managed" ? [] : rule));
   const inHermes =
     (classes.length > 0 || how === "delete") &&
     context.host.paths.places.anchored(path).findLast((name) => name.startsWith("$h"));
