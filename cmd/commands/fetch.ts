@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { PathGuard } from "../../lib/guards/path/guard.ts";
 import type { HttpClient } from "../../lib/net/http/client.ts";
 import { type Download, download, downloadToDraft } from "../../lib/net/http/download.ts";
 import { draftPath } from "../../lib/platform/atomic.ts";
@@ -43,8 +44,10 @@ export const fetch: Command = defineCommand({
       onProgress: (bytes, total) =>
         progress.update(() => `Downloaded ${byteSize(bytes)}${total ? ` of ${byteSize(total)}` : ""}`),
     };
-    const client = await httpClientFor(context);
     const file = outputFile(flags.output, context.cwd);
+    if (file !== undefined)
+      refuseProtected(file, new PathGuard({ ...context, settings: (await context.config()).settings }));
+    const client = await httpClientFor(context);
     const bytes = await deliver(client, request, file, progress).finally(progress.clear);
     if (file && isTerminal(STDERR))
       context.messages.info(`Saved ${flags.output} (${byteSize(bytes)}${flags.sha256 ? ", SHA-256 verified" : ""}).`);
@@ -57,6 +60,14 @@ function outputFile(output: string | undefined, cwd: string): string | undefined
   if (output === undefined || ["-", "/dev/stdout", "/dev/fd/1"].includes(output)) return undefined;
   if (output === "" || output.endsWith("/")) throw new UsageError("--output takes the name of a file, not of a folder");
   return resolve(cwd, output);
+}
+
+/** Throws if the path guard would stop a write to `file`, or ask about it: fetch has nobody to ask. */
+function refuseProtected(file: string, paths: PathGuard): void {
+  const isStream = /^\/dev\/(?:null|stderr|fd\/\d+)$/.test(file);
+  // The safe root confines files, but a descriptor may still lead to a protected one.
+  const [finding] = isStream ? paths.protections("write", file, "/") : paths.judge("write", file, "/");
+  if (finding) throw new Failure(`${finding.message} Nothing was downloaded. [${finding.rule}]`);
 }
 
 async function deliver(

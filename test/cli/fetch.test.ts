@@ -234,3 +234,26 @@ test("no header is dropped in silence", async () => {
   expect((await online().hermes(`fetch ${server.url()} -H Host:b.example`)).code).toBe(2);
   expect(server.requests.map(({ headers }) => headers.a)).toEqual(["1, 2"]);
 });
+
+test("-o obeys the path guard, before anything is requested", async () => {
+  let requests = 0;
+  using server = serve(() => new Response(`${++requests}`));
+  const machine = online();
+  machine.env.HERMES_WRITE_SAFE_ROOT = machine.home;
+  const save = (file: string) => machine.hermes(`fetch http://127.0.0.1:${server.port}/ -o ${file}`);
+  for (const [file, rule] of [
+    ["../.ssh/authorized_keys", "path.credentials"],
+    ["../.bashrc", "path.shell-startup"],
+    [".mcp.json", "path.policy"],
+    [`${machine.home}-beside`, "path.outside-safe-root"],
+  ]) {
+    const { code, stderr } = await save(file);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(rule)]);
+  }
+  expect(requests).toBe(0);
+  expect([(await save("out")).code, (await save("/dev/null")).code]).toEqual([0, 0]);
+});
+
+test("the running binary is protected wherever it lies", async () => {
+  expect((await new Machine().hermes(`check write ${HERMES}`)).stdout).toContain("path.policy");
+});
