@@ -2,7 +2,7 @@ import { type OptionParser, optionParser } from "./options.ts";
 import type { Code, Language, Stream, Word } from "./types.ts";
 import { joined } from "./words.ts";
 
-const SHELL = /^(?:r?bash|sh|zsh|dash|ash|m?ksh|yash|t?csh|fish)$/;
+const SHELL = /^(?:(?:r?bash|zsh)(?:-?\d[\d.]*)?|sh|dash|ash|hush|posh|osh|(?:[mlo]|pd)?ksh|ksh93|yash|t?csh|fish)$/;
 
 interface Interpreter {
   readonly name: RegExp;

@@ -1,4 +1,4 @@
-import { type OptionParser, optionParser } from "../options.ts";
+import { type OptionParser, type Options, optionParser } from "../options.ts";
 import type { Invocation, Word } from "../types.ts";
 import { joined, literal } from "../words.ts";
 import { after, type Launcher, scriptOption, under, wrapper } from "./launch.ts";
@@ -29,7 +29,9 @@ export const composeOptions: OptionParser = optionParser(
 
 const runOptions = optionParser(
   `e|env= env-file= u|user= w|workdir= v|volume= mount= volumes-from= device= name= p|publish= network= net= entrypoint= l|label= h|hostname= m|memory= cpus=
-   platform= restart= pull= gpus= add-host= cap-add= cap-drop= security-opt= tmpfs= ulimit= pid= ipc= shm-size= log-driver= log-opt= dns= index= detach-keys= detach privileged`,
+   platform= restart= pull= gpus= add-host= cap-add= cap-drop= security-opt= tmpfs= ulimit= pid= ipc= shm-size= log-driver= log-opt= dns= index= detach-keys= detach privileged
+   userns= uts= cgroupns= cgroup-parent= group-add= sysctl= expose= link= ip= network-alias= runtime= cidfile= label-file= annotation= a|attach=
+   stop-signal= stop-timeout= health-cmd= health-interval= health-retries= health-timeout= memory-swap= cpuset-cpus= cpu-shares= pids-limit= pod= secret=`,
   "stop",
 );
 
@@ -45,11 +47,28 @@ function inContainer([verb, ...rest]: readonly Word[], isCompose: boolean): Retu
   return [{ argv: [...options.values("entrypoint"), ...command], cwd: options.value("workdir"), isRemote: true }];
 }
 
-/** The folders of this machine that `docker run` lets a container write to, and where they appear in it. */
-export function mountsOf({ program, argv }: Invocation): { outside: string; inside: string }[] {
-  const at = /^(?:docker|podman|nerdctl)$/.test(program) ? argv.findIndex(({ text }) => text === "run") : -1;
-  if (at < 0) return [];
-  const options = runOptions(argv.slice(at + 1));
+/** A path of this machine, and where it appears in a container. */
+interface Mount {
+  readonly outside: string;
+  readonly inside: string;
+  readonly isReadOnly: boolean;
+}
+
+/** The options with which a command starts a container, or a program in one. */
+export function startOptionsOf({ program, argv }: Invocation): Options | undefined {
+  const isEngine = /^(?:(?:docker|podman)(?:-compose)?|nerdctl|finch)$/.test(program);
+  const at = isEngine ? argv.findIndex(({ text }) => /^(?:run|create|exec)$/.test(text)) : -1;
+  return at < 0 ? undefined : runOptions(argv.slice(at + 1));
+}
+
+/** The folders of this machine that `docker run` lets a container write to. */
+export function mountsOf(call: Invocation): Mount[] {
+  const options = startOptionsOf(call);
+  return options ? mountsIn(options).filter(({ isReadOnly }) => !isReadOnly) : [];
+}
+
+/** All that the options mount from this machine. */
+export function mountsIn(options: Options): Mount[] {
   const asVolume = ({ text }: Word): string =>
     [/\b(?:source|src)=([^,]*)/, /\b(?:target|destination|dst)=([^,]*)/, /,(ro|readonly)(?:=true)?(?:,|$)/]
       .map((field) => field.exec(text)?.[1] ?? "")
@@ -57,7 +76,7 @@ export function mountsOf({ program, argv }: Invocation): { outside: string; insi
   return [...options.values("volume").map(({ text }) => text), ...options.values("mount").map(asVolume)].flatMap(
     (volume) => {
       const [outside = "", inside = "", flags = ""] = volume.split(":");
-      return /^[./]/.test(outside) && inside && !/\b(?:ro|readonly)\b/.test(flags) ? { outside, inside } : [];
+      return /^[./]/.test(outside) && inside ? { outside, inside, isReadOnly: /\b(?:ro|readonly)\b/.test(flags) } : [];
     },
   );
 }
@@ -105,6 +124,14 @@ export const REMOTES: Readonly<Record<string, Launcher>> = {
   docker,
   podman: docker,
   nerdctl: docker,
+  finch: docker,
+  autossh: (words, call) =>
+    ssh(
+      words.filter(({ text }, at) => text !== "-M" && words[at - 1]?.text !== "-M"),
+      call,
+    ),
+  tsh: under("ssh", ssh),
+  tailscale: under("ssh", ssh),
   "docker-compose": compose,
   "podman-compose": compose,
   kubectl,
@@ -115,6 +142,12 @@ export const REMOTES: Readonly<Record<string, Launcher>> = {
   pssh: remoteShell("h|hosts= H|host= l|user= p|par= t|timeout= o= e= O= x="),
   adb: under("shell", remoteShell("")),
   heroku: under("run", remoteShell("a|app= r|remote= s|size= e|env=")),
+  limactl: under("shell", wrapper("workdir= shell=", 1, ELSEWHERE)),
+  lima: wrapper("", 0, ELSEWHERE),
+  colima: under("ssh", after(/^--$/, ELSEWHERE)),
+  devcontainer: under("exec", wrapper("workspace-folder= config= container-id= remote-env=", 0, ELSEWHERE)),
+  ddev: under("exec", remoteShell("s|service= d|dir=")),
+  clush: remoteShell("w= x= g= l= f= t= u="),
   lxc: inInstance,
   incus: inInstance,
   multipass: inInstance,

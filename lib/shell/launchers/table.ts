@@ -3,6 +3,7 @@
 import { fd, find } from "./find.ts";
 import { git } from "./git.ts";
 import type { Launcher } from "./launch.ts";
+import { PREFIXES } from "./prefixes.ts";
 import { REMOTES } from "./remote.ts";
 import { SCANNERS } from "./scanners.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
@@ -12,6 +13,7 @@ import { parallel, xargs } from "./xargs.ts";
 export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
   Object.entries({
     ...WRAPPERS,
+    ...PREFIXES,
     ...TOOLCHAINS,
     ...SCANNERS,
     ...REMOTES,
@@ -20,7 +22,10 @@ export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
     fd,
     fdfind: fd,
     xargs,
+    gxargs: xargs,
     parallel,
+    env_parallel: parallel,
+    sem: parallel,
     git,
   }),
 );

@@ -14,7 +14,7 @@ const npx: Launcher = (words, call) => packageRunner(words, call).map(withoutVer
 
 /** Tools that pnpm, yarn and bun are taken to run by bare name. Any other name is more likely a project's script. */
 const INSTALLED_TOOL =
-  /^(?:rimraf|shx|del-cli|prisma|drizzle-kit|sequelize(?:-cli)?|typeorm|knex|supabase|cdk|serverless|sls|wrangler|vercel|firebase)$/;
+  /^(?:rimraf|shx|del-cli|prisma|drizzle-kit|sequelize(?:-cli)?|typeorm|knex|supabase|cdk|serverless|sls|wrangler|vercel|firebase|mikro-orm|dbmate|payload|convex|dotenv|cross-env)$/;
 const npmExec = under("exec dlx x", npx);
 const packageManager: Launcher = (words, call) =>
   INSTALLED_TOOL.test(words[0]?.text ?? "") ? [{ argv: words }] : npmExec(words, call);
@@ -48,6 +48,12 @@ const run = under("run", wrapper("e|environment="));
 const exec = under("exec", wrapper(""));
 const conda = under("run", wrapper("n|name= p|prefix= cwd|chdir="));
 const afterDashes = after(/^--$/);
+const dotenvOptions = wrapper("e= f|file= v= p|idle=");
+/** Node's and Ruby's dotenv take the command at once, and Python's after `run`. */
+const dotenv: Launcher = (words, call) =>
+  dotenvOptions(words, call).map((launch) =>
+    launch.argv?.[0]?.text === "run" ? { ...launch, argv: launch.argv.slice(1) } : launch,
+  );
 const kubectl = under("kubectl", (words) => [
   { argv: [literal("kubectl"), ...words.slice(words[0]?.text === "--" ? 1 : 0)] },
 ]);
@@ -120,7 +126,7 @@ export const TOOLCHAINS: Readonly<Record<string, Launcher>> = {
   infisical: under("run", afterDashes),
   railway: under("run", wrapper("s|service= e|environment=")),
   "aws-vault": under("exec", afterDashes),
-  dotenv: afterDashes,
+  dotenv: (words, call) => (words.some(({ text }) => text === "--") ? afterDashes : dotenv)(words, call),
   dotenvx: afterDashes,
   entr: watcher(""),
   watchexec: watcher("e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell="),
