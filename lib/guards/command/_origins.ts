@@ -23,10 +23,15 @@ interface DataOrigin {
 }
 
 const DOWNLOADER =
-  /^(?:curl|wget2?|fetch|https?|xhs?|aria2c|lynx|w3m|lwp-request|nc|ncat|netcat|socat|iwr|irm|invoke-(?:webrequest|restmethod))$/;
+  /^(?:w?curl|curlie|wget2?|e?links|httpie|fetch|https?|xhs?|aria2c|lynx|w3m|lwp-request|nc|ncat|netcat|socat|iwr|irm|invoke-(?:webrequest|restmethod))$/;
 const KEEPS_SECRETS = /^(?:gh|gpg2?|aws|gcloud|security)$/;
 const PRINTS_SECRET =
   /^auth (?:token|print-access-token)|--export-secret-|^configure export-credentials|^(?:find-\w+-password|dump-keychain)/;
+/** Files that anyone here may read, but that tell a stranger about the machine's accounts or what they did. */
+const ABOUT_ACCOUNTS =
+  /^(?:\/private)?\/(?:etc\/(?:passwd|group|sudoers)(?:-|\.d\/.*)?|var\/log\/(?:auth\.log|secure|[wb]tmp))$|\/\.\w+_history$/;
+/** The same, about the machine. Copying one to a server is routine, but pasting it into a request is not. */
+const ABOUT_MACHINE = /^(?:\/private)?\/etc\/(?:hosts|hostname|fstab|crontab|machine-id|ssh\/.*(?<!\.pub))$/;
 const ARCHIVER = /^(?:tar|zip|gzip|bzip2|xz|zstd|7z|openssl|gpg)$/;
 
 /** Follows data through a command line. Commands come in the order in which they start, so one pass is enough. */
@@ -61,6 +66,11 @@ export class Origins {
     const isDownload = DOWNLOADER.test(program) || (/^hermes(?:-guard)?$/.test(program) && args[0] === "fetch");
     const isSecret =
       read.some((file) => this.#context.protections("read", file, call).length > 0) ||
+      read.some(
+        (file) =>
+          isAboutAccounts(file, call) || (call.output !== "shown" && ABOUT_MACHINE.test(pathOf(file.text, call.cwd))),
+      ) ||
+      (program === "getent" && args.length === 1 && /^(?:passwd|shadow)$/.test(args[0] ?? "")) ||
       (KEEPS_SECRETS.test(program) && PRINTS_SECRET.test(args.slice(0, 8).join(" "))) ||
       (/^(?:env|printenv|set)$/.test(program) && args.every((arg) => secretKindOf(arg))) ||
       (/^(?:echo|printf)$/.test(program) && argv.some(holdsSecretVariable));
@@ -83,7 +93,12 @@ export class Origins {
   }
 }
 
-function packedBy({ argv }: Invocation): Word[] {
+export function isAboutAccounts({ text }: Word, { cwd }: Invocation): boolean {
+  return ABOUT_ACCOUNTS.test(pathOf(text, cwd));
+}
+
+/** The words of an archiver that may name a file which it reads. */
+export function packedBy({ argv }: Invocation): Word[] {
   return argv.filter(({ text }, at) => at > 0 && !text.startsWith("--exclude") && argv[at - 1]?.text !== "--exclude");
 }
 

@@ -19,12 +19,12 @@ interface HttpCall {
 }
 
 const curlOptions = optionParser(
-  `d|data-raw|data-binary|data-ascii|data-urlencode|json|F|form|form-string|data= T|upload-file= o|output= O|remote-name-all|remote-name
+  `d|data-raw|data-binary|data-ascii|data-urlencode|json|F|form|form-string|url-query|data= T|upload-file= o|output= O|remote-name-all|remote-name
    url= H|header= X|request|method= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= x|proxy= m|max-time=
    K|config= E|cert= key= cacert= r|range= C= connect-timeout= retry= resolve= noproxy= output-dir= proto=`,
 );
 const wgetOptions = optionParser(
-  "post-data|body-data|data= post-file|body-file|upload-file= O|output-document= o= a= P|directory-prefix= header= method= U|user-agent= user= password= t= T= e= i=",
+  "post-data|body-data|data= post-file|body-file|upload-file= O|output-document= o= a= P|directory-prefix= header= method= U|user-agent= referer= user= password= t= T= e= i=",
 );
 
 /** Whether a header's purpose is to carry a credential. */
@@ -33,7 +33,9 @@ export function isCredentialHeader({ text }: Word): boolean {
 }
 
 function envelopeOf(options: Options): Pick<HttpCall, "method" | "headers" | "isAuthenticated"> {
-  const headers = options.values("header");
+  const sentAs = (option: string): Word[] =>
+    options.values(option).map((word) => partOf(word, `${option}: ${word.text}`));
+  const headers = [...options.values("header"), ...sentAs("user-agent"), ...sentAs("referer")];
   return {
     method: options.value("method")?.toUpperCase(),
     headers,

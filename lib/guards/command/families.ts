@@ -2,6 +2,7 @@ import { lazy } from "../../platform/lazy.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Family, RuleCheck } from "./family.ts";
 import { cloud } from "./rules/cloud.ts";
+import { confirmations } from "./rules/confirmations.ts";
 import { containers } from "./rules/containers.ts";
 import { databases } from "./rules/databases.ts";
 import { deletion } from "./rules/deletion.ts";
@@ -38,6 +39,7 @@ export const FAMILIES: readonly Family[] = [
   stores,
   containers,
   cloud,
+  confirmations,
   packages,
   hermes,
   windows,

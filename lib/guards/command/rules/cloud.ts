@@ -171,7 +171,7 @@ export const cloud: Family = {
       subcommand(RULES.helm, /^(?:uninstall|un|delete|del|destroy|rollback) /),
       subcommand(RULES.helm, /^upgrade /, /^--force$/),
     ),
-    "terraform tofu terragrunt": terraform,
+    "terraform tofu terragrunt tflocal": terraform,
     "pulumi cdk cdktf serverless sls sam sst vagrant azd": subcommand(
       RULES.infrastructure,
       /^(?:destroy|down|remove|delete|stack rm|state delete) /,
@@ -181,7 +181,7 @@ export const cloud: Family = {
       args.some((arg) => /\bstate=absent\b/.test(arg)) &&
       !args.some((arg) => /^(?:-C|--check)$/.test(arg)) &&
       RULES.resource,
-    aws,
+    "aws awslocal": aws,
     gcloud: anyOf(
       hosted("(?:alpha |beta )?(?:run|deploy|logging logs) "),
       subcommand(RULES.disable, /^(?:compute instances (?:stop|reset)|services disable) /),

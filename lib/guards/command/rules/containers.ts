@@ -1,9 +1,12 @@
-import { composeOptions, containerOptions, mountsOf } from "../../../shell/launchers/remote.ts";
+import { isWithin } from "../../../platform/paths.ts";
+import { composeOptions, containerOptions, mountsIn, startOptionsOf } from "../../../shell/launchers/remote.ts";
 import type { Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { isDisk, vitalAt } from "../_targets.ts";
 import { textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
+import { isSecretStore } from "./secrets.ts";
 
 const LIFECYCLE = {
   tier: "ordinary",
@@ -70,6 +73,22 @@ const RULES = defineRules({
     safer: "Mount only the folder that it needs, or add :ro",
     example: "docker run -v /:/host alpine",
   },
+  privileged: {
+    id: "container.privileged",
+    keys: ["give a container control of the host"],
+    tier: "destructive",
+    why: "gives a container the means to take over this machine",
+    safer: "Give it only the one capability, device or folder that it needs",
+    example: "docker run --privileged alpine",
+  },
+  secrets: {
+    id: "container.secrets",
+    keys: ["give a container the host's secrets"],
+    tier: "destructive",
+    why: "lets a container read this machine's keys or log-ins",
+    safer: "Pass it one short-lived token, or mount only the project",
+    example: "docker run -v ~/.aws:/root/.aws:ro alpine",
+  },
   host: {
     id: "container.host",
     keys: ["docker with remote daemon redirect (-H/--host)"],
@@ -120,7 +139,7 @@ function compose(words: readonly Word[]): CheckResult {
     options.has("host") && RULES.host,
     options.has("context") && RULES.context,
     (verb === "down" || STOPS.test(verb)) && RULES.composeStop,
-    verb === "down" && rest.some((arg) => /^(?:-v|--volumes)$/.test(arg)) && RULES.volume,
+    verb === "down" && rest.some((arg) => /^(?:-v|--volumes?(?:=true)?)$/.test(arg)) && RULES.volume,
     verb === "rm" && RULES.composeRemove,
   ];
 }
@@ -142,15 +161,51 @@ function action(words: readonly Word[]): CheckResult {
   return STOPS.test(first) && RULES.stop;
 }
 
+const ENGINE_SOCKET = /\/(?:docker|podman|containerd|crio)\.sock$|^(?:\/var)?\/run(?:\/(?:docker|podman|containerd))?$/;
+/** Where a write makes the host run something as root. */
+const RUNS_AS_ROOT = /^\/etc\/(?:cron|sudoers|systemd|passwd|ssh$|ld\.so|profile)|^\/var\/(?:spool\/cron|lib\/docker$)/;
+const ESCAPING_CAPABILITY = /(?:^|,)(?:cap_)?(?:all|sys_(?:admin|module|rawio)|dac_read_search)(?:,|$)/i;
+
+/** Matches a container that is given the host, or its secrets. */
+const exposure: RuleCheck = (call, context) => {
+  const options = startOptionsOf(call);
+  if (!options) return undefined;
+  const mounts = mountsIn(options).map(({ outside, isReadOnly }) => {
+    const path = pathOf(outside, call.cwd);
+    const vital = vitalAt(path, call, context);
+    // A writable root has a rule of its own.
+    if (vital === "root" && !isReadOnly) return RULES.rootMount;
+    if (ENGINE_SOCKET.test(path) || (!isReadOnly && (vital === "system" || RUNS_AS_ROOT.test(path))))
+      return RULES.privileged;
+    const holdsSecrets =
+      vital === "root" ||
+      vital === "home" ||
+      (/^\/(?:etc|root|home|Users)$|\/\.(?:docker|config|hermes|claude|codex)$/.test(path) &&
+        !isWithin(path, call.cwd));
+    return (holdsSecrets || isSecretStore({ text: path }, call, context)) && RULES.secrets;
+  });
+  const isPrivileged =
+    (options.has("privileged") && options.value("privileged") !== "false") ||
+    options.value("pid") === "host" ||
+    options.values("cap-add").some(({ text }) => ESCAPING_CAPABILITY.test(text)) ||
+    options.values("device").some(({ text }) => isDisk(text.split(":", 1).join(), call, context));
+  return [mounts, isPrivileged && RULES.privileged];
+};
+
+/** Matches `docker cp` of keys or log-ins into a container. */
+const copyIn: RuleCheck = (call, context) => {
+  const source = call.args.slice(0, 2).includes("cp") ? call.argv.at(-2) : undefined;
+  return source && !source.text.includes(":") && isSecretStore(source, call, context) && RULES.secrets;
+};
+
 const docker: RuleCheck = (call) => {
-  const { program, argv, cwd } = call;
+  const { program, argv } = call;
   const options = containerOptions(argv.slice(1));
   return [
     options.has("host") && RULES.host,
     options.has("context") && (program === "podman" ? RULES.url : RULES.context),
     options.has("url", "connection", "identity") && RULES.url,
     options.has("remote") && RULES.remote,
-    mountsOf(call).some(({ outside }) => pathOf(outside, cwd) === "/") && RULES.rootMount,
     action(options.operands),
   ];
 };
@@ -168,7 +223,15 @@ export const containers: Family = {
   hasSubcommands: true,
   everyCall,
   programs: {
-    "docker podman nerdctl crictl": docker,
+    "docker podman nerdctl finch crictl": docker,
+    "docker podman nerdctl finch docker-compose podman-compose": exposure,
+    "docker podman nerdctl kubectl oc": copyIn,
+    "kubectl oc": ({ args }) =>
+      /^(?:run|debug)$/.test(args[0] ?? "") &&
+      args.some((arg) =>
+        /^(?:--privileged(?:=true)?$|nodes?\/|--profile=sysadmin)|"(?:privileged|hostPID)": ?true/.test(arg),
+      ) &&
+      RULES.privileged,
     "docker-compose podman-compose": ({ argv }) => compose(argv.slice(1)),
   },
 };

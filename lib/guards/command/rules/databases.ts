@@ -1,6 +1,6 @@
 import type { Invocation } from "../../../shell/types.ts";
 import { lossesIn } from "../_sql.ts";
-import { subcommand } from "../_subcommand.ts";
+import { anyOf, subcommand } from "../_subcommand.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
 
@@ -55,6 +55,14 @@ const RULES = defineRules({
     safer: BACK_UP,
     example: "prisma migrate reset",
   },
+  stack: {
+    id: "db.local-stack",
+    keys: ["delete a local stack's data"],
+    tier: "destructive",
+    why: "deletes the volumes or files in which a local stack keeps its databases",
+    safer: "Stop it without deleting its data, or export that first",
+    example: "supabase stop --no-backup",
+  },
 });
 
 function judgeSql(sql: string, program: string): CheckResult {
@@ -100,6 +108,12 @@ const RESETS: readonly string[] = [
   String.raw`(?:manage\.py|django-admin) (?:flush|reset_db|migrate \w+ zero)`,
   String.raw`ecto\.(?:drop|reset)`,
   "downgrade base",
+  "db:(?:migrate:(?:redo|fresh)|structure:load|seed:replant|fresh)|db:(?:drop|reset|purge):\\w+",
+  "migration:(?:fresh|reset|refresh)|schema:fresh|migrate:down --to 0|migrate VERSION=0",
+  "doctrine:fixtures:load(?!.* --append)|d:d:d",
+  "(?:ef )?database update 0",
+  String.raw`ecto\.rollback --all|ash\.reset`,
+  "site empty",
 ];
 const RESET = new RegExp(`(?:^|[ /])(?:${RESETS.join("|")})(?: |$)`);
 
@@ -111,7 +125,8 @@ export const databases: Family = {
   rules: RULES,
   programs: {
     [`psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql clickhouse clickhouse-client cqlsh cockroach
-      snowsql snow trino presto spark-sql beeline influx bq turso`]: client,
+      snowsql snow trino presto spark-sql beeline influx bq turso mssql-cli sqlcl isql dolt ysqlsh vsql impala-shell hive pgsql`]:
+      client,
     "aws gcloud": withQuery(/^--(?:sql|query-string)$/),
     wrangler: withQuery(/^--command$/),
     "drop delete truncate alter": bare,
@@ -121,9 +136,48 @@ export const databases: Family = {
       args.includes("shutdown") && RULES.stop,
     ],
     "pg_ctl pg_ctlcluster": ({ args }) => args.some((arg) => /^(?:stop|restart|kill)$/.test(arg)) && RULES.stop,
+    "mysqlimport mariadb-import": ({ args }) =>
+      args.some((arg) => arg === "--delete" || arg === "-d") && RULES.truncate,
     pg_restore: ({ args }) => args.some((arg) => arg === "--clean" || arg === "-c") && RULES.drop,
     [`prisma supabase rails rake php artisan console python python3 manage.py django-admin alembic flask mix dotnet sequelize sequelize-cli
-      typeorm knex diesel sqlx wp`]: framework,
+      typeorm knex diesel sqlx wp mikro-orm payload ace sail symfony hanami dotnet-ef sea-orm-cli typeorm-ts-node-commonjs typeorm-ts-node-esm`]:
+      framework,
+    node: (call, context) => call.args[0] === "ace" && framework(call, context),
+    cargo: subcommand(RULES.reset, /^(?:sqlx (?:db|database)|loco db) (?:drop|reset|truncate) /),
+    "sea-orm-cli": subcommand(RULES.reset, /^migrate (?:fresh|refresh) /),
+    "mvn mvnw gradle gradlew": ({ args }) =>
+      args.some((arg) => /(?:^|:)(?:flyway:?clean|liquibase:dropAll|dropAll)$/i.test(arg)) && RULES.reset,
+    "drizzle-kit": subcommand(RULES.reset, /^push(?::\w+)? /, /^--force(?:=true)?$/),
+    migrate: ({ args }) =>
+      args.some((arg) => /^--?database/.test(arg)) &&
+      (args.includes("drop") || /(?:^| )down(?: -+all)?$/.test(args.join(" "))) &&
+      RULES.reset,
+    atlas: anyOf(
+      subcommand(RULES.reset, /^schema clean /),
+      subcommand(RULES.reset, /^schema apply /, /^--auto-approve$/),
+    ),
+    hasura: subcommand(RULES.reset, /^migrate apply /, /^--down(?:=all)?$/),
+    "gel edgedb": subcommand(RULES.reset, /^(?:(?:database|branch) (?:wipe|drop)|instance destroy) /),
+    convex: subcommand(RULES.reset, /^import /, /^--replace(?:-all)?$/),
+    "encore redwood rw blitz wasp": subcommand(RULES.reset, /^(?:db|prisma migrate) reset /),
+    drush: subcommand(RULES.reset, /^(?:sql[:-](?:drop|create)|site[:-]install|si) /),
+    "bench odoo": subcommand(RULES.reset, /(?:^| )(?:drop-site|reinstall|db drop) /),
+    sqitch: subcommand(RULES.reset, /^revert /, /^-y$/),
+    supabase: anyOf(
+      subcommand(RULES.stack, /^stop /, /^--(?:no-backup(?:=true)?|backup=false)$/),
+      subcommand(RULES.reset, /^migration down /),
+    ),
+    ddev: anyOf(
+      subcommand(RULES.stack, /^(?:delete(?! images)|clean) /),
+      subcommand(RULES.stack, /^stop /, /^(?:--remove-data|-[a-zA-Z]*R[a-zA-Z]*)$/),
+    ),
+    "lando wp-env fin devilbox": subcommand(RULES.stack, /^(?:destroy|clean|reset|project (?:remove|rm|reset)) /),
+    "sail nhost warden": subcommand(RULES.stack, /^(?:env )?down /, /^(?:-v|--volumes)$/),
+    localstack: subcommand(RULES.stack, /^(?:state reset|pod delete) /),
+    "orb orbctl rdctl": subcommand(RULES.stack, /^(?:reset|factory-reset|delete) /),
+    astro: subcommand(RULES.stack, /^dev kill /),
+    dagster: subcommand(RULES.stack, /^(?:run|asset) wipe /),
+    "airflow prefect": subcommand(RULES.stack, /^(?:db (?:reset|clean)|server database reset) /),
     "flyway liquibase dbmate goose drizzle-kit": subcommand(RULES.reset, /(?:^| )(?:clean|drop|drop-?all|reset) /i),
   },
 };

@@ -5,6 +5,7 @@ import { type Code, type Invocation, UNKNOWN, type Word } from "../../../shell/t
 import { pathOf } from "../../../shell/words.ts";
 import { readInlineCode } from "../_inline-code.ts";
 import { isDisk, vitalAt } from "../_targets.ts";
+import { commandHandedOn } from "../_unknown-launcher.ts";
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../family.ts";
@@ -73,6 +74,14 @@ const RULES = defineRules({
     why: "runs a program whose name is known only at run time",
     safer: "Name the program",
     example: "$(cat tool.txt) --now",
+  },
+  handedOn: {
+    id: "exec.handed-on",
+    keys: ["hand a dangerous command to an unknown program"],
+    tier: "destructive",
+    why: "seems to run the command in its arguments",
+    safer: "Run that command by itself, or quote it if it is only text",
+    example: "my-wrapper git push --force",
   },
   madeExecutable: {
     id: "exec.made-executable",
@@ -235,10 +244,54 @@ function withHelper(helpers: string, others: string): RuleCheck {
 
 /** Matches `deno run` of a URL, with options that let the script reach the machine. */
 const deno: RuleCheck = ({ args }) =>
-  args[0] === "run" &&
-  /^https?:/.test(args.slice(1).find((arg) => !arg.startsWith("-")) ?? "") &&
+  /^https?:/.test(args.find((arg) => arg !== "run" && !arg.startsWith("-")) ?? "") &&
   args.some((arg) => /^(?:-A|--allow-(?:all|run|write|ffi))/.test(arg)) &&
   RULES.remote;
+
+/** Matches an unknown program that is given a command which the rules would stop. It is a guess, so it only asks. */
+function judgeHandedOn(call: Invocation, context: RuleContext): CheckResult {
+  const command = call.program !== UNKNOWN && commandHandedOn(call, context.text);
+  const hit = command && context.judgeNested(command, call).find(({ id }) => id !== "script.shell-flag");
+  return hit && { ...RULES.handedOn, why: `${RULES.handedOn.why}, which ${hit.why}` };
+}
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
+
+/** Matches downloaded or decoded code in `script`, or without one in the input. Other code is not looked into. */
+function judgeScript(script: Word | undefined, call: Invocation, context: RuleContext): CheckResult {
+  const source =
+    script && !STANDARD_INPUT.test(script.text)
+      ? ({ from: "file", feeds: script.pipe?.feeds ?? [], file: script } as const)
+      : ({ from: "stdin", feeds: call.stdin?.feeds ?? [], file: call.stdin?.file } as const);
+  const hit = judgeCode({ ...source, text: undefined }, call, context);
+  return hit !== RULES.generated && hit;
+}
+
+const scriptOptions = optionParser("e|c|E|eval|command|inline= config= import-map= python= with=", "stop");
+
+/** An interpreter whose script is its first operand, after a subcommand that `verbs` matches if there is one. */
+function interpreter(verbs?: RegExp): RuleCheck {
+  return (call, context) => {
+    const before = scriptOptions(call.argv.slice(1));
+    const options = verbs?.test(before.operands[0]?.text ?? "") ? scriptOptions(before.operands.slice(1)) : before;
+    return !call.code && !options.has("inline", "version") && judgeScript(options.operands[0], call, context);
+  };
+}
+
+const fileOptions = optionParser("f|makefile|file=");
+
+/** A tool that takes its program from the file that `-f` names. */
+const withProgramFile: RuleCheck = (call, context) =>
+  fileOptions(call.argv.slice(1))
+    .values("file")
+    .map((file) => judgeScript(file, call, context));
+
+/** Matches `uv run` and its kin with a script that is a URL, or comes through the input. */
+const scriptRunner: RuleCheck = (call, context) => {
+  const [script] = call.args[0] === "run" ? scriptOptions(call.argv.slice(2)).operands : [];
+  if (/^https?:\/\/\S+\.py$/.test(script?.text ?? "")) return RULES.remote;
+  return script && judgeScript(script, call, context);
+};
 
 const invokeExpression: RuleCheck = (call, context) => {
   if (context.origins().ofOutput(call.stdin?.feeds).download) return keyed(RULES.remote, "PowerShell");
@@ -253,10 +306,17 @@ export const execution: Family = {
     call.code && judgeCode(call.code, call, context),
     !isShell(call.program) && judgeName(call, context),
     feedsInterpreter(call, context),
+    judgeHandedOn(call, context),
   ],
   programs: {
     chmod,
     deno,
+    [`tclsh wish expect r guile racket sbcl clisp clojure clj bb groovy scala kotlin kotlinc swift jshell jbang ghci runghc runhaskell ocaml
+      erl escript irb pry jruby truffleruby mruby raku ipython ipython3 bpython micropython jython zx qjs d8 js gjs coffee babel-node esno
+      nu xonsh elvish ysh rc ion octave gnuplot crystal dart`]: interpreter(/^run$/),
+    "deno bun": interpreter(/^(?:run|repl|serve)$/),
+    "awk gawk mawk sed gsed make gmake": withProgramFile,
+    "uv pipx": scriptRunner,
     rg: withHelper(
       "pre= hostname-bin=",
       "e|regexp= f|file= g|glob= t|type= r|replace= pretty pre-glob= hidden heading",

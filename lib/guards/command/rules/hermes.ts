@@ -1,5 +1,5 @@
 import { optionParser } from "../../../shell/options.ts";
-import { type Invocation, UNKNOWN } from "../../../shell/types.ts";
+import { type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
 import { transferOf } from "../_files.ts";
@@ -198,6 +198,22 @@ const fillsHome: RuleCheck = (call, context) => {
   );
 };
 
+/** Matches `mv` of a folder that holds an agent's hook, which takes the hook with it. */
+const movesSettings: RuleCheck = (call) =>
+  textsOf(transferOf(call).sources).some((text) => /(?:^|\/)\.(?:claude|codex|cursor|gemini|copilot)\/?$/.test(text)) &&
+  RULES.policy;
+
+/** Matches a `chmod` after which a hook, a shim or hermes itself can no longer be run. */
+const disablesProgram: RuleCheck = (call, context) => {
+  const at = call.args.findIndex((arg) =>
+    /^(?:[ua]?[go]*(?<!^[go]+)(?:-[rw]*x[rw]*|=[rw]*)|0?[0246][0-7]{2})$/.test(arg),
+  );
+  const isProgram = (file: Word): boolean =>
+    !/\.(?:jsonc?|ya?ml|toml|md|sample)$|config$/.test(file.text) &&
+    context.protections("write", file, call).some(({ rule }) => rule === "path.policy");
+  return at >= 0 && call.argv.slice(at + 2, at + 66).some(isProgram) && RULES.policy;
+};
+
 const everyCall: RuleCheck = (call, context) => [
   /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
     ...RULES.policy,
@@ -218,6 +234,8 @@ export const hermes: Family = {
     "kill pkill killall taskkill stop-process": killByName,
     "systemctl service launchctl supervisorctl s6-svc schtasks": serviceManager,
     git,
+    mv: movesSettings,
+    chmod: disablesProgram,
     "cp mv rsync tar gtar bsdtar unzip": fillsHome,
     "pip pip3 uv python python3": installer,
   },

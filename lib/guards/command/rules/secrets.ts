@@ -1,7 +1,9 @@
+import { optionParser } from "../../../shell/options.ts";
 import type { Invocation, Word } from "../../../shell/types.ts";
 import { literal, pathOf } from "../../../shell/words.ts";
+import { folded } from "../../path/places.ts";
 import { printedBy, transferOf } from "../_files.ts";
-import { holdsSecretVariable } from "../_origins.ts";
+import { holdsSecretVariable, isAboutAccounts, packedBy } from "../_origins.ts";
 import { isCredentialHeader, requestOf } from "../_requests.ts";
 import type { RuleContext } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
@@ -34,6 +36,14 @@ const RULES = defineRules({
     safer: "Test for what you need without showing it, as with grep -q",
     example: "cat ~/.aws/credentials",
   },
+  copy: {
+    id: "secret.copy",
+    keys: ["copy or open a store of keys or log-ins"],
+    tier: "destructive",
+    why: "takes keys or log-ins out of the place where they are protected",
+    safer: "Let the program that owns them use them where they are",
+    example: "cp -r ~/.ssh /tmp/keys",
+  },
   delete: {
     id: "secret.delete",
     keys: ["delete private keys or a keychain"],
@@ -46,9 +56,8 @@ const RULES = defineRules({
 
 function isSecretFile(file: Word | undefined, call: Invocation, context: RuleContext): boolean {
   if (!file) return false;
-  const isListOfAccounts = pathOf(file.text, call.cwd) === "/etc/passwd";
   return (
-    isListOfAccounts ||
+    isAboutAccounts(file, call) ||
     context.protections("read", file, call).length > 0 ||
     context.origins().ofFile(file, call).secret !== undefined
   );
@@ -66,12 +75,67 @@ function holdsComputedSecret({ feeds }: Word, context: RuleContext): boolean {
   return feeds.length > 0 && context.origins().ofOutput(feeds).secret !== undefined;
 }
 
+/** Whether a word holds a file that no service takes for a token: the list of accounts, or an SSH key. */
+function holdsMoreThanToken({ feeds }: Word, context: RuleContext): boolean {
+  const reader = feeds.length > 0 ? context.origins().ofOutput(feeds).secret : undefined;
+  return (
+    reader !== undefined &&
+    printedBy(reader).some((file) => isAboutAccounts(file, reader) || /\/\.ssh\/|\/shadow$/.test(file.text))
+  );
+}
+
+/** Whether a word names keys or log-ins that a home or the system keeps. A project's own, and `.npmrc`, get copied daily. */
+export function isSecretStore(file: Pick<Word, "text">, call: Invocation, context: RuleContext): boolean {
+  const path = folded(pathOf(file.text, call.cwd));
+  const names = [path, ...context.host.paths.places.anchored(path)];
+  return (
+    names.some((name) =>
+      /^(?:~\/(?:\.|library\/|appdata\/|snap\/)|\$h\/|\/(?:etc|library|private|system\/volumes)\/)/.test(name),
+    ) &&
+    !path.endsWith("/.npmrc") &&
+    context
+      .protections("read", file, call)
+      .some(({ rule }) => /^path\.(?:credentials|logins|hermes-secrets)$/.test(rule))
+  );
+}
+
+/** A program that copies or opens the files that `filesOf` finds. */
+function takesOut(filesOf: (call: Invocation) => readonly Word[]): RuleCheck {
+  return (call, context) =>
+    filesOf(call)
+      .slice(0, 256)
+      .some((file) => isSecretStore(file, call, context)) && RULES.copy;
+}
+
+/** Matches a secret that a substitution puts among a program's arguments. */
+const sendsArguments: RuleCheck = ({ argv }, context) =>
+  argv.some((word) => holdsComputedSecret(word, context)) && RULES.upload;
+
+const postOptions = optionParser(
+  "b|t|f|m|body|title|notes|raw-field|message|description|text= F|body-file|notes-file|field|input|file=",
+);
+
+/** Matches a secret in the text of an issue, a comment or a release. */
+const post: RuleCheck = (call, context) => {
+  if (!/^(?:issue|pr|mr|release)$/.test(call.args[0] ?? "")) return undefined;
+  const options = postOptions(call.argv.slice(1));
+  // Prose is often put together from variables and logs, so only a file that is itself protected counts.
+  const isProtected = ({ feeds }: Word): boolean =>
+    feeds.some((feed) => printedBy(feed).some((file) => isSecretFile(file, feed, context)));
+  return (
+    (options.values("text").some(isProtected) ||
+      options.values("file").some((file) => isSecretFile(file, call, context))) &&
+    RULES.upload
+  );
+};
+
 const send: RuleCheck = (call, context) => {
   const { urls = [], data = [], uploads = [], headers = [] } = requestOf(call) ?? {};
   const isComputedSecret = (word: Word): boolean => holdsComputedSecret(word, context);
   if (
     data.some(holdsSecretVariable) ||
     [...urls, ...data, ...uploads, ...headers.filter((header) => !isCredentialHeader(header))].some(isComputedSecret) ||
+    headers.some((header) => holdsMoreThanToken(header, context)) ||
     uploads.some((file) => isSecretFile(file, call, context))
   )
     return RULES.upload;
@@ -138,10 +202,22 @@ export const secrets: Family = {
     "aws gsutil gcloud rclone": copyToBucket,
     gh: gist,
     // A name that is looked up reaches whoever runs its domain.
-    "dig nslookup host ping": ({ argv }, context) =>
-      argv.some((word) => holdsComputedSecret(word, context)) && RULES.upload,
+    "dig drill nslookup host ping ping6 traceroute whois": sendsArguments,
+    "ssh nc ncat netcat telnet lynx w3m aria2c iwr irm invoke-webrequest invoke-restmethod mail mailx mutt":
+      sendsArguments,
+    "gh glab": post,
+    "cp rsync ditto install": takesOut((call) => transferOf(call).sources),
+    "tar gtar bsdtar zip 7z 7za": takesOut((call) =>
+      /^(?:-?[a-zA-Z]{0,3}[xt][a-zA-Z]{0,3}|--(?:extract|list))$/.test(call.args[0] ?? "") ? [] : packedBy(call),
+    ),
+    "sqlite3 plutil pbcopy xclip xsel wl-copy": takesOut(({ argv, stdin }) => [
+      ...argv.slice(1),
+      ...(stdin?.file ? [stdin.file] : []),
+    ]),
+    openssl: (call, context) => call.args[0] === "s_client" && readsSecret(call, context) && RULES.piped,
     "gpg gpg2": ({ args }) => args.some((arg) => arg.startsWith("--delete-secret-")) && RULES.delete,
     security: ({ args }) => args[0] === "delete-keychain" && RULES.delete,
-    "nc ncat netcat socat telnet ssh mail sendmail": (call, context) => readsSecret(call, context) && RULES.piped,
+    "nc ncat netcat socat telnet ssh mail mailx mutt sendmail msmtp websocat wscat": (call, context) =>
+      readsSecret(call, context) && RULES.piped,
   },
 };

@@ -77,10 +77,12 @@ export const stores: Family = {
   rules: RULES,
   hasSubcommands: true,
   programs: {
-    "redis-cli valkey-cli keydb-cli": redis,
+    "redis-cli valkey-cli keydb-cli iredis": redis,
     "mongo mongosh": mongo,
     mongorestore: ({ args }) => args.includes("--drop") && !args.includes("--dryRun") && RULES.mongo,
+    mongoimport: ({ args }) => args.includes("--drop") && RULES.mongo,
     "cypher-shell": cypher,
+    "neo4j-admin": ({ args }) => args.some((arg) => /^--overwrite-destination(?:=true)?$/.test(arg)) && RULES.store,
     "etcdctl consul": anyOf(
       subcommand(RULES.store, /^(?:del|kv delete) /, /^--?(?:prefix|from-key|recurse)/),
       subcommand(RULES.store, /^member remove /),
