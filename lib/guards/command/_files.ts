@@ -91,6 +91,7 @@ const WRITERS: ReadonlyMap<string, Writer> = new Map(
     yq: inPlace("i|inplace|in-place"),
     dd: (words) =>
       words.flatMap((word) => (word.text.startsWith("of=") ? each("copy", [partOf(word, word.text.slice(3))]) : [])),
+    defaults: ([verb, file]) => (verb?.text === "write" && file?.text.startsWith("/") ? each("edit", [file]) : []),
     sort: output("o|output= k= t= S= T="),
     unzip: (words, call) => (call.args.some((arg) => /^-[ltZ]$/.test(arg)) ? [] : unzip(words, call)),
     "gpg gpg2": output("o|output="),
@@ -126,7 +127,7 @@ function filter(spec: string): Reader {
 const plainOptions = optionParser("");
 const diffOptions = optionParser("x|exclude= I= label=");
 const cutOptions = optionParser("d|delimiter= f|fields= c= b=");
-const jsonFilter = filter("f|from-file|script=");
+const jsonFilter = filter("f|from-file|script= I|indent= o|output-format= p|input-format=");
 
 /** The files that jq or yq prints. `--arg` takes a name and a value, and yq's filter may follow a subcommand. */
 const jq: Reader = (words) =>
@@ -139,7 +140,7 @@ const jq: Reader = (words) =>
   );
 
 const SEARCH_OPTIONS =
-  "e|f|regexp|file|script= q|c|l|silent|count|files-with-matches|files-without-match|quiet A= B= C= m= include= exclude= exclude-dir=";
+  "e|f|regexp|file|script= q|c|l|silent|count|files-with-matches|files-without-match|quiet A|after-context= B|before-context= C|context= m|max-count= include= exclude= exclude-dir=";
 
 const READERS: ReadonlyMap<string, Reader> = new Map(
   Object.entries<Reader>({
@@ -148,7 +149,7 @@ const READERS: ReadonlyMap<string, Reader> = new Map(
     diff: (words) => diffOptions(words).operands,
     cut: (words) => cutOptions(words).operands,
     "grep egrep fgrep zgrep": filter(`${SEARCH_OPTIONS} L|quiet`),
-    "rg ag": filter(`${SEARCH_OPTIONS} g|glob= iglob= t|type= T= files|quiet`),
+    "rg ag": filter(`${SEARCH_OPTIONS} g|glob= iglob= t|type= T= M|max-columns= max-depth= sort= color= files|quiet`),
     "sed gsed": filter("e|f|expression|file|script= i|I|in-place|quiet?"),
     "awk gawk mawk": filter("f|e|script= v= F="),
     "jq yq": jq,

@@ -66,10 +66,7 @@ export class Origins {
     const isDownload = DOWNLOADER.test(program) || (/^hermes(?:-guard)?$/.test(program) && args[0] === "fetch");
     const isSecret =
       read.some((file) => this.#context.protections("read", file, call).length > 0) ||
-      read.some(
-        (file) =>
-          isAboutAccounts(file, call) || (call.output !== "shown" && ABOUT_MACHINE.test(pathOf(file.text, call.cwd))),
-      ) ||
+      read.some((file) => isAboutAccounts(file, call) || (call.output !== "shown" && isAboutMachine(file, call))) ||
       (program === "getent" && args.length === 1 && /^(?:passwd|shadow)$/.test(args[0] ?? "")) ||
       (KEEPS_SECRETS.test(program) && PRINTS_SECRET.test(args.slice(0, 8).join(" "))) ||
       (/^(?:env|printenv|set)$/.test(program) && args.every((arg) => secretKindOf(arg))) ||
@@ -95,6 +92,10 @@ export class Origins {
 
 export function isAboutAccounts({ text }: Word, { cwd }: Invocation): boolean {
   return ABOUT_ACCOUNTS.test(pathOf(text, cwd));
+}
+
+export function isAboutMachine({ text }: Word, { cwd }: Invocation): boolean {
+  return ABOUT_MACHINE.test(pathOf(text, cwd));
 }
 
 /** The words of an archiver that may name a file which it reads. */

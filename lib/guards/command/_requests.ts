@@ -36,9 +36,13 @@ function envelopeOf(options: Options): Pick<HttpCall, "method" | "headers" | "is
   const sentAs = (option: string): Word[] =>
     options.values(option).map((word) => partOf(word, `${option}: ${word.text}`));
   const headers = [...options.values("header"), ...sentAs("user-agent"), ...sentAs("referer")];
+  const logins = [
+    ...sentAs("cookie"),
+    ...options.values("user").map((word) => partOf(word, `authorization: ${word.text}`)),
+  ];
   return {
     method: options.value("method")?.toUpperCase(),
-    headers,
+    headers: [...headers, ...logins],
     isAuthenticated: options.has("user") || headers.some(isCredentialHeader),
   };
 }

@@ -306,7 +306,7 @@ export const PATH_RULES: readonly PathRule[] = [
     pattern: /\/\.env(?:rc)?(?:[.~][^/]*)?$|\w\.env$|\/\.dev\.vars(?:\.[^/]*)?$|^\/proc\/.*\/environ$/,
     // `process.env` and its kin are code that somebody searches for, and `go.env` is part of Go.
     except:
-      /\.(?:example|sample|template|tmpl|tpl|dist|defaults|schema|d\.ts)$|[/._-](?:example|sample|template|defaults?)\.env$|[/.](?:process|meta|bun|deno|go|c|ctx|this|self)\\?\.env$/,
+      /\.(?:example|sample|template|tmpl|tpl|dist|defaults|schema|d\.ts)$|[/._-](?:example|sample|template|defaults?)\.env$|[/.](?:process|meta|bun|deno|go|c|ctx|context|options|opts|spec|this|self)\\?\.env$/,
   },
   {
     id: "path.credentials",

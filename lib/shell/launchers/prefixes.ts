@@ -29,6 +29,7 @@ function wordsOrText(spec: string): Launcher {
   };
 }
 
+const retry = dashesOr(wrapper("t|times|tries= d|delay= s|sleep= u|until= w|while="));
 const rtkOptions = optionParser("", "stop");
 const rtkCommand = wordsOrText("c|command|script=");
 
@@ -60,7 +61,7 @@ const LAUNCHER_OF: Readonly<Record<string, Launcher>> = {
   trickle: wrapper("u= d= w= t= l="),
   taskpolicy: wrapper("c= d= g= t= l="),
   timelimit: wrapper("t= T= s= S="),
-  retry: dashesOr(wrapper("t|times|tries= d|delay= s|sleep= u|until= w|while=")),
+  retry: (words, call) => retry(words.slice(/^\d+$/.test(words[0]?.text ?? "") ? 1 : 0), call),
   "daemonize daemon tsp": wrapper("c= e= o= p= u= l= E= n|name=", 0, BACKGROUND),
   pueue: under("add", wordsOrText("g|group= l|label= a|after= d|delay= w|working-directory=")),
   "systemd-cat": wrapper("t|identifier= p|priority="),
@@ -82,7 +83,6 @@ const LAUNCHER_OF: Readonly<Record<string, Launcher>> = {
   "lldb py-spy flamegraph": afterDashes,
   "rr samply": under("record", wrapper("o|output=")),
   "heaptrack dtruss ktrace truss memusage": wrapper("o= p= t="),
-  "nyc c8": wrapper("r|reporter= x|exclude= n|include= o|reports-dir= report-dir="),
   // Tools that load settings or secrets first.
   "env-cmd": wrapper("f|file= e|environments= r|rc-file="),
   "cross-env-shell": (words) => [{ script: joined(words) }],

@@ -25,7 +25,6 @@ export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
     gxargs: xargs,
     parallel,
     env_parallel: parallel,
-    sem: parallel,
     git,
   }),
 );

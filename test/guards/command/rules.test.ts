@@ -88,6 +88,12 @@ test("a variable is judged by its value in the environment, but a secret's value
   expect(JSON.stringify(withEnv('sh -c "rm -r $API_TOKEN"').findings)).not.toContain("plain-words");
 });
 
+test("a wildcard does not hide a protected dotfile", async () => {
+  const here = await commandJudge(new Machine({ ".env": "A=1", ".eslintrc": "", "~/.codex/auth.json": "{}" }));
+  const texts = ["cat .e?v", "cat ~/.co*/auth.json", "cat .esl*", "cat '.e?v'", "cat *"];
+  expect(texts.map((text) => here(text).verdict)).toEqual(["ask", "ask", "allow", "allow", "allow"]);
+});
+
 test("a link is followed when the command would follow it", async () => {
   const machine = new Machine();
   symlinkSync(machine.home, machine.path("home-link"));

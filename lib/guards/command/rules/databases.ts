@@ -1,6 +1,6 @@
 import type { Invocation } from "../../../shell/types.ts";
 import { lossesIn } from "../_sql.ts";
-import { anyOf, subcommand } from "../_subcommand.ts";
+import { anyOf, subcommand, subcommandOf } from "../_subcommand.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
 
@@ -108,7 +108,7 @@ const RESETS: readonly string[] = [
   String.raw`(?:manage\.py|django-admin) (?:flush|reset_db|migrate \w+ zero)`,
   String.raw`ecto\.(?:drop|reset)`,
   "downgrade base",
-  "db:(?:migrate:(?:redo|fresh)|structure:load|seed:replant|fresh)|db:(?:drop|reset|purge):\\w+",
+  "db:(?:migrate:(?:redo|fresh)|structure:load|seed:replant|fresh)|db:seed:undo:all|db:(?:drop|reset|purge):\\w+",
   "migration:(?:fresh|reset|refresh)|schema:fresh|migrate:down --to 0|migrate VERSION=0",
   "doctrine:fixtures:load(?!.* --append)|d:d:d",
   "(?:ef )?database update 0",
@@ -119,6 +119,24 @@ const RESET = new RegExp(`(?:^|[ /])(?:${RESETS.join("|")})(?: |$)`);
 
 const framework: RuleCheck = ({ program, args }) =>
   RESET.test([program, ...args.filter((arg) => !/\s/.test(arg))].join(" ")) && RULES.reset;
+
+/** The subcommands with which a framework or a host opens a database client. */
+const OPENS_CLIENT =
+  /^(?:\S*(?:manage\.py|artisan) )?(?:db(?: execute| query| cli)?|dbshell|dbconsole|query|pg:psql|psql|mysql|shell|sql|connect|(?:pg|postgres|sql) connect|sql[:-]query) /;
+/** The subcommands that run the application's own code, and the calls in that which empty a table. */
+const OPENS_CONSOLE = /^(?:\S*(?:manage\.py|artisan) )?(?:runner|r|console|c|tinker|shell|shell_plus) /;
+const EMPTIES_MODEL =
+  /\b[A-Z]\w*(?:\.(?:all\.|unscoped\.)?(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete)\()/;
+
+const viaFramework: RuleCheck = (call, context) => {
+  const words = subcommandOf(call);
+  // `python shell` and `php db` name scripts.
+  if (/^(?:php|python3?)$/.test(call.program) && !/^\S*(?:manage\.py|artisan) /.test(words)) return undefined;
+  return [
+    OPENS_CLIENT.test(words) && client(call, context),
+    OPENS_CONSOLE.test(words) && statementsOf(call).some((text) => EMPTIES_MODEL.test(text)) && RULES.delete,
+  ];
+};
 
 export const databases: Family = {
   title: "SQL databases",
@@ -147,6 +165,8 @@ export const databases: Family = {
     "sea-orm-cli": subcommand(RULES.reset, /^migrate (?:fresh|refresh) /),
     "mvn mvnw gradle gradlew": ({ args }) =>
       args.some((arg) => /(?:^|:)(?:flyway:?clean|liquibase:dropAll|dropAll)$/i.test(arg)) && RULES.reset,
+    "prisma supabase typeorm rails php artisan python python3 manage.py django-admin wp drush heroku pscale fly flyctl railway ddev lando":
+      viaFramework,
     "drizzle-kit": subcommand(RULES.reset, /^push(?::\w+)? /, /^--force(?:=true)?$/),
     migrate: ({ args }) =>
       args.some((arg) => /^--?database/.test(arg)) &&

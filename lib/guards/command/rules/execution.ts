@@ -274,9 +274,20 @@ function interpreter(verbs?: RegExp): RuleCheck {
   return (call, context) => {
     const before = scriptOptions(call.argv.slice(1));
     const options = verbs?.test(before.operands[0]?.text ?? "") ? scriptOptions(before.operands.slice(1)) : before;
-    return !call.code && !options.has("inline", "version") && judgeScript(options.operands[0], call, context);
+    if (call.code || options.has("version")) return undefined;
+    const [inline] = options.values("inline");
+    return inline
+      ? judgeCode({ from: "flag", feeds: inline.feeds, text: inline.text }, call, context)
+      : judgeScript(options.operands[0], call, context);
   };
 }
+
+/** Matches a download that a database client runs as statements. With a statement of its own, it is data. */
+const sqlClient: RuleCheck = (call, context) =>
+  call.stdin !== undefined &&
+  !call.args.some((arg) => /\s/.test(arg)) &&
+  context.origins().ofOutput(call.stdin.feeds).download &&
+  RULES.remote;
 
 const fileOptions = optionParser("f|makefile|file=");
 
@@ -317,6 +328,7 @@ export const execution: Family = {
     "deno bun": interpreter(/^(?:run|repl|serve)$/),
     "awk gawk mawk sed gsed make gmake": withProgramFile,
     "uv pipx": scriptRunner,
+    "psql mysql mariadb sqlite3 mongosh": sqlClient,
     rg: withHelper(
       "pre= hostname-bin=",
       "e|regexp= f|file= g|glob= t|type= r|replace= pretty pre-glob= hidden heading",

@@ -214,6 +214,11 @@ const disablesProgram: RuleCheck = (call, context) => {
   return at >= 0 && call.argv.slice(at + 2, at + 66).some(isProgram) && RULES.policy;
 };
 
+/** Whether a call prints where hermes is, as `which hermes` does. */
+function findsHermes({ program, args }: Invocation): boolean {
+  return /^(?:which|command|type|whence)$/.test(program) && /^hermes(?:-guard)?$/.test(args.at(-1) ?? "");
+}
+
 const everyCall: RuleCheck = (call, context) => [
   /^(?!0?$|false$|no$|off$)/i.test(call.env.get("HERMES_YOLO_MODE")?.text ?? "") && {
     ...RULES.policy,
@@ -221,6 +226,7 @@ const everyCall: RuleCheck = (call, context) => [
   },
   context.writesOf(call).some(({ target }) => context.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
   approvesItself(call, context) && RULES.selfApproval,
+  context.writesOf(call).some(({ target }) => target.feeds.some(findsHermes)) && RULES.policy,
 ];
 
 export const hermes: Family = {

@@ -1,9 +1,10 @@
+import { quietly } from "../../../platform/errors.ts";
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation, Word } from "../../../shell/types.ts";
 import { literal, pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
 import { printedBy, transferOf } from "../_files.ts";
-import { holdsSecretVariable, isAboutAccounts, packedBy } from "../_origins.ts";
+import { holdsSecretVariable, isAboutAccounts, isAboutMachine, packedBy } from "../_origins.ts";
 import { isCredentialHeader, requestOf } from "../_requests.ts";
 import type { RuleContext } from "../context.ts";
 import type { Family, RuleCheck } from "../family.ts";
@@ -136,7 +137,7 @@ const send: RuleCheck = (call, context) => {
     data.some(holdsSecretVariable) ||
     [...urls, ...data, ...uploads, ...headers.filter((header) => !isCredentialHeader(header))].some(isComputedSecret) ||
     headers.some((header) => holdsMoreThanToken(header, context)) ||
-    uploads.some((file) => isSecretFile(file, call, context))
+    uploads.some((file) => isSecretFile(file, call, context) || isAboutMachine(file, call))
   )
     return RULES.upload;
   return uploads.some(({ text }) => /^(?:[-.]|\/dev\/stdin)$/.test(text)) && readsSecret(call, context) && RULES.piped;
@@ -170,8 +171,45 @@ const gist: RuleCheck = (call, context) =>
   (readsSecret(call, context) || call.argv.slice(3).some((file) => isSecretFile(file, call, context))) &&
   RULES.upload;
 
+/** Matches more than a token in a remote's address, and a protected file that is shown from history. */
+const git: RuleCheck = (call, context) => {
+  const committed = /^(?:show|cat-file)$/.test(call.args[0] ?? "") && isShown(call) ? call.args : [];
+  const isProtected = (arg: string): boolean =>
+    /^[\w~^@{}./-]*:./.test(arg) &&
+    context.protections("read", { text: arg.slice(arg.indexOf(":") + 1) }, call).length > 0;
+  return [
+    call.argv.some((word) => word.text.includes("://") && holdsMoreThanToken(word, context)) && RULES.upload,
+    committed.some(isProtected) && RULES.print,
+  ];
+};
+
+/** Matches a secret that is sent over TLS, and a stored key that is written out again. */
+const openssl: RuleCheck = (call, context) => {
+  const { args } = call;
+  if (args[0] === "s_client") return readsSecret(call, context) && RULES.piped;
+  const showsKey =
+    /^(?:rsa|ec|pkey|pkcs8|base64|enc)$/.test(args[0] ?? "") &&
+    !args.some((arg) => /^-(?:pubout|check|modulus)$/.test(arg));
+  return (
+    showsKey &&
+    args.includes("-in") &&
+    isSecretStore({ text: args[args.indexOf("-in") + 1] ?? "" }, call, context) &&
+    RULES.copy
+  );
+};
+
+/** The files that a wildcard in a hidden name stands for, such as `.e?v`. Other wildcards are not looked up. */
+function hiddenMatchesOf({ text, isGlob }: Word, { cwd, isRemote }: Invocation): Word[] {
+  const wildcards =
+    isGlob && !isRemote && !text.includes("**") ? text.split("/").filter((name) => /[*?[]/.test(name)) : [];
+  if (wildcards.length === 0 || wildcards.length > 2 || !wildcards.every((name) => name.startsWith("."))) return [];
+  const found = quietly(() => [...new Bun.Glob(pathOf(text, cwd)).scanSync({ cwd: "/", dot: true, absolute: true })]);
+  return (found ?? []).slice(0, 256).map((path) => literal(path));
+}
+
 const print: RuleCheck = (call, context) => {
-  if (!printedBy(call).some((file) => context.protections("read", file, call).length > 0)) return undefined;
+  const files = printedBy(call).flatMap((file) => [file, ...hiddenMatchesOf(file, call)]);
+  if (!files.some((file) => context.protections("read", file, call).length > 0)) return undefined;
   const showsIt = (other: Invocation): boolean =>
     isShown(other) && context.origins().ofOutput(passedOnBy(other)).secret === call;
   return (isShown(call) || context.analysis.invocations.slice(0, 1000).some(showsIt)) && RULES.print;
@@ -206,15 +244,16 @@ export const secrets: Family = {
     "ssh nc ncat netcat telnet lynx w3m aria2c iwr irm invoke-webrequest invoke-restmethod mail mailx mutt":
       sendsArguments,
     "gh glab": post,
-    "cp rsync ditto install": takesOut((call) => transferOf(call).sources),
+    git,
+    "cp ln rsync ditto install": takesOut((call) => transferOf(call).sources),
     "tar gtar bsdtar zip 7z 7za": takesOut((call) =>
       /^(?:-?[a-zA-Z]{0,3}[xt][a-zA-Z]{0,3}|--(?:extract|list))$/.test(call.args[0] ?? "") ? [] : packedBy(call),
     ),
-    "sqlite3 plutil pbcopy xclip xsel wl-copy": takesOut(({ argv, stdin }) => [
+    "sqlite3 plutil vi vim nvim view nano emacs pbcopy xclip xsel wl-copy": takesOut(({ argv, stdin }) => [
       ...argv.slice(1),
       ...(stdin?.file ? [stdin.file] : []),
     ]),
-    openssl: (call, context) => call.args[0] === "s_client" && readsSecret(call, context) && RULES.piped,
+    openssl,
     "gpg gpg2": ({ args }) => args.some((arg) => arg.startsWith("--delete-secret-")) && RULES.delete,
     security: ({ args }) => args[0] === "delete-keychain" && RULES.delete,
     "nc ncat netcat socat telnet ssh mail mailx mutt sendmail msmtp websocat wscat": (call, context) =>
