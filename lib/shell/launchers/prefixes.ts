@@ -93,7 +93,6 @@ const LAUNCHER_OF: Readonly<Record<string, Launcher>> = {
   sops: under("exec-env exec-file", (words) => words.slice(-1).map((script) => ({ script }))),
   "foreman honcho": under("run", wrapper("e|env= f|procfile= d|root=")),
   // Toolchains and workspaces.
-  corepack: (words) => (/^(?:npm|npx|pnpm|pnpx|yarn)$/.test(words[0]?.text ?? "") ? [{ argv: words }] : []),
   "goenv jenv plenv phpenv stack cabal carton composer": under("exec", dashesOr(plain)),
   rvm: after(/^do$/),
   "flox devenv guix": under("activate shell", afterDashes),
