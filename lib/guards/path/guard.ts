@@ -3,7 +3,7 @@ import type { RunContext } from "../../config/home.ts";
 import { expandTilde } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { causeOf, quietly } from "../../platform/errors.ts";
-import { lazy } from "../../platform/lazy.ts";
+import { lazy, remembered } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../verdict.ts";
 import { usualSpellings } from "./_spellings.ts";
@@ -15,14 +15,14 @@ import { userGlobMatcher } from "./user-globs.ts";
 /** Windows device paths: `\??\`, `\\.\` and `\\?\` with no drive letter. Resolving one can leak a password hash. */
 const DEVICE_NAMESPACE = /^\s*(?:[\\/]\?\?[\\/]|[\\/]{2}\.[\\/]|[\\/]{2}\?[\\/](?![a-z]:))/i;
 const MAX_LENGTH = 32_767;
+/** No place in the rules is longer. */
+const MAX_PLACE = 200;
 
-/** The rules' places in lower case: those under an anchor by name, and those that may lie in any folder as a list. */
-const FOLDED_PLACES = lazy(() => {
-  const all = PATH_RULES.flatMap((rule) => rule.places.map((place) => ({ rule, place: place.toLowerCase() })));
-  const bare = all
-    .filter(({ place }) => !/^[~$/]/.test(place))
-    .map(({ rule, place }) => ({ rule, place: `/${place}/` }));
-  return { anchored: Map.groupBy(all, ({ place }) => place), bare };
+/** A rule's places in lower case: all by name, and those that may lie in any folder as a list. */
+const foldedPlacesOf = remembered(({ places }: PathRule) => {
+  // There are hundreds, and at start-up one pass over a text is much quicker than a step for each.
+  const lines = places.join("\n").toLowerCase();
+  return { named: new Set(lines.split("\n")), bare: (lines.match(/^[^~$/].*/gm) ?? []).map((place) => `/${place}/`) };
 });
 
 const READ_PATTERNS = lazy(() => PATH_RULES.flatMap(({ access, pattern }) => (access === "read" && pattern) || []));
@@ -131,19 +131,19 @@ export class PathGuard {
 
   #ruleFor(access: Access, path: string): PathRule | undefined {
     const names = [path, ...this.places.anchored(path)];
-    const { anchored, bare } = FOLDED_PLACES();
     const asFolder = `${path}/`;
-    const holders = bare.filter(({ place }) => asFolder.includes(place));
-    for (const name of names) {
-      for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1)) {
-        const found = anchored.get(name.slice(0, end));
-        if (found) holders.push(...found);
-      }
-    }
+    const holders: string[] = [];
+    for (const name of names)
+      for (let end = name.length; end > 0; end = name.lastIndexOf("/", end - 1))
+        if (end <= MAX_PLACE) holders.push(name.slice(0, end));
+    const holds = (rule: PathRule): boolean => {
+      const { named, bare } = foldedPlacesOf(rule);
+      return holders.some((holder) => named.has(holder)) || bare.some((place) => asFolder.includes(place));
+    };
     return PATH_RULES.find(
       (rule) =>
         rule.access === access &&
-        (holders.some((holder) => holder.rule === rule) || rule.pattern?.test(path)) &&
+        (holds(rule) || rule.pattern?.test(path)) &&
         !names.some((name) => rule.except?.test(name)),
     );
   }

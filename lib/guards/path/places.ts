@@ -1,4 +1,5 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
 import type { Home } from "../../config/home.ts";
 import { type Account, accounts } from "../../platform/accounts.ts";
 import { quietly } from "../../platform/errors.ts";
@@ -23,9 +24,8 @@ export function isAtOrBelow(path: string, place: string): boolean {
 
 const CONVENTIONAL_HOME =
   /^(?:\/(?:var\/|export\/)?home\/[^/]+|(?:[a-z]:|\/mnt\/[a-z])?\/users\/[^/]+|(?:\/private)?(?:\/var)?\/root)(?=\/|$)/;
-const ANCHORED_PLACES: readonly string[] = [
-  ...new Set(PATH_RULES.flatMap(({ places }) => places.filter((place) => /^[~$/]/.test(place)))),
-];
+/** Every rule's places, one to a line. */
+const PLACE_LINES = lazy(() => [...new Set(PATH_RULES.flatMap(({ places }) => places))].join("\n"));
 
 /** The running hermes, which counts as one of the programs in a Hermes home. From source it is only Bun. */
 const OWN_BINARY = basename(process.execPath, ".exe") === "bun" ? undefined : process.execPath;
@@ -128,19 +128,12 @@ export class Places {
   /** The protected places that exist for this user, and what the protected folders among them hold directly. */
   readonly #existing: () => string[] = lazy(() => {
     const hermesHomes = this.#everyHermesHome();
-    const anchors: Record<string, string[]> = {
-      "~": [...this.#ownHomes(), ...hermesHomes.map((home) => join(home, "home"))].filter(exists),
-      $H: hermesHomes.filter(exists),
-      "": [""],
-    };
-    // Most places share a folder that is missing, and one look at that settles them all.
-    const isThere: (path: string) => boolean = remembered(
-      (path) => dirname(path) === path || (isThere(dirname(path)) && exists(path)),
-    );
-    const places = ANCHORED_PLACES.flatMap((place) => {
-      const at = place.indexOf("/");
-      return (anchors[place.slice(0, at)] ?? []).map((anchor) => anchor + place.slice(at));
-    }).filter((place) => isThere(place));
+    const userHomes = [...this.#ownHomes(), ...hermesHomes.map((home) => join(home, "home"))];
+    const places = [
+      ...userHomes.flatMap((home) => placesIn(home, "~")),
+      ...hermesHomes.flatMap((home) => placesIn(home, "\\$H")),
+      ...placesIn("", ""),
+    ];
     const keyFolders = places.filter((place) =>
       /\/(?:\.(?:ssh|aws|kube|gnupg|azure)|gcloud|mcp-tokens|pairing|vault)$/.test(place),
     );
@@ -161,6 +154,18 @@ export class Places {
     const isSame = (other: ReturnType<typeof statOf>): boolean => other?.ino === own.ino && other.dev === own.dev;
     return this.#existing().flatMap((name) => (isSame(statOf(this.landingOrSelf(name))) ? [folded(name)] : []));
   }
+}
+
+/** The places under an anchor, given as a pattern, that exist in the folder which it stands for. */
+function placesIn(folder: string, anchor: string): string[] {
+  if (!exists(`${folder}/`)) return [];
+  // One listing rules out most places, which is quicker than a look at each.
+  const names = quietly(() => readdirSync(`${folder}/`));
+  const listed = names && new Set(names.join("/").toLowerCase().split("/"));
+  const found: string[] = [];
+  for (const [, place = "", first = ""] of PLACE_LINES().matchAll(new RegExp(`^${anchor}(/([^/\\n]+).*)`, "gm")))
+    if (listed?.has(first.toLowerCase()) !== false && exists(folder + place)) found.push(folder + place);
+  return found;
 }
 
 function exists(path: string): boolean {
