@@ -1,7 +1,7 @@
 import type { Invocation } from "../../../shell/types.ts";
 import { byEvidence } from "../_evidence.ts";
 import { lossesIn, staysInDatabase } from "../_sql.ts";
-import { subcommand } from "../_subcommand.ts";
+import { anyOf, subcommand, subcommandOf } from "../_subcommand.ts";
 import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules } from "../family.ts";
@@ -57,6 +57,14 @@ const RULES = defineRules({
     why: "drops the application's data",
     safer: BACK_UP,
     example: "prisma migrate reset",
+  },
+  stack: {
+    id: "db.local-stack",
+    keys: ["delete a local stack's data"],
+    tier: "destructive",
+    why: "deletes the volumes or files in which a local stack keeps its databases",
+    safer: "Stop it without deleting its data, or export that first",
+    example: "supabase stop --no-backup",
   },
 });
 
@@ -117,18 +125,43 @@ const RESETS: readonly string[] = [
   String.raw`(?:manage\.py|django-admin) (?:flush|reset_db|migrate \w+ zero)`,
   String.raw`ecto\.(?:drop|reset)`,
   "downgrade base",
+  "db:(?:migrate:(?:redo|fresh)|structure:load|seed:replant|fresh)|db:seed:undo:all|db:(?:drop|reset|purge):\\w+",
+  "migration:(?:fresh|reset|refresh)|schema:fresh|migrate:down --to 0|migrate VERSION=0",
+  "doctrine:fixtures:load(?!.* --append)|d:d:d",
+  "(?:ef )?database update 0",
+  String.raw`ecto\.rollback --all|ash\.reset`,
+  "site empty",
 ];
 const RESET = new RegExp(`(?:^|[ /])(?:${RESETS.join("|")})(?: |$)`);
 
 const framework: RuleCheck = ({ program, args }) =>
   RESET.test([program, ...args.filter((arg) => !/\s/.test(arg))].join(" ")) && RULES.reset;
 
+/** The subcommands with which a framework or a host opens a database client. */
+const OPENS_CLIENT =
+  /^(?:\S*(?:manage\.py|artisan) )?(?:db(?: execute| query| cli)?|dbshell|dbconsole|query|pg:psql|psql|mysql|shell|sql|connect|(?:pg|postgres|sql) connect|sql[:-]query) /;
+/** The subcommands that run the application's own code, and the calls in that which empty a table. */
+const OPENS_CONSOLE = /^(?:\S*(?:manage\.py|artisan) )?(?:runner|r|console|c|tinker|shell|shell_plus) /;
+const EMPTIES_MODEL =
+  /\b[A-Z]\w*(?:\.(?:all\.|unscoped\.)?(?:delete|destroy)_all\b|\.objects\.all\(\)\.delete\(|::(?:truncate|query\(\)->delete)\()/;
+
+const viaFramework: RuleCheck = (call, context) => {
+  const words = subcommandOf(call);
+  // `python shell` and `php db` name scripts.
+  if (/^(?:php|python3?)$/.test(call.program) && !/^\S*(?:manage\.py|artisan) /.test(words)) return undefined;
+  return [
+    OPENS_CLIENT.test(words) && client(call, context),
+    OPENS_CONSOLE.test(words) && statementsOf(call).some((text) => EMPTIES_MODEL.test(text)) && RULES.delete,
+  ];
+};
+
 export const databases: Family = {
   title: "SQL databases",
   rules: RULES,
   programs: {
     [`psql pgcli mysql mariadb mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql clickhouse clickhouse-client cqlsh cockroach
-      snowsql snow trino presto spark-sql beeline influx bq turso`]: client,
+      snowsql snow trino presto spark-sql beeline influx bq turso mssql-cli sqlcl isql dolt ysqlsh vsql impala-shell hive pgsql`]:
+      client,
     "aws gcloud": withQuery(/^--(?:sql|query-string)$/),
     wrangler: withQuery(/^--command$/),
     "drop delete truncate alter": bare,
@@ -138,9 +171,50 @@ export const databases: Family = {
       args.includes("shutdown") && RULES.stop,
     ],
     "pg_ctl pg_ctlcluster": ({ args }) => args.some((arg) => /^(?:stop|restart|kill)$/.test(arg)) && RULES.stop,
+    "mysqlimport mariadb-import": ({ args }) =>
+      args.some((arg) => arg === "--delete" || arg === "-d") && RULES.truncate,
     pg_restore: ({ args }) => args.some((arg) => arg === "--clean" || arg === "-c") && RULES.drop,
     [`prisma supabase rails rake php artisan console python python3 manage.py django-admin alembic flask mix dotnet sequelize sequelize-cli
-      typeorm knex diesel sqlx wp`]: framework,
+      typeorm knex diesel sqlx wp mikro-orm payload ace sail symfony hanami dotnet-ef sea-orm-cli typeorm-ts-node-commonjs typeorm-ts-node-esm`]:
+      framework,
+    node: (call, context) => call.args[0] === "ace" && framework(call, context),
+    cargo: subcommand(RULES.reset, /^(?:sqlx (?:db|database)|loco db) (?:drop|reset|truncate) /),
+    "sea-orm-cli": subcommand(RULES.reset, /^migrate (?:fresh|refresh) /),
+    "mvn mvnw gradle gradlew": ({ args }) =>
+      args.some((arg) => /(?:^|:)(?:flyway:?clean|liquibase:dropAll|dropAll)$/i.test(arg)) && RULES.reset,
+    "prisma supabase typeorm rails php artisan python python3 manage.py django-admin wp drush heroku pscale fly flyctl railway ddev lando":
+      viaFramework,
+    "drizzle-kit": subcommand(RULES.reset, /^push(?::\w+)? /, /^--force(?:=true)?$/),
+    migrate: ({ args }) =>
+      args.some((arg) => /^--?database/.test(arg)) &&
+      (args.includes("drop") || /(?:^| )down(?: -+all)?$/.test(args.join(" "))) &&
+      RULES.reset,
+    atlas: anyOf(
+      subcommand(RULES.reset, /^schema clean /),
+      subcommand(RULES.reset, /^schema apply /, /^--auto-approve$/),
+    ),
+    hasura: subcommand(RULES.reset, /^migrate apply /, /^--down(?:=all)?$/),
+    "gel edgedb": subcommand(RULES.reset, /^(?:(?:database|branch) (?:wipe|drop)|instance destroy) /),
+    convex: subcommand(RULES.reset, /^import /, /^--replace(?:-all)?$/),
+    "encore redwood rw blitz wasp": subcommand(RULES.reset, /^(?:db|prisma migrate) reset /),
+    drush: subcommand(RULES.reset, /^(?:sql[:-](?:drop|create)|site[:-]install|si) /),
+    "bench odoo": subcommand(RULES.reset, /(?:^| )(?:drop-site|reinstall|db drop) /),
+    sqitch: subcommand(RULES.reset, /^revert /, /^-y$/),
+    supabase: anyOf(
+      subcommand(RULES.stack, /^stop /, /^--(?:no-backup(?:=true)?|backup=false)$/),
+      subcommand(RULES.reset, /^migration down /),
+    ),
+    ddev: anyOf(
+      subcommand(RULES.stack, /^(?:delete(?! images)|clean) /),
+      subcommand(RULES.stack, /^stop /, /^(?:--remove-data|-[a-zA-Z]*R[a-zA-Z]*)$/),
+    ),
+    "lando wp-env fin devilbox": subcommand(RULES.stack, /^(?:destroy|clean|reset|project (?:remove|rm|reset)) /),
+    "sail nhost warden": subcommand(RULES.stack, /^(?:env )?down /, /^(?:-v|--volumes)$/),
+    localstack: subcommand(RULES.stack, /^(?:state reset|pod delete) /),
+    "orb orbctl rdctl": subcommand(RULES.stack, /^(?:reset|factory-reset|delete) /),
+    astro: subcommand(RULES.stack, /^dev kill /),
+    dagster: subcommand(RULES.stack, /^(?:run|asset) wipe /),
+    "airflow prefect": subcommand(RULES.stack, /^(?:db (?:reset|clean)|server database reset) /),
     "flyway liquibase dbmate goose drizzle-kit": subcommand(RULES.reset, /(?:^| )(?:clean|drop|drop-?all|reset) /i),
   },
 };
