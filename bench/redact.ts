@@ -30,6 +30,10 @@ const ADVERSARIAL: readonly string[] = [
   "curl -",
   "key=[",
   "<key>",
+  "keys: [1",
+  "token=a&",
+  " a:5432:b:",
+  "machine a ",
   "%3Fkey%3D%26",
   "-----BEGIN PRIVATE KEY-----",
 ];

@@ -34,12 +34,12 @@ export const assignedSecrets: Detector = detector(wordSearch(TRIGGERS, "i"), (te
   return kind ? secretValue(text, { from, name, kind, ...link, at: nameEnd + link.separator.length }) : nameEnd;
 });
 
-function isNameChar(code: number): boolean {
+export function isNameChar(code: number): boolean {
   const lower = code | 0x20;
   return (lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39) || code === 0x5f || code === 0x2d;
 }
 
-function nameStart(text: string, trigger: number): number {
+export function nameStart(text: string, trigger: number): number {
   let from = trigger;
   while (trigger - from < MAX_NAME && isNameChar(text.charCodeAt(from - 1))) from--;
   return from === trigger || from === 0

@@ -40,3 +40,14 @@ export function secretKindOf(name: string, inQuery = false): SecretKind | undefi
     ? "token"
     : undefined;
 }
+
+/** What the items of a list of this name are. `tokens`, `secrets` and `SORT_KEYS` often list mere words, so they count as keys. */
+export function listKindOf(name: string): SecretKind | undefined {
+  const kind = secretKindOf(name.replace(/(?<!s)s$/i, ""));
+  const isVague = /^(?:secrets|token)$|(?:auths?|credentials?|tokens|keys)$/i.test(name);
+  const isIssued =
+    /(?:api|access|auth|bearer|refresh|secret|private|signing|encryption|license|master)[_-]?(?:token|key)s$/i.test(
+      name,
+    );
+  return kind === "token" && isVague && !isIssued ? "key" : kind;
+}

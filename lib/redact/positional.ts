@@ -1,5 +1,5 @@
-import { wordSearch } from "./search.ts";
-import { BLANK, type Detector, execAt, HIDDEN, lineBefore, matchAt, type Secret, sticky } from "./secret.ts";
+import { patternSearch, wordSearch } from "./search.ts";
+import { BLANK, type Detector, detector, execAt, HIDDEN, lineBefore, matchAt, type Secret, sticky } from "./secret.ts";
 
 /** The rest of a command: quotes are passed over whole, and `;`, `|` or `&&` beside a space ends it. */
 const ARGUMENTS = /(?:[^"'\r\n; ]+|"[^"\r\n]*"|'[^'\r\n]*'|["']|;(?! )| (?!\||&&)){0,400}/y;
@@ -71,3 +71,26 @@ function isFolder(text: string, at: number): boolean {
 function botToken(text: string, colon: number): RegExpExecArray | null {
   return execAt(/(\d{8}:)AA[\w-]{28,}/y, text, Math.max(0, colon - 8));
 }
+
+/** The host of a .pgpass line, and what stands before it. A source file's name is none: there the number is a line's. */
+const PG_HOST =
+  /(^|["' \t]|pgpass:(?:\d+:)?)(?:\*|[\w/][\w./-]*)(?<!\.(?:[cm]?[jt]sx?|py|rb|go|rs|c|h|cpp|java|json|ya?ml|md|txt|log|csv))$/;
+const PG_NAMES = /(?:\*|[A-Za-z_][\w.-]{0,62}):(?:\*|[A-Za-z_][\w.@-]{0,100}):(?=[^\0- :])/y;
+const PG_LINE = sticky`[^\x00-\x1f]*`;
+const PG_WORD = /[^\0- "']*/y;
+
+/** The last field of `host:port:database:user:password`. */
+export const pgpassPasswords: Detector = detector(
+  patternSearch(/:(?:\d{4,5}|\*):(?=[A-Za-z_*])/g),
+  (text, { 0: port, index }) => {
+    const names = matchAt(PG_NAMES, text, index + port.length);
+    // An IPv6 address has such fields too.
+    if (names === "" || /^(?:[\da-f]{1,4}:){2}$/i.test(names)) return undefined;
+    const [host, before] = PG_HOST.exec(lineBefore(text, index, 160)) ?? [];
+    if (host === undefined) return undefined;
+    const start = index + port.length + names.length;
+    const password = matchAt(before === "" ? PG_LINE : PG_WORD, text, start);
+    const end = start + password.length;
+    return /^(?:\$\{?\w+\}?|<\w+>|)$/.test(password) ? end : { from: index - host.length, start, end, mask: HIDDEN };
+  },
+);

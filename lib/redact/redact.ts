@@ -1,7 +1,8 @@
 import { isTable } from "../platform/data.ts";
 import { assignedSecrets } from "./assignments.ts";
-import { secretKindOf } from "./names.ts";
-import { positionalSecrets } from "./positional.ts";
+import { type Block, blocksIn } from "./blocks.ts";
+import { listKindOf, secretKindOf } from "./names.ts";
+import { pgpassPasswords, positionalSecrets } from "./positional.ts";
 import { privateKeys } from "./private-keys.ts";
 import { wordStarts } from "./search.ts";
 import { type Detector, HIDDEN, hinted, type Secret } from "./secret.ts";
@@ -14,13 +15,15 @@ const DETECTORS: readonly Detector[] = [
   assignedSecrets,
   bearerTokens,
   positionalSecrets,
+  pgpassPasswords,
 ];
 
-/** The secrets in a text, in order. Those that overlap become one. */
-export function findSecrets(text: string): Secret[] {
+/** The secrets in a text, in order, and the blocks of lines that some lie in. Secrets that overlap become one. */
+export function scanText(text: string): { secrets: Secret[]; blocks: Block[] } {
   const merged: Secret[] = [];
   const starts = wordStarts(text);
-  const found = DETECTORS.flatMap((detect) => detect(text, starts));
+  const blocks = blocksIn(text, starts);
+  const found = DETECTORS.flatMap((detect) => detect(text, starts)).concat(blocks.flatMap(({ secrets }) => secrets));
   for (const secret of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const last = merged.at(-1);
     if (!last || secret.start >= last.end) merged.push(secret);
@@ -34,7 +37,7 @@ export function findSecrets(text: string): Secret[] {
       };
     }
   }
-  return merged;
+  return { secrets: merged, blocks };
 }
 
 /** The text up to `end`, with the secrets that lie within it masked. */
@@ -50,15 +53,16 @@ export function masked(text: string, secrets: readonly Secret[], end: number = t
 }
 
 export function redact(text: string): string {
-  return masked(text, findSecrets(text));
+  return masked(text, scanText(text).secrets);
 }
 
 /** A copy of parsed data with its secrets masked, judging each value by its key as well. */
 export function redactData(value: unknown, key = ""): unknown {
   if (Array.isArray(value)) {
+    const itemName = /^(?:password|token)$/.test(listKindOf(key) ?? "") ? key.replace(/(?<!s)s$/i, "") : key;
     // In an argument list, a flag names the item after it.
     return value.map((item, index) =>
-      redactData(item, /^--[\w-]+$/.test(String(value[index - 1])) ? String(value[index - 1]) : key),
+      redactData(item, /^--[\w-]+$/.test(String(value[index - 1])) ? String(value[index - 1]) : itemName),
     );
   }
   if (isTable(value))

@@ -32,7 +32,7 @@ export function lineBefore(text: string, at: number, limit: number): string {
 
 /** Masks a token. A long random one keeps its ends, so that people can tell which one it was. */
 export function hinted(token: string): string {
-  return token.length < 18 || /[^!-~]/.test(token) ? HIDDEN : `${token.slice(0, 6)}...${token.slice(-4)}`;
+  return token.length < 18 || /[^!-~]|&\w{1,60}=/.test(token) ? HIDDEN : `${token.slice(0, 6)}...${token.slice(-4)}`;
 }
 
 export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {

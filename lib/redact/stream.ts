@@ -1,5 +1,5 @@
 import { unfinishedKeyAt } from "./private-keys.ts";
-import { findSecrets, masked, redact } from "./redact.ts";
+import { masked, redact, scanText } from "./redact.ts";
 
 /** The most of one line that is held back. A longer line is passed on in parts. */
 const MAX_HELD = 256 * 1024;
@@ -9,17 +9,20 @@ const OVERLAP = 8 * 1024;
 /** Redacts text that arrives in pieces, in bounded memory. Each line is passed on as soon as it is complete. */
 export class Redactor {
   #held = "";
+  /** Stands for the lines that are passed on already, if they left a block open. It is never passed on itself. */
+  #lead = "";
   /** The rest of a secret that was too long to hold, which is being dropped. */
   #dropping: RegExp | undefined;
 
   /** Takes the next piece, and returns the output that is now certain. */
   push(piece: string): string {
     const fresh = this.#afterDropping(piece);
-    const text = this.#held + fresh;
-    this.#held = text;
-    if (!/[\r\n]/.test(fresh) && text.length <= MAX_HELD) return "";
+    this.#held += fresh;
+    if (!/[\r\n]/.test(fresh) && this.#held.length <= MAX_HELD) return "";
 
-    const secrets = findSecrets(text);
+    const skipped = this.#lead.length;
+    const text = this.#lead + this.#held;
+    const { secrets, blocks } = scanText(text);
     // A progress bar ends its lines with a carriage return alone.
     const lastLine = text.lastIndexOf("\n") + 1;
     const lineEnd = lastLine + text.slice(lastLine).lastIndexOf("\r") + 1;
@@ -34,13 +37,15 @@ export class Redactor {
       cut = text.length;
     }
     this.#held = text.slice(cut);
-    return masked(text, secrets, cut);
+    this.#lead = blocks.find(({ start, end }) => start < cut && cut <= end)?.lead ?? "";
+    return masked(text, secrets, cut).slice(skipped);
   }
 
   /** Returns the rest of the output. */
   end(): string {
-    const rest = redact(this.#held);
+    const rest = redact(this.#lead + this.#held).slice(this.#lead.length);
     this.#held = "";
+    this.#lead = "";
     return rest;
   }
 

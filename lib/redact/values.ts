@@ -1,7 +1,8 @@
+import { isExpression } from "./code.ts";
 import type { SecretKind } from "./names.ts";
-import { BLANK, COLOUR, HIDDEN, hinted, lineBefore, matchAt, type Secret, sticky } from "./secret.ts";
+import { BLANK, COLOUR, execAt, HIDDEN, hinted, lineBefore, matchAt, type Secret, sticky } from "./secret.ts";
 
-export type Syntax = "field" | "query" | "argument" | "element";
+export type Syntax = "field" | "query" | "form" | "argument" | "element";
 
 /** A secret's name, and where its value would be. */
 interface Assignment {
@@ -26,6 +27,7 @@ const QUOTED: Readonly<Record<string, RegExp>> = {
 const CONTROL = String.raw`\x00-\x08\n-\x1f`;
 const EXTENTS = {
   query: sticky`[^${BLANK}&#"'<>]*`,
+  form: sticky`[^${BLANK}&"']*`,
   encodedQuery: sticky`[^${BLANK}&#"'<>%]*(?:%(?!26)[^${BLANK}&#"'<>%]*){0,200}`,
   element: /[^<\r\n]*/y,
   listed: sticky`[^${CONTROL}\]]*`,
@@ -46,7 +48,8 @@ const PARAMETER = /\w{1,40}=\\?"\w/y;
 const NOT_A_SECRET =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|number|int|bool|boolean|read|write|include|omit|same-origin|\*+|\[REDACTED.*|.{6}\.\.\..{4}|<[\w |/-]*>|[{[(|>-]*)$/i;
 /** A reference to a secret that is kept elsewhere. `$ecret1` is none: a name with digits is written in one case. */
-const REFERENCE = /^(?:\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+|[a-z]+_[a-z_\d]+|\d|env:\w+|[{(].*)|%\w+%|\{\{.*)$/;
+const REFERENCE =
+  /^(?:\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+|[a-z]+_[a-z_\d]+|\d|env:\w+|[{(].*)|%\w+%|%[sdvr](?::%s)?|\{\w*\}(?::\{\w*\})?|\{\{.*)$/;
 const CODE = /^(?:[A-Za-z_.]{1,60}[([](?:$|["']|[A-Za-z_.]*[)\],])|(?:process\.env|os\.environ|self|this)\.)/;
 /** A count, a status, a place in a file, a package's version or a parser's token. */
 const NOT_A_TOKEN = /^(?:\d{1,4}(?::\d+)*:?|[~^]?\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[a-z]+[.\d]*)?|EOF|\W+)$/;
@@ -54,13 +57,25 @@ const NOT_A_TOKEN = /^(?:\d{1,4}(?::\d+)*:?|[~^]?\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[a
 const SENTENCE = /(?:must|should|cannot|can|is|was|has|not|to|or|and|for|the|with|if|flag|option) [a-z-]/y;
 
 /** What follows a quote that closes a text instead of opening a value, as in `ask("Password: ")`. */
-const AFTER_TEXT = /(?:\)[;,]?|, [\w.]{1,40}\);?)(?=[\r\n]|$)/y;
+const AFTER_TEXT = /(?:\)[;,]?|, [\w.]{1,40}\);?)(?=[\r\n]|$)|, \w{1,40}=| [+%] [\w(]/y;
+
+/** A value that another field follows, as in `a=1&b=2`. */
+const IN_FORM = sticky`[^${BLANK}&"']{0,512}(?=&(?:amp;)?[\w.%[\]-]{1,60}=)`;
+
+/** Whether a value only stands for a secret, or is masked already. */
+export function isPlaceholder(value: string): boolean {
+  return NOT_A_SECRET.test(value) || REFERENCE.test(value);
+}
 
 /** The secret that is assigned, or else the offset at which to search on. */
 export function secretValue(text: string, assignment: Assignment): Secret | number {
-  const { from, kind, syntax, at } = assignment;
-  const isDelimited = syntax === "query" || syntax === "element";
-  const isHeader = kind === "header" || /^x-/i.test(assignment.name);
+  const { from, name, kind, separator, syntax, at } = assignment;
+  // The shell's `PASSWORD=a&b=c` is one value.
+  const mayBeForm = syntax === "field" && separator === "=" && (kind !== "password" || name !== name.toUpperCase());
+  if (mayBeForm && kind !== "header" && execAt(IN_FORM, text, at))
+    return secretValue(text, { ...assignment, syntax: "form" });
+  const isDelimited = syntax === "query" || syntax === "form" || syntax === "element";
+  const isHeader = kind === "header" || /^x-/i.test(name);
   const list = isHeader && !isDelimited ? matchAt(HEADER_LIST, text, at) : "";
   const opener = isDelimited ? "" : matchAt(OPENER, text, at + list.length);
   const quote = /\\?"$|'$/.exec(opener)?.[0] ?? "";
@@ -75,6 +90,7 @@ export function secretValue(text: string, assignment: Assignment): Secret | numb
   const glimpse = trimmed(matchAt(extent, text.slice(start, start + 80), 0), quote);
   if (!quote && (isCode(glimpse, assignment) || (!startsLine && matchAt(SENTENCE, text, start)))) return at;
   if (!looksSecret(glimpse, list + quote + scheme !== "" || startsLine, assignment)) return at;
+  if (!quote && !scheme && syntax === "field" && isExpression(text, from, name, separator, start)) return at;
   const value = trimmed(matchAt(extent, text, start), quote);
   return { from, start, end: start + value.length, mask: kind === "password" ? HIDDEN : hinted(value) };
 }
@@ -83,6 +99,7 @@ export function secretValue(text: string, assignment: Assignment): Secret | numb
 function extentOf(text: string, start: number, assignment: Assignment, scheme: string, startsLine: boolean): RegExp {
   const { name, kind, separator, syntax } = assignment;
   if (syntax === "query") return separator === "=" ? EXTENTS.query : EXTENTS.encodedQuery;
+  if (syntax === "form") return EXTENTS.form;
   if (syntax === "element") return EXTENTS.element;
   if (kind === "password" && startsLine && separator.includes(": ")) return EXTENTS.line;
   if (kind !== "header") return EXTENTS.word;
@@ -93,7 +110,8 @@ function extentOf(text: string, start: number, assignment: Assignment, scheme: s
 
 /** A value without the punctuation of the sentence, object or command around it. */
 function trimmed(value: string, quote: string): string {
-  let end = value.length;
+  // What closes a signature or an index, as in `def f(pwd=None):` and `kinds[token = 5]`.
+  let end = value.length - (quote ? 0 : (/^\w{1,40}(\):|\])$/.exec(value)?.[1]?.length ?? 0));
   while (!quote && end > 0 && ",;)}\\ ".includes(value[end - 1] ?? "")) end--;
   return value.slice(0, end);
 }
@@ -106,14 +124,14 @@ function isCode(value: string, { separator }: Assignment): boolean {
 }
 
 function looksSecret(value: string, isField: boolean, { name, kind, separator, syntax }: Assignment): boolean {
-  if (NOT_A_SECRET.test(value) || REFERENCE.test(value)) return false;
+  if (isPlaceholder(value)) return false;
   if (kind === "password") return !(/^pass$/i.test(name) && /^\d+$/.test(value));
   if (kind === "key") {
     const isRandom = /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{20,}$/.test(value);
     const isParameter = separator === "=" && /^[\w+/=-]{8,}(?:$|&)/.test(value);
     return isRandom || (isParameter && (/\d/.test(value) || value.length >= 20));
   }
-  if (syntax !== "query" && !/key|secret/i.test(name) && NOT_A_TOKEN.test(value)) return false;
+  if (syntax !== "query" && syntax !== "form" && !/key|secret/i.test(name) && NOT_A_TOKEN.test(value)) return false;
   // In "Unexpected token: identifier", the colon is a sentence's.
   return isField || !separator.includes(":") || !/^(?:[A-Za-z][a-z]{0,14}\.?|\W+)$/.test(value);
 }

@@ -93,9 +93,47 @@ const MASKED: [string, string][] = [
     `sshpass -p a1 ssh; machine a login b password c 123456789:AA${BODY}`,
     "sshpass -p *** ssh; machine a login b password *** 123456789:***",
   ],
+  // .pgpass, netrc and forms.
+  ["db.example:5432:shop:app:plum 77\n*:*:*:me:a\\:b", "db.example:5432:shop:app:***\n*:*:*:me:***"],
+  ['echo "localhost:5432:*:me:plum" > f', 'echo "localhost:5432:*:me:***" > f'],
+  ["machine a.example\n  login me\n\n  password plum\nok", "machine a.example\n  login me\n\n  password ***\nok"],
+  [
+    "machine a password b login c\ndefault login me password d",
+    "machine a password *** login c\ndefault login me password ***",
+  ],
+  ['"secret=481&password=pl@m0rchard&page=2" token=12&a=b', '"secret=***&password=***&page=2" token=***&a=b'],
+  ['token: "abcdefgh&password=plumOrchard" DB_PASSWORD=a&b=c', 'token: "***" DB_PASSWORD=***'],
+  // YAML's blocks and lists, and lists in brackets.
+  ["password: |\n  one\n\n  two 2\nuser: app", "password: |\n  ***\n\n  ***\nuser: app"],
+  ["- api_key: >- # a\r\n    one\r\n  user: app", "- api_key: >- # a\r\n    ***\r\n  user: app"],
+  ["passwords:\n- one # a\n# b\n- 'two'\nusers:\n- app", "passwords:\n- *** # a\n# b\n- '***'\nusers:\n- app"],
+  [`tokens:\n  - word\n  - ${BODY}\nok`, "tokens:\n  - word\n  - Zq8Zq8...8Zq8\nok"],
+  ["secret:\n  plum77\nok", "secret:\n  ***\nok"],
+  [
+    "- name: DB_PASSWORD\n  value: plum\n- name: A\n  value: b",
+    "- name: DB_PASSWORD\n  value: ***\n- name: A\n  value: b",
+  ],
+  ['{"apiKeys": ["one", "two"], "a": ["b"]}', '{"apiKeys": ["***", "***"], "a": ["b"]}'],
+  ['"api_keys": [\n  "one",\n  "two"\n],\n"a"', '"api_keys": [\n  "***",\n  "***"\n],\n"a"'],
+  ["passwords: [plum77, 'a']", "passwords: [***, '***']"],
+  // Values that only resemble code.
+  ["password = hunter\npassword: correct.horse\nok", "password = ***\npassword: ***\nok"],
+  ["User(password=hunter, a=b) Password=MySecret;A=b", "User(password=***, a=b) Password=***"],
+  ['const token = "a1"; x = {secret: plum77, a: b}', 'const token = "***"; x = {secret: ***, a: b}'],
+  ["a password=john.doe, b password: hunter in env", "a password=***, b password: *** in env"],
+  ["password: new horse battery", "password: ***"],
 ];
 
 const KEPT = [
+  'requiresApiKey: provider.kind !== "local",',
+  "const token = await getToken(user)\nlet password = input;\nself.secret = secret",
+  "  apiKey: options.apiKey,\n  password: hashed,\n  token: string;\n  secret: new Secret(a),",
+  "connect(password=password, token=access_token)\ndef read(name, pwd=None):\n    user, password = pair",
+  'print("token=" + repr(raw)); kinds[kinds["DotToken"] = 24] = 1',
+  'tokens = ["if", "else"]; SORT_KEYS = ["name"]\nsecrets:\n  - db_password\n  - name: a1b2c3d4e5f6\nok',
+  "password:\n  type: string\nif not password:\n    raise Empty\nok",
+  "a.ts:1234:name:other:text 2001:4860:abcd:ef01:2345 daemon:*:19000:0:99999:7:::",
+  "machine learning\npassword reset is described below\nthe default password is short",
   "token_count=512 MAX_TOKENS=100 max_tokens: 4096 tokenizer=bert",
   "TOKEN_URL=https://id.example/token PASSWORD_FILE=/run/secrets/db PWD=/home/me",
   "npm_config_registry=x task-runner-configuration sk-learn-pipeline hf_hub_download(repo)",
@@ -189,4 +227,11 @@ test("input that cannot be read is a plain failure", async () => {
     code: 1,
     stderr: expect.stringContaining("could not read the input"),
   });
+});
+
+test("a block's lines are passed on as they come, however long it is", () => {
+  const redactor = new Redactor();
+  expect(redactor.push("password: |\n")).toBe("password: |\n");
+  for (let line = 0; line < 1000; line++) expect(redactor.push("  plum\n")).toBe("  ***\n");
+  expect(redactor.push("user: app\n  more\n")).toBe("user: app\n  more\n");
 });
