@@ -3,26 +3,27 @@ import { expandedText } from "../config/tree.ts";
 import { itemsOf, updateConfig } from "../config/write.ts";
 import { FAMILIES } from "../guards/command/families.ts";
 import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
+import { allowlistKeysOf } from "../guards/command/scopes.ts";
 import type { Env } from "../platform/env.ts";
-import { fnmatch } from "../platform/fnmatch.ts";
 import { redact } from "../redact/redact.ts";
+import { commandGlob, hasWildcard } from "./globs.ts";
 
 /** `command_allowlist`: rule keys, exact commands and globs. */
 export class Allowlist {
   readonly #entries: ReadonlySet<string>;
-  readonly #globs: readonly ((text: string) => boolean)[];
+  readonly #globs: readonly ((inspection: Inspection) => boolean)[];
 
   constructor(entries: readonly string[]) {
     const trimmed = entries.map((entry) => entry.trim()).filter(Boolean);
     this.#entries = new Set(trimmed);
-    this.#globs = trimmed.filter(isGlob).map(fnmatch);
+    this.#globs = trimmed.filter(hasWildcard).map(commandGlob);
   }
 
   coversCommand(inspection: Inspection): boolean {
     if (this.#entries.size === 0) return false;
     const text = inspection.text.trim();
     if (this.#entries.has(text) || this.#entries.has(exactEntry(text))) return true;
-    return !isCompound(inspection) && this.#globs.some((matches) => matches(text));
+    return !isCompound(inspection) && this.#globs.some((matches) => matches(inspection));
   }
 
   coversFinding({ coveredBy }: CommandFinding): boolean {
@@ -30,8 +31,13 @@ export class Allowlist {
   }
 }
 
-function isGlob(entry: string): boolean {
-  return /[*?[]/.test(entry.replace(/\[[*?[$]\]/g, ""));
+function ruleKeys(): Set<string> {
+  return new Set(FAMILIES.flatMap(({ rules }) => Object.values(rules)).flatMap(allowlistKeysOf));
+}
+
+/** The key under which an approval of a finding is stored. */
+export function approvalKey({ scope, key }: CommandFinding): string {
+  return scope ?? key;
 }
 
 /** An entry that matches this text and no other. `${` is broken up, because the settings would expand it. */
@@ -48,7 +54,9 @@ export function isCompound({ invocations }: Inspection): boolean {
 /** What "always" stores: the rules' keys, unless one of them is too wide to approve for good. Nothing if that would store a secret. */
 export function lastingEntries(text: string, findings: readonly CommandFinding[]): string[] {
   if (findings.some(({ isSessionOnly }) => isSessionOnly)) return [];
-  if (findings.every(({ tier }) => tier === "ordinary")) return [...new Set(findings.map(({ key }) => key))];
+  if (findings.every(({ tier }) => tier === "ordinary")) return [...new Set(findings.map(approvalKey))];
+  // `find -delete` is a rule's key too, and stored as it is would approve the whole rule.
+  if (ruleKeys().has(text.trim())) return [text.trim().replace(/^./, "[$&]")];
   return redact(text) === text && text.length <= 2000 && !/(?![\t\n])\p{C}/u.test(text) ? [exactEntry(text)] : [];
 }
 
@@ -58,9 +66,8 @@ interface DescribedEntry {
 }
 
 export function describeAllowlist(entries: readonly string[]): DescribedEntry[] {
-  const rules = FAMILIES.flatMap((family) => Object.values(family.rules));
-  const keys = new Set(rules.flatMap(({ keys, aliases = [] }) => [...keys, ...aliases]));
-  return entries.map((entry) => ({ entry, kind: keys.has(entry) ? "rule" : isGlob(entry) ? "glob" : "command" }));
+  const keys = ruleKeys();
+  return entries.map((entry) => ({ entry, kind: keys.has(entry) ? "rule" : hasWildcard(entry) ? "glob" : "command" }));
 }
 
 const KEY = "command_allowlist";

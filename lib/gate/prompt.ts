@@ -1,5 +1,6 @@
 import type { CommandFinding } from "../guards/command/guard.ts";
 import type { Terminal } from "../platform/tty.ts";
+import { approvalKey } from "./allowlist.ts";
 
 export interface Question {
   readonly text: string;
@@ -14,9 +15,11 @@ export type PromptAnswer = "once" | "for-session" | "always" | "denied" | "timeo
 /** Offers the choices and waits for one. Anything that is not plainly a yes is a no. */
 export async function askPerson(terminal: Terminal, question: Question, timeoutSeconds: number): Promise<PromptAnswer> {
   const { findings, lasting, hasSession } = question;
-  const these = new Set(findings.map(({ rule }) => rule)).size > 1 ? "these rules" : "this rule";
-  const forSession = findings.some(({ tier }) => tier === "personal") ? "this exact command" : these;
-  const forGood = findings.every(({ tier }) => tier === "ordinary") ? these : "this exact command";
+  const covered = findings.map((finding) =>
+    finding.tier === "personal" ? "this exact command" : `any "${approvalKey(finding)}"`,
+  );
+  const forSession = [...new Set(covered)].join(" and ");
+  const forGood = findings.every(({ tier }) => tier === "ordinary") ? forSession : "this exact command, in any folder,";
   const choices: { word: string; means: string; answer: PromptAnswer; isOffered: boolean }[] = [
     { word: "once", means: "run it this time", answer: "once", isOffered: true },
     {

@@ -63,8 +63,8 @@ export class Session {
 }
 
 /** What an approval of a finding covers: its rule, or this one command, as a digest since it may hold a secret. */
-function scopeOf(text: string, { tier, rule }: CommandFinding): string {
-  return tier === "personal" ? `command ${digest(text)}` : rule;
+function scopeOf(text: string, { tier, rule, scope }: CommandFinding): string {
+  return tier === "personal" ? `command ${digest(text)}` : (scope ?? rule);
 }
 
 function digest(text: string): string {

@@ -1,6 +1,6 @@
 import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
 import { redact } from "../redact/redact.ts";
-import { type Allowlist, isCompound } from "./allowlist.ts";
+import { type Allowlist, approvalKey, isCompound } from "./allowlist.ts";
 
 export interface Proposal {
   readonly pattern: string;
@@ -27,7 +27,7 @@ export function proposalsFor(
     if (inspection.findings.some(({ tier }) => tier !== "ordinary") || allowlist.coversCommand(inspection)) continue;
     if (inspection.invocations.some(({ program }) => /^(?:sudo|doas|su|pkexec|run0)$/.test(program))) continue;
     const glob = findings.length > 0 ? globFor(inspection, findings, inspect) : undefined;
-    for (const [key, same] of Map.groupBy(findings, (finding) => glob ?? finding.key)) {
+    for (const [key, same] of Map.groupBy(findings, (finding) => glob ?? approvalKey(finding))) {
       const proposal = proposals.get(key) ?? {
         pattern: key,
         kind: glob ? "glob" : "class",

@@ -16,6 +16,8 @@ export interface CommandHost extends UserContext {
   readonly paths: PathGuard;
   /** Where Hermes Agent may be installed. */
   readonly checkouts: readonly string[];
+  /** Whether the commands come through an agent's hook. */
+  readonly isAgent?: boolean;
 }
 
 /** The longest path that is judged. The kernel opens none longer, and following one on the disk is slow. */

@@ -11,11 +11,14 @@ import { checksFor, FAMILIES } from "./families.ts";
 import type { CheckResult } from "./family.ts";
 import type { Hit, Tier } from "./rule.ts";
 import { pastLimit } from "./rules/text.ts";
+import { scoped } from "./scopes.ts";
 
 export interface CommandFinding extends Finding {
   readonly tier: Tier;
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
+  /** The kind of act that an approval of it covers, if that is less than its rule. */
+  readonly scope?: string | undefined;
   readonly isHarmless: () => boolean;
   /** Whether an approval of it can last no longer than the session. */
   readonly isSessionOnly?: boolean;
@@ -46,8 +49,8 @@ export class CommandGuard {
   readonly #host: CommandHost;
   readonly #variables: Env;
 
-  constructor({ home, env, paths }: Omit<CommandHost, "checkouts">) {
-    this.#host = { home, env, paths, checkouts: agentCheckouts(home, env) };
+  constructor({ home, env, paths, isAgent = false }: Omit<CommandHost, "checkouts">) {
+    this.#host = { home, env, paths, isAgent, checkouts: agentCheckouts(home, env) };
     // A secret's value must not reach a message, so its variable stays unknown.
     const known = { HERMES_HOME: home.profile, ...env };
     this.#variables = new Proxy<Env>(known, {
@@ -60,7 +63,7 @@ export class CommandGuard {
     const { context, hits } = this.#judge(line, cwd, 0, budget);
     const findings = new Map<string, CommandFinding>();
     for (const finding of hits.map(findingOf)) {
-      const id = `${finding.rule} ${finding.tier} ${finding.message}`;
+      const id = `${finding.rule} ${finding.tier} ${finding.scope} ${finding.message}`;
       const twin = findings.get(id);
       // The same words can mean different things, as in a loop, and the worse meaning counts.
       findings.set(id, twin ? { ...twin, isHarmless: () => false } : finding);
@@ -84,7 +87,8 @@ export class CommandGuard {
         return { context, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
       const subject = lazy(() => written(call));
       for (const check of checksFor(call)) {
-        for (const hit of hitsIn(check(call, context))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
+        for (const hit of hitsIn(check(call, context)).map((each) => scoped(each, call, cwd)))
+          hits.push(hit.subject ? hit : { ...hit, subject: subject() });
       }
     }
     return { context, hits };
@@ -97,7 +101,7 @@ function hitsIn(outcome: CheckResult, hits: Hit[] = []): Hit[] {
   return hits;
 }
 
-function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isHarmless }: Hit): CommandFinding {
+function findingOf({ id, key, keys, aliases = [], tier, scope, subject, why, safer, isHarmless }: Hit): CommandFinding {
   return {
     verdict: tier === "floor" ? "block" : "ask",
     rule: id,
@@ -106,6 +110,7 @@ function findingOf({ id, key, keys, aliases = [], tier, subject, why, safer, isH
     advice: `${safer}.`,
     tier,
     coveredBy: [...keys, ...aliases],
+    scope,
     isHarmless: isHarmless ?? (() => false),
   };
 }

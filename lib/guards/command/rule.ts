@@ -23,6 +23,8 @@ export interface Rule {
 /** A rule that matched, with what is particular to this match. */
 export interface Hit extends Rule {
   readonly key?: string | undefined;
+  /** The kind of act that an approval of it covers, if that is less than the rule. */
+  readonly scope?: string | undefined;
   /** What matched, if that is not the whole command. */
   readonly subject?: string | undefined;
   /** Whether analysis shows it to be harmless. Only smart mode asks, since finding out may take a look at the disk. */

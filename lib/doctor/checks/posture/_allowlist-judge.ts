@@ -4,6 +4,7 @@ import { Policy, type Ruling } from "../../../gate/policy.ts";
 import { FAMILIES } from "../../../guards/command/families.ts";
 import { type CommandFinding, CommandGuard } from "../../../guards/command/guard.ts";
 import type { Tier } from "../../../guards/command/rule.ts";
+import { allowlistKeysOf } from "../../../guards/command/scopes.ts";
 import { fnmatch } from "../../../platform/fnmatch.ts";
 import { remembered } from "../../../platform/lazy.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
@@ -87,13 +88,11 @@ export class AllowlistJudge {
 }
 
 function faultOfKey(key: string): AllowlistFault | undefined {
-  const liftable = RULES.filter(
-    ({ keys, aliases = [], tier }) => tier !== "floor" && [...keys, ...aliases].includes(key),
-  );
+  const liftable = RULES.filter((rule) => rule.tier !== "floor" && allowlistKeysOf(rule).includes(key));
   if (liftable.length === 0) return { kind: "ineffective", detail: "names a rule that nothing can lift" };
   const grave = liftable.find(({ tier }) => isGrave(tier));
   if (grave) return { kind: "destructive", detail: `approves every command that ${grave.why}` };
-  const aliased = liftable.find(({ keys }) => !keys.includes(key));
+  const aliased = liftable.find(({ keys, aliases }) => aliases?.includes(key) && !keys.includes(key));
   return aliased && { kind: "broad", detail: `is an old name for "${aliased.keys[0]}", and approves all of that` };
 }
 
