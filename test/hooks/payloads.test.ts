@@ -14,7 +14,7 @@ import { DIALECTS, heard, type Name } from "./agent-calls.ts";
 const machine = new Machine();
 const around = await surroundings(machine);
 const [paths, urls] = [await pathGuard(machine), await urlGuard(machine)];
-const commands = new CommandGuard({ ...around, paths });
+const commands = new CommandGuard({ ...around, paths, isAgent: true });
 const policy = new Policy(around.settings, undefined, false);
 const guards = {
   ...around,

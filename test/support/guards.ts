@@ -27,9 +27,9 @@ export async function urlGuard(machine: Machine, dns = {}, env = {}) {
 }
 
 /** Judges commands as `hermes check command` would on this machine. Nothing is run. */
-export async function commandJudge(machine: Machine, env = {}) {
+export async function commandJudge(machine: Machine, env = {}, isAgent = false) {
   const around = await surroundings(machine, env);
-  const guard = new CommandGuard({ ...around, paths: new PathGuard(around) });
+  const guard = new CommandGuard({ ...around, paths: new PathGuard(around), isAgent });
   const policy = new Policy(around.settings, undefined, false);
   return (line: string | string[]) => policy.judge(guard, line, machine.project);
 }

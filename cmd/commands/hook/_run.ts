@@ -84,7 +84,7 @@ async function guardsFor(context: Context, deadline: number): Promise<Guards> {
     deadline,
     paths,
     policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
-    commands: lazy(() => new CommandGuard({ ...context, paths })),
+    commands: lazy(() => new CommandGuard({ ...context, paths, isAgent: true })),
     scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
     vetter: vetterOnDemand(context, "local"),
     urls: remembered(async (looksUpNames) =>

@@ -1,6 +1,7 @@
 import { lazy } from "../../platform/lazy.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Family, RuleCheck } from "./family.ts";
+import { agents } from "./rules/agents.ts";
 import { cloud } from "./rules/cloud.ts";
 import { containers } from "./rules/containers.ts";
 import { databases } from "./rules/databases.ts";
@@ -41,6 +42,7 @@ export const FAMILIES: readonly Family[] = [
   packages,
   hermes,
   windows,
+  agents,
 ];
 
 const EVERY_CALL: readonly RuleCheck[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);

@@ -21,7 +21,7 @@ describe("the table of rules", () => {
   test("each example raises its rule", async () => {
     const machine = manual("security: {deny_write_paths: ['~/denied/**']}");
     const [outside, inside] = [
-      await commandJudge(machine),
+      await commandJudge(machine, {}, true),
       await commandJudge(machine, { HERMES_SUPERVISED_CHILD: "1" }),
     ];
     const raises = ({ id, example }) =>
