@@ -60,7 +60,7 @@ const SENTENCE = /(?:must|should|cannot|can|is|was|has|not|to|or|and|for|the|wit
 const AFTER_TEXT = /(?:\)[;,]?|, [\w.]{1,40}\);?)(?=[\r\n]|$)|, \w{1,40}=| [+%] [\w(]/y;
 
 /** A value that another field follows, as in `a=1&b=2`. */
-const IN_FORM = sticky`[^${BLANK}&"']{0,512}(?=&(?:amp;)?[\w.%[\]-]{1,60}=)`;
+const IN_FORM = sticky`[^${BLANK}&"'=]{0,512}={0,2}(?=&(?:amp;)?[\w.%[\]-]{1,60}=)`;
 
 /** Whether a value only stands for a secret, or is masked already. */
 export function isPlaceholder(value: string): boolean {
@@ -90,7 +90,7 @@ export function secretValue(text: string, assignment: Assignment): Secret | numb
   const glimpse = trimmed(matchAt(extent, text.slice(start, start + 80), 0), quote);
   if (!quote && (isCode(glimpse, assignment) || (!startsLine && matchAt(SENTENCE, text, start)))) return at;
   if (!looksSecret(glimpse, list + quote + scheme !== "" || startsLine, assignment)) return at;
-  if (!quote && !scheme && syntax === "field" && isExpression(text, from, name, separator, start)) return at;
+  if (!quote && syntax === "field" && isExpression(text, from, name, separator, opened)) return at;
   const value = trimmed(matchAt(extent, text, start), quote);
   return { from, start, end: start + value.length, mask: kind === "password" ? HIDDEN : hinted(value) };
 }

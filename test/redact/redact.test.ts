@@ -125,6 +125,8 @@ const MASKED: [string, string][] = [
 ];
 
 const KEPT = [
+  "password: str | None = None,\nsorted(a, key=position_in_sys_path_list)\nconst getToken = (tree) => 1",
+  "let token: Option<String> = None;\napiKey = key ?? fallback\nhasToken: !!token,\ntoken = `Bearer ${t}`",
   'requiresApiKey: provider.kind !== "local",',
   "const token = await getToken(user)\nlet password = input;\nself.secret = secret",
   "  apiKey: options.apiKey,\n  password: hashed,\n  token: string;\n  secret: new Secret(a),",
