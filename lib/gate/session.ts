@@ -63,9 +63,9 @@ export class Session {
 }
 
 /** What an approval of a finding covers: its rule, one script, or this one command, as a digest since it may hold a secret. */
-function scopeOf(text: string, { tier, rule, script }: CommandFinding): string {
-  if (script !== undefined) return `${script} ${rule}`;
-  return tier === "personal" ? `command ${digest(text)}` : rule;
+function scopeOf(text: string, { tier, rule, scope = rule, script }: CommandFinding): string {
+  if (script !== undefined) return `${script} ${scope}`;
+  return tier === "personal" ? `command ${digest(text)}` : scope;
 }
 
 function digest(text: string): string {

@@ -1,6 +1,7 @@
 import { lazy } from "../../platform/lazy.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Family, RuleCheck } from "./family.ts";
+import { agents } from "./rules/agents.ts";
 import { cloud } from "./rules/cloud.ts";
 import { confirmations } from "./rules/confirmations.ts";
 import { containers } from "./rules/containers.ts";
@@ -43,6 +44,7 @@ export const FAMILIES: readonly Family[] = [
   packages,
   hermes,
   windows,
+  agents,
 ];
 
 const EVERY_CALL: readonly RuleCheck[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);

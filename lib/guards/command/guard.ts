@@ -11,11 +11,14 @@ import { checksFor, FAMILIES } from "./families.ts";
 import type { CheckResult } from "./family.ts";
 import type { Hit, Tier } from "./rule.ts";
 import { pastLimit } from "./rules/text.ts";
+import { scoped } from "./scopes.ts";
 
 export interface CommandFinding extends Finding {
   readonly tier: Tier;
   /** Every allowlist key that covers it. */
   readonly coveredBy: readonly string[];
+  /** The kind of act that an approval of it covers, if that is less than its rule. */
+  readonly scope?: string | undefined;
   readonly isHarmless: () => boolean;
   /** What it would lose, as far as the disk and git show. */
   readonly stakes?: () => readonly string[];
@@ -67,8 +70,8 @@ export class CommandGuard {
   readonly #host: CommandHost;
   readonly #variables: Env;
 
-  constructor({ home, env, paths }: Omit<CommandHost, "checkouts">) {
-    this.#host = { home, env, paths, checkouts: agentCheckouts(home, env) };
+  constructor({ home, env, paths, isAgent = false }: Omit<CommandHost, "checkouts">) {
+    this.#host = { home, env, paths, isAgent, checkouts: agentCheckouts(home, env) };
     // A secret's value must not reach a message, so its variable stays unknown.
     const known = { HERMES_HOME: home.profile, ...env };
     this.#variables = new Proxy<Env>(known, {
@@ -85,7 +88,7 @@ export class CommandGuard {
     const { context, hits } = this.#judge(line, cwd, 0, budget);
     const findings = new Map<string, CommandFinding>();
     for (const finding of hits.map(findingOf)) {
-      const id = `${finding.rule} ${finding.tier} ${finding.message}`;
+      const id = `${finding.rule} ${finding.tier} ${finding.scope} ${finding.message}`;
       const twin = findings.get(id);
       // The same words can mean different things, as in a loop, and the worse meaning counts.
       findings.set(id, twin ? worseOf(twin, finding) : finding);
@@ -109,7 +112,10 @@ export class CommandGuard {
     const hits = invocations.flatMap((call) =>
       performance.now() > deadline
         ? []
-        : hitsIn(checksFor(call).map((check) => check(call, context))).map((hit) => ({ hit, call })),
+        : hitsIn(checksFor(call).map((check) => check(call, context))).map((hit) => ({
+            hit: scoped(hit, call, cwd),
+            call,
+          })),
     );
     return { invocations, hits, context };
   }
@@ -130,7 +136,8 @@ export class CommandGuard {
         return { context, hits: [pastLimit(`it takes more than ${MAX_SECONDS} seconds`)] };
       const subject = lazy(() => written(call));
       for (const check of checksFor(call)) {
-        for (const hit of hitsIn(check(call, context))) hits.push(hit.subject ? hit : { ...hit, subject: subject() });
+        for (const hit of hitsIn(check(call, context)).map((each) => scoped(each, call, cwd)))
+          hits.push(hit.subject ? hit : { ...hit, subject: subject() });
       }
     }
     return { context, hits };
@@ -144,7 +151,7 @@ function hitsIn(outcome: CheckResult, hits: Hit[] = []): Hit[] {
 }
 
 export function findingOf(hit: Hit): CommandFinding {
-  const { id, key, keys, aliases = [], tier, subject, why, safer, isHarmless, weigh, isSuspicion } = hit;
+  const { id, key, keys, aliases = [], tier, scope, subject, why, safer, isHarmless, weigh, isSuspicion } = hit;
   const loss = lazy(() => weigh?.());
   return {
     verdict: tier === "floor" ? "block" : "ask",
@@ -154,6 +161,7 @@ export function findingOf(hit: Hit): CommandFinding {
     advice: `${safer}.`,
     tier,
     coveredBy: [...keys, ...aliases],
+    scope,
     isHarmless: () => isHarmless?.() || (isSuspicion ? !loss()?.length : loss()?.length === 0),
     stakes: () => loss() ?? [],
     isSuspicion,

@@ -145,7 +145,7 @@ function isHandedOver({ argv }: Invocation, { parameters = [] }: Source): boolea
 
 /** One finding for each rule and place. The same words can mean different things, as in a loop, and the worse meaning counts. */
 function distinct(findings: readonly CommandFinding[]): CommandFinding[] {
-  const groups = Map.groupBy(findings, ({ rule, tier, message }) => `${rule} ${tier} ${message}`);
+  const groups = Map.groupBy(findings, ({ rule, tier, scope, message }) => `${rule} ${tier} ${scope} ${message}`);
   return [...groups.values()].flatMap((same) =>
     same.slice(0, 1).map((first) => ({ ...first, isHarmless: () => same.every(({ isHarmless }) => isHarmless()) })),
   );
