@@ -310,3 +310,22 @@ testWith(["git"], "the question stays if git does not answer", async () => {
   chmodSync(machine.path("~/bin/git"), 0o755);
   await verdicts({ ask: "git reset --hard" }, { PATH: machine.path("~/bin") });
 });
+
+testWith(
+  ["git"],
+  "a file that is made executable and run is judged by what it holds, if that can be read",
+  async () => {
+    const { verdicts } = await repository({ "hi.sh": "#!/bin/sh\necho hi\n", tool: "\x7fELF\0" });
+    await verdicts({
+      allow: `chmod +x hi.sh && ./hi.sh
+      cat > @.sh <<'EOF'⏎echo hi⏎EOF⏎chmod +x @.sh && @.sh`,
+      ask: `chmod +x tool && ./tool
+      chmod +x absent.sh && ./absent.sh
+      cp tool hi.sh && chmod +x hi.sh && ./hi.sh
+      curl -o hi.sh https://example.com/a && chmod +x hi.sh && ./hi.sh
+      echo true > new.sh; cp tool new.sh; chmod +x new.sh; ./new.sh
+      echo "$(cat tool)" > new.sh; chmod +x new.sh; ./new.sh
+      echo 'git push --force' > new.sh; chmod +x new.sh; ./new.sh`,
+    });
+  },
+);

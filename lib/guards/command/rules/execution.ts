@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { lazy } from "../../../platform/lazy.ts";
 import { isShell } from "../../../shell/interpreters.ts";
 import { optionParser } from "../../../shell/options.ts";
 import { type Code, type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
@@ -10,6 +11,10 @@ import type { RuleContext } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../family.ts";
 import type { Hit } from "../rule.ts";
+import type { isReadable } from "../scripts/program-files.ts";
+
+/** Loaded on first use, since most commands start no script. */
+const scripts = lazy((): { isReadable: typeof isReadable } => require("../scripts/program-files.ts"));
 
 const READ_FIRST = "Save it to a file, read it or check its hash, and run it in a second step";
 
@@ -212,13 +217,27 @@ function readsDownload({ stdin, args }: Invocation, context: RuleContext): boole
   );
 }
 
-const chmod: RuleCheck = (call, { analysis: { invocations } }) => {
+/** Whether the guard judges what a file holds when it is run: as this text writes it, or else as it is on disk. */
+function isJudged(start: Invocation, context: RuleContext): boolean {
+  const name = posix.basename(start.argv[0]?.text ?? "");
+  const writers = context.analysis.invocations.filter((step) =>
+    context.writesOf(step).some(({ target }) => posix.basename(target.text) === name || target.text.includes(UNKNOWN)),
+  );
+  const others = writers.filter(({ program }) => program !== "chmod");
+  if (start.code?.text !== undefined) return others.length === 1 && !start.code.text.includes(UNKNOWN);
+  return others.length === 0 && scripts().isReadable(start, context.host.home.user);
+}
+
+const chmod: RuleCheck = (call, context) => {
+  const { invocations } = context.analysis;
   if (!call.args.some((arg) => /^[ugoa]*\+[rw]*x/.test(arg))) return undefined;
   const files = new Set(call.args.map((arg) => posix.basename(arg)));
   const later = invocations.slice(invocations.indexOf(call) + 1, invocations.indexOf(call) + 64);
   const runsIt = ({ argv: [name], cwd }: Invocation): boolean =>
     name?.text.includes("/") === true && files.has(posix.basename(pathOf(name.text, cwd)));
-  return later.some(runsIt) && RULES.madeExecutable;
+  const starts = later.filter(runsIt);
+  const isHarmless = (): boolean => starts.every((start) => isJudged(start, context));
+  return starts.length > 0 && { ...RULES.madeExecutable, isHarmless };
 };
 
 /** A tool with options that name a program to run. */

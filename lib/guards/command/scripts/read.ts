@@ -8,10 +8,10 @@ import { type CommandFinding, type CommandGuard, findingOf, type Inspection } fr
 import type { Hit } from "../rule.ts";
 import { makefiles } from "./_makefiles.ts";
 import { packageScripts } from "./_package-scripts.ts";
-import { programFiles } from "./_program-files.ts";
 import { losesData, settledText } from "./_routine.ts";
 import { lineAt, type Source, type SourceFinder, type Step, scriptText } from "./_source.ts";
 import { sqlFiles } from "./_sql-files.ts";
+import { programFiles } from "./program-files.ts";
 import { mayStartScript } from "./starters.ts";
 
 /** A script, or one step of it, that a command line would run. */

@@ -6,7 +6,7 @@ import { codeOf } from "../../../shell/interpreters.ts";
 import type { Invocation, Language, Word } from "../../../shell/types.ts";
 import { literal, pathOf, programName } from "../../../shell/words.ts";
 import { destructiveCalls } from "./_calls.ts";
-import { inputFiles, isFile, type Source, type SourceFinder } from "./_source.ts";
+import { inputFiles, isFile, type Source, type SourceFinder, scriptText } from "./_source.ts";
 import { INSTALLED } from "./starters.ts";
 
 export const programFiles: SourceFinder = (call, home) => {
@@ -22,6 +22,11 @@ export const programFiles: SourceFinder = (call, home) => {
     return [{ ...source, stepsIn: (text) => destructiveCalls(text, language, { home, path }) }];
   });
 };
+
+/** Whether a call runs a file that is there, in a language and of a size that is read. */
+export function isReadable(call: Invocation, home: string): boolean {
+  return programFiles(call, home).some(({ path }) => scriptText(path) !== undefined);
+}
 
 function afterDashes({ argv, args }: Invocation): readonly Word[] {
   return args.includes("--") ? argv.slice(args.indexOf("--") + 2) : [];
