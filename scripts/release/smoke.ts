@@ -9,7 +9,7 @@ const ARM_ROOT = "/usr/aarch64-linux-gnu";
 const TRIALS: readonly { args: readonly string[]; exits: number; prints: string }[] = [
   { args: ["--help"], exits: 0, prints: "doctor" },
   { args: ["doctor", "examples/compromised"], exits: 1, prints: "chalk@5.6.1" },
-  { args: ["check", "command", "git reset --hard"], exits: 3, prints: "git.reset-hard" },
+  { args: ["check", "command", "git push --force"], exits: 3, prints: "git.force-push" },
   { args: ["check", "url", "http://10.0.0.1/"], exits: 1, prints: "block" },
   { args: ["guard", "--", "git", "--version"], exits: 0, prints: "git version" },
 ];
