@@ -189,7 +189,7 @@ terminal: {env_passthrough: [LAB_KEY, SHOP_KEY, TASK_KEY]}
       "config.yaml": `terminal:
   env_passthrough: [TENOR_API_KEY, OPENAI_API_KEY]
   docker_forward_env: [GITHUB_TOKEN, SLACK_BOT_TOKEN]
-  credential_files: [google_token.json, absent.json, /opt/key, ../key, auth.json, out.json, alias.json, tokens]
+  credential_files: [google_token.json, tool.env, absent.json, /opt/key, ../key, auth.json, out.json, alias.json, tokens]
 `,
       "google_token.json": "{}",
       "auth.json": "{}",

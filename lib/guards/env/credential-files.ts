@@ -18,7 +18,10 @@ export function vetCredentialFile(entry: string, profileHome: string, paths: Pat
   try {
     const path = landingPath(join(profileHome, entry));
     if (!isWithin(path, landingPath(profileHome))) return refused("is a link out of the Hermes home");
-    if (paths.protections("read", join(profileHome, entry), profileHome).length > 0)
+    // A tool's own `NAME.env` is what this setting is for, though an agent may not open one unasked.
+    const isToolsOwn = /\/[^/.][^/]*\.env$/.test(path);
+    const protections = paths.protections("read", join(profileHome, entry), profileHome);
+    if (protections.some(({ rule }) => !(isToolsOwn && rule === "path.env-file")))
       return refused("is a file that agents may not read");
     return statSync(path).isFile() ? { state: "mountable", path } : refused("is not a regular file");
   } catch (error) {
