@@ -15,11 +15,15 @@ export type PromptAnswer = "once" | "for-session" | "always" | "denied" | "timeo
 /** Offers the choices and waits for one. Anything that is not plainly a yes is a no. */
 export async function askPerson(terminal: Terminal, question: Question, timeoutSeconds: number): Promise<PromptAnswer> {
   const { findings, lasting, hasSession } = question;
-  const covered = findings.map((finding) =>
+  const own = findings.filter(({ script }) => script === undefined);
+  const scripted = own.length < findings.length ? ["this use of the script, while it is unchanged,"] : [];
+  const covered = own.map((finding) =>
     finding.tier === "personal" ? "this exact command" : `any "${approvalKey(finding)}"`,
   );
-  const forSession = [...new Set(covered)].join(" and ");
-  const forGood = findings.every(({ tier }) => tier === "ordinary") ? forSession : "this exact command, in any folder,";
+  const forSession = [...new Set(covered), ...scripted].join(" and ");
+  const forGood = own.every(({ tier }) => tier === "ordinary")
+    ? forSession
+    : ["this exact command, in any folder,", ...scripted].join(" and ");
   const choices: { word: string; means: string; answer: PromptAnswer; isOffered: boolean }[] = [
     { word: "once", means: "run it this time", answer: "once", isOffered: true },
     {

@@ -86,3 +86,15 @@ test("the prompt names all that an answer covers", async () => {
   expect(menu).toContain('allow any "recursive delete in the working folder" and this exact command for the rest');
   expect(menu).toContain("allow this exact command, in any folder, from now on");
 });
+
+test("the prompt says that an approval of a script holds for its present content", async () => {
+  let menu = "";
+  const ask = async (shown) => {
+    menu = shown;
+    return { ending: "timeout" };
+  };
+  const findings = [{ tier: "destructive", key: "git force push", script: "script ship.sh 3f9a" }];
+  await askPerson({ ask }, { text: "bash ship.sh", findings, lasting: ["script ship.sh 3f9a"], hasSession: true }, 1);
+  expect(menu.match(/allow this use of the script, while it is unchanged, /g)).toHaveLength(2);
+  expect(menu).not.toContain("any");
+});
