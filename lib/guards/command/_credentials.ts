@@ -15,7 +15,7 @@ const PRINTERS: Readonly<Record<string, RegExp>> = {
   kubectl:
     / config view .*--(?:raw|flatten) | create token |^(?=.* get secrets?[ /])(?=.* (?:-o|--output)[ =]?(?:ya?ml|json |go-template|jsonpath\S*\.data))/,
   oc: /^ whoami (?:-t|--show-token) /,
-  security: /^ (?:find-\w+-password .*(?<= )-[a-z]?[wg]|dump-keychain .*-d) /,
+  security: /^ find-\w+-password .*(?<= )-[a-z]?[wg] /,
   "secret-tool": /^ (?:lookup|search) /,
   keyring: /^ get /,
   op: /^ (?:read |item get .*--reveal )(?!.*(?<= )(?:-o|--out-file) )/,

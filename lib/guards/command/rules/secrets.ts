@@ -255,7 +255,10 @@ export const secrets: Family = {
     ]),
     openssl,
     "gpg gpg2": ({ args }) => args.some((arg) => arg.startsWith("--delete-secret-")) && RULES.delete,
-    security: ({ args }) => args[0] === "delete-keychain" && RULES.delete,
+    security: ({ args }) => [
+      args[0] === "delete-keychain" && RULES.delete,
+      args[0] === "dump-keychain" && args.includes("-d") && RULES.copy,
+    ],
     "nc ncat netcat socat telnet ssh mail mailx mutt sendmail msmtp websocat wscat": (call, context) =>
       readsSecret(call, context) && RULES.piped,
   },
