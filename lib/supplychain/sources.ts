@@ -13,7 +13,7 @@ import { isMalware, isPublicId } from "./osv/malware.ts";
 import { mergedAdvisories, type SourcedRecord } from "./osv/merge.ts";
 import type { OsvRecord } from "./osv/record.ts";
 import { readTeamAdvisories, type TeamAdvisories } from "./osv/team.ts";
-import { EVERY_VERSION, type Package, spelled } from "./package.ts";
+import { type Ecosystem, EVERY_VERSION, type Package, spelled } from "./package.ts";
 
 /** Where advisories came from, and how old they are. */
 export interface SourceAge {
@@ -101,6 +101,11 @@ export class AdvisorySources {
     }
     const records = this.teamRecords.length;
     return records > 0 ? [...ages, { name: "team", updated: dayOf(this.#team.updated), records }] : ages;
+  }
+
+  /** The time up to which OSV's records for an ecosystem are on this machine, in milliseconds. Undefined if none are. */
+  knownUpTo(ecosystem: Ecosystem): number | undefined {
+    return this.#feed?.parts.find((part) => part.ecosystem === ecosystem)?.newest;
   }
 
   /** Asks the local sources, and with `live` OSV's API as well. */

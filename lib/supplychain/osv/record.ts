@@ -23,6 +23,7 @@ const Specific = v.fallback(
       severity: LenientText,
       cwe_ids: looseListOf(v.string()),
       cwes: looseListOf(v.object({ cweId: v.string() })),
+      categories: looseListOf(v.string()),
     }),
   ),
   undefined,
