@@ -8,6 +8,8 @@ export const ECOSYSTEMS = [
   "Packagist",
   "GitHub Actions",
   "VSCode",
+  "Maven",
+  "NuGet",
 ] as const;
 
 export type Ecosystem = (typeof ECOSYSTEMS)[number];

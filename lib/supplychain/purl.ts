@@ -20,10 +20,13 @@ export function packageFromPurl(text: string): Package {
     throw new UsageError(
       `hermes has no advisories for pkg:${type}; it knows ${[...ECOSYSTEM_OF_TYPE.keys()].join(", ")}`,
     );
-  const [name, version] = [percentDecoded(path), percentDecoded(tag)];
-  if (/^[\^~<>]|[\s,*|]|\.x$|^latest$/.test(version))
+  const { purl, nameRule } = DEFINITIONS[ecosystem];
+  const [name, version] = [purl.nameOf(percentDecoded(path)), percentDecoded(tag)];
+  if (nameRule && !nameRule.pattern.test(name))
+    throw new UsageError(`"${name}" is no ${ecosystem} package; expected ${purl.pathOf(nameRule.form)}`);
+  if (/^[\^~<>[($]|[\s,*|]|\.x$|\+$|^(?:latest(?:\.[a-z]+)?|LATEST|RELEASE)$/.test(version))
     throw new UsageError(`"${version}" is not one exact version; give one, or none`);
-  return { ecosystem, name: DEFINITIONS[ecosystem].purl.nameOf(name), version: version || null, origin: "registry" };
+  return { ecosystem, name, version: version || null, origin: "registry" };
 }
 
 /** A package's URL, with its name spelled as its type prescribes. */

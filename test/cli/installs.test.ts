@@ -347,7 +347,7 @@ test.each([
   ["pkg:npm/@ctrl/tinycolor@4.1.1?arch=x64", 1],
   ["pkg:pypi/MistralAI@2.4.6", 1],
   ["pkg:npm/chalk@^5", 2],
-  ["pkg:maven/org.example/demo@1", 2],
+  ["pkg:hex/demo@1", 2],
   ["chalk@5.6.1", 2],
 ])("check package %s exits %d", async (purl, code) => {
   expect((await guarded().hermes(["check", "package", purl])).code).toBe(code);

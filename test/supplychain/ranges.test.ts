@@ -25,6 +25,8 @@ test.each([
   ["PyPI", "i:2.0a1 l:2.0", "2.0b1 2.0.0", "2.0.dev1 2.0.post1"],
   ["RubyGems", "i:1.0.0 f:1.0.10", "1.0 1.0.9.1 1.0.10.rc1", "1.0.0.beta 1.0.10"],
   ["Packagist", "i:1.0.0-beta1 f:1.0.0-p2", "v1.0.0-RC1 1.0.0 1.0.0-p1", "1.0.0-alpha9 1.0.1"],
+  ["Maven", "i:2.0-beta9 f:2.15.0", "2.0-rc1 2.0 2.14.1 2.15.0-SNAPSHOT", "2.0-alpha1 2.15 2.15.0.Final 2.15-sp1"],
+  ["NuGet", "i:1.0 f:1.0.0.10", "1.0.0 1.0.0.9 1.0.0.10-RC.1", "1.0.0-beta 1.0.0.10+abc 1.0.1"],
   ["Go", "i:0 f:1.3.0", "v1.2.9 v0.0.0-20200101000000-abcdef123456", "v1.3.0 v2.0.0+incompatible"],
   ["GitHub Actions", "i:0 f:46.0.1", "v45 v46.0.0", "v46 main"],
 ])("%s range %s", (ecosystem, events, inside, outside) => {
@@ -45,7 +47,7 @@ test("a range agrees with plain arithmetic, in any order of its events", () => {
   const text = (n: number) => `${Math.floor(n / 144)}.${Math.floor(n / 12) % 12}.${n % 12}`;
   fc.assert(
     fc.property(
-      fc.constantFrom("npm", "PyPI", "RubyGems", "Packagist"),
+      fc.constantFrom("npm", "PyPI", "RubyGems", "Packagist", "Maven", "NuGet"),
       bounds,
       fc.nat(420),
       (ecosystem, shuffled, version) => {
@@ -66,7 +68,7 @@ test("no text in a range or a version throws", () => {
     .map((text) => text.replaceAll(" ", ""));
   fc.assert(
     fc.property(
-      fc.constantFrom("npm", "PyPI", "RubyGems", "Packagist", "Go"),
+      fc.constantFrom("npm", "PyPI", "RubyGems", "Packagist", "Go", "Maven", "NuGet"),
       version,
       version,
       version,

@@ -20,7 +20,18 @@ export function exportOf(...records) {
   return zip(Object.fromEntries(records.map((each) => [`${each.id}.json`, JSON.stringify(each)])));
 }
 
-const ECOSYSTEMS = ["npm", "PyPI", "Go", "crates.io", "RubyGems", "Packagist", "GitHub Actions"];
+const ECOSYSTEMS = [
+  "npm",
+  "PyPI",
+  "Go",
+  "crates.io",
+  "RubyGems",
+  "Packagist",
+  "GitHub Actions",
+  "VSCode",
+  "Maven",
+  "NuGet",
+];
 
 /**
  * OSV's API. Every answer comes a record a page, after a first page with only a token.

@@ -10,6 +10,8 @@ export interface VersionOrder {
 
 /** All that hermes knows of one ecosystem. No rule has a default, so the compiler lists what a new one lacks. */
 export interface EcosystemDefinition {
+  /** What a name looks like, as a pattern and in words. Only where that is not ASCII words between slashes. */
+  readonly nameRule?: { readonly pattern: RegExp; readonly form: string };
   /** The spelling that all names of one package share. */
   readonly canonicalName: (name: string) => string;
   /** The spelling that all names of one release share. Build metadata and local labels name no other release. */

@@ -3,7 +3,9 @@ import { GITHUB_ACTIONS } from "./actions/ecosystem.ts";
 import { CRATES_IO } from "./cargo/ecosystem.ts";
 import type { EcosystemDefinition, VersionOrder } from "./definition.ts";
 import { GO } from "./go/ecosystem.ts";
+import { MAVEN } from "./maven/ecosystem.ts";
 import { NPM } from "./npm/ecosystem.ts";
+import { NUGET } from "./nuget/ecosystem.ts";
 import { PACKAGIST } from "./packagist/ecosystem.ts";
 import { PYPI } from "./pypi/ecosystem.ts";
 import { RUBYGEMS } from "./rubygems/ecosystem.ts";
@@ -20,7 +22,14 @@ export const DEFINITIONS: Readonly<Record<Ecosystem, EcosystemDefinition>> = {
   Packagist: PACKAGIST,
   "GitHub Actions": GITHUB_ACTIONS,
   VSCode: VSCODE,
+  Maven: MAVEN,
+  NuGet: NUGET,
 };
+
+/** Whether text is one package's name, and not a pattern, a list or a name with its version. */
+export function isPackageName(ecosystem: Ecosystem, name: string): boolean {
+  return (DEFINITIONS[ecosystem].nameRule?.pattern ?? /^@?[\w.~-]+(?:\/[\w.~-]+)*$/).test(name);
+}
 
 export function canonicalName(ecosystem: Ecosystem, name: string): string {
   return DEFINITIONS[ecosystem].canonicalName(name);

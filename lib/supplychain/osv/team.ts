@@ -4,7 +4,7 @@ import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { FormatError, noting } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
-import { DEFINITIONS, orderFor } from "../ecosystems/table.ts";
+import { DEFINITIONS, isPackageName, orderFor } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed } from "../package.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
@@ -79,7 +79,7 @@ function requireSense({ id, affected, withdrawn }: OsvRecord): void {
 
 /** OSV's ecosystems in which hermes reads no packages. A shared folder may well name them. */
 const OTHER_ECOSYSTEM =
-  /^(?:Maven|NuGet|Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
+  /^(?:Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
 
 function mistakeOf(entry: Affected): string | undefined {
   if (!entry.package) return "names no package";
@@ -88,7 +88,7 @@ function mistakeOf(entry: Affected): string | undefined {
     return OTHER_ECOSYSTEM.test(entry.package.ecosystem)
       ? undefined
       : `has no ecosystem among ${ECOSYSTEMS.join(", ")}`;
-  if (!/^@?[\w.~-]+(?:\/[\w.~-]+)*$/.test(entry.package.name))
+  if (!isPackageName(ecosystem, entry.package.name))
     return `has "${entry.package.name.slice(0, 80)}", which is not one package's name`;
   const ranges = versionRanges(entry);
   if (ranges.some(({ events }) => !events.some(({ introduced }) => introduced)))
