@@ -1,6 +1,6 @@
 // packageurl-js folds npm names to lower case, which would turn JSONStream into another package.
 
-import { UsageError } from "../platform/errors.ts";
+import { quietly, UsageError } from "../platform/errors.ts";
 import { percentDecoded } from "../platform/percent.ts";
 import { DEFINITIONS } from "./ecosystems/table.ts";
 import { ECOSYSTEMS, type Ecosystem, type Package } from "./package.ts";
@@ -21,12 +21,16 @@ export function packageFromPurl(text: string): Package {
       `hermes has no advisories for pkg:${type}; it knows ${[...ECOSYSTEM_OF_TYPE.keys()].join(", ")}`,
     );
   const { purl, nameRule } = DEFINITIONS[ecosystem];
-  const [name, version] = [purl.nameOf(percentDecoded(path)), percentDecoded(tag)];
+  const [name, version] = [purl.nameOf(decoded(path)), decoded(tag)];
   if (nameRule && !nameRule.pattern.test(name))
     throw new UsageError(`"${name}" is no ${ecosystem} package; expected ${purl.pathOf(nameRule.form)}`);
   if (/^[\^~<>[($]|[\s,*|]|\.x$|\+$|^(?:latest(?:\.[a-z]+)?|LATEST|RELEASE)$/.test(version))
     throw new UsageError(`"${version}" is not one exact version; give one, or none`);
   return { ecosystem, name, version: version || null, origin: "registry" };
+}
+
+function decoded(text: string): string {
+  return quietly(() => decodeURIComponent(text)) ?? percentDecoded(text);
 }
 
 /** A package's URL, with its name spelled as its type prescribes. */
