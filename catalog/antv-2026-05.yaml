@@ -309,6 +309,7 @@ packages:
     "@antv/xflow-diff": ["1.1.0", "1.2.0"]
     "@antv/xflow-extension": ["1.1.55", "1.2.55"]
     "@antv/xflow-hook": ["1.1.55", "1.2.55"]
+    "@cap-js/openapi": ["1.4.1"]
     "@lint-md/cli": ["2.1.0", "2.2.0"]
     "@lint-md/core": ["2.1.0", "2.2.0"]
     "@lint-md/parser": ["0.1.14", "0.2.14"]

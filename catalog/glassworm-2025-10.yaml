@@ -270,4 +270,4 @@ packages:
     "zubarets.latex-quick-suite": ["10.14.3"]
   npm:
     "react-native-country-select": ["0.3.91"]
-    "react-native-international-phone-number": ["0.11.8"]
+    "react-native-international-phone-number": ["0.11.8", "0.12.1", "0.12.2", "0.12.3"]

@@ -3,8 +3,8 @@ title: Malicious jscrambler releases drop a native stealer
 date: "2026-07-11"
 severity: critical
 summary: >-
-  These jscrambler releases drop a native program that steals from the machine it runs on. Assume that a
-  machine that installed or ran one is compromised.
+  These releases of jscrambler and its build plugins drop a native program that steals from the machine it runs
+  on. Assume that a machine that installed or ran one is compromised.
 remediation:
   - >-
     Take any machine that installed it off the network and plan to rebuild it. Removing the package does not
@@ -22,4 +22,8 @@ references:
 indicators: []
 packages:
   npm:
+    "grunt-jscrambler": ["8.5.2"]
+    "gulp-jscrambler": ["8.6.2"]
     "jscrambler": ["8.14.0", "8.16.0", "8.17.0", "8.18.0", "8.20.0"]
+    "jscrambler-metro-plugin": ["9.0.2"]
+    "jscrambler-webpack-plugin": ["8.6.2"]

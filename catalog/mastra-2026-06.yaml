@@ -112,6 +112,7 @@ packages:
     "@mastra/mysql": ["0.1.1"]
     "@mastra/nestjs": ["0.1.15"]
     "@mastra/node-audio": ["0.1.8"]
+    "@mastra/node-speaker": ["0.1.1"]
     "@mastra/observability": ["1.14.2"]
     "@mastra/openai": ["1.0.2"]
     "@mastra/opencode": ["0.0.47"]

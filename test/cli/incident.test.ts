@@ -70,6 +70,12 @@ test("the host's known places and the agent's venv are looked at only without a 
   expect(await found(machine, "doctor .", options)).toEqual({});
 });
 
+test("a folder counts at a distinctive place on the host, and not under a name that others use", async () => {
+  const machine = new Machine({ "~/.config/gh-token-monitor/token": "", "~/scratch/rust-setup/notes": "" });
+  const options = { env: { TMPDIR: machine.path("~/scratch") } };
+  expect(await found(machine, "doctor", options)).toEqual({ ".config/gh-token-monitor": "error" });
+});
+
 test("a staged indicator stops the commit", async () => {
   const repository = await Repository.create();
   await repository.stage({ "setup_bun.js": "" });

@@ -15,7 +15,7 @@ test("every listed release matches its incident, and only from a registry", () =
   const rows = BUILT_IN_CATALOG.incidents().flatMap((incident) =>
     packagesOf(incident).map((listed) => ({ ...listed, id: incident.id })),
   );
-  expect(rows.length).toBeGreaterThanOrEqual(6985);
+  expect(rows.length).toBeGreaterThanOrEqual(7157);
   expect(rows.filter(({ ecosystem, name, version, id }) => !idsFor(ecosystem, name, version).includes(id))).toEqual([]);
   expect(rows.flatMap(({ ecosystem, name, version }) => idsFor(ecosystem, name, version, "git"))).toEqual([]);
 });

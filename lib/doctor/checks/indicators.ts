@@ -24,7 +24,12 @@ export function indicatorsAmong(paths: readonly string[], catalog: Catalog): Fai
 /** Looks for malware's files at their known places on this machine. */
 export function indicatorsOnHost(where: RunContext, catalog: Catalog): FailedCheck[] {
   return catalog.indicators().flatMap((indicator) => {
-    const paths = [...new Set(placesOf(indicator, where))].filter((path) => statOf(path)?.isDirectory() === false);
+    // A folder counts only at a fixed place that nothing innocent uses.
+    const mayBeFolder = isOnHost(indicator) && !indicator.isAmbiguous;
+    const paths = [...new Set(placesOf(indicator, where))].filter((path) => {
+      const stat = statOf(path);
+      return stat !== undefined && (mayBeFolder || !stat.isDirectory());
+    });
     return paths.flatMap((path) => failedChecksFor(indicator, path, catalog));
   });
 }
