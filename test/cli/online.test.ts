@@ -47,6 +47,19 @@ test("private, git and local packages are never sent", async () => {
   expect(osv.queries).toEqual([{ package: { ecosystem: "npm", name: "open" }, version: "1.0.0" }]);
 });
 
+test.each([
+  ["Demo-Org/Changed-Files", "demo-org/changed-files"],
+  ["demo/scan-action", "Demo/scan-action"],
+  ["sonarsource/demo-action", "SonarSource/demo-action"],
+  ["myOrg/setUp", "myOrg/setUp"],
+])("an action written %s is found when OSV has it as %s", async (written, listed) => {
+  using osv = osvApi([record("MAL-2026-1", `GitHub Actions:${listed}@1.0.0`)]);
+  const steps = [written, written.toLowerCase()].map((name) => ({ uses: `${name}@1.0.0` }));
+  const machine = new Machine({ ".github/workflows/ci.yml": JSON.stringify({ jobs: { build: { steps } } }) });
+  const { findings } = (await machine.hermes("doctor . --online --json", osv)).json();
+  expect(findings.map(({ id }) => id)).toEqual(["MAL-2026-1"]);
+});
+
 test("one bad query costs only its own answer", async () => {
   using osv = osvApi([record("MAL-2026-1", "zebra")]);
   const machine = new Machine({ "package-lock.json": packageLock("ant@1.0.0", "unaskable@1.0.0", "zebra@1.0.0") });

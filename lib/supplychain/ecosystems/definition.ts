@@ -21,8 +21,10 @@ export interface EcosystemDefinition {
   readonly order: VersionOrder;
   /** The version that a moving tag stands for in a range. Only for an ecosystem whose versions are such tags. */
   readonly newestUnderTag?: (tag: string) => string;
-  /** A name as OSV's API, which minds case, has it. */
-  readonly osvName: (name: string) => string;
+  /** The spellings under which OSV's API, which minds case, may have a name. Each is asked about. */
+  readonly osvNames: (name: string) => readonly string[];
+  /** OSV is not sent the version, and its records are judged here: for tags, and versions with several spellings. */
+  readonly isAskedByName?: true;
   /** Its types in a package URL, of which the first is written, and how a name and a URL's path become each other. */
   readonly purl: {
     readonly types: readonly [string, ...string[]];

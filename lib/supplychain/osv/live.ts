@@ -6,11 +6,12 @@ import type { Env } from "../../platform/env.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { inParallel } from "../../platform/parallel.ts";
 import { counted } from "../../platform/prose.ts";
-import { DEFINITIONS, packageId } from "../ecosystems/table.ts";
+import { packageId } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
 import { EVERY_VERSION, type Package, spelled } from "../package.ts";
-import { OsvApi, type Query, type Reply, type Stub } from "./_api.ts";
+import { OsvApi, type Reply, type Stub } from "./_api.ts";
 import { Cache } from "./_cache.ts";
+import { type Question, queryFor, questionId, questionsAbout } from "./_questions.ts";
 import { affects } from "./affects.ts";
 import { hasMalwareId, isMalware } from "./malware.ts";
 import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
@@ -50,21 +51,24 @@ export async function askOsv(packages: readonly Package[], setting: LiveSetting)
   const { config, home, env, now, purpose } = setting;
   const url = queryUrlOf(config, env);
   const isPrivate = privateTest(config.settings["security.osv.private_packages"]);
-  const distinct = new Map(packages.flatMap((each) => (each.origin === "registry" ? [[packageId(each), each]] : [])));
-  const sendable = [...distinct.values()].filter((each) => !isPrivate(each));
+  const { withheld = [], others = [] } = Object.groupBy(
+    packages.filter(({ origin }) => origin === "registry"),
+    (each) => (isPrivate(each) ? "withheld" : "others"),
+  );
+  const sendable = questionsAbout(others);
 
   const cache = new Cache(home);
   const server = Bun.SHA256.hash(url, "hex").slice(0, 12);
-  const keyOf = (each: Package): string => `${server} ${packageId(each)}`;
+  const keyOf = (each: Question): string => `${server} ${questionId(each)}`;
   const cached = cache.get(purpose === "preflight" ? sendable.map(keyOf) : []);
   const lifeMs =
     1000 * (/^\d+$/.test(env.OSV_CHECK_CACHE_TTL ?? "") ? Number(env.OSV_CHECK_CACHE_TTL) : DEFAULT_CACHE_SECONDS);
-  const isFresh = (each: Package): boolean => {
+  const isFresh = (each: Question): boolean => {
     const age = now.getTime() - (cached.get(keyOf(each))?.time ?? Number.NaN);
     return Math.abs(age) < lifeMs;
   };
   const open = sendable.filter((each) => !isFresh(each));
-  const replies = new Map<Package, Reply<OsvRecord>>();
+  const replies = new Map<Question, Reply<OsvRecord>>();
   if (open.length > 0) {
     const api = new OsvApi(await setting.client(), url, performance.now() + PATIENCE_MS[purpose]);
     const { names = [], releases = [] } = Object.groupBy(open, (each) => (isByName(each) ? "names" : "releases"));
@@ -85,10 +89,13 @@ export async function askOsv(packages: readonly Package[], setting: LiveSetting)
     const isSettled = reply !== undefined && reply.failure === undefined;
     if (isSettled) settled.set(keyOf(each), found.filter(isMalware));
     // An outage does not clear a package that was malware when last asked.
-    records.set(packageId(each), isSettled ? found : [...found, ...(cached.get(keyOf(each))?.records ?? [])]);
+    const known = isSettled ? found : [...found, ...(cached.get(keyOf(each))?.records ?? [])];
+    const id = packageId(each);
+    const earlier = records.get(id) ?? [];
+    records.set(id, [...earlier, ...known.filter((record) => !earlier.some((other) => other.id === record.id))]);
   }
   cache.put(settled, now);
-  return { records, outages: outagesOf(replies, url), withheld: distinct.size - sendable.length };
+  return { records, outages: outagesOf(replies, url), withheld: new Set(withheld.map(packageId)).size };
 }
 
 /** The records that live OSV has given under this id or alias. */
@@ -115,17 +122,8 @@ export function privateTest(globs: readonly string[]): (each: Pick<Package, "nam
   return ({ name }) => matches?.(folded(name)) ?? false;
 }
 
-/** The question about one package. OSV cannot order moving tags, so those are asked about by name and judged here. */
-function queryFor({ ecosystem, name, version }: Package): Query {
-  const { osvName, newestUnderTag } = DEFINITIONS[ecosystem];
-  return {
-    package: { ecosystem, name: osvName(name) },
-    version: newestUnderTag || version === EVERY_VERSION ? undefined : version?.replace(/^v(?=\d)/, ""),
-  };
-}
-
 /** With a version, OSV has judged already. Without one, it sends every record for the package. */
-function applies(record: OsvRecord, each: Package): boolean {
+function applies(record: OsvRecord, each: Question): boolean {
   return isByName(each) || queryFor(each).version !== undefined || affects(record, each);
 }
 
@@ -133,11 +131,11 @@ function isByName({ version }: Package): boolean {
   return version === EVERY_VERSION;
 }
 
-type Replies = Map<Package, Reply<OsvRecord>>;
+type Replies = Map<Question, Reply<OsvRecord>>;
 
-async function askEach(api: OsvApi, packages: readonly Package[], replies: Replies): Promise<void> {
+async function askEach(api: OsvApi, questions: readonly Question[], replies: Replies): Promise<void> {
   const failures: string[] = [];
-  await inParallel(packages, 8, async (each) => {
+  await inParallel(questions, 8, async (each) => {
     const failure = failures[MAX_FAILURES];
     const reply = failure ? { found: [], failure } : await api.query(queryFor(each));
     if (reply.failure) failures.push(reply.failure);
@@ -146,9 +144,9 @@ async function askEach(api: OsvApi, packages: readonly Package[], replies: Repli
 }
 
 /** Asks for all that OSV has on each name. A batch clears most; each of the rest then costs one request, however many records it has. */
-async function askByName(api: OsvApi, packages: readonly Package[], replies: Replies): Promise<void> {
-  const answers = api.hasBatches ? await api.queryAll(packages.map(queryFor)) : [];
-  const named = packages.filter((each, index) => {
+async function askByName(api: OsvApi, questions: readonly Question[], replies: Replies): Promise<void> {
+  const answers = api.hasBatches ? await api.queryAll(questions.map(queryFor)) : [];
+  const named = questions.filter((each, index) => {
     const answer = answers[index];
     if (answer?.found.length === 0) replies.set(each, { found: [], failure: answer.failure });
     return !replies.has(each);
@@ -164,17 +162,17 @@ interface RecordCache {
 
 async function askInBatches(
   api: OsvApi,
-  packages: readonly Package[],
+  questions: readonly Question[],
   replies: Replies,
   cache: RecordCache,
 ): Promise<void> {
-  const answers = await api.queryAll(packages.map(queryFor));
-  const wanted = packages.map(({ version }, index) => {
+  const answers = await api.queryAll(questions.map(queryFor));
+  const wanted = questions.map(({ version }, index) => {
     const stubs = answers[index]?.found ?? [];
     return version === null && stubs.length > MANY_ADVISORIES ? stubs.filter(({ id }) => hasMalwareId(id)) : stubs;
   });
   const fetched = await recordsOf(api, wanted.flat(), cache);
-  for (const [index, each] of packages.entries()) {
+  for (const [index, each] of questions.entries()) {
     const details = wanted[index]?.flatMap(({ id }) => fetched.get(id) ?? []) ?? [];
     const failure = answers[index]?.failure ?? details.find((detail) => detail.failure)?.failure;
     replies.set(each, { found: details.flatMap(({ found }) => found), failure });
@@ -217,7 +215,8 @@ async function recordsOf(
 function outagesOf(replies: Replies, url: string): Problem[] {
   const failed = [...replies].filter(([, { failure }]) => failure !== undefined);
   return [...Map.groupBy(failed, ([, { failure }]) => failure)].map(([failure, same]) => {
-    const names = same.map(([each]) => (isByName(each) ? each.name : spelled(each)));
+    const distinct = new Map(same.map(([each]) => [packageId(each), each]));
+    const names = [...distinct.values()].map((each) => (isByName(each) ? each.name : spelled(each)));
     const which = names.length > 3 ? counted(names.length, "package") : names.join(", ");
     return { path: URL.parse(url)?.origin ?? "OSV", message: `OSV gave no full answer for ${which}: ${failure}` };
   });

@@ -1,7 +1,30 @@
 import type { EcosystemDefinition } from "../definition.ts";
 import { lowerCase, unchanged } from "../definition.ts";
 import { SEMVER } from "../semver.ts";
+import { ownedSpellings } from "../spellings.ts";
 import { action, workflow } from "./workflows.ts";
+
+/** Owners of well-known actions with capitals inside their names. */
+const OWNERS: readonly string[] = [
+  "AikidoSec",
+  "BoldestDungeon",
+  "DataDog",
+  "DavidAnson",
+  "DeterminateSystems",
+  "EmbarkStudios",
+  "EndBug",
+  "EnricoMi",
+  "GitGuardian",
+  "GitTools",
+  "GoogleCloudPlatform",
+  "JamesIves",
+  "JetBrains",
+  "OZI-Project",
+  "PyO3",
+  "RageAgainstThePixel",
+  "SamKirkland",
+  "SonarSource",
+];
 
 /** An action's `v4` is a moving tag for the newest 4.x.y. */
 function newestUnderTag(tag: string): string {
@@ -14,7 +37,8 @@ export const GITHUB_ACTIONS: EcosystemDefinition = {
   isRelease: () => true,
   order: SEMVER,
   newestUnderTag,
-  osvName: unchanged,
+  osvNames: (name) => ownedSpellings(name, OWNERS),
+  isAskedByName: true,
   purl: { types: ["github", "githubactions"], pathOf: lowerCase, nameOf: unchanged },
   formats: [workflow, action],
   managers: {},

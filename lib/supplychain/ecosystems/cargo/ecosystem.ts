@@ -9,7 +9,7 @@ export const CRATES_IO: EcosystemDefinition = {
   canonicalVersion: canonicalSemver,
   isRelease: (version) => exactVersion(version) !== null,
   order: SEMVER,
-  osvName: unchanged,
+  osvNames: (name) => [name],
   purl: { types: ["cargo"], pathOf: unchanged, nameOf: unchanged },
   formats: [cargoLock],
   managers: CARGO_MANAGERS,

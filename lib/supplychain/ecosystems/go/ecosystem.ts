@@ -8,7 +8,7 @@ export const GO: EcosystemDefinition = {
   canonicalVersion: canonicalSemver,
   isRelease: () => true,
   order: SEMVER,
-  osvName: unchanged,
+  osvNames: (name) => [name],
   purl: { types: ["golang"], pathOf: unchanged, nameOf: unchanged },
   formats: [goMod],
   managers: {},

@@ -9,7 +9,8 @@ export const MAVEN: EcosystemDefinition = {
   isRelease: (version) =>
     MAVEN_ORDER.read(version) !== undefined && !/^(?:latest|release)(?:\.[a-z]+)?$/i.test(version),
   order: MAVEN_ORDER,
-  osvName: unchanged,
+  osvNames: (name) => [name],
+  isAskedByName: true,
   purl: {
     types: ["maven"],
     pathOf: (name) => name.replace(":", "/"),

@@ -16,7 +16,7 @@ export const NPM: EcosystemDefinition = {
   canonicalVersion: canonicalSemver,
   isRelease: (version) => exactVersion(version) !== null,
   order: SEMVER,
-  osvName: unchanged,
+  osvNames: (name) => [name],
   purl: { types: ["npm"], pathOf: unchanged, nameOf: unchanged },
   formats: [packageLock, yarnLock, pnpmLock, bunLock, denoLock, packageJson, pnpmWorkspace, denoJson],
   installedFormat: "node_modules",

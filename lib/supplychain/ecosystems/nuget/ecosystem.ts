@@ -1,5 +1,6 @@
 import type { EcosystemDefinition } from "../definition.ts";
 import { lowerCase, unchanged } from "../definition.ts";
+import { capitalised } from "../spellings.ts";
 import { NUGET_ORDER, normalisedVersion } from "./version.ts";
 
 export const NUGET: EcosystemDefinition = {
@@ -9,7 +10,8 @@ export const NUGET: EcosystemDefinition = {
   canonicalVersion: (version) => normalisedVersion(version) ?? lowerCase(version),
   isRelease: (version) => normalisedVersion(version) !== undefined,
   order: NUGET_ORDER,
-  osvName: unchanged,
+  osvNames: (name) => [name, lowerCase(name), capitalised(name)],
+  isAskedByName: true,
   purl: { types: ["nuget"], pathOf: unchanged, nameOf: unchanged },
   formats: [],
   managers: {},

@@ -31,7 +31,7 @@ export const PACKAGIST: EcosystemDefinition = {
   canonicalVersion: canonicalSemver,
   isRelease: () => true,
   order: COMPOSER,
-  osvName: unchanged,
+  osvNames: (name) => [name, lowerCase(name)],
   purl: { types: ["composer"], pathOf: lowerCase, nameOf: unchanged },
   formats: [composerLock],
   managers: {},

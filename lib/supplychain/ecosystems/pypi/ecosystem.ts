@@ -29,7 +29,7 @@ export const PYPI: EcosystemDefinition = {
   canonicalVersion: canonicalPep440,
   isRelease: (version) => /^v?\d/.test(version),
   order: PEP_440,
-  osvName: foldedName,
+  osvNames: (name) => [foldedName(name)],
   purl: { types: ["pypi"], pathOf: foldedName, nameOf: unchanged },
   formats: [uvLock, poetryLock, pdmLock, pipfileLock, pylock, pyproject, pipfile, requirements],
   installedFormat: "site-packages",

@@ -16,7 +16,7 @@ export const RUBYGEMS: EcosystemDefinition = {
   canonicalVersion: (version) => version.replace(/(?:\.0){1,9}$/, ""),
   isRelease: (version) => /^v?\d/.test(version),
   order: GEM_ORDER,
-  osvName: unchanged,
+  osvNames: (name) => [name],
   purl: { types: ["gem"], pathOf: unchanged, nameOf: unchanged },
   formats: [gemfileLock],
   managers: RUBY_MANAGERS,

@@ -1,13 +1,24 @@
 import type { EcosystemDefinition } from "../definition.ts";
-import { lowerCase, unchanged } from "../definition.ts";
+import { lowerCase } from "../definition.ts";
 import { canonicalSemver, SEMVER } from "../semver.ts";
+import { ownedSpellings } from "../spellings.ts";
+
+/** Publishers of well-known extensions with capitals inside their names. */
+const PUBLISHERS: readonly string[] = [
+  "AmazonWebServices",
+  "AquaSecurityOfficial",
+  "GitHub",
+  "GitLab",
+  "HashiCorp",
+  "SonarSource",
+];
 
 export const VSCODE: EcosystemDefinition = {
   canonicalName: lowerCase,
   canonicalVersion: canonicalSemver,
   isRelease: () => true,
   order: SEMVER,
-  osvName: unchanged,
+  osvNames: (name) => ownedSpellings(name, PUBLISHERS),
   purl: {
     types: ["vscode-extension"],
     pathOf: (name) => name.replace(".", "/"),
