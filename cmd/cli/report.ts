@@ -11,6 +11,7 @@ import { palette, printable } from "../../lib/platform/terminal.ts";
 import { version } from "../../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./command.ts";
 import type { Context } from "./context.ts";
+import { ageLimitFor } from "./max-age.ts";
 import { print, STDOUT, wantsColour } from "./output.ts";
 import { deliver, requireUnlinked } from "./report-file.ts";
 import { liveFor, sourcesFor } from "./sources.ts";
@@ -59,6 +60,7 @@ export const REPORT_FLAGS = {
   output: { alias: "o", valueHint: "FILE", description: "Write the report to a file" },
   also: { valueHint: "FORMAT=FILE", repeats: true, description: "Write the same report in another format too" },
   online: { description: "Ask OSV's API too; an outage makes the scan incomplete" },
+  "max-age": { valueHint: "SPAN", description: "Advisories older than this, such as 48h, make the scan incomplete" },
   "policy-from": {
     valueHint: "REF",
     description: "Take .hermes.yaml from this git revision, such as a pull request's base",
@@ -85,6 +87,7 @@ export async function scanAndReport(
   const repository = repositoryRoot(cwd) ?? repositoryRoot(resolve(cwd, operands[0] ?? "."));
   for (const { file } of outputs) if (file && repository) requireUnlinked(resolve(cwd, file), repository);
   const { settings } = await context.config();
+  const maxAge = await ageLimitFor(flags["max-age"], context);
   const host = { ...context, settings, uid: process.getuid?.() };
   const printNotes = notePrinterFor(outputs, context);
   if (flags.fix)
@@ -96,6 +99,7 @@ export async function scanAndReport(
     sources: await sourcesFor(context),
     live: flags.online && (await liveFor(context, "scan")),
     strict: flags.strict ?? false,
+    maxAge,
     ...surveyListenerFor(context),
   });
   printNotes(notes);

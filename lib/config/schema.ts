@@ -59,6 +59,7 @@ export const SETTINGS = {
   "security.osv.fail_open": setting(Switch, true),
   "security.osv.private_packages": setting(StringList, []),
   "security.auto_update": setting(Span, 0),
+  "security.max_advisory_age": setting(Span, 0),
   "security.firewall.enabled": setting(Switch, true, true),
   "security.firewall.min_release_age": setting(Span, 0),
   "security.firewall.age_exempt": setting(StringList, [], []),

@@ -4,6 +4,7 @@ import type { LiveSetting } from "../supplychain/osv/live.ts";
 import type { Package } from "../supplychain/package.ts";
 import type { AdvisorySources } from "../supplychain/sources.ts";
 import { collectAcks, withAck } from "./acks/apply.ts";
+import { type AgeLimit, coverageOf, staleProblems } from "./checks/coverage.ts";
 import { findingsOf } from "./checks/findings.ts";
 import { findMaliciousPackages, withHistory } from "./checks/packages.ts";
 import type { ExaminedHost } from "./checks/posture/profile.ts";
@@ -18,6 +19,8 @@ interface DoctorOptions extends ScanScope, SurveyListener {
   readonly live?: LiveSetting | undefined;
   /** Warnings fail the run too. */
   readonly strict: boolean;
+  /** With it, older advisories make the scan incomplete. */
+  readonly maxAge?: AgeLimit;
 }
 
 interface DoctorRun {
@@ -34,14 +37,17 @@ export async function runDoctor(
   options: DoctorOptions,
 ): Promise<DoctorRun> {
   const { settings, home, now } = host;
-  const { sources, live, strict, policyFrom } = options;
+  const { sources, live, strict, policyFrom, maxAge } = options;
   const { catalog } = sources;
   const checksHost = paths.length === 0 && !options.onlyMcp && !options.isStaged && !options.onlyInstructions;
   // Started now, so that it runs beside the scan.
   const sandbox = checksHost ? (await import("../sandbox/backends.ts")).describeBackend(host) : undefined;
 
   const survey = await takeSurvey(paths, host, { ...options, settings, catalog });
-  const answers = await sources.lookUp(packagesIn(survey), live);
+  const packages = packagesIn(survey);
+  const answers = await sources.lookUp(packages, live);
+  const coverage = coverageOf(packages, sources, answers, now);
+  const stale = maxAge ? staleProblems(coverage, maxAge, home, now) : [];
   const matches = withHistory(findMaliciousPackages(survey.sources, answers.advisoriesFor), survey, answers);
   const ofHost = checksHost
     ? await (await import("./checks/host.ts")).examineHost(host, { sources, survey, matches, policyFrom })
@@ -49,7 +55,7 @@ export async function runDoctor(
   const found = [...matches, ...findingsOf([...survey.failedChecks, ...ofHost.failedChecks])];
   const acks = collectAcks(settings, userConfigPath(home), survey.policies);
   const findings = found.map((finding) => withAck(finding, acks, now, catalog));
-  const report = buildReport(withProblems(survey, ofHost.problems), answers, findings, strict);
+  const report = buildReport(withProblems(survey, [...ofHost.problems, ...stale]), answers, coverage, findings, strict);
   return {
     report: { ...report, policyFrom, sandbox: await sandbox },
     notes: ofHost.notes ?? [],

@@ -3,7 +3,7 @@ import type { SandboxSupport } from "../sandbox/backends.ts";
 import type { Advisory, Check } from "../supplychain/advisories/advisory.ts";
 import type { Place } from "../supplychain/inventory/locate.ts";
 import type { Problem } from "../supplychain/inventory/types.ts";
-import type { Package } from "../supplychain/package.ts";
+import type { Ecosystem, Package } from "../supplychain/package.ts";
 import type { SourceAge } from "../supplychain/sources.ts";
 
 export interface Location extends Place {
@@ -81,6 +81,13 @@ export interface ScannedFile {
   readonly servers?: number | undefined;
 }
 
+/** The fullest source that one ecosystem's packages were checked against, and the time of its data. */
+export interface Coverage {
+  readonly ecosystem: Ecosystem;
+  readonly source: Exclude<SourceAge["name"], "team">;
+  readonly knownUpTo: Date;
+}
+
 export type ScanStatus = "clean" | "findings" | "incomplete";
 
 /** All that one run learned. Paths are absolute; each output format shortens them. */
@@ -91,6 +98,7 @@ export interface Report {
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
   readonly sources: readonly SourceAge[];
+  readonly coverage: readonly Coverage[];
   /** How much of git's history was read, if that was asked for. */
   readonly history?: { readonly commits: number; readonly revisions: number } | undefined;
   /** What `guard --sandbox` could use, in a run that looked at the host. */

@@ -1,5 +1,5 @@
 import { counted } from "../platform/prose.ts";
-import { DAY_MS } from "../platform/time.ts";
+import { daysSince } from "../platform/time.ts";
 import { feedPath, MAX_FEED_DAYS } from "../supplychain/osv/feed.ts";
 import type { Protection } from "./protection.ts";
 import { shortPath } from "./protection.ts";
@@ -15,7 +15,7 @@ export const FEED: Protection = {
     if (await updateFeed()) return { result: "on" };
     return {
       result: "skipped",
-      notes: ["hermes is offline, so it knows only the famous incidents. Run setup again with a network."],
+      notes: ["hermes is offline, so it knows only what is built in. Run setup again with a network."],
     };
   },
   turnOff: async () => [],
@@ -24,10 +24,18 @@ export const FEED: Protection = {
     const mend = "advisories update";
     const [problem] = sources.problems;
     if (problem) return { state: "broken", detail: `${problem.path}: ${problem.message}`, mend };
-    const { fetched, records = 0 } = sources.ages.find(({ name }) => name === "osv-feed") ?? {};
-    if (!fetched) return { state: "off", detail: "only the famous incidents are known", mend };
-    const days = Math.max(0, Math.floor((site.now.getTime() - Date.parse(fetched)) / DAY_MS));
-    const detail = `${counted(records, "record")}, fetched ${days === 0 ? "today" : `${counted(days, "day")} ago`}`;
+    const feed = sources.ages.find(({ name }) => name === "osv-feed");
+    if (!feed) return { state: "off", detail: "only the famous incidents are known", mend };
+    const records = counted(feed.records ?? 0, "record");
+    const data = `data from ${daysAgo(daysSince(feed.updated, site.now))}`;
+    if (!feed.fetched) return { state: "off", detail: `only the built-in snapshot: ${records}, ${data}`, mend };
+    // The question here is whether updates work, so the data's own age is only shown.
+    const days = daysSince(feed.fetched, site.now);
+    const detail = `${records}, fetched ${daysAgo(days)}, ${data}`;
     return days > MAX_FEED_DAYS ? { state: "broken", detail, mend } : { state: "on", detail };
   },
 };
+
+function daysAgo(days: number): string {
+  return days === 0 ? "today" : `${counted(days, "day")} ago`;
+}

@@ -91,8 +91,9 @@ export const REFRESH: Protection = spanProtection(
         detail: `failed ${timeSince(last.time, now)} ago: ${last.failure}`,
         mend: "advisories update",
       };
+    if (!last) return { detail: `every ${span}; none has run yet` };
     return {
-      detail: `every ${span}${last ? `; ${last.isRunning ? "one is running" : `last ${timeSince(last.time, now)} ago`}` : ""}`,
+      detail: `every ${span}; ${last.isRunning ? "one is running" : `last succeeded ${timeSince(last.time, now)} ago`}`,
     };
   },
 );

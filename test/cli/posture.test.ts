@@ -449,7 +449,8 @@ describe("staleness", () => {
   });
 
   test("the feed", async () => {
-    const machine = new Machine({ "~/all.zip": exportOf(record("MAL-2099-1", "made-up")) });
+    const modified = new Date().toISOString();
+    const machine = new Machine({ "~/all.zip": exportOf(record("MAL-2099-1", "made-up", { modified })) });
     expect((await machine.hermes(["advisories", "update", "--from", machine.path("~/all.zip")])).code).toBe(0);
     expect(await warnings(machine)).toEqual([]);
     using feed = new Database(machine.path("~/.hermes/osv/feed.db"));

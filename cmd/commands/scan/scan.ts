@@ -1,7 +1,7 @@
 import { type Command, defineCommand, type Group } from "../../cli/command.ts";
 import { REPORT_FLAGS, scanAndReport } from "../../cli/report.ts";
 
-const { online: _, ...OFFLINE_FLAGS } = REPORT_FLAGS;
+const { online: _online, "max-age": _maxAge, ...OFFLINE_FLAGS } = REPORT_FLAGS;
 
 const context: Command = defineCommand({
   description: "Find prompt injection in agent instruction files",

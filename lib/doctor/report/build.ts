@@ -1,9 +1,15 @@
 import type { Answers } from "../../supplychain/sources.ts";
 import type { Survey } from "../collect/types.ts";
-import type { Report, ReportFinding, ScannedFile } from "../types.ts";
+import type { Coverage, Report, ReportFinding, ScannedFile } from "../types.ts";
 
 /** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
-export function buildReport(survey: Survey, answers: Answers, findings: ReportFinding[], strict: boolean): Report {
+export function buildReport(
+  survey: Survey,
+  answers: Answers,
+  coverage: readonly Coverage[],
+  findings: ReportFinding[],
+  strict: boolean,
+): Report {
   const { histories = [] } = survey;
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
   const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
@@ -17,6 +23,7 @@ export function buildReport(survey: Survey, answers: Answers, findings: ReportFi
     problems,
     ignored: survey.ignored,
     sources: answers.sources,
+    coverage,
     history: histories.length > 0 ? { commits: sum(commits.values()), revisions: sum(revisions) } : undefined,
   };
 }

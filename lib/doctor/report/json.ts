@@ -36,6 +36,11 @@ export function renderJson(report: Report, { cwd }: View): string {
     problems: report.problems.map(shortened),
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
     sources: report.sources,
+    coverage: report.coverage.map(({ ecosystem, source, knownUpTo }) => ({
+      ecosystem,
+      source,
+      updated: knownUpTo.toISOString().slice(0, 10),
+    })),
     history: report.history,
     sandbox: report.sandbox,
     policy_from: report.policyFrom,

@@ -3,7 +3,7 @@ import { palette, printable } from "../../platform/terminal.ts";
 import { spelled } from "../../supplychain/package.ts";
 import type { Report, ReportFinding } from "../types.ts";
 import { clipped, repositoryPath, windowText } from "./_common.ts";
-import { sourceLine } from "./sources.ts";
+import { gapLines, sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
 
@@ -22,6 +22,7 @@ export function renderMarkdown(report: Report, view: View): string {
   const blocks = [
     "## hermes doctor",
     `**${closingLine(report, { ...view, colours: palette(false) })}**`,
+    ...gapLines(report, view, (command) => (/^[\w. -]+$/.test(command) ? `\`${command}\`` : prose(command))),
     ...list(
       "Could not be checked",
       report.problems.map((problem) => `${path(problem.path)}: ${prose(problem.message)}`),

@@ -7,7 +7,7 @@ import { SOURCE_TITLES } from "../../supplychain/sources.ts";
 import { INSTRUCTION_FILES, INSTRUCTIONS } from "../collect/instruction-names.ts";
 import type { Location, Report, ReportFinding, StoredAck } from "../types.ts";
 import { windowText } from "./_common.ts";
-import { sourceLine } from "./sources.ts";
+import { gapLines, sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
 const MAX_LISTED = 10;
@@ -152,7 +152,8 @@ function problemSection({ problems }: Report, view: View): string[] {
   return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines];
 }
 
-function coverageSection({ scanned, ignored, sources, policyFrom, history, sandbox }: Report, view: View): string[] {
+function coverageSection(report: Report, view: View): string[] {
+  const { scanned, ignored, sources, policyFrom, history, sandbox } = report;
   const packages = scanned.reduce((sum, file) => sum + file.packages, 0);
   // An MCP server that is not pinned has a warning of its own.
   const unpinned = scanned.reduce((sum, file) => sum + (file.servers ? 0 : file.unpinned), 0);
@@ -183,9 +184,7 @@ function coverageSection({ scanned, ignored, sources, policyFrom, history, sandb
     ...(policyFrom === undefined ? [] : [`Took .hermes.yaml from ${printable(policyFrom)}`]),
     ...(isOfPackages ? sources : []).map((source) => view.colours.dim(`Advisories: ${sourceLine(source, view.now)}`)),
     ...(sandbox ? [view.colours.dim(`Sandbox: ${printable(sandbox.detail)}`)] : []),
-    ...(!isOfPackages || sources.some(({ name }) => name.startsWith("osv"))
-      ? []
-      : [view.colours.dim(`To add all the malware that OSV knows: ${view.program} advisories update`)]),
+    ...gapLines(report, view),
   ];
 }
 

@@ -1,5 +1,5 @@
 import { counted } from "../../../platform/prose.ts";
-import { DAY_MS } from "../../../platform/time.ts";
+import { daysSince } from "../../../platform/time.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { feedPath, MAX_FEED_DAYS } from "../../../supplychain/osv/feed.ts";
 import type { AdvisorySources } from "../../../supplychain/sources.ts";
@@ -10,13 +10,18 @@ export const STALE_FEED: Check = defineCheck({
   id: "posture.stale-feed",
   severity: "moderate",
   title: "The OSV feed is out of date",
-  summary: "Malware that was reported since its last update passes unseen.",
-  remediation: ["Run hermes advisories update, ideally from a daily job."],
+  summary: "Malware that was reported after its data was gathered passes unseen.",
+  remediation: [
+    "Run hermes advisories update, ideally from a daily job. If the data stays old, so is its mirror or snapshot.",
+  ],
 });
 
+/** Warns of a feed whose data is old, however lately it was imported. A built-in snapshot ages through no fault of the host. */
 export function examineFeed({ home, now }: ExaminedHost, sources: AdvisorySources): PostureIssue[] {
-  const fetched = sources.ages.find(({ name }) => name === "osv-feed")?.fetched;
-  const days = fetched ? Math.floor((now.getTime() - Date.parse(fetched)) / DAY_MS) : 0;
+  const feed = sources.ages.find(({ name }) => name === "osv-feed");
+  if (!feed?.fetched) return [];
+  // An ecosystem that the updates leave out shows only in `fetched`.
+  const days = Math.max(daysSince(feed.updated, now), daysSince(feed.fetched, now));
   if (days <= MAX_FEED_DAYS) return [];
-  return [issueAt(STALE_FEED, { name: "feed", path: feedPath(home) }, `was last updated ${counted(days, "day")} ago`)];
+  return [issueAt(STALE_FEED, { name: "feed", path: feedPath(home) }, `has data that is ${counted(days, "day")} old`)];
 }
