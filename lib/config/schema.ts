@@ -51,6 +51,8 @@ export const SETTINGS = {
   "security.acked_advisories": setting(StringList, [], []),
   "security.scoped_acks": { ...setting(v.array(AckSchema, "expected a list"), []), isLiteral: true },
   "security.advisory_paths": setting(StringList, []),
+  // Each snapshot is checked when it is fetched, so that a mistake in one stops no guard.
+  "security.advisory_snapshots": setting<unknown[]>(v.array(v.unknown(), "expected a list"), []),
   "security.osv.api_url": setting(WebAddress, "https://api.osv.dev"),
   "security.osv.export_url": setting(
     v.string("expected a URL or a path"),

@@ -5,7 +5,7 @@ import seeds from "@sigstore/tuf/seeds.json";
 import { type Signer, type TrustMaterial, toSignedEntity, toTrustMaterial, Verifier } from "@sigstore/verify";
 import * as v from "valibot";
 import { check, isTable, parseJson } from "../../platform/data.ts";
-import { causeOf, Failure, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
+import { causeOf, errorCode, Failure, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
 import { remembered } from "../../platform/lazy.ts";
 import { decodeText, MIB, readText } from "../../platform/read.ts";
 
@@ -39,6 +39,8 @@ export function verifyBundle(claim: Claim): Verified {
     requireSameArtifact(bundle, claim.artifact);
     return requireExpected(signerOf(bundle, claim), claim.expected);
   } catch (error) {
+    if ("key" in claim.expected && errorCode(error) === "SIGNATURE_ERROR")
+      throw new Rejection("it was not made with this key");
     throw error instanceof Rejection ? error : new Rejection(causeOf(error));
   }
 }
@@ -83,7 +85,7 @@ function requireSameArtifact({ content }: Bundle, artifact: Buffer): void {
   if (content.$case === "messageSignature") {
     const { algorithm, digest } = content.messageSignature.messageDigest;
     if (digest.toString("hex") !== digestBy(HASH_NAMES[algorithm] ?? "sha256"))
-      throw new Rejection("it was made for another file");
+      throw new Rejection("it was made for another file, or this one is changed or cut short");
     return;
   }
   const { payload, payloadType } = content.dsseEnvelope;

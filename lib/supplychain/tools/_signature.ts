@@ -4,16 +4,10 @@ import { join } from "node:path";
 import type { UserContext } from "../../config/home.ts";
 import { causeOf, Failure } from "../../platform/errors.ts";
 import { describeExit, findProgram, runProgram } from "../../platform/programs.ts";
-import {
-  loadPublicKey,
-  loadTrust,
-  Rejection,
-  type Verified,
-  verifyBundle,
-  verifySignature,
-} from "../sigstore/verify.ts";
-import { Absent, type ReleaseFiles } from "./_release.ts";
-import type { Signing } from "./declaration.ts";
+import { checkingSignature, signatureIn, verifyDeclared } from "../sigstore/declared.ts";
+import type { Signing } from "../sigstore/signing.ts";
+import { loadPublicKey, Rejection, type Verified, verifySignature } from "../sigstore/verify.ts";
+import type { ReleaseFiles } from "./_release.ts";
 import { inspectTool, type Receipt } from "./receipts.ts";
 
 /** The outcome of a signature check. A rejection is thrown instead, so that no caller can carry on past it. */
@@ -27,14 +21,8 @@ export async function provenanceOf(
   host: UserContext,
 ): Promise<Provenance> {
   if (!signing) return { signature: "unsigned" };
-  try {
-    const verified = await verifiedBy(signing, signed, release, host);
-    return verified ? { signature: "verified", ...verified } : { signature: "no-verifier" };
-  } catch (error) {
-    // Whoever can swap an archive can also delete its signature.
-    if (error instanceof Absent) throw new Failure(`the signature was rejected: it is missing (${error.message})`);
-    throw error instanceof Rejection ? new Failure(`the signature was rejected: ${error.message}`) : error;
-  }
+  const verified = await checkingSignature(() => verifiedBy(signing, signed, release, host));
+  return verified ? { signature: "verified", ...verified } : { signature: "no-verifier" };
 }
 
 /** Verifies the signature and returns its signer. Undefined if that needs cosign and none is installed. */
@@ -44,24 +32,10 @@ async function verifiedBy(
   release: ReleaseFiles,
   host: UserContext,
 ): Promise<Verified | undefined> {
-  const fetched = async (url: string): Promise<Buffer> => {
-    const { bytes } = await release.small(url);
-    if (bytes.toString().trim() === "") throw new Rejection("it is empty");
-    return bytes;
-  };
+  const fetched = async (url: string): Promise<Buffer> => signatureIn(await release.small(url));
   switch (signing.kind) {
-    case "bundle": {
-      const expected = "key" in signing.signer ? { key: loadPublicKey(signing.signer.key) } : signing.signer;
-      // A pinned key needs no third party to vouch for it, and teams that hold one often keep out of the public log.
-      const log = "key" in expected ? "if-present" : "required";
-      return verifyBundle({
-        artifact,
-        expected,
-        log,
-        trust: loadTrust(signing.trustedRoot),
-        bundle: await fetched(signing.bundle),
-      });
-    }
+    case "bundle":
+      return verifyDeclared(artifact, await fetched(signing.bundle), signing);
     case "signature":
       return verifySignature(artifact, await fetched(signing.signature), loadPublicKey(signing.key));
     case "pair":

@@ -1,10 +1,10 @@
-import { resolve } from "node:path";
 import * as v from "valibot";
-import { expandTilde, type Home } from "../../config/home.ts";
+import type { Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
 import { check, isTable, type Table } from "../../platform/data.ts";
 import { causeOf, FormatError, UsageError } from "../../platform/errors.ts";
 import { didYouMean } from "../../platform/prose.ts";
+import { SIGNER_KEYS, type Signing, signingOf } from "../sigstore/signing.ts";
 import { forPlatform, TIRITH_TARGETS } from "./platforms.ts";
 
 const text = (pattern: RegExp, expected: string): v.GenericSchema<string> =>
@@ -27,27 +27,8 @@ const Written = v.strictObject({
   bundle: v.optional(byPlatform(Url)),
   signature: v.optional(byPlatform(Url)),
   certificate: v.optional(byPlatform(Url)),
-  identity: Text,
-  issuer: Text,
-  key: Text,
-  trusted_root: Text,
+  ...SIGNER_KEYS,
 });
-
-/** Who signs a tool's releases, and where the signature is. */
-export type Signing =
-  | {
-      readonly kind: "bundle";
-      readonly bundle: string;
-      readonly signer: { key: string } | Keyless;
-      readonly trustedRoot: string | undefined;
-    }
-  | { readonly kind: "signature"; readonly signature: string; readonly key: string }
-  | { readonly kind: "pair"; readonly signature: string; readonly certificate: string; readonly signer: Keyless };
-
-interface Keyless {
-  readonly identity: string;
-  readonly issuer: string;
-}
 
 /** One release of a tool for this platform. Its URLs may still hold `{os}` and `{arch}`. */
 export interface Tool {
@@ -143,19 +124,18 @@ function resolved(name: string, written: v.InferOutput<typeof Written>, home: Ho
     if (unknown) throw new FormatError(`${field}: ${unknown} is none of {version}, {name}, {os} and {arch}`);
     return url && filled(mirror === undefined ? url : url.replace(/^\w+:\/\/[^/]*/, () => mirror.replace(/\/+$/, "")));
   };
-  const path = (value: string | undefined): string | undefined =>
-    value && resolve(home.profile, expandTilde(value, home.user));
   const [checksums, sha256] = [address("checksums"), forPlatform(written.sha256, "sha256")?.toLowerCase()];
   if (checksums === undefined && sha256 === undefined) throw new FormatError("it needs checksums or sha256");
-  const signing = signingOf({
-    bundle: address("bundle"),
-    signature: address("signature"),
-    certificate: address("certificate"),
-    identity: written.identity && filled(written.identity),
-    issuer: written.issuer,
-    key: path(written.key),
-    trustedRoot: path(written.trusted_root),
-  });
+  const signing = signingOf(
+    {
+      ...written,
+      bundle: address("bundle"),
+      signature: address("signature"),
+      certificate: address("certificate"),
+      identity: written.identity && filled(written.identity),
+    },
+    home,
+  );
   return {
     name,
     version,
@@ -166,24 +146,4 @@ function resolved(name: string, written: v.InferOutput<typeof Written>, home: Ho
     sha256,
     signing,
   };
-}
-
-type SigningFields = Record<
-  "bundle" | "signature" | "certificate" | "identity" | "issuer" | "key" | "trustedRoot",
-  string | undefined
->;
-
-/** Reads how a tool is signed. Incomplete fields throw a FormatError, so that they cannot pass for unsigned. */
-function signingOf(fields: SigningFields): Signing | undefined {
-  if (!Object.values(fields).some(Boolean)) return undefined;
-  const { bundle, signature, certificate, identity, issuer, key, trustedRoot } = fields;
-  if (key ? identity || issuer : !identity || !issuer)
-    throw new FormatError("name the signer with either key, or identity and issuer");
-  const keyless = { identity: identity ?? "", issuer: issuer ?? "" };
-  if (bundle && !signature && !certificate)
-    return { kind: "bundle", bundle, signer: key ? { key } : keyless, trustedRoot };
-  if (trustedRoot) throw new FormatError("trusted_root goes with bundle");
-  if (signature && !bundle && key && !certificate) return { kind: "signature", signature, key };
-  if (signature && !bundle && !key && certificate) return { kind: "pair", signature, certificate, signer: keyless };
-  throw new FormatError("a signer needs either bundle, or signature (with certificate, unless it is a key)");
 }
