@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { HERMES, ROOT } from "../support/machine.ts";
-import { osvApi, record } from "../support/osv.ts";
+import { runAction } from "../support/action.ts";
+import { ROOT } from "../support/machine.ts";
+import { osvApi, osvExport, record } from "../support/osv.ts";
 import { BAD_LOCK, Repository } from "../support/repository.ts";
 import { packageLock } from "../support/samples.ts";
 import { cycloneDxErrorsOf, errorsOf } from "../support/schemas.ts";
@@ -119,28 +120,6 @@ test("rendered, the Markdown has no element that a name could have made", async 
     expect(html).toContain(part);
 });
 
-/** Runs the action's one step as a runner would, with `${{ inputs.… }}` filled in. */
-async function runAction(repository: Repository, inputs: object, options) {
-  const action = Bun.YAML.parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
-  const [step] = action.runs.steps;
-  const given = { binary: HERMES, "policy-from": "", ...inputs };
-  const env = Object.entries(step.env).map(([name, text]) => [
-    name,
-    text.replace(/\$\{\{ inputs\.(\S+) \}\}/, (_, key) => given[key] ?? action.inputs[key].default),
-  ]);
-  repository.write({ "~/summary": "", "~/output": "" });
-  const runner = {
-    GITHUB_ACTION_PATH: ROOT,
-    RUNNER_TEMP: repository.home,
-    GITHUB_STEP_SUMMARY: repository.path("~/summary"),
-    GITHUB_OUTPUT: repository.path("~/output"),
-  };
-  return repository.run(["bash", "-e", "-c", step.run], {
-    ...options,
-    env: { ...Object.fromEntries(env), ...runner, ...options.env },
-  });
-}
-
 test("on a shallow checkout of a pull request, the action asks OSV and takes the base's policy", async () => {
   using osv = osvApi([record("MAL-2026-1", "fresh")]);
   const repository = await Repository.create();
@@ -149,17 +128,25 @@ test("on a shallow checkout of a pull request, the action asks OSV and takes the
   await repository.git("checkout -qb change");
   await repository.commit({ "web/package-lock.json": packageLock("fresh@1.0.0"), ".hermes.yaml": "ignore: [web]\n" });
   await repository.git(`clone -q --depth=1 file://${repository.project} ../checkout`);
+  using mirror = osvExport([record("MAL-2026-2", "other")]);
+  repository.write({ "~/.hermes/config.yaml": { security: { osv: { export_url: mirror.url } } } });
   const options = { cwd: "../checkout", env: osv.env };
 
   const { code, stdout } = await runAction(repository, { "policy-from": base, "sarif-file": "out.sarif" }, options);
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/^::error file=web\/package-lock.json,line=9,/)]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/^::error file=web\/package-lock.json,line=9,/m)]);
   expect([repository.read("~/summary"), repository.read("../checkout/out.sarif")]).toEqual(
     Array(2).fill(expect.stringContaining("MAL-2026-1")),
   );
   expect((await runAction(repository, { "policy-from": base, "report-only": "true" }, options)).code).toBe(0);
   expect(repository.read("~/output")).toBe("exit-code=1\n");
   expect((await runAction(repository, {}, options)).code).toBe(0);
-  for (const inputs of [{ online: "ture" }, { "policy-from": "absent" }, { paths: "$(touch x)" }])
+  for (const inputs of [
+    { online: "ture" },
+    { feed: "ture" },
+    { "max-age": "soon" },
+    { "policy-from": "absent" },
+    { paths: "$(touch x)" },
+  ])
     expect((await runAction(repository, inputs, options)).code).toBe(2);
 });
 
@@ -177,6 +164,51 @@ test("the action finds the base's policy for a partial clone in a subfolder, and
   const { code, stdout } = await runAction(repository, inputs, { cwd: "../workspace" });
   expect([code, stdout.match(/^::error file=[^,]*/gm)]).toEqual([1, ["::error file=web/package-lock.json"]]);
   expect(await repository.git("rev-list --count HEAD", { cwd: "../workspace/app" })).toBe("3\n");
+});
+
+test("the action caches the feed of the job's own home, and goes on with it while the export is down", async () => {
+  let isDown = false;
+  using mirror = osvExport([record("MAL-2026-1", "fresh")], () =>
+    isDown ? new Response("", { status: 400 }) : undefined,
+  );
+  const cache = new Map();
+  const job = async (inputs = {}, spec = "fresh@1.0.0") => {
+    const repository = await Repository.create({
+      "package-lock.json": packageLock(spec),
+      "~/own/profiles/ci/config.yaml": { security: { osv: { export_url: mirror.url } } },
+    });
+    const env = { HERMES_OFFLINE: "0", HERMES_HOME: repository.path("~/own/profiles/ci") };
+    return runAction(repository, { online: "false", ...inputs }, { env }, cache);
+  };
+  const WARNED = expect.stringContaining("::warning title=hermes::Could not refresh");
+
+  expect([(await job({ feed: "false" })).code, mirror.paths]).toEqual([0, []]);
+  isDown = true;
+  expect([await job(), cache.size]).toMatchObject([{ code: 0, stdout: WARNED }, 0]);
+  isDown = false;
+  expect(await job()).toMatchObject({ code: 1, stdout: expect.not.stringContaining("::warning") });
+  const [[key, feed]] = cache;
+  cache.clear();
+  cache.set(key.replace(/\d{4}-\d\d-\d\d$/, "2020-01-01"), feed);
+
+  isDown = true;
+  expect([await job(), cache.size]).toMatchObject([{ code: 1, stdout: WARNED }, 1]);
+  expect((await job({}, "ms@2.1.3")).code).toBe(0);
+  expect((await job({ "max-age": "48h" }, "ms@2.1.3")).code).toBe(3);
+  isDown = false;
+  mirror.paths.length = 0;
+  expect([(await job()).code, cache.size]).toEqual([1, 2]);
+  expect(mirror.paths).not.toContain("/npm/all.zip");
+});
+
+test("the action keeps a feed that the job has made out of the cache", async () => {
+  using mirror = osvExport([record("MAL-2026-1", "fresh")]);
+  const repository = await Repository.create({
+    "~/.hermes/config.yaml": { security: { osv: { export_url: mirror.url } } },
+  });
+  const [options, cache] = [{ env: { HERMES_OFFLINE: "0" } }, new Map()];
+  expect((await repository.hermes("advisories update", options)).code).toBe(0);
+  expect([(await runAction(repository, { online: "false" }, options, cache)).code, cache.size]).toEqual([0, 0]);
 });
 
 test("a link in the checkout cannot turn a report onto another file", async () => {
@@ -214,12 +246,12 @@ testWith(
       expect(await repository.run(tool("actionlint"), { cwd, env })).toMatchObject({ code: 0, stdout: "" });
     const scripts = [
       "scripts/run-hermes",
-      "scripts/action-scan",
+      ...new Bun.Glob("scripts/action-*").scanSync(ROOT),
       ".ci/run",
       ".ci/install-tools",
       ".ci/check-install",
     ].map((name) => join(ROOT, name));
-    expect(await repository.run([...tool("shellcheck"), "gitlab.sh", ...scripts])).toMatchObject({
+    expect(await repository.run([...tool("shellcheck"), "-x", "-P", ROOT, "gitlab.sh", ...scripts])).toMatchObject({
       code: 0,
       stdout: "",
     });
