@@ -5,8 +5,15 @@ import { MIB, namesIn } from "../../platform/read.ts";
 
 export const MAX_RECORD_BYTES: number = 64 * MIB;
 
-/** The files at or below a path, outside hidden folders. What cannot be looked at is listed too, to fail when read. */
-export function* filesUnder(path: string, visited: Set<string> = new Set()): Generator<string> {
+/**
+ * The files at or below a path, but for hidden ones, which go to `onHidden` with the hidden folders.
+ * What cannot be looked at is listed too, to fail when read.
+ */
+export function* filesUnder(
+  path: string,
+  onHidden?: (path: string) => void,
+  visited: Set<string> = new Set(),
+): Generator<string> {
   let names: string[] | undefined;
   try {
     if (statSync(path).isDirectory()) {
@@ -19,12 +26,19 @@ export function* filesUnder(path: string, visited: Set<string> = new Set()): Gen
     return;
   }
   if (!names) yield path;
-  for (const name of names ?? []) if (!name.startsWith(".")) yield* filesUnder(join(path, name), visited);
+  for (const name of names ?? []) {
+    if (name.startsWith(".")) onHidden?.(join(path, name));
+    else yield* filesUnder(join(path, name), onHidden, visited);
+  }
 }
 
 /** What stands for a record in a file: its one value, or the items of a list or of a saved `/v1/query` reply. */
 export function recordsIn(text: string): unknown[] {
-  const data = parseLeniently(text);
+  return recordsAmong(parseLeniently(text));
+}
+
+/** Like {@link recordsIn}, for a file that is already parsed. A list is returned itself, and not a copy. */
+export function recordsAmong(data: unknown): unknown[] {
   const items = isTable(data) && Array.isArray(data.vulns) ? data.vulns : data;
   return Array.isArray(items) ? items : [items];
 }

@@ -2,7 +2,7 @@ import type { Advisory } from "../advisories/advisory.ts";
 import { extentFor, type Release } from "./affects.ts";
 import { gistOf } from "./compact.ts";
 import { hasMalwareId, isPublicId } from "./malware.ts";
-import type { OsvRecord } from "./record.ts";
+import { guidanceOf, type OsvRecord } from "./record.ts";
 import { statedSeverity } from "./severity.ts";
 
 /** A record that names a release, and the source that it came from. */
@@ -71,7 +71,9 @@ export function mergedAdvisories(
     if (!incident) merged.push(advisory);
     else {
       const aliases = [...new Set([...incident.aliases, ...ids])].filter((id) => id !== incident.id);
-      merged[at] = { ...incident, aliases, sources: [...new Set([...incident.sources, ...advisory.sources])] };
+      const remediation = [...guidanceOf(...group.map(({ record }) => record)).remediation, ...incident.remediation];
+      const sources = [...new Set([...incident.sources, ...advisory.sources])];
+      merged[at] = { ...incident, aliases, remediation, sources };
     }
   }
   return merged;
@@ -82,18 +84,27 @@ const REMEDIATION: readonly string[] = [
   "If it was ever installed, treat that machine or CI job as compromised: from a clean machine, rotate every password, token and key that it could read.",
 ];
 
-function advisoryFrom(group: Group, release: Release): Advisory {
+/** What one record says, apart from any release. */
+export function advisoryOfRecord(sourced: SourcedRecord): Advisory {
+  return advisoryFrom([sourced]);
+}
+
+function advisoryFrom(group: Group, release?: Release): Advisory {
   const [{ record: lead }] = group;
   const records = group.map(({ record }) => record);
+  const { remediation } = guidanceOf(...records);
+  const subject = release?.name ?? `a package that ${lead.id} lists`;
   const links = records.flatMap(({ references }) => references.map(({ url }) => url));
   return {
     id: lead.id,
     aliases: idsOfGroup(group).filter((id) => id !== lead.id),
-    title: records.find(({ summary }) => summary)?.summary?.slice(0, 200) ?? `Malicious code in ${release.name}`,
+    title: records.find(({ summary }) => summary)?.summary?.slice(0, 200) ?? `Malicious code in ${subject}`,
     severity: statedSeverity(lead) ?? "critical",
-    summary: records.map((record) => gistOf(record, 600)).find(Boolean) ?? `${release.name} is reported as malware.`,
-    affected: extentFor(lead, release) || undefined,
-    remediation: REMEDIATION,
+    summary:
+      records.map((record) => gistOf(record, 600)).find(Boolean) ??
+      `${release?.name ?? "This"} is reported as malware.`,
+    affected: (release && extentFor(lead, release)) || undefined,
+    remediation: remediation.length > 0 ? remediation : REMEDIATION,
     references: [...new Set([...pageOf(lead), ...links.filter((url) => /^https?:\/\/\S+$/.test(url))])].slice(0, 5),
     sources: [...new Set(group.map(({ source }) => source))],
   };

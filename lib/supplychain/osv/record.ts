@@ -16,6 +16,23 @@ const Version = v.string("expected text; put it in quotes");
 const Bound = v.optional(Version);
 const Scores = looseListOf(v.object({ score: v.string() }));
 
+const Indicators = listOf(
+  v.pipe(
+    v.string(),
+    v.regex(/^(?!\.\.?\/)[^*?\s](?:[^*?\n]*[^*?\s/\\])?$/, "expected one file's name or path, without wildcards"),
+  ),
+);
+
+/** A team's own steps and indicator files, named as in the catalog. They stand in `database_specific.hermes`. */
+export const GuidanceSchema = v.strictObject({
+  remediation: listOf(v.pipe(v.string(), v.regex(/\S/, "expected some text"))),
+  indicators: Indicators,
+  /** The indicators that innocent software may use too. */
+  ambiguous: Indicators,
+});
+
+export type Guidance = v.InferOutput<typeof GuidanceSchema>;
+
 /** The `database_specific` and `ecosystem_specific` fields, which each database fills as it likes. */
 const Specific = v.fallback(
   v.optional(
@@ -24,6 +41,7 @@ const Specific = v.fallback(
       cwe_ids: looseListOf(v.string()),
       cwes: looseListOf(v.object({ cweId: v.string() })),
       categories: looseListOf(v.string()),
+      hermes: v.fallback(v.optional(v.object(GuidanceSchema.entries)), undefined),
     }),
   ),
   undefined,
@@ -74,4 +92,13 @@ export function recordFrom(value: unknown): OsvRecord {
 /** When a record was modified, in milliseconds; 0 if it does not say. */
 export function modifiedAt({ modified }: Pick<OsvRecord, "modified">): number {
   return Date.parse(modified ?? "") || 0;
+}
+
+/** The steps and indicator files that these records carry, each once. */
+export function guidanceOf(...records: readonly OsvRecord[]): Guidance {
+  const all = (key: keyof Guidance): string[] => [
+    ...new Set(records.flatMap(({ database_specific }) => database_specific?.hermes?.[key] ?? [])),
+  ];
+  const ambiguous = all("ambiguous");
+  return { remediation: all("remediation"), indicators: [...new Set([...all("indicators"), ...ambiguous])], ambiguous };
 }

@@ -1,16 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
-import { FormatError, noting } from "../../platform/errors.ts";
+import { check, valueAt } from "../../platform/data.ts";
+import { noting } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
-import { DEFINITIONS, isPackageName, orderFor } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
-import { ECOSYSTEMS, type Ecosystem, ecosystemNamed } from "../package.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
-import { versionRanges } from "./affects.ts";
-import { isPublicId } from "./malware.ts";
-import { type Affected, modifiedAt, type OsvRecord, type Range, recordFrom } from "./record.ts";
+import { looksLikeJson, strayProblems } from "./_strays.ts";
+import { GuidanceSchema, guidanceOf, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
+import { requireSense } from "./sense.ts";
 
 /** The advisories that a team keeps as OSV JSON files. */
 export interface TeamAdvisories {
@@ -25,97 +24,79 @@ export interface TeamAdvisories {
 const MAX_FILES = 10_000;
 
 export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
-  const usual = [home.managed, home.root, home.profile].map((folder) => join(folder, "advisories"));
-  const named = settings["security.advisory_paths"].map((path) => resolve(home.profile, expandTilde(path, home.user)));
   const newest = new Map<string, OsvRecord>();
   const problems: Problem[] = [];
   let updated = 0;
-  for (const start of new Set([...usual.filter(existsSync), ...named])) {
-    const isMeant = (path: string): boolean => path === start || /\.json$|\/$/i.test(path);
-    const files = filesUnder(start)
-      .filter(isMeant)
-      .take(MAX_FILES + 1)
-      .toArray();
+  for (const { path, record } of teamRecordsByFile(home, settings, problems)) {
+    const earlier = newest.get(record.id);
+    const time = modifiedAt(record);
+    if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
+    else if (time === modifiedAt(earlier) && !record.withdrawn) newest.set(record.id, joined(earlier, record));
+    updated = Math.max(updated, time || statSync(path).mtimeMs);
+  }
+  return { records: [...newest.values()], updated, problems };
+}
+
+/** Every revision of every team record, with its file. What cannot be read is added to `problems`. */
+export function* teamRecordsByFile(
+  home: Home,
+  settings: Settings,
+  problems: Problem[],
+): Generator<{ path: string; record: OsvRecord }> {
+  const usual = [home.managed, home.root, home.profile].map((folder) => join(folder, "advisories"));
+  const named = settings["security.advisory_paths"].map((path) => resolve(home.profile, expandTilde(path, home.user)));
+  const starts = new Set([...usual.filter(existsSync), ...named]);
+  for (const start of starts) {
+    const files: string[] = [];
+    const others: string[] = [];
+    for (const path of filesUnder(start, (hidden) => others.push(hidden))) {
+      (path === start || /\.json$|\/$/i.test(path) ? files : others).push(path);
+      if (files.length > MAX_FILES) break;
+    }
     if (files.length > MAX_FILES) {
       problems.push({ path: start, message: `more than ${MAX_FILES} files; join them into lists of records` });
       continue;
     }
-    for (const path of files) {
-      for (const record of recordsOfFile(path, problems)) {
-        const earlier = newest.get(record.id);
-        const time = modifiedAt(record);
-        if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
-        // Two files that give one id to different packages must both count.
-        else if (time === modifiedAt(earlier) && !record.withdrawn)
-          newest.set(record.id, { ...record, affected: [...earlier.affected, ...record.affected] });
-        updated = Math.max(updated, time || statSync(path).mtimeMs);
-      }
-    }
+    for (const path of files) for (const record of recordsOfFile(path, problems)) yield { path, record };
+    problems.push(...strayProblems(others.filter((path) => !starts.has(path))));
   }
-  return { records: [...newest.values()], updated, problems };
+}
+
+/** Two files that give one id to different packages, steps or indicators must both count. */
+function joined(earlier: OsvRecord, record: OsvRecord): OsvRecord {
+  const specific = record.database_specific ?? earlier.database_specific;
+  const database_specific = specific && { ...specific, hermes: guidanceOf(earlier, record) };
+  return { ...record, affected: [...earlier.affected, ...record.affected], database_specific };
 }
 
 /** The records in a file. One that makes no sense is a problem, and still counts. */
 function recordsOfFile(path: string, problems: Problem[]): OsvRecord[] {
   const attempt = <T>(work: () => T): T | undefined => noting(problems, resolve(path), work);
-  return (attempt(() => recordsIn(readText(path, MAX_RECORD_BYTES))) ?? []).flatMap((item) => {
+  const items = attempt(() => {
+    const text = readText(path, MAX_RECORD_BYTES);
+    return /\.json$/i.test(path) || looksLikeJson(text) ? recordsIn(text) : recordsOfList(path, text, problems);
+  });
+  return (items ?? []).flatMap((item) => {
     const record = attempt(() => recordFrom(item));
-    if (record) attempt(() => requireSense(record));
-    return record ?? [];
+    if (!record) return [];
+    const guidance = valueAt(item, "database_specific", "hermes");
+    if (guidance !== undefined)
+      attempt(() => check(GuidanceSchema, guidance, `${record.id}: database_specific.hermes`));
+    attempt(() => requireSense(record));
+    return record;
   });
 }
 
-/** Throws a FormatError for a record that would silently match nothing, as one typed in a hurry may. */
-function requireSense({ id, affected, withdrawn }: OsvRecord): void {
-  if (withdrawn && Number.isNaN(Date.parse(withdrawn)))
-    throw new FormatError(`${id}: "withdrawn" takes a time; leave it out for a record that counts`);
-  if (withdrawn || (isPublicId(id) && !id.startsWith("MAL-"))) return;
-  if (affected.length === 0) throw new FormatError(`${id} has no "affected" packages`);
-  for (const [index, entry] of affected.entries()) {
-    const mistake = mistakeOf(entry);
-    if (mistake) throw new FormatError(`${id}: affected.${index} ${mistake}`);
-  }
-}
-
-/** OSV's ecosystems in which hermes reads no packages. A shared folder may well name them. */
-const OTHER_ECOSYSTEM =
-  /^(?:Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
-
-function mistakeOf(entry: Affected): string | undefined {
-  if (!entry.package) return "names no package";
-  const ecosystem = ecosystemNamed(entry.package.ecosystem);
-  if (!ecosystem)
-    return OTHER_ECOSYSTEM.test(entry.package.ecosystem)
-      ? undefined
-      : `has no ecosystem among ${ECOSYSTEMS.join(", ")}`;
-  if (!isPackageName(ecosystem, entry.package.name))
-    return `has "${entry.package.name.slice(0, 80)}", which is not one package's name`;
-  const ranges = versionRanges(entry);
-  if (ranges.some(({ events }) => !events.some(({ introduced }) => introduced)))
-    return 'has a range with no "introduced"';
-  if (entry.versions.length + ranges.length === 0) return 'has neither "versions" nor "ranges"';
-  const bounds = ranges.flatMap(({ type, events }) =>
-    events
-      .flatMap(({ introduced, fixed, last_affected }) => introduced ?? fixed ?? last_affected ?? [])
-      .filter((bound) => orderFor(ecosystem, type).read(bound) === undefined),
-  );
-  const [odd] = [...bounds, ...entry.versions.filter((version) => !isRelease(ecosystem, version))];
-  if (odd !== undefined) return `has "${odd.slice(0, 40)}", which is not one exact version`;
-  if (ranges.some(({ events }) => events.some((event) => Object.keys(event).length === 0)))
-    return 'has an event that is none of "introduced", "fixed", "last_affected" and "limit"';
-  return ranges.some((range) => isEmpty(ecosystem, range))
-    ? 'has a range that ends before any version; "fixed" is the first good one'
-    : undefined;
-}
-
-function isRelease(ecosystem: Ecosystem, version: string): boolean {
-  return !/^[\^~<>]|[\s,*]|\.x$/.test(version) && DEFINITIONS[ecosystem].isRelease(version);
-}
-
-/** It is fixed at or before the only version at which it is introduced. */
-function isEmpty(ecosystem: Ecosystem, { type, events }: Range): boolean {
-  const { read, compare } = orderFor(ecosystem, type);
-  const [start, end] = [read(events[0]?.introduced ?? ""), read(events[1]?.fixed ?? "")];
-  if (events.length !== 2 || start === undefined || end === undefined) return false;
-  return events[0]?.introduced !== "0" && compare(end, start) <= 0;
+/** A list of packages in a file that was named itself, as one record that is called after the file. */
+function recordsOfList(path: string, text: string, problems: Problem[]): unknown[] {
+  const { readList }: typeof import("../lists/read.ts") = require("../lists/read.ts");
+  const { affected, unread, undecided } = readList(text, {});
+  const messages = unread.map(({ line, reason }) => `line ${line}: ${reason}`);
+  if (undecided[0])
+    messages.push(`line ${undecided[0].line} names no ecosystem; put a line such as "npm:" above the packages`);
+  if (affected.length + messages.length === 0) messages.push("names no package");
+  for (const message of messages) problems.push({ path, message });
+  const name = basename(path);
+  const id = `LIST-${name.replace(/[^\w.-]+/g, "-").slice(0, 100)}`;
+  return affected.length > 0 ? [{ id, summary: `Listed in ${name}`, affected }] : [];
 }
