@@ -8,7 +8,7 @@ import type { Incident } from "../../../lib/supplychain/advisories/incident.ts";
 import { extentOf } from "../../../lib/supplychain/osv/affects.ts";
 import { gistOf } from "../../../lib/supplychain/osv/compact.ts";
 import { pageOf, type SourcedRecord } from "../../../lib/supplychain/osv/merge.ts";
-import type { OsvRecord } from "../../../lib/supplychain/osv/record.ts";
+import { guidanceOf, type OsvRecord } from "../../../lib/supplychain/osv/record.ts";
 import { SOURCE_TITLES } from "../../../lib/supplychain/sources.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../../cli/command.ts";
 import { print, STDOUT, wantsColour } from "../../cli/output.ts";
@@ -64,9 +64,15 @@ const show: Command = defineCommand({
 });
 
 export const advisories: Group = {
-  description: "Browse and update the advisories that hermes checks against",
-  commands: { list: () => list, show: () => show, update: async () => (await import("./_update.ts")).update },
-  examples: [...list.examples, ...show.examples, "advisories update"],
+  description: "Browse, add and update the advisories that hermes checks against",
+  commands: {
+    list: () => list,
+    show: () => show,
+    add: async () => (await import("./_add.ts")).add,
+    remove: async () => (await import("./_remove.ts")).remove,
+    update: async () => (await import("./_update.ts")).update,
+  },
+  examples: [...list.examples, ...show.examples, "advisories add list.txt --ecosystem npm", "advisories update"],
 };
 
 function incidentJson(incident: Incident): object {
@@ -82,6 +88,10 @@ function indented(lines: readonly string[]): string[] {
   return lines.map((line) => `  ${printable(line)}`);
 }
 
+function numbered(steps: readonly string[]): string[] {
+  return steps.flatMap((step, index) => wrapped(printable(step), `  ${index + 1}. `));
+}
+
 function incidentText(incident: Incident, { bold }: Palette): string {
   const packages = Object.entries(incident.packages).flatMap(([ecosystem, table]) =>
     Object.entries(table).map(([name, versions]) => [
@@ -90,14 +100,13 @@ function incidentText(incident: Incident, { bold }: Palette): string {
       versions === "all" ? "every version" : versions.join(" "),
     ]),
   );
-  const steps = incident.remediation.flatMap((step, index) => wrapped(step, `  ${index + 1}. `));
   const listed = packages.length > 0 ? columns(packages) : ["None can be told from a clean release by its version."];
   return [
     bold(incident.title),
     `${incident.id}, ${incident.severity}, ${incident.date}`,
     "",
     ...wrapped(incident.summary),
-    ...section(bold, "What to do", steps),
+    ...section(bold, "What to do", numbered(incident.remediation)),
     ...section(bold, "Also known as", indented(Object.keys(incident.aliases))),
     ...section(bold, "Files that it leaves behind", indented(incident.indicators)),
     ...section(bold, "References", indented(incident.references)),
@@ -127,6 +136,7 @@ function recordJson({ record, source }: SourcedRecord): object {
     summary,
     date: modified?.slice(0, 10),
     packages: rowsOf(record),
+    ...guidanceOf(record),
     references: linksOf(record),
     source,
   };
@@ -134,11 +144,14 @@ function recordJson({ record, source }: SourcedRecord): object {
 
 function recordText({ record, source }: SourcedRecord, { bold }: Palette): string {
   const summary = printable(gistOf(record, 2000));
+  const { remediation, indicators } = guidanceOf(record);
   return [
     bold(printable(titleOf(record))),
     printable([record.id, `from ${SOURCE_TITLES[source]}`, record.modified?.slice(0, 10)].filter(Boolean).join(", ")),
     ...(summary ? ["", ...wrapped(summary, "  ")] : []),
+    ...section(bold, "What to do", numbered(remediation)),
     ...section(bold, "Also known as", indented(record.aliases)),
+    ...section(bold, "Files that it leaves behind", indented(indicators)),
     ...section(bold, "References", indented(linksOf(record))),
     ...section(bold, "Packages", indented(columns(rowsOf(record).map(Object.values)))),
   ].join("\n");

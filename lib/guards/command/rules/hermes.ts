@@ -121,6 +121,7 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
     return RULES.policy;
   // Another source decides what counts as malware from then on.
   if (both === "advisories update" && options.has("from")) return RULES.policy;
+  if (both === "advisories remove") return RULES.policy;
   const ownWords = options.beforeDashes === undefined ? words : words.slice(0, textsOf(words).indexOf("--"));
   const own = hermesOptions(ownWords);
   const loosens = own.has("ack", "apply", "yolo", "no-firewall") || /^0+[a-z]*$/.test(own.value("min-age") ?? "");
