@@ -29,7 +29,8 @@ export const check: Command = defineCommand({
   description: "Say whether a command, path, URL or package would be allowed, and why; nothing is run or fetched",
   operands: {
     "[KIND]": KINDS.join(", "),
-    "[SUBJECT...]": "Shell text, a path, a URL or a purl; or, after --, a program and its arguments",
+    "[SUBJECT...]":
+      "Shell text, a path, a URL, or a purl, NAME@VERSION or NAME==VERSION; or, after --, a program and its arguments",
   },
   choices: () => KINDS,
   flags: {
@@ -43,6 +44,7 @@ export const check: Command = defineCommand({
     "check write ~/.ssh/authorized_keys",
     "check url http://169.254.169.254/ --json",
     "check package pkg:npm/chalk@5.6.1",
+    "check package mistralai==2.4.6",
   ],
   async run({ flags, operands: [kindWord, ...words] }, context) {
     const mask = redactorFor((await context.config()).settings);
@@ -78,10 +80,19 @@ async function judgesFor(context: Context): Promise<(isAgent: boolean) => Judges
     const judges: Judges = {
       command: async (line) =>
         evaluate(line, context.cwd, { policy: await policy(), commands: commands(), vetter, scanner }),
-      package: async (purl) => {
-        const { packageFromPurl } = await import("../../lib/supplychain/purl.ts");
+      package: async (text) => {
+        const { packagesMeantBy } = await import("../../lib/supplychain/lists/spelling.ts");
         const { packageFindings } = await import("../../lib/gate/package-findings.ts");
-        return verdictOf(await packageFindings([packageFromPurl(purl)], [], await vetter(), context.cwd));
+        const meant = packagesMeantBy(text);
+        const findings = await packageFindings(meant, [], await vetter(), context.cwd);
+        // Whoever named no ecosystem has to learn which one has the malware.
+        return verdictOf(
+          findings.map((each) =>
+            meant.length > 1 && each.malware
+              ? { ...each, message: `${each.malware.ecosystem}: ${each.message}` }
+              : each,
+          ),
+        );
       },
       read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
       write: (path) => verdictOf(paths.judge("write", path, context.cwd)),

@@ -348,7 +348,17 @@ test.each([
   ["pkg:pypi/MistralAI@2.4.6", 1],
   ["pkg:npm/chalk@^5", 2],
   ["pkg:hex/demo@1", 2],
-  ["chalk@5.6.1", 2],
+  ["chalk@5.6.1", 1],
+  ["chalk@5.6.2", 0],
+  ["@ctrl/tinycolor@4.1.1", 1],
+  ["MistralAI==2.4.6", 1],
+  ["mistralai@2.4.6", 1],
+  ["chalk==5.6.1", 0],
+  ["chalk@^5", 2],
+  ["chalk@latest", 2],
+  ["@ctrl/tinycolor@4", 2],
+  ["mistralai>=2", 2],
+  ["chalk", 2],
 ])("check package %s exits %d", async (purl, code) => {
   expect((await guarded().hermes(["check", "package", purl])).code).toBe(code);
 });
