@@ -14,7 +14,7 @@ import type { Context } from "./context.ts";
 import { ageLimitFor } from "./max-age.ts";
 import { print, STDOUT, wantsColour } from "./output.ts";
 import { deliver, requireUnlinked } from "./report-file.ts";
-import { liveFor, sourcesFor } from "./sources.ts";
+import { ADVISORIES_FLAG, liveFor, sourcesFor } from "./sources.ts";
 import { surveyListenerFor } from "./survey.ts";
 
 // Where a report goes, and in which formats.
@@ -59,6 +59,7 @@ export const REPORT_FLAGS = {
   ...JSON_FLAG,
   output: { alias: "o", valueHint: "FILE", description: "Write the report to a file" },
   also: { valueHint: "FORMAT=FILE", repeats: true, description: "Write the same report in another format too" },
+  ...ADVISORIES_FLAG,
   online: { description: "Ask OSV's API too; an outage makes the scan incomplete" },
   "max-age": { valueHint: "SPAN", description: "Advisories older than this, such as 48h, make the scan incomplete" },
   "policy-from": {
@@ -96,7 +97,7 @@ export async function scanAndReport(
   const { report, notes, warnings } = await runDoctor(operands, host, {
     ...scope,
     policyFrom: flags["policy-from"],
-    sources: await sourcesFor(context),
+    sources: await sourcesFor(context, flags.advisories),
     live: flags.online && (await liveFor(context, "scan")),
     strict: flags.strict ?? false,
     maxAge,
@@ -109,7 +110,8 @@ export async function scanAndReport(
   const packages = scope.onlyMcp ? "MCP servers" : "dependency files or installed packages";
   const subject = scope.onlyInstructions ? INSTRUCTION_FILES : packages;
   const isBrief = !!scope.isStaged && !verbose;
-  const view = { cwd, now, program, version, subject, verbose, isBrief, root: repository ?? cwd };
+  const advisoryFiles = flags.advisories ?? [];
+  const view = { cwd, now, program, advisoryFiles, version, subject, verbose, isBrief, root: repository ?? cwd };
   for (const { format, file } of outputs) {
     const render = await REPORT_FORMATS[format]();
     deliver(render(report, { ...view, colours: palette(file === undefined && wantsColour(STDOUT, env)) }), file, cwd);

@@ -1,4 +1,7 @@
+import { resolve } from "node:path";
 import { spanMs } from "../../lib/config/values.ts";
+import { UsageError } from "../../lib/platform/errors.ts";
+import { isPresent } from "../../lib/platform/paths.ts";
 import { liftingAcks } from "../../lib/supplychain/advisories/acks.ts";
 import { BUILT_IN_CATALOG } from "../../lib/supplychain/advisories/built-in.ts";
 import type { LiveSetting } from "../../lib/supplychain/osv/live.ts";
@@ -6,10 +9,27 @@ import { AdvisorySources } from "../../lib/supplychain/sources.ts";
 import { Vetter } from "../../lib/supplychain/vet.ts";
 import type { Context } from "./context.ts";
 
-/** Opens the advisory sources, and starts the feed's refresh if one is due. This run uses the feed as it is. */
-export async function sourcesFor(context: Context): Promise<AdvisorySources> {
+export const ADVISORIES_FLAG = {
+  advisories: {
+    valueHint: "FILE",
+    repeats: true,
+    description: "For this run, also check against this OSV JSON or list",
+  },
+} as const;
+
+/**
+ * Opens the advisory sources, with `files` among the team's, and starts the feed's refresh if one is due.
+ * This run uses the feed as it is.
+ */
+export async function sourcesFor(context: Context, files: readonly string[] = []): Promise<AdvisorySources> {
   const { settings } = await context.config();
-  const sources = new AdvisorySources(context.home, settings, BUILT_IN_CATALOG);
+  const given = files.map((file) => {
+    const path = resolve(context.cwd, file);
+    if (file === "" || !isPresent(path)) throw new UsageError(`--advisories ${file}: no such file or folder`);
+    return path;
+  });
+  const paths = { "security.advisory_paths": [...settings["security.advisory_paths"], ...given] };
+  const sources = new AdvisorySources(context.home, { ...settings, ...paths }, BUILT_IN_CATALOG);
   if (spanMs(settings["security.auto_update"]) > 0) await (await import("./refresh.ts")).refreshIfDue(context);
   return sources;
 }

@@ -6,6 +6,7 @@ import { causeOf, UsageError } from "../platform/errors.ts";
 import { isPlaceholder, isPresent, isWithin, pathBelow, repositoryRoot, upwards } from "../platform/paths.ts";
 import { didYouMean } from "../platform/prose.ts";
 import type { Home } from "./home.ts";
+import type { Settings } from "./schema.ts";
 import { writtenAt } from "./tree.ts";
 import { type Ack, AckSchema, FormatVersion, type Schema, StringList } from "./values.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
@@ -20,6 +21,8 @@ export interface ProjectPolicy {
   readonly deny: readonly string[];
   readonly ask: readonly string[];
   readonly warnings: readonly string[];
+  /** It has `acks` or `ignore`, which the settings do not let count. */
+  readonly isOverruled?: boolean;
 }
 
 const FILE_NAME = ".hermes.yaml";
@@ -46,6 +49,12 @@ export async function findProjectPolicy(
     if (text !== undefined) return readPolicy(await parseYamlFile(path, text), each);
   }
   return undefined;
+}
+
+/** The policy without its `acks` and `ignore`, if the settings do not let a project excuse itself. */
+export function asAllowed(policy: ProjectPolicy | undefined, settings: Settings): ProjectPolicy | undefined {
+  if (!policy || settings["security.allow_project_acks"]) return policy;
+  return { ...policy, acks: [], ignore: [], isOverruled: policy.acks.length + policy.ignore.length > 0 };
 }
 
 /** Changes the policy that applies in `cwd`, creating it at the repository's root if there is none. */

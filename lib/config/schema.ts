@@ -50,6 +50,7 @@ export const SETTINGS = {
   "security.format_version": setting(FormatVersion, 1),
   "security.acked_advisories": setting(StringList, [], []),
   "security.scoped_acks": { ...setting(v.array(AckSchema, "expected a list"), []), isLiteral: true },
+  "security.allow_project_acks": setting(Switch, true, false),
   "security.advisory_paths": setting(StringList, []),
   // Each snapshot is checked when it is fetched, so that a mistake in one stops no guard.
   "security.advisory_snapshots": setting<unknown[]>(v.array(v.unknown(), "expected a list"), []),

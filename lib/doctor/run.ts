@@ -38,12 +38,12 @@ export async function runDoctor(
 ): Promise<DoctorRun> {
   const { settings, home, now } = host;
   const { sources, live, strict, policyFrom, maxAge } = options;
-  const { catalog } = sources;
+  const { catalog, teamRecords } = sources;
   const checksHost = paths.length === 0 && !options.onlyMcp && !options.isStaged && !options.onlyInstructions;
   // Started now, so that it runs beside the scan.
   const sandbox = checksHost ? (await import("../sandbox/backends.ts")).describeBackend(host) : undefined;
 
-  const survey = await takeSurvey(paths, host, { ...options, settings, catalog });
+  const survey = await takeSurvey(paths, host, { ...options, settings, catalog, teamRecords });
   const packages = packagesIn(survey);
   const answers = await sources.lookUp(packages, live);
   const coverage = coverageOf(packages, sources, answers, now);

@@ -97,6 +97,8 @@ export interface Report {
   readonly scanned: readonly ScannedFile[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
+  /** The `.hermes.yaml` files whose `acks` and `ignore` the settings did not let count. */
+  readonly overruled: readonly string[];
   readonly sources: readonly SourceAge[];
   readonly coverage: readonly Coverage[];
   /** How much of git's history was read, if that was asked for. */

@@ -3,18 +3,21 @@ import { resolve } from "node:path";
 import type { Ack } from "../../../lib/config/values.ts";
 import { removeAck, saveAck } from "../../../lib/doctor/acks/store.ts";
 import { checkedAck, checkKnownAs, requireKnown } from "../../../lib/doctor/acks/validate.ts";
-import { UsageError } from "../../../lib/platform/errors.ts";
+import { Failure, UsageError } from "../../../lib/platform/errors.ts";
 import { displayPath } from "../../../lib/platform/paths.ts";
 import { hasExpired } from "../../../lib/supplychain/advisories/acks.ts";
 import type { Catalog } from "../../../lib/supplychain/advisories/catalog.ts";
 import { type Call, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { print, printLines } from "../../cli/output.ts";
-import { sourcesFor } from "../../cli/sources.ts";
+import { type ADVISORIES_FLAG, sourcesFor } from "../../cli/sources.ts";
 import type { ACK_FLAGS } from "./_ack-flags.ts";
 
 /** `doctor --ack` and `--unack`, which scan nothing. */
-export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, context: Context): Promise<number> {
+export async function changeAcks(
+  { flags, operands }: Call<typeof ACK_FLAGS & typeof ADVISORIES_FLAG>,
+  context: Context,
+): Promise<number> {
   const { package: selector, until, reason } = flags;
   if (!flags.ack === !flags.unack) throw new UsageError("give either --ack ID or --unack ID");
   if (flags.unack && (until ?? reason) !== undefined) throw new UsageError("--until and --reason go with --ack");
@@ -25,7 +28,12 @@ export async function changeAcks({ flags, operands }: Call<typeof ACK_FLAGS>, co
   if (!statSync(where.cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`${operands[0]}: no such folder`);
 
-  const sources = await sourcesFor(context);
+  if (flags.ack && flags.project && !(await context.config()).settings["security.allow_project_acks"])
+    throw new Failure(
+      "a project's acknowledgements do not count here, since security.allow_project_acks is false. Leave out --project to make one of your own",
+    );
+
+  const sources = await sourcesFor(context, flags.advisories);
   const acks = await Promise.all(
     flags.ack?.map((id) => checkedAck({ id, package: selector, until, reason }, sources)) ?? [],
   );

@@ -7,7 +7,7 @@ import { idsOf, packagesOf } from "../../supplychain/advisories/catalog.ts";
 import type { Incident } from "../../supplychain/advisories/incident.ts";
 import { affects } from "../../supplychain/osv/affects.ts";
 import type { SourcedRecord } from "../../supplychain/osv/merge.ts";
-import type { OsvRecord } from "../../supplychain/osv/record.ts";
+import { guidanceOf, type OsvRecord } from "../../supplychain/osv/record.ts";
 import { ecosystemNamed, spelled, splitAtVersion } from "../../supplychain/package.ts";
 import type { AdvisorySources } from "../../supplychain/sources.ts";
 import { CHECKS } from "../checks/table.ts";
@@ -69,7 +69,7 @@ async function checkedId(typed: string, selector: string | undefined, sources: A
   if (selector !== undefined && records.some((record) => lists(record, selector))) {
     if (incidents.length <= 1 || namesRelease(selector)) return id;
   }
-  if (incidents.some(({ indicators }) => indicators.includes(selector ?? ""))) return id;
+  if ([...incidents, guidanceOf(...records)].some(({ indicators }) => indicators.includes(selector ?? ""))) return id;
   if (incidents.length > 0) requireCovered(id, selector, incidents);
   else if (selector !== undefined) throw new UsageError(`${id} does not list ${selector}.`);
   return id;

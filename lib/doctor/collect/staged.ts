@@ -1,7 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
-import { findProjectPolicy, ignoredBy, type PolicyReader, type ProjectPolicy } from "../../config/project.ts";
+import {
+  asAllowed,
+  findProjectPolicy,
+  ignoredBy,
+  type PolicyReader,
+  type ProjectPolicy,
+} from "../../config/project.ts";
+import type { Settings } from "../../config/schema.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
@@ -11,7 +18,7 @@ import { formatOf } from "../../supplychain/inventory/formats.ts";
 import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
-import { indicatorsAmong } from "../checks/indicators.ts";
+import { indicatorsAmong, knownIndicators } from "../checks/indicators.ts";
 import { GitIndex, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, surveyServers } from "./survey.ts";
@@ -31,12 +38,12 @@ interface Tree {
 export async function surveyStaged(
   paths: readonly string[],
   where: RunContext,
-  { settings, catalog, policyFrom }: SurveyOptions,
+  { settings, catalog, teamRecords, policyFrom }: SurveyOptions,
 ): Promise<Survey> {
   const { cwd, env } = where;
   const index = new GitIndex(cwd, env);
   const readPolicy = policyFrom === undefined ? index.readPolicy : policyAt(policyFrom, cwd, env, cwd);
-  const trees = await treesOf(paths, index, cwd, readPolicy);
+  const trees = await treesOf(paths, index, cwd, readPolicy, settings);
   const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
   const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
   const isIgnored = (path: string): boolean => {
@@ -60,7 +67,8 @@ export async function surveyStaged(
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
   const mcp = await surveyServers(servers, where, settings);
   const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
-  const watched = indicatorNames(catalog.indicators());
+  const indicators = knownIndicators(catalog, teamRecords);
+  const watched = indicatorNames(indicators);
   const spotted = [...index.changed].filter(
     (path) => watched.has(basename(path)) && isTouched(path) && !isIgnored(path),
   );
@@ -69,7 +77,7 @@ export async function surveyStaged(
   const unread = problems.filter(({ path }) => counted.has(path));
   return redacted({
     sources: [...listed, ...mcp.sources, ...content.sources],
-    failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, catalog)],
+    failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, indicators)],
     problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: policiesOf(trees),
@@ -77,9 +85,15 @@ export async function surveyStaged(
 }
 
 /** The paths that were named, or else the whole repository, each with the policy that applies to it. */
-function treesOf(paths: readonly string[], index: GitIndex, cwd: string, read: PolicyReader): Promise<Tree[]> {
+function treesOf(
+  paths: readonly string[],
+  index: GitIndex,
+  cwd: string,
+  read: PolicyReader,
+  settings: Settings,
+): Promise<Tree[]> {
   const treeAt = async (path: string, folder: string): Promise<Tree> => {
-    const policy = await findProjectPolicy(folder, cwd, read);
+    const policy = asAllowed(await findProjectPolicy(folder, cwd, read), settings);
     return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
   };
   if (paths.length === 0) return Promise.all([treeAt(index.root, cwd)]);

@@ -9,7 +9,7 @@ import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
 import { configsNamedIn, pluginConfigs } from "../../supplychain/mcp/plugins.ts";
-import { indicatorsAmong, indicatorsOnHost } from "../checks/indicators.ts";
+import { indicatorsAmong, indicatorsOnHost, knownIndicators } from "../checks/indicators.ts";
 import type { FailedCheck } from "../types.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
@@ -20,14 +20,15 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const { home, env, cwd } = where;
   const { settings, catalog, onlyMcp = false, readsInstructions = false, isMachine, isHistory } = options;
   const isDefault = paths.length === 0;
-  const trees = await treesAt(paths, where, options.policyFrom);
+  const trees = await treesAt(paths, where, options);
   const visited: string[] = [];
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
   const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
+  const indicators = knownIndicators(catalog, options.teamRecords);
   const inventory = takeInventory({
     ...machine,
-    watched: onlyMcp ? undefined : indicatorNames(catalog.indicators()),
+    watched: onlyMcp ? undefined : indicatorNames(indicators),
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
@@ -68,8 +69,8 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     failedChecks: [
       ...mcp.failedChecks,
       ...content.failedChecks,
-      ...indicatorsAmong(inventory.spotted, catalog),
-      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, catalog) : []),
+      ...indicatorsAmong(inventory.spotted, indicators),
+      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, indicators) : []),
     ],
     problems: [
       ...unread,

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { RunContext } from "../../config/home.ts";
-import { findProjectPolicy, ignoredBy, type ProjectPolicy } from "../../config/project.ts";
+import { asAllowed, findProjectPolicy, ignoredBy, type ProjectPolicy } from "../../config/project.ts";
+import type { Settings } from "../../config/schema.ts";
 import { causeOf, isMissing, quietly, UsageError } from "../../platform/errors.ts";
 
 /** A PATH to scan, with the `.hermes.yaml` that applies to it. */
@@ -18,7 +19,7 @@ export interface Tree {
 export async function treesAt(
   paths: readonly string[],
   { env, cwd }: RunContext,
-  policyFrom: string | undefined,
+  { policyFrom, settings }: { readonly policyFrom?: string | undefined; readonly settings: Settings },
 ): Promise<Tree[]> {
   const trees: Tree[] = [];
   for (const given of paths.length === 0 ? ["."] : paths) {
@@ -26,7 +27,7 @@ export async function treesAt(
     const folder = folderOf(path, given);
     const read =
       policyFrom === undefined ? undefined : (await import("./git-files.ts")).policyAt(policyFrom, folder, env, cwd);
-    const policy = await findProjectPolicy(folder, cwd, read);
+    const policy = asAllowed(await findProjectPolicy(folder, cwd, read), settings);
     trees.push({ path, folder, isFile: folder !== path, policy, isIgnored: policy && ignoredBy(policy, path) });
   }
   return trees;

@@ -2,6 +2,7 @@ import type { ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
 import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
+import type { OsvRecord } from "../../supplychain/osv/record.ts";
 import type { FailedCheck } from "../types.ts";
 import type { History } from "./history/read.ts";
 
@@ -45,6 +46,8 @@ export interface SurveyListener {
 export interface SurveyOptions extends ScanScope, SurveyListener {
   readonly settings: Settings;
   readonly catalog: Catalog;
+  /** Their indicator files are looked for beside the catalog's. */
+  readonly teamRecords?: readonly OsvRecord[];
 }
 
 export interface InstructionOptions {

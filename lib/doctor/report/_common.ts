@@ -35,6 +35,11 @@ export function sentenceFor(finding: ReportFinding, { via, server, path }: Locat
   );
 }
 
+/** Says that a project's file excused nothing. The result holds untrusted text. */
+export function overruledText(path: string): string {
+  return `The acks and ignore in ${path} do not count, since security.allow_project_acks is false.`;
+}
+
 export function clipped(text: string, maxLength: number): string {
   return text.length > maxLength ? `${text.slice(0, maxLength - 1).toWellFormed()}…` : text;
 }

@@ -22,6 +22,7 @@ export function buildReport(
     scanned: survey.sources.map(summarise),
     problems,
     ignored: survey.ignored,
+    overruled: survey.policies.flatMap(({ path, isOverruled }) => (isOverruled ? path : [])),
     sources: answers.sources,
     coverage,
     history: histories.length > 0 ? { commits: sum(commits.values()), revisions: sum(revisions) } : undefined,

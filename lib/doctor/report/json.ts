@@ -35,6 +35,7 @@ export function renderJson(report: Report, { cwd }: View): string {
     scanned: report.scanned.map(shortened),
     problems: report.problems.map(shortened),
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
+    overruled: report.overruled.length > 0 ? report.overruled.map((path) => displayPath(path, cwd)) : undefined,
     sources: report.sources,
     coverage: report.coverage.map(({ ecosystem, source, knownUpTo }) => ({
       ecosystem,

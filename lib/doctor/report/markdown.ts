@@ -2,7 +2,7 @@ import { counted } from "../../platform/prose.ts";
 import { palette, printable } from "../../platform/terminal.ts";
 import { spelled } from "../../supplychain/package.ts";
 import type { Report, ReportFinding } from "../types.ts";
-import { clipped, repositoryPath, windowText } from "./_common.ts";
+import { clipped, overruledText, repositoryPath, windowText } from "./_common.ts";
 import { gapLines, sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
@@ -33,6 +33,7 @@ export function renderMarkdown(report: Report, view: View): string {
       acknowledged.map((finding) => `${item(finding, path)} (${name(finding.id)})`),
     ),
     ...list("Ignored, as .hermes.yaml asks", report.ignored.map(path)),
+    ...report.overruled.map((each) => overruledText(path(each))),
     `Scanned ${counted(packages, "package")} in ${counted(report.scanned.length, "place")}` +
       `${unpinned > 0 ? `; ${counted(unpinned, "version range")} could not be checked` : ""}. ` +
       `Advisories: ${report.sources.map((source) => sourceLine(source, view.now)).join("; ")}.` +

@@ -7,7 +7,7 @@ import { printable, printableJson } from "../../platform/terminal.ts";
 import type { Severity } from "../../supplychain/advisories/advisory.ts";
 import { packageId } from "../../supplychain/ecosystems/table.ts";
 import type { Report, ReportFinding } from "../types.ts";
-import { clipped, repositoryPath, sentenceFor } from "./_common.ts";
+import { clipped, overruledText, repositoryPath, sentenceFor } from "./_common.ts";
 import type { View } from "./view.ts";
 
 /** Each severity as GitHub's score, which is a string, and critical above 9. */
@@ -95,13 +95,14 @@ function lineWidths(path: string): number[] {
   return lines.map(({ length }) => length);
 }
 
-function notificationsOf({ problems, ignored, findings }: Report, view: View): object[] {
+function notificationsOf({ problems, ignored, overruled, findings }: Report, view: View): object[] {
   const notification = (level: string, text: string): object => ({ level, message: message(text) });
   return [
     ...problems.map(({ path, message }) =>
       notification("error", `${repositoryPath(path, view)} could not be checked: ${message}`),
     ),
     ...ignored.map((path) => notification("note", `${repositoryPath(path, view)} was ignored, as .hermes.yaml asks.`)),
+    ...overruled.map((path) => notification("note", overruledText(repositoryPath(path, view)))),
     ...findings.flatMap((finding) =>
       finding.locations
         .slice(0, Number(finding.acknowledged))

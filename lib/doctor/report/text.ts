@@ -6,7 +6,7 @@ import { spelled } from "../../supplychain/package.ts";
 import { SOURCE_TITLES } from "../../supplychain/sources.ts";
 import { INSTRUCTION_FILES, INSTRUCTIONS } from "../collect/instruction-names.ts";
 import type { Location, Report, ReportFinding, StoredAck } from "../types.ts";
-import { windowText } from "./_common.ts";
+import { overruledText, windowText } from "./_common.ts";
 import { gapLines, sourceLine } from "./sources.ts";
 import type { View } from "./view.ts";
 
@@ -23,6 +23,7 @@ export function renderText(report: Report, view: View): string {
     ...[...Map.groupBy(open, ({ id }) => id).values()].map((findings) => incidentSection(findings, view)),
     acknowledgedSection(acknowledged, view),
     problemSection(report, view),
+    report.overruled.map((path) => view.colours.yellow(overruledText(shown(path, view)))),
     coverageSection(report, view),
     [closingLine(report, view)],
   ];
@@ -69,6 +70,8 @@ function incidentSection(findings: readonly ReportFinding[], view: View): string
       ...findings.flatMap((finding) => packageLines(finding, view)),
       ...wrapped(printable(first.remediation.join(" ")), "  "),
     ];
+  // An id that only such a file has is unknown without it.
+  const given = first.sources.includes("team") ? view.advisoryFiles.map((file) => `--advisories ${quoted(file)}`) : [];
   return [
     heading,
     ...wrapped(printable(first.summary), "  "),
@@ -78,7 +81,7 @@ function incidentSection(findings: readonly ReportFinding[], view: View): string
     bold("  What to do"),
     ...first.remediation.flatMap((step, index) => wrapped(printable(step), `    ${index + 1}. `)),
     ...first.references.slice(0, 1).map((url) => `  Read more: ${printable(url)}`),
-    `  Once it is dealt with: ${cyan(`${view.program} doctor --ack ${printable(ackArguments(findings, first))}`)}`,
+    `  Once it is dealt with: ${cyan(`${view.program} doctor --ack ${printable([ackArguments(findings, first), ...given].join(" "))}`)}`,
   ];
 }
 

@@ -11,6 +11,8 @@ export interface View {
   readonly colours: Palette;
   /** The name that hermes was started under, for the commands that a report suggests. */
   readonly program: string;
+  /** What `--advisories` named, for the same commands. */
+  readonly advisoryFiles: readonly string[];
   /** What was looked for, in the plural. */
   readonly subject: string;
   /** As a commit hook: say next to nothing if all is well. */
