@@ -8,13 +8,10 @@ import type { SetupSite } from "../../lib/setup/protection.ts";
 import { stepsTaken } from "../../lib/setup/record.ts";
 import type { StepResult } from "../../lib/setup/setup.ts";
 import { protectionsFor, stepsToUndo, turnAllOff, turnAllOn } from "../../lib/setup/setup.ts";
-import { ECOSYSTEMS } from "../../lib/supplychain/package.ts";
 import type { Command } from "../cli/command.ts";
 import { defineCommand, EXIT } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { isCompiled } from "../cli/context.ts";
-import { configuredSource } from "../cli/feed-source.ts";
-import { httpClientFor } from "../cli/network.ts";
 import { createProgress, print, STDOUT, wantsColour } from "../cli/output.ts";
 import { setupSiteFor } from "../cli/setup-site.ts";
 
@@ -74,18 +71,16 @@ async function isConfirmed(): Promise<boolean> {
 
 /** Brings the feed up to date. Returns false if it would have to be downloaded, and hermes is offline. */
 async function updateFeedFor(context: Context): Promise<boolean> {
-  const { home, now, offline, env } = context;
-  if (offline && /^https?:/i.test((await context.config()).settings["security.osv.export_url"])) return false;
-  const { updateFeed } = await import("../../lib/supplychain/osv/update.ts");
-  const progress = createProgress(env);
-  const request = { home, now, ecosystems: ECOSYSTEMS, isFull: false, client: () => httpClientFor(context) };
-  const { problems } = await updateFeed({
-    ...request,
-    from: await configuredSource(context),
-    onProgress: progress.update,
-  }).finally(progress.clear);
-  for (const { path, message } of problems.slice(0, 3)) context.messages.warn(`${path}: ${message}`);
-  return true;
+  const { OfflineError, runUpdate } = await import("../cli/feed-update.ts");
+  const progress = createProgress(context.env);
+  try {
+    const { problems } = await runUpdate(context, { onProgress: progress.update }).finally(progress.clear);
+    for (const { path, message } of problems.slice(0, 3)) context.messages.warn(`${path}: ${message}`);
+    return true;
+  } catch (error) {
+    if (error instanceof OfflineError) return false;
+    throw error;
+  }
 }
 
 /** Prints each step as it ends, and returns them all. */

@@ -14,20 +14,24 @@ import { basename, dirname, join } from "node:path";
 import { Failure, failingAs } from "./errors.ts";
 import { landingPath } from "./paths.ts";
 
+/** What a file holds: at once, or in pieces. */
+type Content = string | Uint8Array | Generator<Uint8Array>;
+
 /**
  * Replaces a file in one step: a reader, a crash or a full disk sees the old content or the new, never a part.
  * A symbolic link is followed and stays a link.
  */
-export function writeAtomically(path: string, content: string | Uint8Array, mode: number): void {
+export function writeAtomically(path: string, content: Content, mode: number): void {
   failingAs(Failure, `could not write ${path}`, () => replace(landingPath(path), content, mode));
 }
 
-function replace(target: string, content: string | Uint8Array, mode: number): void {
+function replace(target: string, content: Content, mode: number): void {
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   const draft = draftPath(target);
   const fd = openSync(draft, "wx", mode);
   try {
-    writeFileSync(fd, content);
+    const pieces = typeof content === "string" || content instanceof Uint8Array ? [content] : content;
+    for (const piece of pieces) writeFileSync(fd, piece);
     fchmodSync(fd, mode);
     // Under sudo, the file must stay readable by the person who owns it.
     const previous = statSync(target, { throwIfNoEntry: false });

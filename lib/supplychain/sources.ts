@@ -1,13 +1,12 @@
 import type { Home } from "../config/home.ts";
 import type { Settings } from "../config/schema.ts";
-import { causeOf } from "../platform/errors.ts";
 import { redact } from "../redact/redact.ts";
 import type { Advisory } from "./advisories/advisory.ts";
 import type { Catalog } from "./advisories/catalog.ts";
 import { nameKey, packageId } from "./ecosystems/table.ts";
 import type { Problem } from "./inventory/types.ts";
 import { affects, entriesByName } from "./osv/affects.ts";
-import { Feed, feedPath } from "./osv/feed.ts";
+import { Feeds } from "./osv/feeds.ts";
 import type { LiveSetting } from "./osv/live.ts";
 import { isMalware, isPublicId } from "./osv/malware.ts";
 import { mergedAdvisories, type SourcedRecord } from "./osv/merge.ts";
@@ -21,7 +20,7 @@ export interface SourceAge {
   /** The day of its newest advisory. */
   readonly updated: string;
   /** The day on which the feed was last updated, and the ecosystems that it covers. */
-  readonly fetched?: string;
+  readonly fetched?: string | undefined;
   readonly ecosystems?: readonly string[];
   readonly records?: number;
   /** How many packages were private, and so were not sent. */
@@ -59,21 +58,25 @@ export function countsAsMalware({ record, source }: SourcedRecord): boolean {
 /** Every source of advisories, behind one question: which of them name this package version? */
 export class AdvisorySources {
   readonly catalog: Catalog;
+  readonly feeds: Feeds;
   readonly #home: Home;
   readonly #team: TeamAdvisories;
   readonly #teamByName = new Map<string, OsvRecord[]>();
-  #feed: Feed | undefined;
-  #feedProblem: Problem | undefined;
 
   constructor(home: Home, settings: Settings, catalog: Catalog) {
     this.catalog = catalog;
     this.#home = home;
-    this.#team = readTeamAdvisories(home, settings);
+    this.feeds = new Feeds(home);
+    this.#team = readTeamAdvisories(home, settings, this.feeds.receipts);
     for (const record of this.teamRecords) {
       for (const key of entriesByName(record).keys())
         this.#teamByName.get(key)?.push(record) ?? this.#teamByName.set(key, [record]);
     }
-    this.#feed = this.#fromFeed(() => Feed.open(feedPath(home)));
+  }
+
+  /** The newest revision of each team advisory, withdrawn or not. */
+  get teamRevisions(): readonly OsvRecord[] {
+    return this.#team.records;
   }
 
   get teamRecords(): OsvRecord[] {
@@ -83,18 +86,18 @@ export class AdvisorySources {
   get problems(): Problem[] {
     // A parser's complaint may quote the file.
     const own = this.#team.problems.map(({ path, message }) => ({ path, message: redact(message) }));
-    return this.#feedProblem ? [...own, this.#feedProblem] : own;
+    return [...own, ...this.feeds.problems];
   }
 
   /** The age of each local source that exists. */
   get ages(): SourceAge[] {
     const ages: SourceAge[] = [{ name: "catalog", updated: this.catalog.updated }];
-    const parts = this.#feed?.parts ?? [];
+    const { parts, fetchTimes } = this.feeds;
     if (parts.length > 0) {
       ages.push({
         name: "osv-feed",
         updated: dayOf(Math.max(...parts.map(({ newest }) => newest))),
-        fetched: dayOf(Math.min(...parts.map(({ fetched }) => fetched))),
+        fetched: fetchTimes.length > 0 ? dayOf(Math.min(...fetchTimes)) : undefined,
         ecosystems: parts.map(({ ecosystem }) => ecosystem),
         records: parts.reduce((sum, { records }) => sum + records, 0),
       });
@@ -105,13 +108,12 @@ export class AdvisorySources {
 
   /** The time up to which OSV's records for an ecosystem are on this machine, in milliseconds. Undefined if none are. */
   knownUpTo(ecosystem: Ecosystem): number | undefined {
-    return this.#feed?.parts.find((part) => part.ecosystem === ecosystem)?.newest;
+    return this.feeds.parts.find((part) => part.ecosystem === ecosystem)?.asOf || undefined;
   }
 
   /** Asks the local sources, and with `live` OSV's API as well. */
   async lookUp(packages: readonly Package[], live?: LiveSetting): Promise<Answers> {
-    const rows = this.#fromFeed(() => this.#feed?.recordsFor(packages.map(nameKey))) ?? [];
-    const inFeed = Map.groupBy(rows, ([key]) => key);
+    const inFeed = Map.groupBy(this.feeds.recordsFor(packages), ([key]) => key);
     const online = live && (await (await import("./osv/live.ts")).askOsv(packages, live));
     const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
 
@@ -161,7 +163,7 @@ export class AdvisorySources {
     const { recordsSeenLive } = await import("./osv/live.ts");
     const bySource = {
       team: this.teamRecords.filter((record) => [record.id, ...record.aliases].some(isMeant)),
-      "osv-feed": this.#fromFeed(() => this.#feed?.recordsKnownAs(id)) ?? [],
+      "osv-feed": this.feeds.recordsKnownAs(id),
       osv: recordsSeenLive(this.#home, id).filter(({ withdrawn }) => !withdrawn),
     };
     return Object.entries(bySource)
@@ -171,18 +173,7 @@ export class AdvisorySources {
   }
 
   close(): void {
-    this.#feed?.close();
-  }
-
-  #fromFeed<T>(read: () => T): T | undefined {
-    try {
-      return read();
-    } catch (error) {
-      const repair = /upgrade hermes/.test(causeOf(error)) ? "" : "; advisories update builds it anew";
-      this.#feedProblem = { path: feedPath(this.#home), message: `${causeOf(error)}${repair}` };
-      this.#feed = undefined;
-      return undefined;
-    }
+    this.feeds.close();
   }
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
-import { HERMES, Machine } from "../support/machine.ts";
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync } from "node:fs";
+import { HERMES, Machine, ROOT } from "../support/machine.ts";
 import { stalled } from "../support/network.ts";
 import { exportOf, osvExport, record } from "../support/osv.ts";
 import { zip } from "../support/registries.ts";
@@ -129,6 +129,116 @@ test("a damaged feed makes the scan incomplete until it is built anew", async ()
   expect((await machine.hermes("check package pkg:npm/demo-a@1.0.0")).code).toBe(3);
   await machine.hermes("advisories update --from all.zip");
   expect((await machine.hermes("doctor .")).code).toBe(0);
+});
+
+const FEED = "~/.hermes/osv/feed.db";
+const many = (count: number) => Array.from({ length: count }, (_, n) => record(`MAL-2025-${n}`, `filler-${n}`));
+
+test("a cut feed is not papered over by an update of one record or one ecosystem", async () => {
+  const records = [...many(200), record("MAL-2026-4", "PyPI:demo-py")];
+  using mirror = osvExport(records);
+  const machine = project({ "one.json": record("MAL-2026-1", "other"), "pypi.zip": exportOf(records.at(-1)) });
+  await machine.hermes(`advisories update --from ${mirror.url}`, ONLINE);
+  truncateSync(machine.path(FEED), 2000);
+  for (const from of ["one.json", "pypi.zip", `${mirror.url} --ecosystem PyPI`]) {
+    const { code, stderr } = await machine.hermes(`advisories update --from ${from}`, ONLINE);
+    expect([code, stderr]).toEqual([1, expect.stringContaining("the feed is damaged")]);
+    expect((await machine.hermes("doctor package-lock.json")).code).toBe(3);
+  }
+  expect((await machine.hermes(`advisories update --from ${mirror.url}`, ONLINE)).stdout).toContain("201 malware");
+  expect((await machine.hermes("doctor package-lock.json")).code).toBe(0);
+});
+
+test.each([
+  ["a dangling link", (path) => symlinkSync("/nowhere/feed.db", path), "leads nowhere"],
+  ["a FIFO", (path) => Bun.spawnSync(["mkfifo", path]), "not a regular file"],
+  ["an empty file", (path) => Bun.write(path, ""), "damaged"],
+  ["a later version", (path) => Bun.write(path, "hermes-feed 3 0 0\n"), "upgrade hermes"],
+])("%s in the feed's place makes the scan incomplete", async (_, make, cause) => {
+  const machine = project({ [FEED]: "" });
+  rmSync(machine.path(FEED));
+  await make(machine.path(FEED));
+  expect(await machine.hermes("doctor .")).toMatchObject({ code: 3, stdout: expect.stringContaining(cause) });
+});
+
+test("a mirror without npm is an error unless its ecosystems are named, and other gaps are warned of", async () => {
+  const records = [record("MAL-2026-4", "PyPI:demo-py")];
+  using mirror = osvExport(records);
+  const update = (flags = "") => project().hermes(`advisories update --from ${mirror.url}${flags}`, ONLINE);
+  expect(await update()).toMatchObject({ code: 1, stderr: expect.stringContaining("npm/all.zip is not there") });
+  expect(await update(" --ecosystem PyPI")).toMatchObject({ code: 0, stderr: "" });
+  expect((await update(" --ecosystem PyPI --ecosystem Go")).code).toBe(1);
+  records.push(record("MAL-2026-1", "demo-a"));
+  expect(await update()).toMatchObject({ code: 0, stderr: expect.stringContaining("has no archive for crates.io") });
+});
+
+test("a feed does not shrink to a fraction unless that is forced", async () => {
+  const machine = project({
+    "all.zip": exportOf(...many(40), record("MAL-2026-1", "demo-a")),
+    "few.zip": exportOf(...many(1)),
+  });
+  await machine.hermes("advisories update --from all.zip");
+  const { code, stderr } = await machine.hermes("advisories update --from few.zip");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("npm would shrink from 41 records to 1")]);
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a"]);
+  expect((await machine.hermes("advisories update --from few.zip --force")).code).toBe(0);
+  expect(await found(machine)).toEqual([]);
+});
+
+test("a withdrawal that lost its ecosystem takes effect, from a mirror and from a file", async () => {
+  const records = [record("MAL-2026-1", "demo-a"), record("MAL-2026-2", "demo-b"), record("MAL-2026-3", "demo-c")];
+  const bare = (id: string) => ({ id, ...LATER, withdrawn: LATER.modified });
+  using mirror = osvExport(records);
+  const machine = project({ "bare.json": bare("MAL-2026-2") });
+  await machine.hermes(`advisories update --from ${mirror.url}`, ONLINE);
+  records.splice(0, 1, bare("MAL-2026-1"), bare("CVE-2026-1"));
+  await machine.hermes(`advisories update --from ${mirror.url}`, ONLINE);
+  expect(mirror.paths).not.toContain("/[EMPTY]/CVE-2026-1.json");
+  expect((await machine.hermes("advisories update --from bare.json")).code).toBe(0);
+  expect(await found(machine)).toEqual(["MAL-2026-3 demo-c"]);
+});
+
+test("RustSec's malicious crates count", async () => {
+  const crate = record("RUSTSEC-2099-0001", "crates.io:demo");
+  crate.affected[0].database_specific = { categories: ["malicious"] };
+  const machine = project({ "all.zip": exportOf(crate, record("RUSTSEC-2099-0002", "crates.io:slow")) });
+  await machine.hermes("advisories update --from all.zip");
+  expect((await machine.hermes("check package pkg:cargo/demo@1.0.0")).code).toBe(1);
+  expect((await machine.hermes("check package pkg:cargo/slow@1.0.0")).code).toBe(0);
+});
+
+test("a feed of version 1 opens, and the next update keeps all of it", async () => {
+  const machine = project({
+    [FEED]: readFileSync(`${ROOT}/test/fixtures/feed-version-1.db`),
+    "news.json": record("MAL-2026-3", "demo-c"),
+  });
+  const expectAllOfIt = async () => {
+    expect(await found(machine)).toContain("MAL-2026-1 demo-a");
+    expect(await found(machine)).not.toContain("MAL-2026-2 demo-b");
+    expect((await machine.hermes("check package pkg:pypi/demo-py@1.0")).code).toBe(1);
+    expect((await machine.hermes("advisories show ghsa-aaaa-bbbb-cccc")).stdout).toContain("It reads tokens.");
+  };
+  await expectAllOfIt();
+  expect((await machine.hermes("advisories update --from news.json")).stdout).toContain("has 3 malware records");
+  expect(machine.read(FEED)).toStartWith("hermes-feed 2 ");
+  await expectAllOfIt();
+});
+
+test("the administrator's feed serves every account, beside its own", async () => {
+  const machine = project({
+    "shared.zip": exportOf(record("MAL-2026-1", "demo-a"), record("MAL-2026-2", "demo-b")),
+    "own.zip": exportOf(record("MAL-2026-2", "demo-b@9.0.0", LATER), record("MAL-2026-3", "demo-c")),
+  });
+  await machine.must(["sh", "-c", 'umask 077; exec "$0" advisories update --shared --from shared.zip', HERMES]);
+  for (const path of ["", "/osv", "/osv/feed.db"]) expect(statSync(machine.path(`~/managed${path}`)).mode & 4).toBe(4);
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a", "MAL-2026-2 demo-b"]);
+  await machine.hermes("advisories update --from own.zip");
+  expect(await found(machine)).toEqual(["MAL-2026-1 demo-a", "MAL-2026-3 demo-c"]);
+  truncateSync(machine.path("~/managed/osv/feed.db"), 100);
+  expect((await machine.hermes("doctor . --json")).json()).toMatchObject({
+    findings: [{ id: "MAL-2026-3" }],
+    problems: [{ message: expect.stringContaining("update --shared") }],
+  });
 });
 
 test("offline, no download is tried", async () => {

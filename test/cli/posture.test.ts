@@ -1,10 +1,9 @@
-import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
 import { chmodSync, chownSync, linkSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { POSTURE_CHECKS } from "../../lib/doctor/checks/posture/checks.ts";
 import { Machine, ROOT } from "../support/machine.ts";
-import { exportOf, record } from "../support/osv.ts";
+import { backdate, exportOf, record } from "../support/osv.ts";
 import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
 
 const IS_ROOT = process.getuid() === 0;
@@ -453,8 +452,7 @@ describe("staleness", () => {
     const machine = new Machine({ "~/all.zip": exportOf(record("MAL-2099-1", "made-up", { modified })) });
     expect((await machine.hermes(["advisories", "update", "--from", machine.path("~/all.zip")])).code).toBe(0);
     expect(await warnings(machine)).toEqual([]);
-    using feed = new Database(machine.path("~/.hermes/osv/feed.db"));
-    feed.run("UPDATE parts SET fetched = 1e12");
+    backdate(machine.path("~/.hermes/osv/feed.db"), 30 * 86_400_000);
     expect(await warnings(machine)).toEqual(["posture.stale-feed feed osv/feed.db"]);
   });
 });

@@ -1,4 +1,3 @@
-import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { refreshIfDue } from "../../cmd/cli/refresh.ts";
@@ -6,7 +5,7 @@ import { findHome } from "../../lib/config/home.ts";
 import { loadConfig } from "../../lib/config/load.ts";
 import { isRefreshDue, lastRefresh, runRefresh } from "../../lib/supplychain/osv/refresh.ts";
 import { HERMES, Machine } from "../support/machine.ts";
-import { osvExport, record } from "../support/osv.ts";
+import { backdate, osvExport, record } from "../support/osv.ts";
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 const STATE = "~/.hermes/osv/refresh.json";
@@ -51,8 +50,7 @@ function heldExport() {
 }
 
 function age(machine, ms) {
-  using feed = new Database(machine.path("~/.hermes/osv/feed.db"));
-  feed.run("UPDATE parts SET fetched = fetched - ?", [ms]);
+  backdate(machine.path("~/.hermes/osv/feed.db"), ms);
 }
 
 const linux = test.skipIf(process.platform !== "linux");

@@ -1,4 +1,5 @@
 // Made-up OSV records, and loopback servers that treat them as OSV's documentation says.
+import { readFileSync, writeFileSync } from "node:fs";
 import { zip } from "./registries.ts";
 
 const EVERY_VERSION = [{ type: "SEMVER", events: [{ introduced: "0" }] }];
@@ -103,7 +104,7 @@ export function osvExport(records, fault?: (path: string) => Response | undefine
       const path = decodeURIComponent(new URL(request.url).pathname);
       paths.push(path);
       const [, ecosystem, file] = path.split("/");
-      const own = records.filter(({ affected }) => affected[0].package.ecosystem === ecosystem);
+      const own = records.filter(({ affected }) => (affected?.[0].package.ecosystem ?? "[EMPTY]") === ecosystem);
       const changes = own
         .map(({ id, modified }) => `${modified},${id}\n`)
         .sort()
@@ -120,4 +121,14 @@ export function osvExport(records, fault?: (path: string) => Response | undefine
     },
   });
   return { paths, url: server.url.origin, [Symbol.dispose]: () => void server.stop(true) };
+}
+
+/** Rewrites a feed as if it had been fetched so much earlier. */
+export function backdate(path: string, ms: number) {
+  const bytes = readFileSync(path);
+  const [line, length] = /^hermes-feed 2 (\d+) \d+\n/.exec(bytes.toString("latin1"));
+  const end = line.length + Number(length);
+  const header = bytes.toString("utf8", line.length, end).replace(/(?<="fetched":)\d+/g, (time) => `${time - ms}`);
+  const start = `hermes-feed 2 ${Buffer.byteLength(header)} ${Bun.hash.crc32(header)}\n${header}`;
+  writeFileSync(path, Buffer.concat([Buffer.from(start), bytes.subarray(end)]));
 }

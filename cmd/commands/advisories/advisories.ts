@@ -71,6 +71,7 @@ export const advisories: Group = {
     add: async () => (await import("./_add.ts")).add,
     remove: async () => (await import("./_remove.ts")).remove,
     update: async () => (await import("./_update.ts")).update,
+    export: async () => (await import("./_export.ts")).exportCommand,
   },
   examples: [...list.examples, ...show.examples, "advisories add list.txt --ecosystem npm", "advisories update"],
 };

@@ -2,12 +2,9 @@ import { spanMs } from "../../../lib/config/values.ts";
 import { Failure } from "../../../lib/platform/errors.ts";
 import { counted } from "../../../lib/platform/prose.ts";
 import { runRefresh } from "../../../lib/supplychain/osv/refresh.ts";
-import { updateFeed } from "../../../lib/supplychain/osv/update.ts";
-import { ECOSYSTEMS } from "../../../lib/supplychain/package.ts";
 import { type Command, defineCommand, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
-import { configuredSource } from "../../cli/feed-source.ts";
-import { httpClientFor } from "../../cli/network.ts";
+import { runUpdate } from "../../cli/feed-update.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -25,15 +22,7 @@ export const refresh: Command = defineCommand({
 });
 
 async function updateAll(context: Context): Promise<void> {
-  const { problems } = await updateFeed({
-    home: context.home,
-    now: context.now,
-    from: await configuredSource(context),
-    ecosystems: ECOSYSTEMS,
-    isFull: false,
-    client: () => httpClientFor(context),
-    onProgress: () => {},
-  });
+  const { problems } = await runUpdate(context);
   const [first] = problems;
   if (!first) return;
   const count = counted(problems.length, "file");

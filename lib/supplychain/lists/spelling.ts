@@ -1,7 +1,7 @@
 // What people call an ecosystem, and what the spelling of a package tells of it.
 import { UsageError } from "../../platform/errors.ts";
-import { DEFINITIONS } from "../ecosystems/table.ts";
-import { isPackageName, OTHER_ECOSYSTEM } from "../osv/sense.ts";
+import { DEFINITIONS, isPackageName } from "../ecosystems/table.ts";
+import { OTHER_ECOSYSTEM } from "../osv/sense.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed, type Package } from "../package.ts";
 import { packageFromPurl } from "../purl.ts";
 

@@ -4,12 +4,9 @@ import { type HttpClient, textOf } from "../../net/http/client.ts";
 import { inParallel } from "../../platform/parallel.ts";
 import { byteSize, counted } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
-import type { Ecosystem } from "../package.ts";
-import type { Draft } from "./_draft.ts";
-import { importZip, type OnProgress } from "./_draft.ts";
+import { type Draft, importZip, type OnProgress } from "./_draft.ts";
 import { MAX_RECORD_BYTES } from "./_files.ts";
 import { isAbsent, responseTo, StatusError, withRetries } from "./_http.ts";
-import type { Feed } from "./feed.ts";
 import { RecordId } from "./record.ts";
 
 /** What fetching from an export needs. */
@@ -59,16 +56,21 @@ export async function fetchZip(
   }
 }
 
-/** Reads the records that changed after `since`, and counts them. Undefined if the whole archive is needed instead. */
+/** Which of the revisions in an export's list of changes to fetch. */
+interface Wanted {
+  readonly since: number;
+  readonly isNew: (id: string, modified: number) => boolean;
+}
+
+/** Reads the records that changed in a folder of an export, and counts them. Undefined if its archive is needed instead. */
 export async function fetchChanges(
   { client, draft, onProgress }: MirrorJob,
   folder: string,
-  ecosystem: Ecosystem,
-  since: number,
-  feed: Feed,
+  ecosystem: string,
+  wanted: Wanted,
 ): Promise<number | undefined> {
   try {
-    const ids = await withRetries(() => changedIds(client, `${folder}/modified_id.csv`, since, feed));
+    const ids = await withRetries(() => changedIds(client, `${folder}/modified_id.csv`, wanted));
     if (!ids) return undefined;
     let done = 0;
     await inParallel(ids, 12, async (id) => {
@@ -87,12 +89,7 @@ export async function fetchChanges(
 }
 
 /** The ids that changed, from a list of `<time>,<id>`, newest first. Undefined if it is anything else, or too long. */
-async function changedIds(
-  client: HttpClient,
-  url: string,
-  since: number,
-  feed: Feed,
-): Promise<Set<string> | undefined> {
+async function changedIds(client: HttpClient, url: string, { since, isNew }: Wanted): Promise<Set<string> | undefined> {
   const ids = new Set<string>();
   let isEmpty = true;
   for await (const line of linesOf((await responseTo(client, { url, maxBytes: 256 * MIB })).body)) {
@@ -102,7 +99,7 @@ async function changedIds(
     isEmpty = false;
     // An export takes a while to write, so it can lack a record that is a little older than its newest.
     if (time < since - HOUR_MS) break;
-    if (time > (feed.revisionOf(id) ?? 0)) ids.add(id);
+    if (isNew(id, time)) ids.add(id);
   }
   return isEmpty ? undefined : ids;
 }

@@ -44,7 +44,7 @@ export function affects(record: OsvRecord, release: Release): boolean {
   );
 }
 
-function coversEverything({ events }: Range): boolean {
+export function coversEverything({ events }: Range): boolean {
   return (
     events.some(({ introduced }) => /^0(?:\.0\.0(?:-0)?)?$/.test(introduced ?? "")) &&
     events.every(({ fixed, last_affected, limit = "*" }) => !fixed && !last_affected && limit === "*")

@@ -47,7 +47,7 @@ const Specific = v.fallback(
   undefined,
 );
 
-const RangeSchema = v.object({
+export const RangeSchema = v.object({
   type: v.optional(v.string(), "ECOSYSTEM"),
   events: listOf(v.object({ introduced: Bound, fixed: Bound, last_affected: Bound, limit: Bound })),
 });
@@ -66,7 +66,7 @@ export const RecordId: v.GenericSchema<string> = v.pipe(
   v.regex(/^[A-Za-z\d][\w.:-]{0,199}$/, "expected an id such as ACME-2027-1"),
 );
 
-const RecordSchema = v.object({
+export const RecordSchema = v.object({
   id: RecordId,
   modified: LenientText,
   withdrawn: v.nullish(v.string()),
@@ -91,7 +91,7 @@ export function recordFrom(value: unknown): OsvRecord {
 
 /** When a record was modified, in milliseconds; 0 if it does not say. */
 export function modifiedAt({ modified }: Pick<OsvRecord, "modified">): number {
-  return Date.parse(modified ?? "") || 0;
+  return Math.max(0, Date.parse(modified ?? "") || 0);
 }
 
 /** The steps and indicator files that these records carry, each once. */

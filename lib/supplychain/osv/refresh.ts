@@ -8,7 +8,8 @@ import { jsonAs } from "../../platform/data.ts";
 import { causeOf, quietly } from "../../platform/errors.ts";
 import { isLockHeld, withLock } from "../../platform/lock.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
-import { Feed, feedPath, osvFolder } from "./feed.ts";
+import { osvFolder } from "./feed.ts";
+import { Feeds } from "./feeds.ts";
 
 const VERSION = 1;
 const MINUTE_MS = 60_000;
@@ -96,11 +97,12 @@ function dueAfter(home: Home, maxAgeMs: number, now: Date): Pick<State, "failure
   return isWithin(state.failures > 0 ? afterFailure : afterSuccess, state.time) ? undefined : state;
 }
 
-/** When each part of the feed was last updated. A feed that is missing or damaged has none. */
+/** When each ecosystem was last updated. With a damaged feed, none counts as updated. */
 function fetchTimes(home: Home): number[] {
-  const feed = quietly(() => Feed.open(feedPath(home)));
-  feed?.close();
-  return feed?.parts.map(({ fetched }) => fetched) ?? [];
+  const feeds = new Feeds(home);
+  const { fetchTimes: times, problems } = feeds;
+  feeds.close();
+  return problems.length > 0 ? [] : times;
 }
 
 /** What the state file says; undefined if it is missing or damaged. */

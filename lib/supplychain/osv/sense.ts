@@ -1,6 +1,6 @@
 // Finds what is well-formed OSV and still could match nothing.
 import { FormatError } from "../../platform/errors.ts";
-import { DEFINITIONS, orderFor } from "../ecosystems/table.ts";
+import { DEFINITIONS, isPackageName, orderFor } from "../ecosystems/table.ts";
 import { ECOSYSTEMS, type Ecosystem, ecosystemNamed } from "../package.ts";
 import { versionRanges } from "./affects.ts";
 import { isPublicId } from "./malware.ts";
@@ -22,7 +22,7 @@ export function requireSense(record: OsvRecord): void {
 
 /** OSV's ecosystems in which hermes reads no packages. A shared folder may well name them. */
 export const OTHER_ECOSYSTEM: RegExp =
-  /^(?:Maven|NuGet|Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
+  /^(?:Hex|Pub|CRAN|Hackage|SwiftURL|ConanCenter|Bioconductor|Julia|GIT|Linux|Android|Debian|Ubuntu|Alpine)\b/;
 
 /** Why an entry would match nothing, if it would. */
 export function mistakeOf(entry: Affected): string | undefined {
@@ -50,11 +50,6 @@ export function mistakeOf(entry: Affected): string | undefined {
   return ranges.some((range) => isEmpty(ecosystem, range))
     ? 'has a range that ends before any version; "fixed" is the first good one'
     : undefined;
-}
-
-/** Whether a word can name one package. Only a name that is a group and an artifact in its purl has a colon. */
-export function isPackageName(ecosystem: Ecosystem, name: string): boolean {
-  return /^@?[\w.~-]+(?:\/[\w.~-]+)*$/.test(name.includes(":") ? DEFINITIONS[ecosystem].purl.pathOf(name) : name);
 }
 
 function isRelease(ecosystem: Ecosystem, version: string): boolean {

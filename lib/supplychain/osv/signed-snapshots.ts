@@ -9,10 +9,10 @@ import type { HttpClient } from "../../net/http/client.ts";
 import { fetchPublished, type Limits, SMALL_FILE } from "../../net/http/published.ts";
 import { check } from "../../platform/data.ts";
 import { ExpectedError, Failure, FormatError, failingAs, UsageError } from "../../platform/errors.ts";
-import { MIB } from "../../platform/read.ts";
 import { type BundleSigning, SIGNER_KEYS, signingOf } from "../sigstore/signing.ts";
+import { MAX_SNAPSHOT_BYTES } from "./snapshot.ts";
 
-const SNAPSHOT: Limits = { maxBytes: 256 * MIB, timeoutMs: 1_800_000 };
+export const SNAPSHOT_LIMITS: Limits = { maxBytes: MAX_SNAPSHOT_BYTES, timeoutMs: 1_800_000 };
 
 // Strict, because a misspelt `trusted_root` would change whom the check trusts.
 const Written = v.strictObject({ url: WebAddress, bundle: v.optional(WebAddress), ...SIGNER_KEYS });
@@ -39,7 +39,7 @@ export function declaredSnapshots(settings: Settings, home: Home): SnapshotDecla
 
 /** Downloads a snapshot, and returns it once its signature has passed. Else throws a Failure with its address and the cause. */
 export async function fetchSnapshot({ url, signing }: SnapshotDeclaration, client: HttpClient): Promise<Buffer> {
-  const { bytes } = await fetchPublished(client, { url, ...SNAPSHOT });
+  const { bytes } = await fetchPublished(client, { url, ...SNAPSHOT_LIMITS });
   // Only now, so that an update without snapshots never loads the Sigstore libraries.
   const { checkingSignature, signatureIn, verifyDeclared } = await import("../sigstore/declared.ts");
   try {

@@ -8,6 +8,7 @@ import { readText } from "../../platform/read.ts";
 import type { Problem } from "../inventory/types.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { looksLikeJson, strayProblems } from "./_strays.ts";
+import type { SnapshotReceipt } from "./feed.ts";
 import { GuidanceSchema, guidanceOf, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 import { requireSense } from "./sense.ts";
 
@@ -23,17 +24,25 @@ export interface TeamAdvisories {
 /** The most files in one folder, since they are read on every run. */
 const MAX_FILES = 10_000;
 
-export function readTeamAdvisories(home: Home, settings: Settings): TeamAdvisories {
+/** Reads the team's files, and adds the advisories that snapshots brought. */
+export function readTeamAdvisories(
+  home: Home,
+  settings: Settings,
+  receipts: readonly SnapshotReceipt[],
+): TeamAdvisories {
   const newest = new Map<string, OsvRecord>();
   const problems: Problem[] = [];
   let updated = 0;
-  for (const { path, record } of teamRecordsByFile(home, settings, problems)) {
+  const take = (record: OsvRecord, saved: () => number): void => {
     const earlier = newest.get(record.id);
     const time = modifiedAt(record);
     if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
     else if (time === modifiedAt(earlier) && !record.withdrawn) newest.set(record.id, joined(earlier, record));
-    updated = Math.max(updated, time || statSync(path).mtimeMs);
-  }
+    updated = Math.max(updated, time || saved());
+  };
+  for (const { team, created } of receipts) for (const record of team) take(record, () => created);
+  for (const { path, record } of teamRecordsByFile(home, settings, problems))
+    take(record, () => statSync(path).mtimeMs);
   return { records: [...newest.values()], updated, problems };
 }
 

@@ -1,128 +1,162 @@
-import { mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Home, lockFolder } from "../../config/home.ts";
-import type { HttpClient } from "../../net/http/client.ts";
-import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
+import { publicForm } from "../../net/http/addresses.ts";
+import { Absent, fetchPublished } from "../../net/http/published.ts";
+import { causeOf, ExpectedError, Failure, failingAs } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
-import type { Problem } from "../inventory/types.ts";
-import type { Ecosystem } from "../package.ts";
-import { Draft, importPath, type OnProgress } from "./_draft.ts";
-import { fetchChanges, fetchZip, type MirrorJob } from "./_mirror.ts";
-import { Feed, type FeedPart, feedPath, NewerFeedError, osvFolder } from "./feed.ts";
+import { counted } from "../../platform/prose.ts";
+import { namesIn, readBytes } from "../../platform/read.ts";
+import { FeedWriter } from "./_feed-writer.ts";
+import { type ExportRequest, intakeOfPath, intakeOfUrl } from "./_from-export.ts";
+import { BY_HAND, intakeOfSnapshot } from "./_from-snapshot.ts";
+import { type Installed, type Intake, originOf } from "./_intake.ts";
+import { type FeedContents, feedPath, NewerFeedError } from "./feed.ts";
+import { DamagedFeedError, openFeed } from "./feed-file.ts";
+import { SNAPSHOT_LIMITS } from "./signed-snapshots.ts";
+import { isSnapshot, MAX_SNAPSHOT_BYTES, unpackSnapshot } from "./snapshot.ts";
 
-interface UpdateRequest {
+export interface UpdateRequest extends ExportRequest {
+  /** With the administrator's folder as its root, the feed is written for every account to read. */
   readonly home: Home;
-  /** The base URL of an export, the URL of one archive, or an absolute path. */
+  /** Accept a feed that is much smaller than the last, or a snapshot that is older. */
+  readonly isForced: boolean;
+}
+
+/** A URL or an absolute path; with `signed`, the URL of a snapshot, and the way to its bytes under a good signature. */
+interface FeedSource {
   readonly from: string;
-  /** Those to fetch from an export. */
-  readonly ecosystems: readonly Ecosystem[];
-  /** Fetch whole archives, even where the changes would do. */
-  readonly isFull: boolean;
-  readonly now: Date;
-  readonly client: () => Promise<HttpClient>;
-  readonly onProgress: OnProgress;
+  readonly signed?: () => Promise<Buffer>;
 }
 
-export interface Updated {
-  readonly before: readonly FeedPart[];
-  readonly after: readonly FeedPart[];
-  /** For each ecosystem that was updated: how many records changed, or that all were read anew. */
-  readonly changes: ReadonlyMap<Ecosystem, number | "all">;
-  readonly problems: readonly Problem[];
+export interface Updated extends Pick<Intake, "changes" | "problems" | "warnings"> {
+  readonly before: FeedContents;
+  readonly after: FeedContents;
+  /** False for a snapshot of team advisories alone. */
+  readonly hasOsvRecords: boolean;
 }
-
-type Changes = Map<Ecosystem, number | "all">;
 
 /** Builds the next feed and swaps it in. If this throws, or is killed, the feed is as it was. */
-export function updateFeed(request: UpdateRequest): Promise<Updated> {
-  const path = feedPath(request.home);
-  return withLock(path, lockFolder(request.home), async () => {
+export function updateFeed(source: FeedSource, request: UpdateRequest): Promise<Updated> {
+  const { home } = request;
+  const path = feedPath(home);
+  if (home.root === home.managed) failingAs(Failure, `could not write ${path}`, () => openToAll(dirname(path)));
+  return withLock(path, lockFolder(home), async () => {
+    let installed: Installed | undefined;
     try {
-      mkdirSync(osvFolder(request.home), { recursive: true, mode: 0o700 });
-      return await update(request, path);
+      removeDrafts(dirname(path));
+      installed = installedAt(path);
+      return publish(await intakeOf(source, installed, request), installed, request);
     } catch (error) {
-      const cause = error instanceof ExpectedError ? error.message : `could not write ${path}: ${causeOf(error)}`;
+      const from = isUrl(source.from) ? publicForm(source.from) : source.from;
+      const message = error instanceof ExpectedError ? error.message : `could not write ${path}: ${causeOf(error)}`;
+      const cause = message.includes(from) || message.includes(path) ? message : `${from}: ${message}`;
       throw new Failure(`${cause.replace(/\.$/, "")}. The feed was not changed.`);
+    } finally {
+      installed?.feed?.close();
     }
   });
 }
 
-async function update(request: UpdateRequest, path: string): Promise<Updated> {
-  const { from, now, onProgress } = request;
-  const old = intactFeed(path);
-  const before = old?.parts ?? [];
-  using draft = new Draft(path);
-  const changes: Changes = new Map();
-  const origin = Bun.SHA256.hash(from, "hex").slice(0, 16);
-
-  const isUrl = /^https?:\/\//i.test(from);
-  if (!isUrl) importPath(draft, from, onProgress);
-  else {
-    const job = { client: await request.client(), draft, scratch: `${path}.download`, onProgress };
-    await fetchInto(changes, job, request, (part) => part.origin === origin && !request.isFull, old);
-  }
-  old?.close();
-  const isExport = changes.size > 0;
-  // A single JSON file is some more records, not a whole export.
-  const isAddition = !isUrl && /\.json$/i.test(from);
-  if (!isExport) for (const ecosystem of draft.newest.keys()) changes.set(ecosystem, isAddition ? draft.count : "all");
-  const [problem] = draft.problems;
-  if (changes.size === 0 || (draft.count === 0 && problem))
-    throw new Failure(
-      problem
-        ? `${problem.path}: ${problem.message}`
-        : `${from}: found no OSV records for an ecosystem that hermes scans`,
-    );
-
-  onProgress(() => "Indexing");
-  // A record that is missing from an export with unreadable files may be in one of those, so nothing is dropped.
-  const replaced = problem
-    ? []
-    : [...changes.keys()].filter((each) => changes.get(each) === "all" && draft.newest.has(each));
-  if (old) draft.carryOver(replaced);
-  const updated = [...changes.keys()].map((ecosystem) => {
-    const kept = replaced.includes(ecosystem) ? undefined : before.find((part) => part.ecosystem === ecosystem);
-    // The rest of the feed is as old as it was, and the mirror's changes since then are still to be fetched.
-    if (isAddition && kept) return kept;
-    const newest = Math.min(now.getTime(), Math.max(kept?.newest ?? 0, draft.newest.get(ecosystem) ?? 0));
-    return { ecosystem, origin: isExport && !problem ? origin : null, newest, fetched: now.getTime() };
-  });
-  const after = draft.publish([...updated, ...before.filter(({ ecosystem }) => !changes.has(ecosystem))]);
-  return { before, after, changes, problems: draft.problems };
+function isUrl(from: string): boolean {
+  return /^https?:\/\//i.test(from);
 }
 
-/** The current feed; undefined if it is missing or damaged, and so has to be built anew. */
-function intactFeed(path: string): Feed | undefined {
+/** Makes a folder that every account can read, whatever the umask; and its parent too, if that is missing. */
+function openToAll(folder: string): void {
+  if (mkdirSync(dirname(folder), { recursive: true })) chmodSync(dirname(folder), 0o755);
+  mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o755);
+}
+
+/** Removes what a killed update left. Only the holder of the lock may. */
+function removeDrafts(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const name of namesIn(folder))
+    if (/^\.feed\.db\..*\.tmp$|^feed\.db\.draft$/.test(name)) rmSync(join(folder, name));
+}
+
+/** The current feed, read whole to know that all of it can be carried over. */
+function installedAt(path: string): Installed {
+  const nothing = { parts: [], receipts: [], feed: undefined };
+  let feed: Installed["feed"];
   try {
-    const feed = Feed.open(path);
-    return feed?.isIntact() ? feed : undefined;
+    feed = openFeed(path);
+    for (const _ of feed?.rows() ?? []);
+    return feed
+      ? { parts: feed.parts, receipts: feed.receipts, feed, isDamaged: false }
+      : { ...nothing, isDamaged: false };
   } catch (error) {
+    feed?.close();
     if (error instanceof NewerFeedError) throw new Failure(`${path}: ${error.message}`);
-    return undefined;
+    const { parts, receipts } = feed ?? (error instanceof DamagedFeedError ? error.contents : undefined) ?? nothing;
+    return { parts, receipts, feed: undefined, isDamaged: true };
   }
 }
 
-/** Notes in `changes` what an export gave for each ecosystem. A single archive leaves it empty. */
-async function fetchInto(
-  changes: Changes,
-  job: MirrorJob,
-  { from, ecosystems }: UpdateRequest,
-  canFollow: (part: FeedPart) => boolean,
-  old: Feed | undefined,
-): Promise<void> {
-  const base = from.replace(/\/+$/, "");
-  const isArchive = /\.zip(?:$|[?#])/i.test(from);
+async function intakeOf({ from, signed }: FeedSource, installed: Installed, request: UpdateRequest): Promise<Intake> {
+  const ofSnapshot = (bytes: Buffer, origin: string): Intake =>
+    intakeOfSnapshot(unpackSnapshot(bytes), installed, { ...request, origin });
+  if (signed) return ofSnapshot(await signed(), originOf(from));
+  if (!isUrl(from))
+    return (await isSnapshot(from))
+      ? ofSnapshot(readBytes(from, MAX_SNAPSHOT_BYTES), BY_HAND)
+      : intakeOfPath(from, installed, request);
+  const ofExport = await intakeOfUrl(from, `${feedPath(request.home)}.download`, installed, request);
+  return ofExport ?? ofSnapshot(await downloaded(from, request), BY_HAND);
+}
+
+async function downloaded(url: string, { client }: UpdateRequest): Promise<Buffer> {
   try {
-    for (const ecosystem of isArchive ? [] : ecosystems) {
-      const folder = `${base}/${encodeURIComponent(ecosystem)}`;
-      const part = old?.parts.find((each) => each.ecosystem === ecosystem && canFollow(each));
-      const changed = old && part ? await fetchChanges(job, folder, ecosystem, part.newest, old) : undefined;
-      if (changed !== undefined) changes.set(ecosystem, changed);
-      else if (await fetchZip(job, `${folder}/all.zip`, `${ecosystem}/all.zip`)) changes.set(ecosystem, "all");
-      else if (part) throw new Failure(`${ecosystem}/all.zip is no longer there`);
-    }
-    if (changes.size === 0 && !(await fetchZip(job, isArchive ? from : `${base}/all.zip`, "the archive")))
-      throw new Failure("there is no OSV export at this address (HTTP status 404)");
+    return (await fetchPublished(await client(), { url, ...SNAPSHOT_LIMITS })).bytes;
   } catch (error) {
-    throw error instanceof ExpectedError ? new Failure(`${from}: ${error.message}`) : error;
+    throw error instanceof Absent ? new Failure("there is no OSV export at this address (HTTP status 404)") : error;
   }
+}
+
+const ONLY_FOR_MIRRORS = "--ecosystem only chooses what a mirror is asked for; anything else is read whole";
+
+function publish(intake: Intake, installed: Installed, request: UpdateRequest): Updated {
+  const { home, ecosystems, isForced, onProgress } = request;
+  const { receipt, changes, problems } = intake;
+  onProgress?.(() => "Indexing");
+  const writer = new FeedWriter();
+  for (const row of intake.rows) writer.add(row);
+  writer.carryOver(installed.feed?.rows() ?? [], intake.replaced);
+  const others = installed.isDamaged ? [] : installed.parts.filter(({ ecosystem }) => !changes.has(ecosystem));
+  const after = {
+    parts: [...intake.parts, ...others].map((part) => ({ ...part, records: writer.recordsOf(part.ecosystem) })),
+    receipts: [...installed.receipts.filter(({ origin }) => origin !== receipt?.origin), ...(receipt ? [receipt] : [])],
+  };
+  const loss = isForced ? undefined : lossIn(after, intake, installed);
+  if (loss) throw new Failure(`${loss}. If that is meant, add --force`);
+  writer.write(feedPath(home), after, home.root === home.managed ? 0o644 : 0o600);
+  const isUnknown = installed.isDamaged && installed.parts.length === 0;
+  const warnings = [
+    ...intake.warnings,
+    ...(isUnknown ? ["the last feed was damaged, so nothing of it was kept"] : []),
+    ...(ecosystems && !intake.isPartial ? [ONLY_FOR_MIRRORS] : []),
+  ];
+  return { before: installed, after, changes, problems, warnings, hasOsvRecords: receipt?.asOf !== 0 };
+}
+
+/** A loss of so few records is ordinary in a feed of any size. */
+const FEW = 10;
+
+/** What the next feed would lose for no good reason; undefined if nothing. */
+function lossIn({ parts }: FeedContents, { isPartial }: Intake, installed: Installed): string | undefined {
+  const now = (ecosystem: string): number | undefined => parts.find((part) => part.ecosystem === ecosystem)?.records;
+  const lost = installed.parts.filter(({ ecosystem, records }) => records > 0 && now(ecosystem) === undefined);
+  if (installed.isDamaged && (isPartial || lost.length > 0)) {
+    const what = lost.length > 0 ? `its records for ${lost.map((part) => part.ecosystem).join(", ")}` : "the rest";
+    return `the feed is damaged, and this update would not bring back ${what}; one of everything builds it anew`;
+  }
+  const shrunk = installed.parts.find(({ ecosystem, records }) => {
+    const left = now(ecosystem) ?? 0;
+    return records - left > FEW && left < records / 2;
+  });
+  return (
+    shrunk &&
+    `${shrunk.ecosystem} would shrink from ${counted(shrunk.records, "record")} to ${now(shrunk.ecosystem) ?? 0}`
+  );
 }

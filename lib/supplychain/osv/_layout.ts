@@ -1,0 +1,47 @@
+// The layout of feed.db, which its reader and its writer share. It is a hash table in which every piece has a checksum:
+//
+//   hermes-feed VERSION LENGTH CRC\n   of the header
+//   header    JSON: the contents, and the measures of the rest
+//   index     for each bucket its end and its CRC; then a Bloom filter of all keys
+//   buckets   rows, as lines of JSON
+//
+// A look-up reads the header, the index and the few buckets that the filter does not rule out. So any damage that could
+// change its answer is seen, and the rest of the file is not read.
+
+export const FEED_MARK = "hermes-feed";
+export const FEED_VERSION = 2;
+
+/** In the index, two unsigned 32-bit numbers, least significant byte first. */
+export const BUCKET_ENTRY_BYTES = 8;
+
+const PROBES = 12;
+
+export function hashOf(key: string): number {
+  return Bun.hash.xxHash32(key);
+}
+
+/** The size of a filter for so many keys. It lets about one absent key in 10,000 through. */
+export function filterBytesFor(keys: number): number {
+  return Math.ceil(keys * 2.5) + 1;
+}
+
+export function addToFilter(filter: Uint8Array, hash: number): void {
+  for (let probe = 0; probe < PROBES; probe++) {
+    const bit = bitOf(filter, hash, probe);
+    filter[bit >>> 3] = (filter[bit >>> 3] ?? 0) | (1 << (bit & 7));
+  }
+}
+
+export function mayBeIn(filter: Uint8Array, hash: number): boolean {
+  for (let probe = 0; probe < PROBES; probe++) {
+    const bit = bitOf(filter, hash, probe);
+    if (((filter[bit >>> 3] ?? 0) & (1 << (bit & 7))) === 0) return false;
+  }
+  return true;
+}
+
+/** Double hashing, with the step made from the hash by a multiplication. */
+function bitOf(filter: Uint8Array, hash: number, probe: number): number {
+  const step = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) | 1;
+  return ((hash + Math.imul(step, probe)) >>> 0) % (filter.length * 8);
+}

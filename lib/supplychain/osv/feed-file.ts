@@ -1,0 +1,143 @@
+// Reads a feed, from a file or from the executable.
+import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readSync } from "node:fs";
+import { dirname } from "node:path";
+import * as v from "valibot";
+import { check, parseJson } from "../../platform/data.ts";
+import { FormatError } from "../../platform/errors.ts";
+import { openVersion1 } from "./_feed-version-1.ts";
+import { BUCKET_ENTRY_BYTES, FEED_MARK, FEED_VERSION, hashOf, mayBeIn } from "./_layout.ts";
+import {
+  BUILT_IN_FEED,
+  type Feed,
+  type FeedContents,
+  NewerFeedError,
+  PartSchema,
+  partsOf,
+  ReceiptSchema,
+} from "./feed.ts";
+import { type Row, RowSchema } from "./rows.ts";
+
+/** Bytes that can be read in pieces. A piece past the end comes back short. */
+interface Store {
+  readonly size: number;
+  readonly read: (start: number, length: number) => Buffer;
+  readonly close: () => void;
+}
+
+const HeaderSchema = v.object({
+  parts: partsOf(PartSchema),
+  receipts: v.array(ReceiptSchema),
+  buckets: v.number(),
+  indexBytes: v.number(),
+  indexCrc: v.number(),
+  rowBytes: v.number(),
+});
+
+export class DamagedFeedError extends FormatError {
+  /** What the feed held, if that much can still be read. */
+  readonly contents: FeedContents | undefined;
+
+  constructor(how: string, contents?: FeedContents) {
+    super(`it is damaged (${how})`);
+    this.contents = contents;
+  }
+}
+
+/** Opens the feed at `path`; undefined if there is none. Throws if it cannot be read. */
+export function openFeed(path: string): Feed | undefined {
+  if (!existsSync(path)) {
+    const isLink = (each: string): boolean => lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    if (isLink(existsSync(dirname(path)) ? path : dirname(path))) throw new FormatError("a link to it leads nowhere");
+    return undefined;
+  }
+  const store = storeAt(path);
+  try {
+    if (store.read(0, 15).toString("latin1") !== "SQLite format 3") return feedIn(store);
+  } catch (error) {
+    store.close();
+    throw error;
+  }
+  store.close();
+  return openVersion1(path);
+}
+
+/** The feed that a release holds; undefined in any other build. */
+export function openBuiltInFeed(): Feed | undefined {
+  const blob = Bun.embeddedFiles.find((each) => "name" in each && each.name === BUILT_IN_FEED);
+  if (!blob) return undefined;
+  const read = (start: number, length: number): Buffer => {
+    // The bytes are in memory, so the promise has settled. node:fs could only copy the file whole.
+    const bytes = Bun.peek(blob.slice(start, start + length).arrayBuffer());
+    if (bytes instanceof Promise) throw new Error("an embedded file was not read at once");
+    return Buffer.from(bytes);
+  };
+  return feedIn({ size: blob.size, read, close: () => {} });
+}
+
+function storeAt(path: string): Store {
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stats = fstatSync(fd);
+  if (!stats.isFile()) {
+    closeSync(fd);
+    throw new FormatError("not a regular file");
+  }
+  const read = (start: number, length: number): Buffer => {
+    const bytes = Buffer.allocUnsafe(Math.min(length, stats.size));
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
+  };
+  return { size: stats.size, read, close: () => closeSync(fd) };
+}
+
+function feedIn(store: Store): Feed {
+  let contents: FeedContents | undefined;
+  const checked = (start: number, length: number, crc: number): Buffer => {
+    const bytes = store.read(start, length);
+    if (bytes.length !== length || Bun.hash.crc32(bytes) !== crc)
+      throw new DamagedFeedError(`a wrong checksum at byte ${start}`, contents);
+    return bytes;
+  };
+
+  const [line, mark, version, length, crc] = /^(\S+) (\d+) (\d+) (\d+)\n/.exec(store.read(0, 64).toString()) ?? [""];
+  if (mark === FEED_MARK && Number(version) > FEED_VERSION) throw new NewerFeedError("feed");
+  if (mark !== FEED_MARK) throw new DamagedFeedError("it does not begin as a feed does");
+  const header = check(HeaderSchema, parseJson(checked(line.length, Number(length), Number(crc)).toString()));
+  contents = { parts: header.parts, receipts: header.receipts };
+  const indexStart = line.length + Number(length);
+  const rowStart = indexStart + header.indexBytes;
+  if (store.size !== rowStart + header.rowBytes) throw new DamagedFeedError("cut short, or added to", contents);
+
+  let loaded: Buffer | undefined;
+  const index = (): Buffer => {
+    loaded ??= checked(indexStart, header.indexBytes, header.indexCrc);
+    return loaded;
+  };
+  const linesIn = (bucket: number): string => {
+    const at = bucket * BUCKET_ENTRY_BYTES;
+    const start = bucket === 0 ? 0 : index().readUInt32LE(at - BUCKET_ENTRY_BYTES);
+    return checked(rowStart + start, index().readUInt32LE(at) - start, index().readUInt32LE(at + 4)).toString();
+  };
+  const rowsIn = (lines: string, isWanted: (line: string) => boolean): Row[] =>
+    lines
+      .split("\n")
+      .filter((each) => each !== "" && isWanted(each))
+      .map((each) => check(RowSchema, parseJson(each)));
+
+  return {
+    ...contents,
+    rowsFor(keys) {
+      const filter = index().subarray(header.buckets * BUCKET_ENTRY_BYTES);
+      return [...new Set(keys.filter((key) => mayBeIn(filter, hashOf(key))))].flatMap((key) => {
+        const start = `[${JSON.stringify(key)},`;
+        return rowsIn(linesIn(hashOf(key) % header.buckets), (each) => each.startsWith(start));
+      });
+    },
+    *rows(mentioning) {
+      const mention = new RegExp(mentioning === undefined ? "" : `"${RegExp.escape(mentioning)}"`, "i");
+      for (let bucket = 0; bucket < header.buckets; bucket++) {
+        const lines = linesIn(bucket);
+        if (mention.test(lines)) yield* rowsIn(lines, (each) => mention.test(each));
+      }
+    },
+    close: store.close,
+  };
+}
