@@ -1,17 +1,27 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { builtInAdvisories } from "../scripts/release/advisories.ts";
+import { compileHermes } from "../scripts/release/compile.ts";
 import type { Bench, Timing } from "./harness.ts";
 import { packageLock } from "./lockfiles.ts";
 import { findPeer } from "./peers.ts";
 
-/** About as long as a real malware record. Three in four name every version. */
+const RECORDS = 240_000;
+
+/**
+ * About as long as a real malware record, with a name that compresses no better, and a time of its own.
+ * Nine in ten name every version, and one in four has an alias.
+ */
 function record(index: number): string {
-  const name = `made-up-malware-${index}`;
-  const digest = Bun.SHA256.hash(name, "hex");
-  const extent = index % 4 ? { ranges: [{ type: "SEMVER", events: [{ introduced: "0" }] }] } : { versions: ["1.0.0"] };
+  const digest = Bun.SHA256.hash(String(index), "hex");
+  const number = (at: number): number => Number.parseInt(digest.slice(at, at + 8), 16);
+  const word = (at: number): string => (1e4 + (number(at) % 3000) * 7919).toString(36);
+  const name = `${word(0)}-${word(8)}-${word(16)}${number(24) % 100}`;
+  const extent = index % 10 ? { ranges: [{ type: "SEMVER", events: [{ introduced: "0" }] }] } : { versions: ["1.0.0"] };
   return JSON.stringify({
     id: `MAL-9998-${index}`,
-    modified: "2026-01-01T00:00:00Z",
+    modified: new Date(Date.UTC(2026, 0, 1) - (number(32) % 1e8) * 1000).toISOString(),
+    aliases: index % 4 ? [] : [`GHSA-${digest.slice(40, 44)}-${digest.slice(44, 48)}-${digest.slice(48, 52)}`],
     summary: `Malicious code in ${name} (npm)`,
     details: `Report ${digest} is about no real package. `.repeat(6),
     affected: [{ package: { ecosystem: "npm", name }, ...extent }],
@@ -36,22 +46,46 @@ async function writeExport(path: string, count: number): Promise<string> {
 
 export async function benchFeed(bench: Bench): Promise<void> {
   const env = { HERMES_HOME: join(bench.folder, "with-feed") };
-  const archive = process.env.BENCH_OSV_EXPORT ?? (await writeExport(join(bench.folder, "all.zip"), 200_000));
+  const archive = process.env.BENCH_OSV_EXPORT ?? (await writeExport(join(bench.folder, "all.zip"), RECORDS));
   const load = await bench.time({ argv: [bench.hermes, "advisories", "update", "--from", archive], env, runs: 3 });
-  bench.report("advisories update, 200,000 records", load, {
+  bench.report("advisories update, 240,000 records", load, {
     text: "30 s and 400 MB",
     met: load.ms < 30_000 && load.megabytes < 400,
   });
 
-  const lockfile = bench.write("feed/package-lock.json", packageLock(1300));
-  const without = await bench.time({ argv: [bench.hermes, "doctor", lockfile] });
-  const withFeed = await bench.time({ argv: [bench.hermes, "doctor", lockfile], env });
-  const cost = withFeed.ratio / without.ratio;
-  bench.report("doctor, 1,300, without a feed", without);
-  bench.report("doctor, 1,300, with that feed", withFeed, {
-    text: `${cost.toFixed(2)} times without, of 1.5`,
-    met: cost <= 1.5,
+  const snapshot = join(bench.folder, "advisories.snapshot");
+  const exported = await bench.time({ argv: [bench.hermes, "advisories", "export", "-o", snapshot], env, runs: 1 });
+  const size = statSync(snapshot).size / 1e6;
+  bench.report("advisories export", exported, { text: `${size.toFixed(2)} MB, of 5`, met: size <= 5 });
+  const fed = { HERMES_HOME: join(bench.folder, "with-snapshot") };
+  const read = await bench.time({
+    argv: [bench.hermes, "advisories", "update", "--from", snapshot],
+    env: fed,
+    runs: 3,
   });
+  bench.report("advisories update, that snapshot", read, {
+    text: "3 s and 150 MB",
+    met: read.ms < 3000 && read.megabytes < 150,
+  });
+
+  const lockfile = bench.write("feed/package-lock.json", packageLock(1300));
+  const release = join(bench.folder, "release");
+  compileHermes(release, { feed: (await builtInAdvisories(snapshot, bench.folder)).feed });
+  const scan = (hermes: string, home = {}): Promise<Timing> =>
+    bench.time({ argv: [hermes, "doctor", lockfile], env: home, runs: 101 });
+  const without = await scan(bench.hermes);
+  const withFeed = await scan(bench.hermes, env);
+  bench.report("doctor, 1,300, without a feed", without);
+  for (const [name, timing] of [
+    ["with that feed", withFeed],
+    ["with it built in", await scan(release)],
+  ] as const) {
+    const cost = timing.ratio / without.ratio;
+    const goal = { text: `${cost.toFixed(2)} times without, of 1.15`, met: cost <= 1.15 };
+    bench.report(`doctor, 1,300, ${name}`, timing, goal);
+  }
+  const guard = (hermes: string): Promise<Timing> => bench.time({ argv: [hermes, "guard", "--", "true"], runs: 101 });
+  bench.compare("guard -- true, with it built in", await guard(release), await guard(bench.hermes), "without");
 
   const large = bench.write("feed-large/package-lock.json", packageLock(13_000));
   const tenfold = await bench.time({ argv: [bench.hermes, "doctor", large], env, runs: 11 });
@@ -63,8 +97,8 @@ export async function benchFeed(bench: Bench): Promise<void> {
   await writeExport(join(cache, "osv-scanner", "npm", "all.zip"), 2000);
   const version = /\d[\d.]+/.exec(Bun.spawnSync([scanner, "--version"]).stdout.toString())?.[0];
   const offline = { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: cache };
-  const scan = (path: string): Promise<Timing> =>
+  const peer = (path: string): Promise<Timing> =>
     bench.time({ argv: [scanner, "scan", "--offline", "--lockfile", path], env: offline, runs: 3 });
-  bench.compare(`osv-scanner ${version}, 1,300, 2,000 records`, await scan(lockfile), withFeed, "hermes");
-  bench.compare(`osv-scanner ${version}, 13,000, 2,000 records`, await scan(large), tenfold, "hermes");
+  bench.compare(`osv-scanner ${version}, 1,300, 2,000 records`, await peer(lockfile), withFeed, "hermes");
+  bench.compare(`osv-scanner ${version}, 13,000, 2,000 records`, await peer(large), tenfold, "hermes");
 }

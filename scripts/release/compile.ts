@@ -57,11 +57,17 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
   }
 }
 
+interface Extras {
+  readonly foreign?: Foreign | undefined;
+  /** The path of a feed to build in. */
+  readonly feed?: string | undefined;
+}
+
 /** Compiles hermes into `outfile`, and returns the source files that went into it. */
-export function compileHermes(outfile: string, foreign?: Foreign): string[] {
+export function compileHermes(outfile: string, { foreign, feed }: Extras = {}): string[] {
   const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
   const mode = !foreign && hostTarget().name === AHEAD_OF_TIME ? "--aot" : "--bytecode";
-  return compile("cmd/main.ts", outfile, [mode, ...FLAGS, ...cross]);
+  return compile("cmd/main.ts", outfile, [mode, ...FLAGS, ...cross, ...(feed ? [`--asset=${feed}`] : [])]);
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */

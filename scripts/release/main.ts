@@ -1,9 +1,13 @@
-// npm run release [-- TARGET...]: writes archives, an SBOM, the licences and checksums.txt to dist/release.
+// npm run release [-- [--advisories SOURCE|none] TARGET...]: writes archives, a snapshot of the advisories in them,
+// an SBOM, the licences and checksums.txt to dist/release.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { SETTINGS } from "../../lib/config/schema.ts";
 import { causeOf, UsageError } from "../../lib/platform/errors.ts";
 import { version } from "../../package.json";
+import { builtInAdvisories } from "./advisories.ts";
 import { archive } from "./archive.ts";
 import { compileHermes, DIST, PROJECT_ROOT } from "./compile.ts";
 import { renderLicences } from "./licences.ts";
@@ -15,8 +19,10 @@ import { hostTarget, TARGETS, type Target } from "./targets.ts";
 const OUTPUT = join(DIST, "release");
 const LICENCES = "THIRD-PARTY-LICENSES.txt";
 
-async function main(names: readonly string[]): Promise<void> {
-  const targets = choose(names);
+async function main(args: string[], scratch: string): Promise<void> {
+  const options = { advisories: { type: "string", default: SETTINGS["security.osv.export_url"].default } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const targets = choose(positionals);
   rmSync(OUTPUT, { recursive: true, force: true });
   mkdirSync(OUTPUT, { recursive: true });
   const checksums: string[] = [];
@@ -25,9 +31,12 @@ async function main(names: readonly string[]): Promise<void> {
     checksums.push(`${Bun.SHA256.hash(content, "hex")}  ${name}\n`);
   };
 
+  const advisories = values.advisories === "none" ? undefined : await builtInAdvisories(values.advisories, scratch);
+  if (advisories) publish("advisories.snapshot", advisories.snapshot);
+
   const sources: string[] = [];
   for (const target of targets) {
-    const { packed, files, trial } = await release(target);
+    const { packed, files, trial } = await release(target, advisories?.feed);
     publish(`hermes-${version}-${target.name}.tar.gz`, packed);
     sources.push(...files);
     console.error(`${target.name.padEnd(17)} ${trial}`);
@@ -48,14 +57,14 @@ function choose(names: readonly string[]): readonly Target[] {
   return TARGETS.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-async function release(target: Target): Promise<{ packed: Uint8Array; files: string[]; trial: string }> {
+async function release(target: Target, feed?: string): Promise<{ packed: Uint8Array; files: string[]; trial: string }> {
   const scratch = mkdtempSync(join(tmpdir(), "hermes-release-"));
   try {
     const binary = join(scratch, target.executable);
     const foreign =
       target.name === hostTarget().name ? undefined : { target, bun: await fetchRuntime(target, scratch) };
-    const files = compileHermes(binary, foreign);
-    const trial = smokeTest(binary, target, join(scratch, "home"));
+    const files = compileHermes(binary, { foreign, feed });
+    const trial = smokeTest(binary, target, join(scratch, "home"), feed !== undefined);
     const packed = await archive([
       { name: target.executable, body: readFileSync(binary), mode: 0o755 },
       ...["LICENSE", "NOTICE"].map((name) => ({ name, body: readFileSync(join(PROJECT_ROOT, name)), mode: 0o644 })),
@@ -67,7 +76,9 @@ async function release(target: Target): Promise<{ packed: Uint8Array; files: str
   }
 }
 
-await main(process.argv.slice(2)).catch((error: unknown) => {
+const folder = mkdtempSync(join(tmpdir(), "hermes-advisories-"));
+await main(process.argv.slice(2), folder).catch((error: unknown) => {
   console.error(`error: ${causeOf(error)}`);
-  process.exit(error instanceof UsageError ? 2 : 1);
+  process.exitCode = error instanceof UsageError ? 2 : 1;
 });
+rmSync(folder, { recursive: true, force: true });

@@ -14,12 +14,14 @@ const TRIALS: readonly { args: readonly string[]; exits: number; prints: string 
   { args: ["guard", "--", "git", "--version"], exits: 0, prints: "git version" },
 ];
 
+const FEED_TRIAL = { args: ["advisories", "list"], exits: 0, prints: "OSV feed of" };
+
 /** Tries a binary if this machine can run it, and says how it went. Throws if it misbehaves. */
-export function smokeTest(binary: string, target: Target, home: string): string {
+export function smokeTest(binary: string, target: Target, home: string, hasFeed: boolean): string {
   const emulator = target.name === hostTarget().name ? [] : emulatorFor(target);
   if (!emulator) return "built, not run";
   const env = { PATH: process.env.PATH, HOME: home, HERMES_HOME: home, HERMES_OFFLINE: "1" };
-  for (const { args, exits, prints } of TRIALS) {
+  for (const { args, exits, prints } of hasFeed ? [...TRIALS, FEED_TRIAL] : TRIALS) {
     const { exitCode, stdout, stderr } = Bun.spawnSync([...emulator, binary, ...args], { cwd: PROJECT_ROOT, env });
     if (exitCode !== exits || !stdout.includes(prints))
       throw new Failure(`on ${target.name}, hermes ${args.join(" ")} exited ${exitCode}:\n${stdout}${stderr}`);

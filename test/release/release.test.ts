@@ -5,16 +5,21 @@ import { dependencies, version } from "../../package.json";
 import { librariesOf } from "../../scripts/release/materials.ts";
 import { hostTarget } from "../../scripts/release/targets.ts";
 import { Machine, ROOT } from "../support/machine.ts";
+import { exportOf, osvExport, record } from "../support/osv.ts";
 import { npmRegistry } from "../support/registries.ts";
 import { releaseServer } from "../support/releases.ts";
+import { packageLock } from "../support/samples.ts";
 import { cycloneDxErrorsOf } from "../support/schemas.ts";
 import { mockSigstore } from "../support/signing.ts";
 import { testWith } from "../support/tools.ts";
 
 const RELEASE = join(ROOT, "dist/release");
 const ARCHIVE = `hermes-${version}-${hostTarget().name}.tar.gz`;
-const release = (target: string, env = {}) =>
-  new Machine().run([process.execPath, "scripts/release/main.ts", target], { cwd: ROOT, env });
+const release = (target: string, env = {}, advisories = "none") =>
+  new Machine().run([process.execPath, "scripts/release/main.ts", "--advisories", advisories, target], {
+    cwd: ROOT,
+    env,
+  });
 
 testWith(["ajv", "sigstore-mock"], "a release is reproducible and complete, and hermes installs it", async () => {
   expect(await release(hostTarget().name)).toMatchObject({ code: 0, stderr: expect.stringContaining(" passed\n") });
@@ -65,4 +70,42 @@ test("only pinned packages may be in the binary", () => {
 
 test("an unknown target is misuse", async () => {
   expect(await release("amiga")).toMatchObject({ code: 2, stderr: expect.stringContaining("there are linux-x64, ") });
+});
+
+test("a release holds OSV's malware, and a newer feed overrides that", async () => {
+  const names = ["kept", "withdrawn", "narrowed", "moved", "emptied"];
+  const records = names.map((name, index) => record(`MAL-2026-${index}`, name));
+  using mirror = osvExport(records);
+  expect(await release(hostTarget().name, { HERMES_OFFLINE: "0" }, mirror.url)).toMatchObject({ code: 0 });
+  const later = { modified: "2026-07-01T00:00:00Z" };
+  const machine = new Machine({
+    "package-lock.json": packageLock(...names.map((name) => `${name}@1.0.0`)),
+    "older.zip": exportOf(record("MAL-2026-0", "kept", { modified: "2026-01-01", withdrawn: "2026-01-01" })),
+  });
+  await machine.must(["tar", "-xzf", join(RELEASE, ARCHIVE)]);
+  const hermes = (...args: string[]) => machine.run(["./hermes", ...args], { env: { HERMES_OFFLINE: "0" } });
+  const found = async () =>
+    (await hermes("doctor", "package-lock.json", "--json")).json().findings.map((each) => each.package.name);
+  expect((await found()).sort()).toEqual(names.toSorted());
+  expect((await hermes("advisories", "update", "--from", "older.zip")).code).toBe(0);
+  expect(await found()).toContain("kept");
+
+  records.splice(
+    0,
+    5,
+    record("MAL-2026-1", "withdrawn", { ...later, withdrawn: later.modified }),
+    record("MAL-2026-2", "narrowed@2.0.0", later),
+    record("MAL-2026-3", "elsewhere", later),
+    { id: "MAL-2026-4", ...later, withdrawn: later.modified },
+  );
+  expect((await hermes("advisories", "update", "--from", mirror.url)).code).toBe(0);
+  expect(await found()).toEqual(["kept"]);
+  expect(readFileSync(join(RELEASE, "checksums.txt"), "utf8")).toContain("  advisories.snapshot\n");
+});
+
+test("without the advisories there is no release", async () => {
+  using mirror = osvExport([]);
+  const { code, stderr } = await release(hostTarget().name, { HERMES_OFFLINE: "0" }, mirror.url);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("a release needs the advisories")]);
+  expect(existsSync(join(RELEASE, "checksums.txt"))).toBe(false);
 });
