@@ -132,6 +132,7 @@ test.each([
   [".a.json", OSV, "no dot in front"],
   ["gone.json.bak", OSV, "rename it"],
   ["list.csv", "demo-a,1.0.0\n", "advisories add"],
+  ["post.md", `${"Some prose.\n".repeat(9)}- a@1.0.0\n- b@1.0.0\n- c@1.0.0\n`, "advisories add"],
   ["deep/a.yaml", "id: ACME-1\n", "advisories add"],
   ["README.md", "# Bad\n\n- demo-a@1.0.0\n- demo-b@2.0.0\n", "advisories add"],
 ])("%s in an advisories folder makes the scan incomplete", async (name, content, cure) => {
@@ -174,6 +175,12 @@ test("--advisories counts for one run", async () => {
   const [, suggested] = /dealt with: hermes (.*)/.exec((await machine.hermes("doctor . --advisories b.csv")).stdout);
   expect((await machine.hermes(suggested)).code).toBe(0);
   expect((await machine.hermes("doctor . --advisories b.csv")).code).toBe(0);
+});
+
+test("--advisories is not hidden by a stored advisory of the same id", async () => {
+  const machine = project({ "a.json": record("ACME-1", "demo-a", { modified: undefined }) });
+  await add(machine, "demo-b@2.0.0");
+  expect(await found(machine, "doctor . --advisories a.json")).toEqual(["ACME-1 demo-a", "ACME-1 demo-b"]);
 });
 
 test.each(["acks: [ACME-1]", "ignore: [package-lock.json]"])(

@@ -26,6 +26,7 @@ test.each([
   "pkg:npm/demo@1.2.3\rpkg:npm/demo@1.2.4",
   "- `demo@1.2.3`\n* **demo**@1.2.4",
   "1. demo v1.2.3\n2) demo: v1.2.4",
+  "_demo_ 1.2.3\n__demo@1.2.4__",
   "• demo (1.2.3, 1.2.4)",
   "demo (versions 1.2.3 and 1.2.4)",
   "demo – 1.2.3 & 1.2.4.",
@@ -110,6 +111,7 @@ test.each([
   ["cargo:a@1.0.0\nb@v1.0 (RubyGems)\n[pypi] c 1.0", ["crates.io a 1.0.0", "RubyGems b 1.0", "PyPI c 1.0"]],
   ["Ecosystem,Namespace,Name,Version\nnpm,acme,log,1.0.0\nPYPI,,b,2", ["npm @acme/log 1.0.0", "PyPI b 2"]],
   ["npm package,version\nnpm,1.0.0\npackage,2.0.0", ["npm npm 1.0.0", "npm package 2.0.0"]],
+  ["Worm 2.0\nname,version,registry\na_b_,1.0,pip", ["PyPI a_b_ 1.0"]],
   ["purl,note\npkg:gem/a@1.0,bad", ["RubyGems a 1.0"]],
   ["code.example/acme/log v1.2.3", ["Go code.example/acme/log 1.2.3"]],
   ["GitHub Actions:\nacme/build@v4", ["GitHub Actions acme/build v4"]],
@@ -126,7 +128,9 @@ test("an ecosystem is not guessed from the neighbours, nor carried past another 
   });
 });
 
-const Name = fc.stringMatching(/^(@[a-z]{1,5}\/)?[a-z0-9]{1,6}[-._]x[a-z0-9]{0,4}$/);
+const Name = fc
+  .stringMatching(/^(@[a-z]{1,5}\/)?[a-z0-9]{1,6}[-._]x[a-z0-9]{0,4}$/)
+  .filter((name) => !/^v?\d+\./.test(name));
 const Version = fc.stringMatching(/^[1-9]\d?\.\d\.[1-9]\d?(-(rc|beta)\.\d)?$/);
 const Packages = fc.uniqueArray(fc.tuple(Name, fc.uniqueArray(Version, { minLength: 1, maxLength: 3 })), {
   minLength: 1,

@@ -7,7 +7,7 @@ import { displayPath } from "../../../lib/platform/paths.ts";
 import { columns, counted, firstFew } from "../../../lib/platform/prose.ts";
 import { decodeText, MIB, readChunks } from "../../../lib/platform/read.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
-import { type PackageList, readList } from "../../../lib/supplychain/lists/read.ts";
+import { NO_VERSION, type PackageList, readList } from "../../../lib/supplychain/lists/read.ts";
 import { ecosystemCalled } from "../../../lib/supplychain/lists/spelling.ts";
 import { extentOf } from "../../../lib/supplychain/osv/affects.ts";
 import { type Affected, GuidanceSchema, RecordId } from "../../../lib/supplychain/osv/record.ts";
@@ -64,6 +64,8 @@ export const add: Command = defineCommand({
       messages.info(`${source}:${line}: taken for a heading or comment: ${quote(text)}`);
     for (const { line, text, reason } of unread)
       messages.warn(`${source}:${line}: not understood: ${quote(text)} (${reason})`);
+    if (unread.some(({ reason }) => reason === NO_VERSION))
+      messages.info("With --all-versions, every name that has no version means all its versions.");
     if (undecided.length > 0) {
       const lines = firstFew(
         undecided.map(({ line, text }) => `line ${line} (${quote(text)})`),

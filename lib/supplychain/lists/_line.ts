@@ -33,6 +33,7 @@ export function unmarked(text: string): string {
   return text
     .replace(/\[([^[\]]+)\]\((?:https?:|[/#])[^()]*\)/g, "$1")
     .replace(/\*\*([^*]+)\*\*/g, "$1")
+    .replace(/(?<![^\s|(])(__?)([^\s_]\S*?)\1(?![\w./-])/g, "$2")
     .replace(/<br ?\/?>/gi, ", ")
     .replace(/\\(?=[_*@])|[`"']|<\/?code>/g, "")
     .trim();

@@ -31,6 +31,8 @@ export interface PackageList {
   readonly undecided: readonly Line[];
 }
 
+export const NO_VERSION: string = 'no version; write "*" after the name if every version is malicious';
+
 const MAX_LINE_LENGTH = 20_000;
 const MAX_LINES_IN_ROW = 200;
 /** Rules, fences and rows of empty cells. */
@@ -68,7 +70,7 @@ class ListReader {
   readonly #options: ListOptions;
   readonly #entries = new Map<string, Affected>();
   readonly #skipped: Line[] = [];
-  readonly #undecided: Line[] = [];
+  #undecided: Line[] = [];
   #unread: PackageList["unread"][number][] = [];
   #header: Header | undefined;
   /** The heading above, if it names an ecosystem. */
@@ -106,7 +108,7 @@ class ListReader {
   }
 
   get #isAtTop(): boolean {
-    return !this.#header && this.#entries.size + this.#undecided.length === 0;
+    return !this.#header && this.#entries.size === 0;
   }
 
   #readHeader({ text }: Line): boolean {
@@ -115,11 +117,11 @@ class ListReader {
     // Within a table, a row that lacks its version may resemble a header.
     if (this.#header && !header.roles.includes("version")) return false;
     if (this.#isAtTop) {
-      const { titles = [], others = [] } = Object.groupBy(this.#unread, (each) =>
-        NAMES_RELEASE.test(each.text) ? "others" : "titles",
-      );
-      this.#skipped.push(...titles.map(({ line, text }) => ({ line, text })));
-      this.#unread = others;
+      // What made no sense above the first header was its title.
+      const isKept = ({ text }: Line): boolean => NAMES_RELEASE.test(text);
+      for (const each of [...this.#unread, ...this.#undecided])
+        if (!isKept(each)) this.#skipped.push({ line: each.line, text: each.text });
+      [this.#unread, this.#undecided] = [this.#unread.filter(isKept), this.#undecided.filter(isKept)];
     }
     this.#header = header;
     return true;
@@ -160,7 +162,7 @@ class ListReader {
   /** A mention as OSV's entry, under its package's key. Undefined if its ecosystem is not clear. */
   #entryFor(mention: Mention): [string, Affected] | undefined {
     const versions = mention.versions || (this.#options.isEveryVersion ? "*" : "");
-    if (versions === "") throw new FormatError('no version; write "*" after the name if every version is malicious');
+    if (versions === "") throw new FormatError(NO_VERSION);
     const ecosystem = mention.ecosystem ?? this.#ecosystemOf(mention);
     if (!ecosystem) {
       // What no ecosystem could take is no package, and asking for one would not help.

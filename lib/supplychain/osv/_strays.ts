@@ -7,12 +7,16 @@ import { counted } from "../../platform/prose.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import type { Problem } from "../inventory/types.ts";
 
+const USUAL_DOCUMENT =
+  /^(?:read_?me|(?:un)?licen[cs]e|copying|notice|changelog|changes|contributing|security|authors|notes|todo)\b/i;
+const DOCUMENT = /\.(?:md|markdown|rst|adoc|html?)$/i;
 /** What a shared folder or a repository has beside its data, by name. */
 const FURNITURE: readonly RegExp[] = [
   /^\./,
-  /^(?:read_?me|(?:un)?licen[cs]e|copying|notice|changelog|changes|contributing|security|authors|notes|todo)\b/i,
+  USUAL_DOCUMENT,
+  DOCUMENT,
   /^(?:(?:code)?owners|maintainers|version|(?:make|just|docker|jenkins)file|thumbs\.db|desktop\.ini|sha\d+sums)$/i,
-  /\.(?:md|markdown|rst|adoc|html?|sh|bash|ps1|bat|py|rb|[cm]?[jt]s|png|jpe?g|gif|svg|pdf|toml|log|lock)$/i,
+  /\.(?:sh|bash|ps1|bat|py|rb|[cm]?[jt]s|png|jpe?g|gif|svg|pdf|toml|log|lock)$/i,
   /\.(?:sig|asc|minisig|sigstore|bundle|pem|pub|sha\d+|md5)$/i,
 ];
 /** The ending of an editor's or a merge's copy of a file. */
@@ -20,7 +24,8 @@ const COPY = /(?:~|\.(?:bak|orig|old))$/i;
 /** A file that is being written, such as a draft of hermes' own. */
 const DRAFT = /^\..*\.(?:tmp|sw[a-p])$|^#.*#$/;
 /** A line that starts with a package and its version, or with a purl. */
-const LISTED = /^[\s\d.)*+|`"'-]*(?:pkg:\w+\/|@?[a-z][\w./-]*[`"' ]*(?:@|==|[,;:|(\t])[\s`"'=]*v?\d+\.\d+)/i;
+const LISTED =
+  /^[\s\d.)*+|`"'-]*(?:pkg:\w+\/|(?!version\b|rev\b)@?[a-z][\w./-]*[`"' ]*(?:@|==|[,;:|(\t])[\s`"'=]*v?\d+\.\d+)/i;
 const MAX_NAMED = 10;
 
 export function looksLikeJson(text: string): boolean {
@@ -48,16 +53,17 @@ function cureFor(path: string): string | undefined {
   const text = quietly(() => readText(path, 4 * MIB)) ?? "";
   if (looksLikeJson(text) && text.includes('"affected"'))
     return name.startsWith(".") ? "rename it to NAME.json, with no dot in front" : "rename it to end in .json";
-  if (FURNITURE.some((pattern) => pattern.test(name)) && !isList(text)) return undefined;
+  if (FURNITURE.some((pattern) => pattern.test(name)) && !holdsList(name, text)) return undefined;
   return "give a list of packages to hermes advisories add, then move the file out of this folder";
 }
 
-/** Whether text is plainly a list of packages, and does not just mention or show one. */
-function isList(text: string): boolean {
-  const lines = text
-    .replace(/^```.*?^```/gms, "")
+/** Whether a file plainly lists packages, and does not just mention or show one. */
+function holdsList(name: string, text: string): boolean {
+  // A page of another name may be a saved report, with its list among much prose.
+  const isReport = DOCUMENT.test(name) && !USUAL_DOCUMENT.test(name);
+  const lines = (isReport ? text : text.replace(/^```.*?^```/gms, ""))
     .split("\n")
     .filter((line) => /\w/.test(line) && !line.startsWith("#"));
   const listed = lines.filter((line) => LISTED.test(line.slice(0, 300))).length;
-  return listed > 0 && listed * 2 >= lines.length;
+  return listed > 0 && (listed * 2 >= lines.length || (isReport && listed >= 3));
 }

@@ -33,16 +33,19 @@ export function readTeamAdvisories(
   const newest = new Map<string, OsvRecord>();
   const problems: Problem[] = [];
   let updated = 0;
-  const take = (record: OsvRecord, saved: () => number): void => {
+  const take = (record: OsvRecord, isNamed: boolean, saved: () => number): void => {
     const earlier = newest.get(record.id);
     const time = modifiedAt(record);
     if (!earlier || time > modifiedAt(earlier)) newest.set(record.id, record);
     else if (time === modifiedAt(earlier) && !record.withdrawn) newest.set(record.id, joined(earlier, record));
+    // A file that was named itself is meant to count, and without a date it is no older revision.
+    else if (isNamed && time === 0 && !record.withdrawn && !earlier.withdrawn)
+      newest.set(record.id, joined(record, earlier));
     updated = Math.max(updated, time || saved());
   };
-  for (const { team, created } of receipts) for (const record of team) take(record, () => created);
-  for (const { path, record } of teamRecordsByFile(home, settings, problems))
-    take(record, () => statSync(path).mtimeMs);
+  for (const { team, created } of receipts) for (const record of team) take(record, true, () => created);
+  for (const { path, record, isNamed } of teamRecordsByFile(home, settings, problems))
+    take(record, isNamed, () => statSync(path).mtimeMs);
   return { records: [...newest.values()], updated, problems };
 }
 
@@ -51,7 +54,7 @@ export function* teamRecordsByFile(
   home: Home,
   settings: Settings,
   problems: Problem[],
-): Generator<{ path: string; record: OsvRecord }> {
+): Generator<{ path: string; record: OsvRecord; isNamed: boolean }> {
   const usual = [home.managed, home.root, home.profile].map((folder) => join(folder, "advisories"));
   const named = settings["security.advisory_paths"].map((path) => resolve(home.profile, expandTilde(path, home.user)));
   const starts = new Set([...usual.filter(existsSync), ...named]);
@@ -66,7 +69,8 @@ export function* teamRecordsByFile(
       problems.push({ path: start, message: `more than ${MAX_FILES} files; join them into lists of records` });
       continue;
     }
-    for (const path of files) for (const record of recordsOfFile(path, problems)) yield { path, record };
+    for (const path of files)
+      for (const record of recordsOfFile(path, problems)) yield { path, record, isNamed: path === start };
     problems.push(...strayProblems(others.filter((path) => !starts.has(path))));
   }
 }
