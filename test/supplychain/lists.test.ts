@@ -112,6 +112,7 @@ test.each([
   ["Ecosystem,Namespace,Name,Version\nnpm,acme,log,1.0.0\nPYPI,,b,2", ["npm @acme/log 1.0.0", "PyPI b 2"]],
   ["npm package,version\nnpm,1.0.0\npackage,2.0.0", ["npm npm 1.0.0", "npm package 2.0.0"]],
   ["Worm 2.0\nname,version,registry\na_b_,1.0,pip", ["PyPI a_b_ 1.0"]],
+  ["npm package,version\n-x,1.0.0\n404,1.0.0", ["npm -x 1.0.0", "npm 404 1.0.0"]],
   ["purl,note\npkg:gem/a@1.0,bad", ["RubyGems a 1.0"]],
   ["code.example/acme/log v1.2.3", ["Go code.example/acme/log 1.2.3"]],
   ["GitHub Actions:\nacme/build@v4", ["GitHub Actions acme/build v4"]],

@@ -80,9 +80,12 @@ export function mentionsInRow(written: readonly string[], header: Header): Menti
   const ecosystem = stated === undefined ? header.ecosystem : ecosystemCalled(stated);
   if (stated !== undefined && !ecosystem)
     throw new FormatError(`"${stated.slice(0, 40)}" is not among ${ECOSYSTEMS.join(", ")}`);
-  if (!cells[header.nameAt]) throw new FormatError("the package's name is missing");
+  const name = cells[header.nameAt];
+  if (!name) throw new FormatError("the package's name is missing");
   const [scope] = under("scope");
-  return mentionsIn(cells[header.nameAt] ?? "").map((mention) => ({
+  // Under its title a word is a name, even one such as "-x" or "1.0" that a line could not be trusted with.
+  const mentions: Mention[] = /^@?[\w.~/-]+$/.test(name) ? [{ name, joint: "", versions: "" }] : mentionsIn(name);
+  return mentions.map((mention) => ({
     name: mention.name,
     scope: /[/:]/.test(mention.name) ? undefined : scope,
     joint: mention.joint,
