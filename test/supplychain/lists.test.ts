@@ -181,3 +181,8 @@ test("no line with a release is lost in silence, and nothing stored could fail a
     }),
   );
 });
+
+test("a table without names makes none up from another column", () => {
+  expect(read("Version,Finder\n1.0.0,sam", "npm").rows).toEqual([]);
+  expect(read("Published,Version\n2027-01-15,1.0.0", "npm").rows).toEqual([]);
+});

@@ -47,7 +47,8 @@ export function headerIn(line: string): Header | undefined {
         .toLowerCase(),
     );
     const roles = titles.map((title) => ROLES.find(([, pattern]) => pattern.test(title))?.[0]);
-    const unnamed = roles.includes("version") ? titles.findIndex((title, at) => title && !roles[at]) : -1;
+    // Names under a title that is not known stand just before their versions.
+    const unnamed = titles.findLastIndex((title, at) => title && !roles[at] && at < roles.indexOf("version"));
     const nameAt = [roles.indexOf("name"), roles.indexOf("label"), unnamed].find((at) => at >= 0);
     if (nameAt === undefined || titles.filter(Boolean).length < 2) continue;
     const words = titles[nameAt]?.split(" ").slice(0, -1) ?? [];
@@ -84,7 +85,8 @@ export function mentionsInRow(written: readonly string[], header: Header): Menti
   if (!name) throw new FormatError("the package's name is missing");
   const [scope] = under("scope");
   // Under its title a word is a name, even one such as "-x" or "1.0" that a line could not be trusted with.
-  const mentions: Mention[] = /^@?[\w.~/-]+$/.test(name) ? [{ name, joint: "", versions: "" }] : mentionsIn(name);
+  const mentions: Mention[] =
+    header.roles[header.nameAt] && /^@?[\w.~/-]+$/.test(name) ? [{ name, joint: "", versions: "" }] : mentionsIn(name);
   return mentions.map((mention) => ({
     name: mention.name,
     scope: /[/:]/.test(mention.name) ? undefined : scope,
