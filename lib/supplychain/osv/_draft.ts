@@ -5,9 +5,10 @@ import { decodeText, readText } from "../../platform/read.ts";
 import { openZip } from "../../platform/zip.ts";
 import type { Problem } from "../inventory/types.ts";
 import { type Ecosystem, ecosystemNamed } from "../package.ts";
+import { FeedWriter } from "./_feed-writer.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import { rowsOf } from "./rows.ts";
 
 /** The OSV records that an update has read: the latest revision of each. */
 export class Draft {
@@ -17,8 +18,9 @@ export class Draft {
   readonly newest = new Map<Ecosystem, number>();
   count = 0;
   withdrawals = 0;
-  /** Each record's rows, as JSON, which takes less memory. */
-  readonly #rows = new Map<string, string>();
+  readonly writer = new FeedWriter();
+  /** The number of each record's first row. */
+  readonly #firstRows = new Map<string, number>();
 
   /** Takes in the records of one JSON file. */
   addFile(path: string, read: () => string): void {
@@ -36,20 +38,11 @@ export class Draft {
     );
     if (ecosystem && another === undefined)
       this.newest.set(ecosystem, Math.max(this.newest.get(ecosystem) ?? 0, modified));
-    const [earlier] = this.#rowsOf(record.id);
-    if (!earlier || earlier[2] < modified) this.#rows.set(record.id, JSON.stringify(rowsOf(record)));
-  }
-
-  /** Hands over every row, and forgets it. */
-  *takeRows(): Generator<Row> {
-    for (const id of this.#rows.keys()) {
-      yield* this.#rowsOf(id);
-      this.#rows.delete(id);
-    }
-  }
-
-  #rowsOf(id: string): Row[] {
-    return JSON.parse(this.#rows.get(id) ?? "[]");
+    const earlier = this.#firstRows.get(record.id);
+    if (earlier !== undefined && this.writer.rowAt(earlier)[2] >= modified) return;
+    if (earlier !== undefined) this.writer.dropRecordAt(earlier);
+    const [first = 0] = rowsOf(record).map((row) => this.writer.add(row));
+    this.#firstRows.set(record.id, first);
   }
 }
 

@@ -5,7 +5,7 @@ import { FormatError } from "../../platform/errors.ts";
 import { type Feed, NewerFeedError, PartSchema } from "./feed.ts";
 import { hasMalwareId } from "./malware.ts";
 import { recordFrom } from "./record.ts";
-import { clearingRow, malwareRowsOf, type Row } from "./rows.ts";
+import { clearingRow, ecosystemIn, malwareRowsOf, type Row } from "./rows.ts";
 
 /** It lacks RustSec's malware, so crates.io has to be read whole again. */
 const PARTS = `SELECT ecosystem, iif(ecosystem = 'crates.io', NULL, origin) AS origin,
@@ -34,13 +34,18 @@ export function openVersion1(path: string): Feed {
     }
   }
 
+  const rowsMentioning = (id: string): Generator<Row> =>
+    select("instr(lower(id || ' ' || aliases), ?)", "instr(lower(id), ?)", id.toLowerCase());
+
   return {
     parts: check(v.array(PartSchema), database.query(PARTS).all()),
     receipts: [],
     rowsFor: (keys) => [...select(`package ${LISTED}`, `id ${LISTED}`, JSON.stringify(keys))],
-    rows(mentioning = "") {
-      if (mentioning === "" && pragma("integrity_check(1)") !== "ok") throw new FormatError("it is damaged");
-      return select("instr(lower(id || ' ' || aliases), ?)", "instr(lower(id), ?)", mentioning.toLowerCase());
+    rowsMentioning,
+    rowsOutside: (ecosystems) =>
+      rowsMentioning("").filter(([key]) => !ecosystems.some((ecosystem) => ecosystem === ecosystemIn(key))),
+    verify() {
+      if (pragma("integrity_check(1)") !== "ok") throw new FormatError("it is damaged");
     },
     close: () => database.close(),
   };

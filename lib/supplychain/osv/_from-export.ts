@@ -5,8 +5,8 @@ import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
 import { Draft, importPath, type OnProgress } from "./_draft.ts";
 import { type Installed, type Intake, originOf } from "./_intake.ts";
 import { fetchChanges, fetchZip, type MirrorJob } from "./_mirror.ts";
+import type { Feed } from "./feed.ts";
 import { openBuiltInFeed } from "./feed-file.ts";
-import { isMalwareRow, type Row } from "./rows.ts";
 
 export interface ExportRequest {
   /** Those to fetch from an export; undefined for all. */
@@ -67,7 +67,7 @@ async function fetchFolders(
 ): Promise<Changes> {
   const changes: Changes = new Map();
   const followed = feed && !isFull ? parts.filter((part) => part.origin === origin) : [];
-  const revisions = revisionsOf(followed.length > 0 && feed ? feed.rows() : []);
+  const revisions = revisionsIn(followed.length > 0 ? feed : undefined);
   const isNew = (id: string, modified: number): boolean => modified > (revisions.get(id) ?? 0);
   for (const ecosystem of ecosystems) {
     const folder = `${base}/${encodeURIComponent(ecosystem)}`;
@@ -80,14 +80,8 @@ async function fetchFolders(
   if (changes.size === 0) return changes;
 
   // A whole archive shows a withdrawal by the record's absence, but that does not reach the built-in feed.
-  const isFollowing = changes.values().some((change) => change !== "all");
-  const held = revisionsOf(
-    [isFollowing ? feed : undefined, openBuiltInFeed()]
-      .values()
-      .flatMap((each) => each?.rows() ?? [])
-      .filter(isMalwareRow),
-  );
-  if (held.size > 0) await fetchWithdrawals(job, base, held, isFollowing);
+  const held = [revisions, revisionsIn(openBuiltInFeed())].filter(({ size }) => size > 0);
+  if (held.length > 0) await fetchWithdrawals(job, base, held, revisions.size > 0);
   return changes;
 }
 
@@ -95,17 +89,21 @@ async function fetchFolders(
 async function fetchWithdrawals(
   job: MirrorJob,
   base: string,
-  held: ReadonlyMap<string, number>,
+  held: readonly ReadonlyMap<string, number>[],
   mayTakeArchive: boolean,
 ): Promise<void> {
   const folder = `${base}/${encodeURIComponent(NO_ECOSYSTEM)}`;
-  const isNew = (id: string, modified: number): boolean => modified > (held.get(id) ?? Number.POSITIVE_INFINITY);
+  const isNew = (id: string, modified: number): boolean => {
+    const known = held.flatMap((revisions) => revisions.get(id) ?? []);
+    return known.length > 0 && modified > Math.max(...known);
+  };
   const changed = await fetchChanges(job, folder, NO_ECOSYSTEM, { since: 0, isNew });
   if (changed === undefined && mayTakeArchive) await fetchZip(job, `${folder}/all.zip`, `${NO_ECOSYSTEM}/all.zip`);
 }
 
-function revisionsOf(rows: Iterable<Row>): Map<string, number> {
-  return new Map(Iterator.from(rows).map(([, id, modified]) => [id, modified]));
+/** When each record of a feed was modified. */
+function revisionsIn(feed: Feed | undefined): Map<string, number> {
+  return new Map(Iterator.from(feed?.rowsOutside([]) ?? []).map(([, id, modified]) => [id, modified]));
 }
 
 /** Warns of the ecosystems that an export lacks. Throws if one was asked for, or is npm, which has nearly all malware. */
@@ -149,5 +147,5 @@ function intakeOf({ draft, changes, origin, isAddition }: Read, installed: Insta
     const asOf = isAddition ? 0 : BUSY.includes(ecosystem) ? newest : Math.max(newestOfAll, before?.asOf ?? 0);
     return { ecosystem, origin: problem ? null : origin, newest, asOf, fetched: now.getTime() };
   });
-  return { rows: draft.takeRows(), parts, changes, replaced, isPartial: isAddition, problems, warnings: [] };
+  return { writer: draft.writer, parts, changes, replaced, isPartial: isAddition, problems, warnings: [] };
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../../platform/errors.ts";
+import { FeedWriter } from "./_feed-writer.ts";
 import type { Installed, Intake } from "./_intake.ts";
 import type { SnapshotReceipt } from "./feed.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -42,8 +43,10 @@ export function intakeOfSnapshot(
   // A feed that OSV's export or another snapshot has filled may well be ahead of this one.
   const isBehind = behind !== undefined && !isForced && !installed.isDamaged;
   const taken = isBehind ? [] : parts;
+  const writer = new FeedWriter();
+  if (!isBehind) for (const row of snapshot.rows) writer.add(row);
   return {
-    rows: isBehind ? [] : snapshot.rows,
+    writer,
     parts: taken,
     changes: new Map(taken.map(({ ecosystem }) => [ecosystem, "all"])),
     replaced: taken.map(({ ecosystem }) => ecosystem),

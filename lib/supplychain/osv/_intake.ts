@@ -1,8 +1,8 @@
 // What an update takes in, whatever it is read from.
 import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
+import type { FeedWriter } from "./_feed-writer.ts";
 import type { Feed, FeedContents, FeedPart, SnapshotReceipt } from "./feed.ts";
-import type { Row } from "./rows.ts";
 
 /** The feed that an update starts from. */
 export interface Installed extends FeedContents {
@@ -12,7 +12,8 @@ export interface Installed extends FeedContents {
 }
 
 export interface Intake {
-  readonly rows: Iterable<Row>;
+  /** It holds the rows that were read. */
+  readonly writer: FeedWriter;
   readonly parts: readonly Omit<FeedPart, "records">[];
   /** For each ecosystem that was updated: how many records changed, or that all were read anew. */
   readonly changes: ReadonlyMap<Ecosystem, number | "all">;

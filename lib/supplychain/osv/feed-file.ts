@@ -4,8 +4,9 @@ import { dirname } from "node:path";
 import * as v from "valibot";
 import { check, parseJson } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
+import { lazy } from "../../platform/lazy.ts";
 import { openVersion1 } from "./_feed-version-1.ts";
-import { BUCKET_ENTRY_BYTES, FEED_MARK, FEED_VERSION, hashOf, mayBeIn } from "./_layout.ts";
+import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION, hashOf, mayBeIn } from "./_layout.ts";
 import {
   BUILT_IN_FEED,
   type Feed,
@@ -17,7 +18,9 @@ import {
 } from "./feed.ts";
 import { type Row, RowSchema } from "./rows.ts";
 
-/** Bytes that can be read in pieces. A piece past the end comes back short. */
+const SMALL_PIECE_BYTES = 32_768;
+
+/** Bytes that can be read in pieces. A piece past the end comes back short, and a small one is valid until the next. */
 interface Store {
   readonly size: number;
   readonly read: (start: number, length: number) => Buffer;
@@ -29,7 +32,6 @@ const HeaderSchema = v.object({
   receipts: v.array(ReceiptSchema),
   buckets: v.number(),
   indexBytes: v.number(),
-  indexCrc: v.number(),
   rowBytes: v.number(),
 });
 
@@ -81,8 +83,10 @@ function storeAt(path: string): Store {
     closeSync(fd);
     throw new FormatError("not a regular file");
   }
+  const reused = Buffer.allocUnsafe(SMALL_PIECE_BYTES);
   const read = (start: number, length: number): Buffer => {
-    const bytes = Buffer.allocUnsafe(Math.min(length, stats.size));
+    const bytes =
+      length > reused.length ? Buffer.allocUnsafe(Math.min(length, stats.size)) : reused.subarray(0, length);
     return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
   };
   return { size: stats.size, read, close: () => closeSync(fd) };
@@ -102,25 +106,27 @@ function feedIn(store: Store): Feed {
   if (mark !== FEED_MARK) throw new DamagedFeedError("it does not begin as a feed does");
   const header = check(HeaderSchema, parseJson(checked(line.length, Number(length), Number(crc)).toString()));
   contents = { parts: header.parts, receipts: header.receipts };
-  const indexStart = line.length + Number(length);
-  const rowStart = indexStart + header.indexBytes;
-  if (store.size !== rowStart + header.rowBytes) throw new DamagedFeedError("cut short, or added to", contents);
+  const rowStart = line.length + Number(length);
+  const indexStart = rowStart + header.rowBytes;
+  const indexEnd = indexStart + header.indexBytes;
+  if (store.size !== indexEnd + CHECKSUM_BYTES) throw new DamagedFeedError("cut short, or added to", contents);
 
-  let loaded: Buffer | undefined;
-  const index = (): Buffer => {
-    loaded ??= checked(indexStart, header.indexBytes, header.indexCrc);
-    return loaded;
-  };
-  const linesIn = (bucket: number): string => {
+  const index = lazy(() => {
+    const bytes = checked(indexStart, header.indexBytes, Number(store.read(indexEnd, CHECKSUM_BYTES).toString()));
+    return bytes.length > SMALL_PIECE_BYTES ? bytes : Buffer.from(bytes);
+  });
+  const bytesIn = (bucket: number): Buffer => {
     const at = bucket * BUCKET_ENTRY_BYTES;
     const start = bucket === 0 ? 0 : index().readUInt32LE(at - BUCKET_ENTRY_BYTES);
-    return checked(rowStart + start, index().readUInt32LE(at) - start, index().readUInt32LE(at + 4)).toString();
+    return checked(rowStart + start, index().readUInt32LE(at) - start, index().readUInt32LE(at + 4));
   };
-  const rowsIn = (lines: string, isWanted: (line: string) => boolean): Row[] =>
-    lines
-      .split("\n")
-      .filter((each) => each !== "" && isWanted(each))
-      .map((each) => check(RowSchema, parseJson(each)));
+  const rowOf = (text: string): Row => check(RowSchema, parseJson(text));
+  /** The rows of the whole feed whose lines begin like the pattern. */
+  function* rowsLike(pattern: string): Generator<Row> {
+    const lines = new RegExp(`\\n${pattern}[^\\n]+`, "gi");
+    for (let bucket = 0; bucket < header.buckets; bucket++)
+      yield* (bytesIn(bucket).toString().match(lines) ?? []).map(rowOf);
+  }
 
   return {
     ...contents,
@@ -128,15 +134,16 @@ function feedIn(store: Store): Feed {
       const filter = index().subarray(header.buckets * BUCKET_ENTRY_BYTES);
       return [...new Set(keys.filter((key) => mayBeIn(filter, hashOf(key))))].flatMap((key) => {
         const start = `[${JSON.stringify(key)},`;
-        return rowsIn(linesIn(hashOf(key) % header.buckets), (each) => each.startsWith(start));
+        const lines = bytesIn(hashOf(key) % header.buckets)
+          .toString()
+          .split("\n");
+        return lines.filter((each) => each.startsWith(start)).map(rowOf);
       });
     },
-    *rows(mentioning) {
-      const mention = new RegExp(mentioning === undefined ? "" : `"${RegExp.escape(mentioning)}"`, "i");
-      for (let bucket = 0; bucket < header.buckets; bucket++) {
-        const lines = linesIn(bucket);
-        if (mention.test(lines)) yield* rowsIn(lines, (each) => mention.test(each));
-      }
+    rowsMentioning: (id) => rowsLike(`[^\\n]*?"${RegExp.escape(id)}"`),
+    rowsOutside: (ecosystems) => rowsLike(ecosystems.map((each) => `(?!\\["${RegExp.escape(each)} )`).join("")),
+    verify() {
+      for (let bucket = 0; bucket < header.buckets; bucket++) bytesIn(bucket);
     },
     close: store.close,
   };

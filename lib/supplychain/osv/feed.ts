@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { FormatError } from "../../platform/errors.ts";
-import { ECOSYSTEMS } from "../package.ts";
+import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
 import { RecordSchema } from "./record.ts";
 import { type Row, Time } from "./rows.ts";
 
@@ -54,8 +54,10 @@ export interface FeedContents {
 /** A copy of OSV's malware records. It is never changed, only replaced, so reading needs no lock. Damage throws. */
 export interface Feed extends FeedContents {
   readonly rowsFor: (keys: readonly string[]) => Row[];
-  /** Reads the whole feed. With an id, rows that do not mention it, in any case, may be left out. */
-  readonly rows: (mentioning?: string) => Iterable<Row>;
+  /** These three read the whole feed. This one gives at least the rows that mention an id, in any case. */
+  readonly rowsMentioning: (id: string) => Iterable<Row>;
+  readonly rowsOutside: (ecosystems: readonly Ecosystem[]) => Iterable<Row>;
+  readonly verify: () => void;
   readonly close: () => void;
 }
 

@@ -87,7 +87,9 @@ export class Feeds {
 
   /** The rows that count: all of them, or at least those that mention an id. */
   rows(mentioning?: string): Row[] {
-    return this.#latest(this.#fromEach((feed) => feed.rows(mentioning))).map(({ row }) => row);
+    return this.#latest(
+      this.#fromEach((feed) => (mentioning === undefined ? feed.rowsOutside([]) : feed.rowsMentioning(mentioning))),
+    ).map(({ row }) => row);
   }
 
   close(): void {
@@ -136,6 +138,6 @@ function otherRevisions(feed: Feed, found: readonly Entry[]): Row[] {
     const cleared = feed.rowsFor([id]);
     // Finding a correction takes the whole feed, so it is looked for only where it can be.
     const isNewer = feed.parts.some(({ ecosystem, asOf }) => ecosystem === ecosystemIn(key) && asOf > modified);
-    return cleared.length > 0 || !isNewer ? cleared : [...feed.rows(id)];
+    return cleared.length > 0 || !isNewer ? cleared : [...feed.rowsMentioning(id)];
   });
 }

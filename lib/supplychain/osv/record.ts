@@ -61,9 +61,11 @@ const AffectedSchema = v.object({
   ecosystem_specific: Specific,
 });
 
+export const RECORD_ID = /^[A-Za-z\d][\w.:-]{0,199}$/;
+
 export const RecordId: v.GenericSchema<string> = v.pipe(
   v.string(),
-  v.regex(/^[A-Za-z\d][\w.:-]{0,199}$/, "expected an id such as ACME-2027-1"),
+  v.regex(RECORD_ID, "expected an id such as ACME-2027-1"),
 );
 
 export const RecordSchema = v.object({

@@ -7,13 +7,17 @@ import { isMalware } from "./malware.ts";
 import { modifiedAt, type OsvRecord, RangeSchema, RecordId, recordFrom } from "./record.ts";
 import { statedSeverity } from "./severity.ts";
 
-/** A time in milliseconds. */
-export const Time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
+/** Whether a value is a time in milliseconds. */
+export function isTime(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= 8.64e15;
+}
+
+export const Time: v.GenericSchema<number> = v.custom<number>(isTime, "expected a time");
 
 const Text = v.optional(v.string());
 const Texts = v.optional(v.array(v.string()));
 
-const FactsSchema = v.object({
+export const FactsSchema = v.object({
   /** Absent if the key spells it. */
   name: Text,
   /** Both are absent if every version is malware. */
@@ -44,7 +48,7 @@ export function clearingRow(id: string, modified: number, isWithdrawn: boolean):
 
 /** The ecosystem in a package's key. Undefined for an id, and for one that only a later hermes knows. */
 export function ecosystemIn(key: string): Ecosystem | undefined {
-  return ECOSYSTEMS.find((ecosystem) => key.startsWith(ecosystem) && key[ecosystem.length] === " ");
+  return ECOSYSTEMS.find((ecosystem) => key[ecosystem.length] === " " && key.startsWith(ecosystem));
 }
 
 export function rowsOf(record: OsvRecord): Row[] {

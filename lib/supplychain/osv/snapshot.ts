@@ -12,8 +12,8 @@ import { byteSize } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
 import { DAY_MS } from "../../platform/time.ts";
 import { NewerFeedError, PartSchema, partsOf } from "./feed.ts";
-import { RecordSchema } from "./record.ts";
-import { isMalwareRow, type Row, RowSchema, Time } from "./rows.ts";
+import { RECORD_ID, RecordSchema } from "./record.ts";
+import { FactsSchema, isMalwareRow, isTime, type Row, Time } from "./rows.ts";
 
 const SNAPSHOT_MARK = "hermes-snapshot ";
 const VERSION = 1;
@@ -21,15 +21,30 @@ const VERSION = 1;
 export const MAX_SNAPSHOT_BYTES: number = 256 * MIB;
 /** How many of the newest records keep their description and links. For all of them, those would triple the size. */
 const DESCRIBED = 2000;
-const ROWS_IN_A_LINE = 4096;
+const ROWS_IN_A_LINE = 2048;
 
 const HeaderSchema = v.object({
   created: Time,
   parts: partsOf(v.pick(PartSchema, ["ecosystem", "newest", "asOf"])),
   team: v.array(RecordSchema),
 });
-const Column = v.array(v.unknown());
-const Columns = v.tuple([Column, Column, Column, Column]);
+/** Most rows have no facts of their own, and an object is slow to check. */
+const NO_FACTS = 0;
+
+/** A list that is checked where it is. `v.array` would copy it, and make an object for each item. */
+function columnOf<T>(isItem: (item: unknown) => item is T): v.GenericSchema<T[]> {
+  return v.custom<T[]>((list) => Array.isArray(list) && list.every(isItem), "a row is malformed");
+}
+
+const Columns = v.pipe(
+  v.tuple([
+    columnOf((key): key is string => typeof key === "string"),
+    columnOf((id): id is string => typeof id === "string" && RECORD_ID.test(id)),
+    columnOf(isTime),
+    columnOf((facts): facts is typeof NO_FACTS | Row[3] => facts === NO_FACTS || v.is(FactsSchema, facts)),
+  ]),
+  v.check((columns) => columns.every(({ length }) => length === columns[0].length), "its lists differ in length"),
+);
 
 export type Snapshot = v.InferOutput<typeof HeaderSchema> & { readonly rows: Iterable<Row> };
 
@@ -42,7 +57,8 @@ export function packSnapshot({ rows, parts, created, team }: Snapshot): Buffer {
   const lines = [JSON.stringify(check(HeaderSchema, { created, parts, team }))];
   for (let start = 0; start < kept.length; start += ROWS_IN_A_LINE) {
     const some = kept.slice(start, start + ROWS_IN_A_LINE);
-    lines.push(JSON.stringify([0, 1, 2, 3].map((column) => some.map((row) => row[column]))));
+    const facts = some.map((row) => (JSON.stringify(row[3]) === "{}" ? NO_FACTS : row[3]));
+    lines.push(JSON.stringify([...[0, 1, 2].map((column) => some.map((row) => row[column])), facts]));
   }
   const packed = Bun.zstdCompressSync(`${lines.join("\n")}\n`, { level: 19 });
   return Buffer.concat([Buffer.from(`${SNAPSHOT_MARK}${VERSION} ${Bun.SHA256.hash(packed, "hex")}\n`), packed]);
@@ -74,7 +90,7 @@ export function unpackSnapshot(bytes: Buffer): Snapshot {
   const header = check(HeaderSchema, parseJson(lines.next().value ?? ""));
   const rows = lines.flatMap((each) => {
     const [keys, ids, times, facts] = check(Columns, parseJson(each));
-    return keys.map((key, at) => check(RowSchema, [key, ids[at], times[at], facts[at]]));
+    return keys.map((key, at): Row => [key, ids[at] ?? "", times[at] ?? 0, facts[at] || {}]);
   });
   return { ...header, rows };
 }

@@ -7,7 +7,6 @@ import { causeOf, ExpectedError, Failure, failingAs } from "../../platform/error
 import { withLock } from "../../platform/lock.ts";
 import { counted } from "../../platform/prose.ts";
 import { namesIn, readBytes } from "../../platform/read.ts";
-import { FeedWriter } from "./_feed-writer.ts";
 import { type ExportRequest, intakeOfPath, intakeOfUrl } from "./_from-export.ts";
 import { BY_HAND, intakeOfSnapshot } from "./_from-snapshot.ts";
 import { type Installed, type Intake, originOf } from "./_intake.ts";
@@ -82,7 +81,7 @@ function installedAt(path: string): Installed {
   let feed: Installed["feed"];
   try {
     feed = openFeed(path);
-    for (const _ of feed?.rows() ?? []);
+    feed?.verify();
     return feed
       ? { parts: feed.parts, receipts: feed.receipts, feed, isDamaged: false }
       : { ...nothing, isDamaged: false };
@@ -118,11 +117,9 @@ const ONLY_FOR_MIRRORS = "--ecosystem only chooses what a mirror is asked for; a
 
 function publish(intake: Intake, installed: Installed, request: UpdateRequest): Updated {
   const { home, ecosystems, isForced, onProgress } = request;
-  const { receipt, changes, problems } = intake;
+  const { writer, receipt, changes, problems } = intake;
   onProgress?.(() => "Indexing");
-  const writer = new FeedWriter();
-  for (const row of intake.rows) writer.add(row);
-  writer.carryOver(installed.feed?.rows() ?? [], intake.replaced);
+  writer.carryOver(installed.feed?.rowsOutside(intake.replaced) ?? []);
   const others = installed.isDamaged ? [] : installed.parts.filter(({ ecosystem }) => !changes.has(ecosystem));
   const after = {
     parts: [...intake.parts, ...others].map((part) => ({ ...part, records: writer.recordsOf(part.ecosystem) })),
