@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expandTilde } from "../../lib/config/home.ts";
 import { Failure, quietly, UsageError } from "../../lib/platform/errors.ts";
-import { declaredSnapshots, fetchSnapshot } from "../../lib/supplychain/osv/signed-snapshots.ts";
-import { type Updated, type UpdateRequest, updateFeed } from "../../lib/supplychain/osv/update.ts";
+import { declaredSnapshots, fetchSnapshot } from "../../lib/supplychain/feed/signed-snapshots.ts";
+import { type Updated, type UpdateRequest, updateFeed } from "../../lib/supplychain/feed/update.ts";
 import type { Context } from "./context.ts";
 import { httpClientFor } from "./network.ts";
 

@@ -15,7 +15,7 @@ export async function refreshIfDue(context: Context): Promise<void> {
   // The hermes that runs a firewall has already seen to the feed.
   if (maxAgeMs === 0 || offline || isBehindFirewall(env)) return;
   try {
-    const { isRefreshDue } = await import("../../lib/supplychain/osv/refresh.ts");
+    const { isRefreshDue } = await import("../../lib/supplychain/feed/refresh.ts");
     if (isRefreshDue(home, maxAgeMs, now) && isOwn(home)) await start(context);
   } catch (error) {
     messages.warn(`the feed's refresh could not be started: ${causeOf(error)}`);

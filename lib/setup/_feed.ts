@@ -1,6 +1,6 @@
 import { counted } from "../platform/prose.ts";
 import { daysSince } from "../platform/time.ts";
-import { feedPath, MAX_FEED_DAYS } from "../supplychain/osv/feed.ts";
+import { feedPath, MAX_FEED_DAYS } from "../supplychain/feed/feed.ts";
 import type { Protection } from "./protection.ts";
 import { shortPath } from "./protection.ts";
 

@@ -7,7 +7,7 @@ import { rewriteConfig, updateConfig } from "../config/write.ts";
 import { contentOf, forgetOriginal, originalOf, rememberOriginal } from "../hooks/undo.ts";
 import { landingPath } from "../platform/paths.ts";
 import { timeSince } from "../platform/prose.ts";
-import { lastRefresh } from "../supplychain/osv/refresh.ts";
+import { lastRefresh } from "../supplychain/feed/refresh.ts";
 import type { Health, Protection, SetupSite } from "./protection.ts";
 import { shortPath } from "./protection.ts";
 

@@ -3,10 +3,10 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findHome } from "../../lib/config/home.ts";
 import { Failure } from "../../lib/platform/errors.ts";
-import { BUILT_IN_FEED, feedPath } from "../../lib/supplychain/osv/feed.ts";
-import { Feeds } from "../../lib/supplychain/osv/feeds.ts";
-import { packSnapshot } from "../../lib/supplychain/osv/snapshot.ts";
-import { updateFeed } from "../../lib/supplychain/osv/update.ts";
+import { BUILT_IN_FEED, feedPath } from "../../lib/supplychain/feed/feed.ts";
+import { Feeds } from "../../lib/supplychain/feed/feeds.ts";
+import { packSnapshot } from "../../lib/supplychain/feed/snapshot.ts";
+import { updateFeed } from "../../lib/supplychain/feed/update.ts";
 import { PROJECT_ROOT } from "./compile.ts";
 
 interface BuiltInAdvisories {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from "nod
 import { refreshIfDue } from "../../cmd/cli/refresh.ts";
 import { findHome } from "../../lib/config/home.ts";
 import { loadConfig } from "../../lib/config/load.ts";
-import { isRefreshDue, lastRefresh, runRefresh } from "../../lib/supplychain/osv/refresh.ts";
+import { isRefreshDue, lastRefresh, runRefresh } from "../../lib/supplychain/feed/refresh.ts";
 import { HERMES, Machine } from "../support/machine.ts";
 import { backdate, osvExport, record } from "../support/osv.ts";
 

@@ -2,12 +2,12 @@ import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { findHome } from "../../lib/config/home.ts";
+import { feedPath } from "../../lib/supplychain/feed/feed.ts";
+import { Feeds } from "../../lib/supplychain/feed/feeds.ts";
+import { recordOf, rowsOf } from "../../lib/supplychain/feed/rows.ts";
+import { packSnapshot, unpackSnapshot } from "../../lib/supplychain/feed/snapshot.ts";
 import { affects } from "../../lib/supplychain/osv/affects.ts";
-import { feedPath } from "../../lib/supplychain/osv/feed.ts";
-import { Feeds } from "../../lib/supplychain/osv/feeds.ts";
 import { recordFrom } from "../../lib/supplychain/osv/record.ts";
-import { recordOf, rowsOf } from "../../lib/supplychain/osv/rows.ts";
-import { packSnapshot, unpackSnapshot } from "../../lib/supplychain/osv/snapshot.ts";
 import { Machine } from "../support/machine.ts";
 import { exportOf, record } from "../support/osv.ts";
 

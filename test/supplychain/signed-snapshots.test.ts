@@ -9,7 +9,7 @@ import {
   declaredSnapshots,
   fetchSnapshot,
   type SnapshotDeclaration,
-} from "../../lib/supplychain/osv/signed-snapshots.ts";
+} from "../../lib/supplychain/feed/signed-snapshots.ts";
 import { Machine } from "../support/machine.ts";
 import { serve } from "../support/network.ts";
 import { cosignKey, ISSUER, mockSigstore } from "../support/signing.ts";

@@ -4,7 +4,7 @@ import { writeAtomically } from "../../../lib/platform/atomic.ts";
 import { UsageError } from "../../../lib/platform/errors.ts";
 import { byteSize } from "../../../lib/platform/prose.ts";
 import { printable, printableJson } from "../../../lib/platform/terminal.ts";
-import { exportSnapshot } from "../../../lib/supplychain/osv/export.ts";
+import { exportSnapshot } from "../../../lib/supplychain/feed/export.ts";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "../../cli/command.ts";
 import { print } from "../../cli/output.ts";
 import { sourcesFor } from "../../cli/sources.ts";

@@ -1,7 +1,7 @@
 import { spanMs } from "../../../lib/config/values.ts";
 import { Failure } from "../../../lib/platform/errors.ts";
 import { counted } from "../../../lib/platform/prose.ts";
-import { runRefresh } from "../../../lib/supplychain/osv/refresh.ts";
+import { runRefresh } from "../../../lib/supplychain/feed/refresh.ts";
 import { type Command, defineCommand, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { runUpdate } from "../../cli/feed-update.ts";

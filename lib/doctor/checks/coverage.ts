@@ -3,8 +3,8 @@
 import type { Home } from "../../config/home.ts";
 import { spanMs } from "../../config/values.ts";
 import { timeSince } from "../../platform/prose.ts";
+import { feedPath } from "../../supplychain/feed/feed.ts";
 import type { Problem } from "../../supplychain/inventory/types.ts";
-import { feedPath } from "../../supplychain/osv/feed.ts";
 import { ECOSYSTEMS, type Package } from "../../supplychain/package.ts";
 import type { AdvisorySources, Answers } from "../../supplychain/sources.ts";
 import type { Coverage } from "../types.ts";

@@ -1,6 +1,6 @@
 import { counted } from "../../platform/prose.ts";
 import { daysSince } from "../../platform/time.ts";
-import { MAX_FEED_DAYS } from "../../supplychain/osv/feed.ts";
+import { MAX_FEED_DAYS } from "../../supplychain/feed/feed.ts";
 import { SOURCE_TITLES, type SourceAge } from "../../supplychain/sources.ts";
 import { INSTRUCTION_FILES } from "../collect/instruction-names.ts";
 import type { Report } from "../types.ts";

@@ -3,7 +3,7 @@ import { type HttpClient, textOf } from "../../net/http/client.ts";
 import { check, isTable, parseJson } from "../../platform/data.ts";
 import { causeOf, Failure, FormatError } from "../../platform/errors.ts";
 import { MIB } from "../../platform/read.ts";
-import { responseTo, StatusError, withRetries } from "./_http.ts";
+import { responseTo, StatusError, withRetries } from "./http.ts";
 import { type OsvRecord, RecordId, recordFrom } from "./record.ts";
 
 export interface Query {

@@ -5,8 +5,8 @@ import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { check, parseJson } from "../../platform/data.ts";
 import { errorCode } from "../../platform/errors.ts";
+import { osvFolder } from "../feed/feed.ts";
 import { compactJson } from "./compact.ts";
-import { osvFolder } from "./feed.ts";
 import { type OsvRecord, recordFrom } from "./record.ts";
 
 interface Cached {

@@ -13,7 +13,7 @@ import { didYouMean } from "../../platform/prose.ts";
 import { readText } from "../../platform/read.ts";
 import { isSameId } from "../advisories/acks.ts";
 import type { Problem } from "../inventory/types.ts";
-import { MAX_RECORD_BYTES, recordsAmong } from "./_files.ts";
+import { MAX_RECORD_BYTES, recordsAmong } from "./files.ts";
 import { type Affected, type Guidance, GuidanceSchema, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 import { teamRecordsByFile } from "./team.ts";
 

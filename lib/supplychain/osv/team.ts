@@ -5,10 +5,10 @@ import type { Settings } from "../../config/schema.ts";
 import { check, valueAt } from "../../platform/data.ts";
 import { noting } from "../../platform/errors.ts";
 import { readText } from "../../platform/read.ts";
+import type { SnapshotReceipt } from "../feed/feed.ts";
 import type { Problem } from "../inventory/types.ts";
-import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
 import { looksLikeJson, strayProblems } from "./_strays.ts";
-import type { SnapshotReceipt } from "./feed.ts";
+import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./files.ts";
 import { GuidanceSchema, guidanceOf, modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
 import { requireSense } from "./sense.ts";
 

@@ -1,7 +1,7 @@
 import { counted } from "../../../platform/prose.ts";
 import { daysSince } from "../../../platform/time.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { feedPath, MAX_FEED_DAYS } from "../../../supplychain/osv/feed.ts";
+import { feedPath, MAX_FEED_DAYS } from "../../../supplychain/feed/feed.ts";
 import type { AdvisorySources } from "../../../supplychain/sources.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost } from "./profile.ts";

@@ -2,9 +2,9 @@
 import * as v from "valibot";
 import { check, parseJson } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
+import { hasMalwareId } from "../osv/malware.ts";
+import { recordFrom } from "../osv/record.ts";
 import { type Feed, NewerFeedError, PartSchema } from "./feed.ts";
-import { hasMalwareId } from "./malware.ts";
-import { recordFrom } from "./record.ts";
 import { clearingRow, ecosystemIn, malwareRowsOf, type Row } from "./rows.ts";
 
 /** It lacks RustSec's malware, so crates.io has to be read whole again. */

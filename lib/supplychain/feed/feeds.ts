@@ -3,10 +3,10 @@ import { causeOf } from "../../platform/errors.ts";
 import { DAY_MS } from "../../platform/time.ts";
 import { nameKey } from "../ecosystems/table.ts";
 import type { Problem } from "../inventory/types.ts";
+import type { OsvRecord } from "../osv/record.ts";
 import type { Package } from "../package.ts";
 import { type Feed, type FeedPart, feedPath, NewerFeedError, type SnapshotReceipt } from "./feed.ts";
-import { openBuiltInFeed, openFeed } from "./feed-file.ts";
-import type { OsvRecord } from "./record.ts";
+import { openBuiltInFeed, openFeed } from "./file.ts";
 import { ecosystemIn, isMalwareRow, type Row, recordOf } from "./rows.ts";
 
 interface Place {

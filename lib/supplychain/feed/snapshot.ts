@@ -11,8 +11,8 @@ import { errorCode, FormatError } from "../../platform/errors.ts";
 import { byteSize } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
 import { DAY_MS } from "../../platform/time.ts";
+import { RECORD_ID, RecordSchema } from "../osv/record.ts";
 import { NewerFeedError, PartSchema, partsOf } from "./feed.ts";
-import { RECORD_ID, RecordSchema } from "./record.ts";
 import { FactsSchema, isMalwareRow, isTime, type Row, Time } from "./rows.ts";
 
 const SNAPSHOT_MARK = "hermes-snapshot ";

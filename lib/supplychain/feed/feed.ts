@@ -3,8 +3,8 @@ import { join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { FormatError } from "../../platform/errors.ts";
+import { RecordSchema } from "../osv/record.ts";
 import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
-import { RecordSchema } from "./record.ts";
 import { type Row, Time } from "./rows.ts";
 
 export const PartSchema = v.object({

@@ -6,7 +6,7 @@ import { Draft, importPath, type OnProgress } from "./_draft.ts";
 import { type Installed, type Intake, originOf } from "./_intake.ts";
 import { fetchChanges, fetchZip, type MirrorJob } from "./_mirror.ts";
 import type { Feed } from "./feed.ts";
-import { openBuiltInFeed } from "./feed-file.ts";
+import { openBuiltInFeed } from "./file.ts";
 
 export interface ExportRequest {
   /** Those to fetch from an export; undefined for all. */

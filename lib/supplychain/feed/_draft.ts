@@ -4,10 +4,10 @@ import { byteSize, counted } from "../../platform/prose.ts";
 import { decodeText, readText } from "../../platform/read.ts";
 import { openZip } from "../../platform/zip.ts";
 import type { Problem } from "../inventory/types.ts";
+import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "../osv/files.ts";
+import { modifiedAt, type OsvRecord, recordFrom } from "../osv/record.ts";
 import { type Ecosystem, ecosystemNamed } from "../package.ts";
-import { FeedWriter } from "./_feed-writer.ts";
-import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "./_files.ts";
-import { modifiedAt, type OsvRecord, recordFrom } from "./record.ts";
+import { FeedWriter } from "./_writer.ts";
 import { rowsOf } from "./rows.ts";
 
 /** The OSV records that an update has read: the latest revision of each. */

@@ -4,10 +4,10 @@ import { type HttpClient, textOf } from "../../net/http/client.ts";
 import { inParallel } from "../../platform/parallel.ts";
 import { byteSize, counted } from "../../platform/prose.ts";
 import { MIB } from "../../platform/read.ts";
+import { MAX_RECORD_BYTES } from "../osv/files.ts";
+import { isAbsent, responseTo, StatusError, withRetries } from "../osv/http.ts";
+import { RecordId } from "../osv/record.ts";
 import { type Draft, importZip, type OnProgress } from "./_draft.ts";
-import { MAX_RECORD_BYTES } from "./_files.ts";
-import { isAbsent, responseTo, StatusError, withRetries } from "./_http.ts";
-import { RecordId } from "./record.ts";
 
 /** What fetching from an export needs. */
 export interface MirrorJob {

@@ -11,7 +11,7 @@ import { type ExportRequest, intakeOfPath, intakeOfUrl } from "./_from-export.ts
 import { BY_HAND, intakeOfSnapshot } from "./_from-snapshot.ts";
 import { type Installed, type Intake, originOf } from "./_intake.ts";
 import { type FeedContents, feedPath, NewerFeedError } from "./feed.ts";
-import { DamagedFeedError, openFeed } from "./feed-file.ts";
+import { DamagedFeedError, openFeed } from "./file.ts";
 import { SNAPSHOT_LIMITS } from "./signed-snapshots.ts";
 import { isSnapshot, MAX_SNAPSHOT_BYTES, unpackSnapshot } from "./snapshot.ts";
 

@@ -1,11 +1,11 @@
 // An OSV record as feeds and snapshots hold it: a row for each package, without what nearly all records share.
 import * as v from "valibot";
+import { coversEverything, entriesByName, versionRanges } from "../osv/affects.ts";
+import { gistOf } from "../osv/compact.ts";
+import { isMalware } from "../osv/malware.ts";
+import { modifiedAt, type OsvRecord, RangeSchema, RecordId, recordFrom } from "../osv/record.ts";
+import { statedSeverity } from "../osv/severity.ts";
 import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
-import { coversEverything, entriesByName, versionRanges } from "./affects.ts";
-import { gistOf } from "./compact.ts";
-import { isMalware } from "./malware.ts";
-import { modifiedAt, type OsvRecord, RangeSchema, RecordId, recordFrom } from "./record.ts";
-import { statedSeverity } from "./severity.ts";
 
 /** Whether a value is a time in milliseconds. */
 export function isTime(value: unknown): value is number {

@@ -1,6 +1,6 @@
 import { Failure } from "../../platform/errors.ts";
-import { FeedWriter } from "./_feed-writer.ts";
 import type { Installed, Intake } from "./_intake.ts";
+import { FeedWriter } from "./_writer.ts";
 import type { SnapshotReceipt } from "./feed.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -5,8 +5,8 @@ import * as v from "valibot";
 import { check, parseJson } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
-import { openVersion1 } from "./_feed-version-1.ts";
 import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION, hashOf, mayBeIn } from "./_layout.ts";
+import { openVersion1 } from "./_version-1.ts";
 import {
   BUILT_IN_FEED,
   type Feed,

@@ -1,7 +1,7 @@
 // What an update takes in, whatever it is read from.
 import type { Problem } from "../inventory/types.ts";
 import type { Ecosystem } from "../package.ts";
-import type { FeedWriter } from "./_feed-writer.ts";
+import type { FeedWriter } from "./_writer.ts";
 import type { Feed, FeedContents, FeedPart, SnapshotReceipt } from "./feed.ts";
 
 /** The feed that an update starts from. */
