@@ -33,6 +33,8 @@ export interface Listing {
   readonly graph?: () => Graph;
   /** Parts that could not be understood, although the rest could. */
   readonly problems?: readonly string[];
+  /** Parts that are sound, but that hermes does not read, such as a computed list. They fail only a strict scan. */
+  readonly unread?: readonly string[];
   /** Evidence that the file is cut short, although it parses. */
   readonly cut?: string | undefined;
   /** Dependencies that would have come after the last entry. */
