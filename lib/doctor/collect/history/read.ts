@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../../../platform/env.ts";
 import { causeOf, failingAs, UsageError } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
@@ -39,11 +39,13 @@ const MAX_PROBLEMS = 20;
 
 /** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
 function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
-  const git = new Git(folder, env);
+  const isBare = isBareRepository(folder);
+  // Only a repository that is named so is read as a bare one.
+  const git = new Git(folder, isBare ? { ...env, GIT_DIR: folder } : env);
   const attempt = <T>(ask: () => T): T => failingAs(UsageError, `--history: ${folder}`, ask);
   // git speaks of real paths, and `folder` may be reached through a link.
   const real = attempt(() => realpathSync(folder));
-  const root = attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));
+  const root = isBare ? real : attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));
   const stashes = stashesOf(git);
   const commits = attempt(() => commitsOf(git, stashes));
   const isExcluded = (file: string): boolean => isIgnored?.(file) ?? false;
@@ -103,6 +105,17 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
   };
 }
 
+function isBareRepository(folder: string): boolean {
+  return ["HEAD", "objects", "refs"].every((name) => isPresent(join(folder, name))) && !isPresent(join(folder, ".git"));
+}
+
+/** Whether a bare repository is itself part of a checkout, as a test's fixture is. Anyone can commit one. */
+function isCommitted(folder: string, env: Env): boolean {
+  return Boolean(
+    new Git(dirname(folder), env).lineIfAny("--literal-pathspecs", "ls-files", "--", join(basename(folder), "HEAD")),
+  );
+}
+
 interface Histories {
   readonly histories: readonly History[];
   readonly problems: readonly Problem[];
@@ -112,7 +125,7 @@ interface Histories {
 const INSTALLED = /[\\/](?:node_modules|(?:site|dist)-packages)[\\/]/;
 
 /**
- * Reads the history of each tree, and of each submodule or other repository among the `visited` folders below it.
+ * Reads the history of each tree, and of each submodule or other repository, bare or not, among the `visited` folders below it.
  * Throws a UsageError for a tree that neither lies in a repository nor holds one.
  */
 export function readHistories(
@@ -120,13 +133,15 @@ export function readHistories(
   visited: readonly string[],
   options: Pick<HistoryRequest, "env" | "onProgress">,
 ): Histories {
-  const roots = visited.filter((folder) => !INSTALLED.test(folder) && isPresent(join(folder, ".git")));
+  const isRoot = (folder: string): boolean =>
+    isPresent(join(folder, ".git")) || (isBareRepository(folder) && !isCommitted(folder, options.env));
+  const roots = visited.filter((folder) => !INSTALLED.test(folder) && isRoot(folder));
   const seen = new Set(trees.map(({ path }) => path));
   const histories: History[] = [];
   const problems: Problem[] = [];
   for (const tree of new Map(trees.map((each) => [each.path, each])).values()) {
     const below = roots.filter((root) => root !== tree.path && isWithin(root, tree.path));
-    if (below.length === 0 || repositoryRoot(landingPath(tree.folder)))
+    if (below.length === 0 || isBareRepository(tree.folder) || repositoryRoot(landingPath(tree.folder)))
       histories.push(readHistory({ ...tree, ...options }));
     for (const root of below.filter((each) => !seen.has(each))) {
       seen.add(root);
