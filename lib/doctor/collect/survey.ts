@@ -24,7 +24,8 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const visited: string[] = [];
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
-  const machine = isMachine ? (await import("./machine.ts")).machineScope(where) : undefined;
+  const machine = isMachine ? (await import("./machine/installs.ts")).machineScope(where) : undefined;
+  const cached = isMachine ? (await import("./machine/caches.ts")).surveyCaches(where) : { sources: [], problems: [] };
   const indicators = knownIndicators(catalog, options.teamRecords);
   const inventory = takeInventory({
     ...machine,
@@ -65,7 +66,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const local = await surveyLocalServers(configs, where, settings, (path) => !known.has(path) && !isIgnored(path));
   const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
   return redacted({
-    sources: [...listed, ...mcp.sources, ...local.sources, ...content.sources],
+    sources: [...listed, ...cached.sources, ...mcp.sources, ...local.sources, ...content.sources],
     failedChecks: [
       ...mcp.failedChecks,
       ...content.failedChecks,
@@ -75,6 +76,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     problems: [
       ...unread,
       ...venvs.problems,
+      ...cached.problems,
       ...plugins.problems,
       ...mcp.problems,
       ...local.problems,
