@@ -25,6 +25,16 @@ export async function benchIncident(bench: Bench): Promise<void> {
     met: cost <= 3 && scan.ms < 2000,
   });
 
+  const lockfile = packageLock(500, { name: "chalk", version: "9.9.9" });
+  for (let index = 0; index < 1000; index++) {
+    // No two repositories share a package, and one in ten has a finding.
+    const own = lockfile.replaceAll("package-", `package${index}-`).replaceAll("9.9.9", index % 10 ? "5.6.2" : "5.6.1");
+    bench.write(`estate/${index}/package-lock.json`, own);
+    bench.write(`estate/${index}/package.json`, JSON.stringify({ dependencies: { [`package${index}-1`]: "^1.0.0" } }));
+  }
+  const estate = await bench.time({ argv: [bench.hermes, "doctor", "estate"], exits: 1, runs: 3 });
+  bench.report("doctor, 1,000 lockfiles of 500", estate, { text: "200 MB", met: estate.megabytes < 200 });
+
   const cwd = join(bench.folder, "history");
   await writeHistory(cwd);
   const past = await bench.time({ argv: [bench.hermes, "doctor", ".", "--history"], cwd, exits: 1, runs: 3 });

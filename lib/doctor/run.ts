@@ -63,8 +63,14 @@ export async function runDoctor(
   };
 }
 
-function packagesIn({ sources, histories = [] }: Survey): Package[] {
-  return [...sources.flatMap(({ entries }) => entries), ...histories.flatMap(({ packages }) => packages)];
+/** Every package of a survey, a file at a time, since those of a whole estate do not fit in memory together. */
+function packagesIn({ sources, histories = [] }: Survey): Iterable<Package> {
+  return {
+    *[Symbol.iterator]() {
+      for (const { entries } of sources) yield* entries;
+      for (const { packages } of histories) yield* packages;
+    },
+  };
 }
 
 /** Adds the problems at paths that have none yet: a broken config.yaml stops both the survey and the host's checks. */

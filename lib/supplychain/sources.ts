@@ -112,9 +112,9 @@ export class AdvisorySources {
   }
 
   /** Asks the local sources, and with `live` OSV's API as well. */
-  async lookUp(packages: readonly Package[], live?: LiveSetting): Promise<Answers> {
+  async lookUp(packages: Iterable<Package>, live?: LiveSetting): Promise<Answers> {
     const inFeed = Map.groupBy(this.feeds.recordsFor(packages), ([key]) => key);
-    const online = live && (await (await import("./osv/live.ts")).askOsv(packages, live));
+    const online = live && (await (await import("./osv/live.ts")).askOsv([...packages], live));
     const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
 
     const recordsNaming = (subject: Package): SourcedRecord[] => {
@@ -141,7 +141,7 @@ export class AdvisorySources {
       return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };
     const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));
-    const notes = (hasUncounted ? packages : []).flatMap((subject) =>
+    const notes = (hasUncounted ? [...packages] : []).flatMap((subject) =>
       recordsNaming(subject)
         .filter((each) => each.source === "team" && !countsAsMalware(each) && advisoriesFor(subject).length === 0)
         .map(

@@ -2,8 +2,11 @@
 import { expect, test } from "bun:test";
 import { rmSync, symlinkSync } from "node:fs";
 import { Machine } from "../support/machine.ts";
+import { record } from "../support/osv.ts";
+import { npmRegistry } from "../support/registries.ts";
 import { BAD_LOCK, GOOD_LOCK, Repository } from "../support/repository.ts";
 import { distInfo, packageLock } from "../support/samples.ts";
+import { testWith, tool } from "../support/tools.ts";
 
 async function found(machine: Machine, args: string, options = {}) {
   const { findings } = (await machine.hermes(`${args} --json`, options)).json();
@@ -252,4 +255,70 @@ test("--history reads the repositories below a folder, and says what it cannot r
   expect(await pastOf(machine, ".")).toEqual(expected);
   rmSync(machine.path(".git"), { recursive: true });
   expect(await pastOf(machine, ". clones")).toEqual(expected);
+});
+
+test("--history reads bare repositories, named or in a folder of clones, but not one that is committed", async () => {
+  const repository = await Repository.create();
+  await commitOn(repository, 10, { "web/package-lock.json": BAD_LOCK });
+  await commitOn(repository, 11, { "web/package-lock.json": GOOD_LOCK });
+  await repository.git("clone -q --mirror . ../clones/app.git");
+  const pathsIn = async (path: string) =>
+    (await repository.hermes(`doctor ${path} --history --json`, { cwd: ".." }))
+      .json()
+      .findings.flatMap(({ windows }) => windows.map((each) => each.path));
+  for (const path of ["clones", "clones/app.git"])
+    expect(await pathsIn(path)).toEqual(["clones/app.git/web/package-lock.json"]);
+
+  await repository.git("clone -q --mirror . fixture.git");
+  await commitOn(repository, 12, { "fixture.git/refs/keep": "" });
+  await repository.git("add -f fixture.git");
+  expect(await pathsIn("project")).toEqual(["project/web/package-lock.json"]);
+});
+
+test("--machine reads the download caches, where only a release's code counts", async () => {
+  const indexed = (url: string, integrity: string | null = "sha512-AA==") =>
+    `\n0000\t${JSON.stringify({ key: `make-fetch-happen:request-cache:https://registry.example/${url}`, integrity })}`;
+  const listed = {
+    ".npm/_cacache/index-v5/aa/bb/cc": ["npm:@demo/a@1.0.0", indexed("@demo%2fa/-/a-1.0.0.tgz")],
+    ".gem/ruby/3.3.0/specifications/demo-2fa-1.0.0.gemspec": ["RubyGems:demo-2fa@1.0.0"],
+    ".rbenv/versions/3.3/lib/ruby/gems/3.3.0/cache/demo-1.0.0.rc1-x86_64-linux.gem": ["RubyGems:demo@1.0.0.rc1"],
+    "moved/cache/download/go.example/!demo/v2/@v/v2.0.0.zip": ["Go:go.example/Demo/v2@2.0.0"],
+    ".cargo/registry/cache/index-1/demo-2-1.0.0-rc.1.crate": ["crates.io:demo-2@1.0.0-rc.1"],
+    ".m2/repository/org/example/demo/1.0/demo-1.0.jar": ["Maven:org.example:demo@1.0"],
+  };
+  const folders = {
+    "go/pkg/mod/go.example/plain@v1.0.0": "Go:go.example/plain@1.0.0",
+    ".cargo/registry/src/index-1/plain-1.0.0": "crates.io:plain@1.0.0",
+    ".nuget/packages/demo.core/1.0.0": "NuGet:Demo.Core@1.0.0",
+  };
+  const specs = [...Object.values(listed).map(([spec]) => spec), ...Object.values(folders)];
+  const machine = new Machine({
+    ...Object.fromEntries(Object.entries(listed).map(([path, [, text = ""]]) => [`~/${path}`, text])),
+    ...Object.fromEntries(Object.keys(folders).map((path) => [`~/${path}/file`, ""])),
+    "~/.config/go/env": "GOMODCACHE=~/moved\n",
+    "~/.npm/_cacache/index-v5/aa/bb/dd": `${indexed("gone")}${indexed("gone/-/gone-1.0.0.tgz")}${indexed("gone/-/gone-1.0.0.tgz", null)}\ncut`,
+    "~/moved/cache/download/go.example/seen/@v/v1.0.0.mod": "",
+    "~/.hermes/advisories/all.json": [...specs, "gone", "Go:go.example/seen"].map((spec, n) => record(`A-${n}`, spec)),
+  });
+  expect(Object.keys(await found(machine, "doctor --machine")).sort()).toEqual(
+    [...Object.keys(listed), ...Object.keys(folders)].sort(),
+  );
+});
+
+testWith(["npm"], "--machine finds what the real npm has cached", async () => {
+  using registry = await npmRegistry([{ name: "made-up", version: "1.0.0" }]);
+  const machine = new Machine({ "~/.hermes/advisories/a.json": record("ACME-1", "made-up@1.0.0") });
+  const add = [...tool("npm"), "cache", "add", "made-up@1.0.0", "--no-update-notifier", `--registry=${registry.url}`];
+  await machine.must(add);
+  expect(Object.keys(await found(machine, "doctor --machine"))).toEqual([expect.stringContaining("_cacache")]);
+});
+
+test("a large estate, whose files are packed away as they are read, gives the findings of a small one", async () => {
+  const filler = `${packageLock("a@1.0.0")}${" ".repeat(5 << 20)}`;
+  const manifest = { dependencies: { chalk: "5.6.1" } };
+  const machine = new Machine({ "z/package-lock.json": BAD_LOCK, "z/package.json": manifest });
+  const { findings } = (await machine.hermes("doctor . --json")).json();
+  expect(findings[0].locations).toEqual([expect.objectContaining({ line: expect.any(Number) })]);
+  machine.write({ "a/package-lock.json": filler });
+  expect((await machine.hermes("doctor . --json")).json().findings).toEqual(findings);
 });

@@ -22,7 +22,7 @@ export interface AgeLimit {
  * today says nothing of what else was reported.
  */
 export function coverageOf(
-  packages: readonly Package[],
+  packages: Iterable<Package>,
   sources: AdvisorySources,
   answers: Answers,
   now: Date,

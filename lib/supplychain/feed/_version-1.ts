@@ -40,7 +40,7 @@ export function openVersion1(path: string): Feed {
   return {
     parts: check(v.array(PartSchema), database.query(PARTS).all()),
     receipts: [],
-    rowsFor: (keys) => [...select(`package ${LISTED}`, `id ${LISTED}`, JSON.stringify(keys))],
+    rowsFor: (keys) => [...select(`package ${LISTED}`, `id ${LISTED}`, JSON.stringify([...keys]))],
     rowsMentioning,
     rowsOutside: (ecosystems) =>
       rowsMentioning("").filter(([key]) => !ecosystems.some((ecosystem) => ecosystem === ecosystemIn(key))),

@@ -53,7 +53,7 @@ export interface FeedContents {
 
 /** A copy of OSV's malware records. It is never changed, only replaced, so reading needs no lock. Damage throws. */
 export interface Feed extends FeedContents {
-  readonly rowsFor: (keys: readonly string[]) => Row[];
+  readonly rowsFor: (keys: Iterable<string>) => Row[];
   /** These three read the whole feed. This one gives at least the rows that mention an id, in any case. */
   readonly rowsMentioning: (id: string) => Iterable<Row>;
   readonly rowsOutside: (ecosystems: readonly Ecosystem[]) => Iterable<Row>;

@@ -66,9 +66,8 @@ export class Feeds {
   }
 
   /** The records for these packages, whatever their versions, each with its package's `nameKey`. */
-  recordsFor(packages: readonly Pick<Package, "ecosystem" | "name">[]): [key: string, record: OsvRecord][] {
-    const keys = this.#layers.length > 0 ? packages.map(nameKey) : [];
-    const found = this.#fromEach((feed) => feed.rowsFor(keys));
+  recordsFor(packages: Iterable<Pick<Package, "ecosystem" | "name">>): [key: string, record: OsvRecord][] {
+    const found = this.#fromEach((feed) => feed.rowsFor(Iterator.from(packages).map(nameKey)));
     const current = new Set(this.#latest([...found, ...this.#fromEach((feed) => otherRevisions(feed, found))]));
     return found.filter((entry) => current.has(entry)).map(({ row }) => [row[0], recordOf(row)]);
   }

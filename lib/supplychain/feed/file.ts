@@ -132,7 +132,9 @@ function feedIn(store: Store): Feed {
     ...contents,
     rowsFor(keys) {
       const filter = index().subarray(header.buckets * BUCKET_ENTRY_BYTES);
-      return [...new Set(keys.filter((key) => mayBeIn(filter, hashOf(key))))].flatMap((key) => {
+      const likely = new Set<string>();
+      for (const key of keys) if (mayBeIn(filter, hashOf(key))) likely.add(key);
+      return [...likely].flatMap((key) => {
         const start = `[${JSON.stringify(key)},`;
         const lines = bytesIn(hashOf(key) % header.buckets)
           .toString()

@@ -6,6 +6,7 @@ import { readRequirements, requirements } from "../ecosystems/pypi/formats/requi
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
+import { Shelf } from "./_shelf.ts";
 import { readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
 import { problemsOf } from "./soundness.ts";
@@ -30,6 +31,7 @@ export class Collector {
   readonly spotted = new Set<string>();
   /** Each bun.lockb, which is a problem unless something readable beside it lists the packages. */
   readonly binaryLockfiles: string[] = [];
+  readonly #shelf = new Shelf();
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
 
@@ -59,12 +61,13 @@ export class Collector {
         // By folder and name, since a linked file's includes are relative to the link.
         const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
         if (!this.isNew(identity)) continue;
-        const source = readSource(next.format, next.path, (this.#read ?? readText)(next.path, MAX_FILE_BYTES));
+        const text = this.#textOf(next.path);
+        const source = readSource(next.format, next.path, text);
         const saidNothing =
           source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
         // What passed for prose is read again, strictly, if a `-r` names it.
         if (saidNothing && next.format === requirements) this.#seen.delete(identity);
-        else this.#sources.push(source);
+        else this.#sources.push(this.#shelf.keep(source, text.length, this.#readerOf(next.path, next.format)));
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
           if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path });
@@ -73,6 +76,14 @@ export class Collector {
         this.problem(next.path, causeOf(error) + (next.from ? " (a requirements file includes it)" : ""));
       }
     }
+  }
+
+  #textOf(path: string): string {
+    return (this.#read ?? readText)(path, MAX_FILE_BYTES);
+  }
+
+  #readerOf(path: string, format: Format): () => Source {
+    return () => readSource(format, path, this.#textOf(path));
   }
 
   /** Reads the record of an installed Python distribution. */

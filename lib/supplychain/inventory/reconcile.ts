@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { lazy } from "../../platform/lazy.ts";
+import { lazy, rememberedLately } from "../../platform/lazy.ts";
 import { pathBelow, upwards } from "../../platform/paths.ts";
 import { canonicalName, packageId } from "../ecosystems/table.ts";
 import type { Origin } from "../package.ts";
@@ -11,6 +11,9 @@ interface Locked {
   readonly origins: Map<string, Origin>;
 }
 
+/** Files come in the order of a walk, so the lockfiles that one needs were mostly needed just before. */
+const REMEMBERED_LOCKS = 16;
+
 /**
  * Reads each file in the light of its neighbours. A manifest keeps only what no lockfile settles, so a stale lockfile
  * hides nothing. An installed package that does not record its origin takes the one that its lockfile has for that version.
@@ -18,11 +21,9 @@ interface Locked {
 export function reconcile(sources: readonly Source[]): Source[] {
   const folders = Map.groupBy(sources, (source) => `${source.ecosystem} ${dirname(source.path)}`);
   const filesIn = (folder: string, like: Source): Source[] => folders.get(`${like.ecosystem} ${folder}`) ?? [];
-  const summaries = new Map(
-    sources.filter(({ role }) => role === "lock").map((lock) => [lock, lazy(() => summarise(lock))]),
-  );
+  const summaryOf = rememberedLately(summarise, REMEMBERED_LOCKS);
   const locksIn = (folder: string, like: Source): Locked[] =>
-    filesIn(folder, like).flatMap((source) => summaries.get(source)?.() ?? []);
+    filesIn(folder, like).flatMap((source) => (source.role === "lock" ? summaryOf(source) : []));
 
   const memberTests = new Map(sources.map((source) => [source, lazy(() => memberTest(source))]));
   const rootOf = (source: Source): string => {
