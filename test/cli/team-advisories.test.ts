@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { compactJson } from "../../lib/supplychain/osv/compact.ts";
 import { guidanceOf, recordFrom } from "../../lib/supplychain/osv/record.ts";
-import { Machine } from "../support/machine.ts";
+import { HERMES, Machine } from "../support/machine.ts";
 import { record } from "../support/osv.ts";
 import { Repository } from "../support/repository.ts";
 import { packageLock } from "../support/samples.ts";
@@ -204,3 +204,15 @@ test.each(["acks: [ACME-1]", "ignore: [package-lock.json]"])(
     expect((await machine.hermes("doctor .")).code).toBe(0);
   },
 );
+
+test("a paste is read from a terminal, unless the terminal has cut a line of it", async () => {
+  const machine = new Machine({});
+  const paste = async (text: string) => {
+    const terminal = machine.terminal([HERMES, "advisories", "add", "-", "--ecosystem", "npm"]);
+    await terminal.waitFor("Ctrl-D");
+    terminal.type(`${text}\r\x04`);
+    return terminal.end();
+  };
+  expect(await paste("demo@1.2.3\rdemo-b (2.0.0, 2.0.1)")).toMatchObject({ code: 0 });
+  expect(await paste("demo@1.2.34 ".repeat(400))).toMatchObject({ code: 2 });
+});

@@ -186,3 +186,34 @@ test("a table without names makes none up from another column", () => {
   expect(read("Version,Finder\n1.0.0,sam", "npm").rows).toEqual([]);
   expect(read("Published,Version\n2027-01-15,1.0.0", "npm").rows).toEqual([]);
 });
+
+test.each([
+  ["org.demo:core:jar:1.2.3:compile", undefined, "Maven org.demo:core 1.2.3"],
+  ["org.demo:4j:1.0, org.demo:all-in:2", undefined, "Maven org.demo:4j 1.0", "Maven org.demo:all-in 2"],
+  ["groupId,artifactId,version\norg.demo,core,1.2.3", undefined, "Maven org.demo:core 1.2.3"],
+  ["Registry,Name,Version\nMaven Central,a:b,1.0\nnuget.org,A.B,1.0", undefined, "Maven a:b 1.0", "NuGet A.B 1.0"],
+  ["Dem\u043E.Core 1.0.0", "NuGet", "NuGet Dem\u043E.Core 1.0.0"],
+  ["demo@1.2.3 (2.6m downloads a week)", "npm", "npm demo 1.2.3"],
+  ["a@1.0.0\nb==1.0\ngit.example/c/d v1.0.0", "npm", "npm a 1.0.0", "PyPI b 1.0", "Go git.example/c/d 1.0.0"],
+])("%j is read in its own ecosystem", (text, ecosystem, ...rows) => {
+  expect(read(text, ecosystem)).toEqual(understood(...rows));
+});
+
+test("an interval is a range or is named, and never only its two ends", () => {
+  for (const [interval, range] of [
+    ["[1.0,2.0)", ">=1.0 <2.0"],
+    ["(,1.5]", "<=1.5"],
+    ["[1.0,)", ">=1.0"],
+  ])
+    expect(read(`Demo ${interval}`, "NuGet")).toEqual(understood(...read(`Demo ${range}`, "NuGet").rows));
+  expect(read("Demo [1.0,2.0]\nDemo (1.0,2.0]", "NuGet")).toMatchObject({ rows: [], unread: [1, 2] });
+});
+
+test.each(["Demo.Core 1.0 and later", "Demo ^1.0", "Demo 1.x", "Demo 4.2+"])("%s at the top is no title", (line) => {
+  expect(read(`${line}\nOther 1.0`, "NuGet").unread).toEqual([1]);
+});
+
+test("a file's name is not a package of which every version is malicious", () => {
+  const list = readList("Demo.1.0.0.nupkg\nDemo/1.0.0", { ecosystem: "NuGet", isEveryVersion: true });
+  expect([list.affected.length, list.unread.length]).toEqual([0, 2]);
+});

@@ -18,6 +18,8 @@ import type { Context } from "../../cli/context.ts";
 import { isTerminal, print, printLines } from "../../cli/output.ts";
 
 const MAX_BYTES = 16 * MIB;
+/** A terminal drops, without a sign, what a line has beyond this. */
+const TERMINAL_LINE_BYTES = process.platform === "linux" ? 4095 : 1023;
 
 export const add: Command = defineCommand({
   description: "Turn a pasted or saved list of packages into a team advisory, which counts from the next run",
@@ -95,7 +97,8 @@ export const add: Command = defineCommand({
 
 /** Reads the list. A pipe is welcome, as in `<(pbpaste)`. */
 function listText(file: string, { cwd, messages }: Context): string {
-  if (file === "-" && isTerminal(0)) messages.info("Paste the list, then press Ctrl-D on a line of its own.");
+  const isPasted = file === "-" && isTerminal(0);
+  if (isPasted) messages.info("Paste the list, then press Ctrl-D on a line of its own.");
   const chunks: Buffer[] = [];
   let size = 0;
   for (const chunk of readChunks(file === "-" ? 0 : openSync(resolve(cwd, file), "r"))) {
@@ -104,6 +107,8 @@ function listText(file: string, { cwd, messages }: Context): string {
     chunks.push(Buffer.from(chunk));
   }
   const text = decodeText(Buffer.concat(chunks));
+  if (isPasted && text.split("\n").some((line) => Buffer.byteLength(line) >= TERMINAL_LINE_BYTES))
+    throw new FormatError("the terminal has cut a long line short; save the list as a file, or pipe it in");
   if (/^\s*[[{]/.test(text) && /"affected"\s*:/.test(text))
     throw new FormatError("this is OSV JSON already; copy it into advisories/ in the Hermes home, named *.json");
   return text;

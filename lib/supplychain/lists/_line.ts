@@ -18,15 +18,18 @@ export interface Mention {
 
 export const BULLET: RegExp = /^\s*(?:(?:[-*+>–—]\s|[•·‣▪●◦■]|\(?\d{1,5}[.)]\s|\[[ xX]\]\s)\s*)+/;
 /** The gap before a further package on the same line. */
-const NEXT_PACKAGE = /(?<=[\w*)])(?:[\s,;|]+(?:and\s+)?)(?=pkg:|@?(?!v?\d+\.\d)\w[\w./~-]*(?:@|==)[v\d*])/i;
+const NEXT_PACKAGE =
+  /(?<=[\w*)])(?:[\s,;|]+(?:and\s+)?)(?=pkg:|@?(?!v?\d+\.\d)\w[\w./~-]*(?:(?:@|==)[v\d*]|:[a-z][\w.-]*:\d))/i;
+/** Maven's group:artifact:version, also as `mvn dependency:list` prints it. */
+const COORDINATES = /^([a-z][\w.-]*:(?!v?\d+[.:])[\w.+-]+)(?::(?:[jwea]ar|pom))?:(\d[^:]*)(?::[a-z]+)?$/i;
 /** A name, which may be a group and an artifact, then any Python extras, then the rest. */
 const NAMED =
-  /^(@?\w[\w.~/-]*(?::(?!v\d|all\b|any\b)[a-z][\w.-]*)?)(?:\[[a-z][\w, -]*\])?(\s*(?:===?|@|[-–—]\s|[:,;|]+)?\s*)(.*)$/i;
+  /^(@?[\w\p{L}][\w\p{L}\p{M}.~/-]*(?::(?!v\d|(?:all|any)(?![\w.-]))[a-z][\w.-]*)?)(?:\[[a-z][\w, -]*\])?(\s*(?:===?|@|[-–—]\s|[:,;|]+)?\s*)(.*)$/iu;
 /** A remark at the end, in brackets or after a dash. */
 const REMARK = /\s(?:\(([^()]*)\)|\[([^[\]]*)\]|(?:[-–—#]|\/\/)\s(.*))$/;
-/** What makes a remark bear on which versions are meant. */
+/** What makes a remark bear on which versions are meant. A count such as "2.6m downloads" does not. */
 const TELLING =
-  /\d\.\d|[@*]|\b(?:v\d+|all|any|every|safe|clean|not?|(?:un)?affected|fixed|patched|later|earlier|newer|older|above|below|before|after|up|prior)\b/i;
+  /\d\.\d(?!\d* ?(?:[km]|[mb]illion)\b)|[@*]|\b(?:v\d+|all|any|every|safe|clean|not?|(?:un)?affected|fixed|patched|later|earlier|newer|older|above|below|before|after|up|prior)\b/i;
 
 /** Text without Markdown's marks and without quotes. */
 export function unmarked(text: string): string {
@@ -42,7 +45,7 @@ export function unmarked(text: string): string {
 /** The packages on a line. Throws a FormatError if some of it is not one. */
 export function mentionsIn(line: string): Mention[] {
   const text = unmarked(line.replace(BULLET, "")).replace(/^[\s,;|[]+|(?<![\s,;|\\])[\s,;|\\]+$/g, "");
-  const [rest, ecosystem] = withoutEcosystem(text.includes("[") ? text : text.replace(/\]$/, ""));
+  const [rest, ecosystem] = withoutEcosystem(/\[|\([^)]*$/.test(text) ? text : text.replace(/\]$/, ""));
   return rest.split(NEXT_PACKAGE).map((part) => {
     const mention = mentionOf(withoutRemark(part));
     return { ...mention, ecosystem: mention.ecosystem ?? ecosystem };
@@ -73,12 +76,14 @@ function mentionOf(text: string): Mention {
     const { ecosystem, name, version } = packageFromPurl(purl);
     return { ecosystem, name, joint: "@", versions: `${version ?? ""}${more}`.trim() };
   }
+  const [, artifact, releases = ""] = COORDINATES.exec(text) ?? [];
+  if (artifact) return { name: artifact, joint: ":", versions: releases };
   const [, name = "", gap = "", versions = ""] = NAMED.exec(text) ?? [];
   const joint = gap.trim().slice(0, 2);
   const isJoined = joint === "@" || joint === "==";
   // "Wave 2" and "Total: 3" name no package.
   const isCount = /^\(?\d+\)?$/.test(versions);
-  const isPlausible = versions === "" || (startsWithVersions(versions.replace(/^[([]/, "")) && !isCount);
+  const isPlausible = versions === "" || (startsWithVersions(versions.replace(/^[([],?/, "")) && !isCount);
   if (!/[a-z]/i.test(name) || /^v\d+\./.test(name) || !(isJoined || isPlausible))
     throw new FormatError("not a package with its versions");
   return { name, joint, versions };

@@ -52,7 +52,8 @@ export function headerIn(line: string): Header | undefined {
     const nameAt = [roles.indexOf("name"), roles.indexOf("label"), unnamed].find((at) => at >= 0);
     if (nameAt === undefined || titles.filter(Boolean).length < 2) continue;
     const words = titles[nameAt]?.split(" ").slice(0, -1) ?? [];
-    return { separator, roles, nameAt, ecosystem: words.map(ecosystemCalled).find(Boolean) };
+    const ecosystem = titles.includes("group id") ? "Maven" : words.map(ecosystemCalled).find(Boolean);
+    return { separator, roles, nameAt, ecosystem };
   }
   return undefined;
 }

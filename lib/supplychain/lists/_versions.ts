@@ -19,6 +19,22 @@ const PART = new RegExp(
 /** A date, a number with a decimal comma, or two versions joined by a hyphen: each would pass for something else. */
 const MISLEADING = /\b\d{4}-\d\d-\d\d|(?<![\w.])\d+,\d+(?![\w.])|\d\.\d+-v?\d+\.\d+\.\d+(?![\w.-])/;
 
+/** A range as Maven and NuGet write it, such as `[1.0,2.0)` or `(,1.5]`. */
+const INTERVAL = new RegExp(String.raw`([[(])\s*(${VERSION})?\s*,\s*(${VERSION})?\s*([\])])`, "gi");
+const WITH_INTERVALS: readonly Ecosystem[] = ["Maven", "NuGet"];
+
+/** Text with each interval as comparisons. Two versions in brackets of one kind are a list, and stay. */
+function withoutIntervals(text: string, ecosystem: Ecosystem): string {
+  return text.replace(INTERVAL, (all, open: string, from: string | undefined, to: string | undefined, end: string) => {
+    const isList = from && to && (open === "[") === (end === "]");
+    if (isList && open === "[" && WITH_INTERVALS.includes(ecosystem))
+      throw new FormatError(`"${all}" may be a range or two versions; write "${from} - ${to}" or "${from}, ${to}"`);
+    if (isList) return all;
+    const start = from ? `${open === "[" ? ">=" : ">"}${from}` : ">=0";
+    return to ? `${start} ${end === "]" ? "<=" : "<"}${to}` : start;
+  });
+}
+
 /** Whether text begins as versions do, so that what stands before it is a name. */
 export function startsWithVersions(text: string): boolean {
   return /^(?:[\s<>=^~]*(?:v?\d|[\da-f]{40}\b)|\*|(?:all|any|every|versions?)\b)/i.test(text);
@@ -26,7 +42,7 @@ export function startsWithVersions(text: string): boolean {
 
 /** The versions and ranges that text such as `= 4.1.1 || = 4.1.2` names. Throws a FormatError unless all of it is clear. */
 export function versionsIn(written: string, ecosystem: Ecosystem): Pick<Affected, "versions" | "ranges"> {
-  const text = written.trim();
+  const text = withoutIntervals(written.trim(), ecosystem);
   if (EVERY.test(text.replace(/^[([]|[)\].]+$/g, ""))) return { versions: [], ranges: [rangeOf("0")] };
   // Where versions are tags, the v is part of them.
   const plain = (version: string): string =>

@@ -39,12 +39,14 @@ const MAX_LINES_IN_ROW = 200;
 const DECORATION = /^(?:[\s|:;,"'=*_+[\]{}-]*|\s*(?:```|~~~)\w*\s*|sep=.)$/;
 const COMMENT = /^\s*(?:#|\/\/)/;
 const NAMES_RELEASE = /\w(?:@|==)|@\w+\/|\d\.\d+\.\d|\bpkg:/;
+/** A package with a capital, as NuGet's and PyPI's have, and a range: `Demo.Core 1.0 and later`, `Demo ^1.0`, `Demo 1.x`. */
+const CAPITALISED = /^\w+\.[A-Z]\S* +v?\d|^\S+ +(?:[[(<>=^~,]+ ?v?\d+\.\d|v?\d[\d.]*(?:\+|\.[x*]))/;
 /** What a heading says beside its ecosystem. */
 const FILLER =
   /\b(?:affected|compromised|malicious|infected|impacted|known|list|of|on|in|the|packages?|modules?|librar(?:y|ies)|names?|versions?|ecosystem|registry)\b|\(\d+\)|[#:,;|()[\]]|\/\//gi;
 
 export function readList(text: string, options: ListOptions): PackageList {
-  const reader = new ListReader(options);
+  const reader = new ListReader(options, /\w@v?\d/.test(text));
   const lines = plainText(text).split(/\r\n?|\n/);
   for (let at = 0; at < lines.length; ) {
     const count = reader.linesInRow(lines, at);
@@ -68,6 +70,8 @@ function plainText(text: string): string {
 
 class ListReader {
   readonly #options: ListOptions;
+  /** Beside `name@version`, `name==version` is PyPI's, whatever was said of the list as a whole. */
+  readonly #usesAt: boolean;
   readonly #entries = new Map<string, Affected>();
   readonly #skipped: Line[] = [];
   #undecided: Line[] = [];
@@ -76,8 +80,9 @@ class ListReader {
   /** The heading above, if it names an ecosystem. */
   #section: string | undefined;
 
-  constructor(options: ListOptions) {
+  constructor(options: ListOptions, usesAt: boolean) {
     this.#options = options;
+    this.#usesAt = usesAt;
   }
 
   get list(): PackageList {
@@ -161,6 +166,9 @@ class ListReader {
 
   /** A mention as OSV's entry, under its package's key. Undefined if its ecosystem is not clear. */
   #entryFor(mention: Mention): [string, Affected] | undefined {
+    // Taken for a name with every version, "demo-1.0.0.tgz" would match nothing.
+    if (mention.versions === "" && /[-./]v?\d+\.\d+\.\d/.test(mention.name))
+      throw new FormatError("the version cannot be told from the name; put a space or @ between them");
     const versions = mention.versions || (this.#options.isEveryVersion ? "*" : "");
     if (versions === "") throw new FormatError(NO_VERSION);
     const ecosystem = mention.ecosystem ?? this.#ecosystemOf(mention);
@@ -181,11 +189,14 @@ class ListReader {
     const section = this.#section === undefined ? undefined : ecosystemCalled(this.#section);
     if (this.#section !== undefined && !section) throw new FormatError(`hermes reads no ${this.#section} packages`);
     const stated = section ?? this.#options.ecosystem;
-    const [only, other] = ecosystemsSpelling(scope?.startsWith("@") ? `${scope}/${name}` : name, stated ? "" : joint);
+    const isJointTelling = !stated || (!section && this.#usesAt);
+    const spelt = scope?.startsWith("@") ? `${scope}/${name}` : name;
+    const [only, other] = ecosystemsSpelling(spelt, isJointTelling ? joint : "");
     if (!only) throw new FormatError(`"${name.slice(0, 80)}" is not one package's name`);
-    // Only npm has scopes, whatever was said of the list as a whole.
-    if (name.startsWith("@")) return only;
-    return stated ?? (other ? undefined : only);
+    // Only NuGet allows letters beyond ASCII, but they are as likely a slip.
+    if (other || /\P{ASCII}/u.test(name)) return stated;
+    // A scope, a Go path or Maven's colon holds, whatever was said of the list as a whole.
+    return only;
   }
 }
 
@@ -196,5 +207,6 @@ function fullName({ name, scope }: Mention, ecosystem: Ecosystem): string {
 
 /** Whether a line reads as a title: a capital, several words, and no release. */
 function isTitle(text: string): boolean {
-  return /^[\p{Lu}\p{Lo}\p{So}][^\s,;|]* +\S/u.test(unmarked(text)) && !NAMES_RELEASE.test(text);
+  const plain = unmarked(text);
+  return /^[\p{Lu}\p{Lo}\p{So}][^\s,;|]* +\S/u.test(plain) && !NAMES_RELEASE.test(text) && !CAPITALISED.test(plain);
 }

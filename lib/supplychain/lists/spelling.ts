@@ -14,8 +14,8 @@ const NICKNAMES: Readonly<Record<string, string>> = {
   composer: "php",
   githubactions: "actions",
   "vscode-extension": "openvsx",
-  maven: "java",
-  nuget: ".net dotnet",
+  maven: "java mavencentral gradle",
+  nuget: ".net dotnet nuget.org",
 };
 
 const squeezed = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
