@@ -19,7 +19,7 @@ export class OfflineError extends Failure {
 
 /**
  * Updates the feed from `from`. Without it, from each of `security.advisory_snapshots`, and from OSV's export unless
- * they stand in for it. One that fails does not hold up the others, and is thrown at the end.
+ * they stand in for it. A snapshot that fails is thrown once the other snapshots are in, and the export is then not fetched.
  */
 export async function runUpdate(context: Context, { from, ...options }: UpdateOptions = {}): Promise<Updated> {
   const { home, now, cwd } = context;

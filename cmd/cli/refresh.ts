@@ -16,10 +16,17 @@ export async function refreshIfDue(context: Context): Promise<void> {
   if (maxAgeMs === 0 || offline || isBehindFirewall(env)) return;
   try {
     const { isRefreshDue } = await import("../../lib/supplychain/feed/refresh.ts");
-    if (isRefreshDue(home, maxAgeMs, now) && isOwn(home)) await start(context);
+    if (isRefreshDue(await homeToRefresh(context), maxAgeMs, now) && isOwn(home)) await start(context);
   } catch (error) {
     messages.warn(`the feed's refresh could not be started: ${causeOf(error)}`);
   }
+}
+
+/** The home whose feeds say whether a refresh is due. The administrator's feed cannot stand in for the user's snapshots. */
+export async function homeToRefresh({ home, config }: Context): Promise<Home> {
+  const { settings, origins } = await config();
+  const key = "security.advisory_snapshots";
+  return settings[key].length > 0 && origins[key] !== "managed" ? { ...home, managed: home.root } : home;
 }
 
 /** Whether the home is this account's. Under sudo, a refresh would leave files that its owner cannot read. */

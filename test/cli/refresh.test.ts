@@ -165,8 +165,21 @@ test("a part that the mirror lacks does not start one refresh after another, but
   await machine.hermes(CHECK);
   await settled(machine);
   expect([0, DAY].map((ms) => isRefreshDue(homeOf(machine), DAY, later(ms)))).toEqual([false, true]);
+  machine.write({ "~/managed/osv/feed.db": "no refresh can mend this one" });
+  expect(isRefreshDue(homeOf(machine), DAY, later(0))).toBe(false);
   machine.write({ "~/.hermes/osv/feed.db": "damaged ".repeat(100) });
   expect(isRefreshDue(homeOf(machine), DAY, later(0))).toBe(true);
+});
+
+test("a fresh feed of the administrator's stands in for the export, but not for the user's own snapshots", async () => {
+  using mirror = osvExport(RECORDS);
+  const machine = machineFor(mirror.url);
+  await machine.must([HERMES, "advisories", "update", "--shared"]);
+  expect(isRefreshDue(homeOf(machine), DAY, later(0))).toBe(false);
+  const advisory_snapshots = [{ url: `${mirror.url}/team`, bundle: `${mirror.url}/bundle`, key: "team.pub" }];
+  machine.write({ "~/.hermes/config.yaml": { security: { auto_update: "24h", advisory_snapshots } } });
+  await machine.hermes(CHECK);
+  expect((await settled(machine)).failure).toContain("/team");
 });
 
 test("a damaged state counts as none, and a newer one is left alone", async () => {

@@ -5,6 +5,7 @@ import { runRefresh } from "../../../lib/supplychain/feed/refresh.ts";
 import { type Command, defineCommand, EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { runUpdate } from "../../cli/feed-update.ts";
+import { homeToRefresh } from "../../cli/refresh.ts";
 
 const HOUR_MS = 3_600_000;
 
@@ -16,7 +17,7 @@ export const refresh: Command = defineCommand({
     const maxAgeMs = spanMs((await context.config()).settings["security.auto_update"]);
     if (maxAgeMs === 0 || context.offline) return EXIT.ok;
     const update = (): Promise<void> => Promise.race([updateAll(context), giveUp()]);
-    await runRefresh(context.home, maxAgeMs, () => new Date(), update);
+    await runRefresh(await homeToRefresh(context), maxAgeMs, () => new Date(), update);
     return EXIT.ok;
   },
 });

@@ -8,7 +8,7 @@ import { jsonAs } from "../../platform/data.ts";
 import { causeOf, quietly } from "../../platform/errors.ts";
 import { isLockHeld, withLock } from "../../platform/lock.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
-import { osvFolder } from "./feed.ts";
+import { feedPath, osvFolder } from "./feed.ts";
 import { Feeds } from "./feeds.ts";
 
 const VERSION = 1;
@@ -97,12 +97,12 @@ function dueAfter(home: Home, maxAgeMs: number, now: Date): Pick<State, "failure
   return isWithin(state.failures > 0 ? afterFailure : afterSuccess, state.time) ? undefined : state;
 }
 
-/** When each ecosystem was last updated. With a damaged feed, none counts as updated. */
+/** When each ecosystem was last updated; none, if the user's feed is damaged. A refresh cannot mend the other feeds. */
 function fetchTimes(home: Home): number[] {
   const feeds = new Feeds(home);
   const { fetchTimes: times, problems } = feeds;
   feeds.close();
-  return problems.length > 0 ? [] : times;
+  return problems.some(({ path }) => path === feedPath(home)) ? [] : times;
 }
 
 /** What the state file says; undefined if it is missing or damaged. */
