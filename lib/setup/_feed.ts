@@ -23,7 +23,11 @@ export const FEED: Protection = {
     const sources = await site.sources();
     const mend = "advisories update";
     const [problem] = sources.problems;
-    if (problem) return { state: "broken", detail: `${problem.path}: ${problem.message}`, mend };
+    if (problem) {
+      // An update mends only the user's own feed. For any other file, the message says what to do.
+      const detail = `${shortPath(problem.path, site)}: ${problem.message}`;
+      return { state: "broken", detail, mend: problem.path === feedPath(site.home) ? mend : null };
+    }
     const feed = sources.ages.find(({ name }) => name === "osv-feed");
     if (!feed) return { state: "off", detail: "only the famous incidents are known", mend };
     const records = counted(feed.records ?? 0, "record");

@@ -17,7 +17,7 @@ export interface SetupSite extends HookSite {
 export interface Health {
   readonly state: "on" | "off" | "broken";
   readonly detail: string;
-  /** The arguments of the hermes command that mends it. The default is `setup`, and null is for what only an administrator can change. */
+  /** The arguments of the hermes command that mends it. The default is `setup`, and null is for what no command of this user can mend. */
   readonly mend?: string | null | undefined;
   /** It is off because the user or an administrator has said so. */
   readonly isDeclined?: boolean;

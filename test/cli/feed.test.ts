@@ -224,6 +224,40 @@ test("a feed of version 1 opens, and the next update keeps all of it", async () 
   await expectAllOfIt();
 });
 
+test("a damaged feed of version 1 is replaced only by an update that brings all of it back", async () => {
+  const whole = readFileSync(`${ROOT}/test/fixtures/feed-version-1.db`);
+  const [npm, pypi] = [record("MAL-2026-1", "demo-a"), record("MAL-2026-4", "PyPI:demo-py")];
+  const machine = project({ "npm.zip": exportOf(npm), "pypi.zip": exportOf(pypi), "all.zip": exportOf(npm, pypi) });
+  const badRecord = Buffer.from(whole.toString("latin1").replace('{"id":"MAL-2026-1"', '{"id" "MAL-2026-1"'), "latin1");
+  for (const [bytes, partial] of [
+    [whole.subarray(0, -100), "npm.zip"],
+    [whole.subarray(0, -4096), "npm.zip"],
+    [whole.subarray(0, 200), "pypi.zip"],
+    [badRecord, "npm.zip"],
+  ]) {
+    machine.write({ [FEED]: bytes });
+    expect((await machine.hermes(`advisories update --from ${partial}`)).stderr).toContain("would not bring back");
+    expect((await machine.hermes("advisories update --from all.zip")).code).toBe(0);
+  }
+});
+
+test("a zeroed sector or a flipped bit in the index of a version 1 feed passes no package", async () => {
+  const whole = readFileSync(`${ROOT}/test/fixtures/feed-version-1.db`);
+  const at = whole.lastIndexOf("npm demo-a");
+  for (const bytes of [
+    Buffer.from(whole).fill(0, at - (at % 512), at - (at % 512) + 512),
+    Buffer.from(whole).fill("l", at, at + 1),
+  ])
+    expect((await project({ [FEED]: bytes }).hermes("check package pkg:npm/demo-a@1.0.0")).code).toBe(3);
+});
+
+test("status offers an update only for the file that it would mend", async () => {
+  const fixFor = async (files) =>
+    (await project(files).hermes("status --json")).json().protections.find(({ name }) => name === "feed").fix;
+  expect(await fixFor({ [FEED]: "damaged" })).toEndWith("advisories update");
+  expect(await fixFor({ "~/.hermes/advisories/list.txt": "demo@1.2.3" })).toBeNull();
+});
+
 test("the administrator's feed serves every account, beside its own", async () => {
   const machine = project({
     "shared.zip": exportOf(record("MAL-2026-1", "demo-a"), record("MAL-2026-2", "demo-b")),

@@ -70,13 +70,32 @@ test("a snapshot replaces its own ecosystems and the last one's team advisories,
   const machine = project({
     "all.zip": exportOf(record("MAL-2026-1", "demo-a")),
     first,
+    third: await snapshotOf([], [record("ACME-3", "demo-b")]),
     second: await snapshotOf([record("MAL-2026-4", "PyPI:demo-py")], [record("ACME-2", "demo-c")]),
   });
   for (const from of ["all.zip", "first"]) await machine.hermes(`advisories update --from ${from}`);
   expect((await found(machine)).sort()).toEqual(["ACME-1", "MAL-2026-1"]);
   await machine.hermes("advisories update --from second");
-  expect((await found(machine)).sort()).toEqual(["ACME-2", "MAL-2026-1"]);
+  expect((await found(machine)).sort()).toEqual(["ACME-1", "ACME-2", "MAL-2026-1"]);
+  expect((await machine.hermes("advisories update --from third")).stderr).toContain("no longer count: ACME-1");
+  expect((await found(machine)).sort()).toEqual(["ACME-2", "ACME-3", "MAL-2026-1"]);
   expect((await machine.hermes("advisories update --from first")).stderr).toContain("older than the installed one");
+});
+
+test("an id that is both in a snapshot and in a file hides neither", async () => {
+  const machine = project({
+    "~/.hermes/advisories/own.json": [record("INC-1", "demo-a"), record("INC-2", "demo-a")],
+    "list.txt": "npm:demo-c@3.0.0",
+    theirs: await snapshotOf(
+      [],
+      [record("INC-1", "demo-b", LATER), record("INC-2", "demo-b", { ...LATER, withdrawn: LATER.modified })],
+    ),
+  });
+  await machine.hermes("advisories update --from theirs");
+  expect((await found(machine)).sort()).toEqual(["INC-1", "INC-1", "INC-2"]);
+  await machine.hermes("advisories add list.txt --id INC-1");
+  expect((await found(machine)).sort()).toEqual(["INC-1", "INC-1", "INC-1", "INC-2"]);
+  expect((await machine.hermes("advisories remove INC-1")).stderr).toContain("came in a snapshot");
 });
 
 test("nothing is exported from nothing, or from a source that cannot be read", async () => {
@@ -109,4 +128,12 @@ testWith(["cosign"], "declared snapshots are fetched under their signature, in p
   // One of team advisories alone does not stand in for the export.
   expect((await update(await snapshotOf([], [record("ACME-1", "demo-b")]))).code).toBe(0);
   expect((await found(machine)).sort()).toEqual(["ACME-1", "MAL-2026-3"]);
+
+  // A feed that is ahead in one ecosystem still takes the others.
+  machine.write({ "py.zip": exportOf(record("MAL-2026-5", "PyPI:demo-py", LATER)) });
+  await machine.hermes("advisories update --from py.zip");
+  const mixed = await snapshotOf([record("MAL-2026-1", "demo-a", LATER), record("MAL-2026-6", "PyPI:demo-old")]);
+  expect((await update(mixed)).stderr).toContain("records for PyPI were left out");
+  expect(await found(machine)).toEqual(["MAL-2026-1"]);
+  expect((await machine.hermes("check package pkg:pypi/demo-py@1.0")).code).toBe(1);
 });

@@ -2,6 +2,7 @@ import { Failure } from "../../platform/errors.ts";
 import type { Installed, Intake } from "./_intake.ts";
 import { FeedWriter } from "./_writer.ts";
 import type { SnapshotReceipt } from "./feed.ts";
+import { ecosystemIn } from "./rows.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** The origin of every snapshot that is not fetched under a signature. */
@@ -30,21 +31,22 @@ export function intakeOfSnapshot(
   }));
   const asOf = Math.max(0, ...parts.map((part) => part.asOf));
   const receipt = { origin, created: past(snapshot.created), asOf, team: snapshot.team };
-  const earlier = installed.receipts.find((each) => each.origin === origin);
-  const [behind] = parts.flatMap((part) =>
-    installed.parts
-      .filter((own) => own.ecosystem === part.ecosystem && own.asOf > part.asOf)
-      .map((own) => `its ${part.ecosystem} records are of ${timeText(part.asOf)}, the feed's of ${timeText(own.asOf)}`),
-  );
+  const earlier = installed.receipts.find((each) => isReplacedBy(receipt, each));
+  const howBehind = ({ ecosystem, asOf: time }: (typeof parts)[number]): string | undefined => {
+    const own = installed.parts.find((part) => part.ecosystem === ecosystem && part.asOf > time);
+    return own && `its ${ecosystem} records are of ${timeText(time)}, the feed's of ${timeText(own.asOf)}`;
+  };
+  const behind = parts.map(howBehind).find(Boolean);
   const older = (origin === BY_HAND ? behind : undefined) ?? (earlier && howOlder(receipt, earlier));
   if (older && !isForced)
     throw new Failure(`the snapshot is older than the installed one: ${older}. --force takes it all the same`);
 
   // A feed that OSV's export or another snapshot has filled may well be ahead of this one.
-  const isBehind = behind !== undefined && !isForced && !installed.isDamaged;
-  const taken = isBehind ? [] : parts;
+  const taken = parts.filter((part) => isForced || installed.isDamaged || !howBehind(part));
+  const passed = parts.filter((part) => !taken.includes(part)).map(({ ecosystem }) => ecosystem);
   const writer = new FeedWriter();
-  if (!isBehind) for (const row of snapshot.rows) writer.add(row);
+  if (taken.length > 0)
+    for (const row of snapshot.rows) if (!passed.some((each) => each === ecosystemIn(row[0]))) writer.add(row);
   return {
     writer,
     parts: taken,
@@ -53,8 +55,21 @@ export function intakeOfSnapshot(
     isPartial: taken.length === 0,
     receipt,
     problems: [],
-    warnings: isBehind ? [`only the team advisories of a snapshot were taken, since ${behind}`] : [],
+    warnings: passed.length > 0 ? [`a snapshot's records for ${passed.join(", ")} were left out, since ${behind}`] : [],
   };
+}
+
+/** The receipts that count once `next` is taken in. */
+export function receiptsAfter(next: SnapshotReceipt, receipts: readonly SnapshotReceipt[]): SnapshotReceipt[] {
+  return [...receipts.filter((each) => !isReplacedBy(next, each)), next];
+}
+
+/** Files have no address. One with OSV's records and one of team advisories alone are taken to be from two places. */
+function isReplacedBy(next: SnapshotReceipt, last: SnapshotReceipt): boolean {
+  if (next.origin !== last.origin) return false;
+  const isSameKind = (next.asOf === 0) === (last.asOf === 0);
+  const revisesAll = last.team.length > 0 && last.team.every(({ id }) => next.team.some((each) => each.id === id));
+  return next.origin !== BY_HAND || isSameKind || (revisesAll && next.created >= last.created);
 }
 
 function howOlder(next: SnapshotReceipt, last: SnapshotReceipt): string | undefined {

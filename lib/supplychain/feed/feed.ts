@@ -67,6 +67,16 @@ export class NewerFeedError extends FormatError {
   }
 }
 
+export class DamagedFeedError extends FormatError {
+  /** What the feed held, if that much can still be read. */
+  readonly contents: FeedContents | undefined;
+
+  constructor(how: string, contents?: FeedContents) {
+    super(`it is damaged (${how})`);
+    this.contents = contents;
+  }
+}
+
 /** The folder of the feed and the cache, which all profiles share. */
 export function osvFolder({ root }: Pick<Home, "root">): string {
   return join(root, "osv");

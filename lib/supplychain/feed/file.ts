@@ -9,6 +9,7 @@ import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION, hashOf, ma
 import { openVersion1 } from "./_version-1.ts";
 import {
   BUILT_IN_FEED,
+  DamagedFeedError,
   type Feed,
   type FeedContents,
   NewerFeedError,
@@ -34,16 +35,6 @@ const HeaderSchema = v.object({
   indexBytes: v.number(),
   rowBytes: v.number(),
 });
-
-export class DamagedFeedError extends FormatError {
-  /** What the feed held, if that much can still be read. */
-  readonly contents: FeedContents | undefined;
-
-  constructor(how: string, contents?: FeedContents) {
-    super(`it is damaged (${how})`);
-    this.contents = contents;
-  }
-}
 
 /** Opens the feed at `path`; undefined if there is none. Throws if it cannot be read. */
 export function openFeed(path: string): Feed | undefined {

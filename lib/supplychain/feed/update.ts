@@ -5,13 +5,13 @@ import { publicForm } from "../../net/http/addresses.ts";
 import { Absent, fetchPublished } from "../../net/http/published.ts";
 import { causeOf, ExpectedError, Failure, failingAs } from "../../platform/errors.ts";
 import { withLock } from "../../platform/lock.ts";
-import { counted } from "../../platform/prose.ts";
+import { counted, firstFew } from "../../platform/prose.ts";
 import { namesIn, readBytes } from "../../platform/read.ts";
 import { type ExportRequest, intakeOfPath, intakeOfUrl } from "./_from-export.ts";
-import { BY_HAND, intakeOfSnapshot } from "./_from-snapshot.ts";
+import { BY_HAND, intakeOfSnapshot, receiptsAfter } from "./_from-snapshot.ts";
 import { type Installed, type Intake, originOf } from "./_intake.ts";
-import { type FeedContents, feedPath, NewerFeedError } from "./feed.ts";
-import { DamagedFeedError, openFeed } from "./file.ts";
+import { DamagedFeedError, type FeedContents, feedPath, NewerFeedError } from "./feed.ts";
+import { openFeed } from "./file.ts";
 import { SNAPSHOT_LIMITS } from "./signed-snapshots.ts";
 import { isSnapshot, MAX_SNAPSHOT_BYTES, unpackSnapshot } from "./snapshot.ts";
 
@@ -123,27 +123,35 @@ function publish(intake: Intake, installed: Installed, request: UpdateRequest): 
   const others = installed.isDamaged ? [] : installed.parts.filter(({ ecosystem }) => !changes.has(ecosystem));
   const after = {
     parts: [...intake.parts, ...others].map((part) => ({ ...part, records: writer.recordsOf(part.ecosystem) })),
-    receipts: [...installed.receipts.filter(({ origin }) => origin !== receipt?.origin), ...(receipt ? [receipt] : [])],
+    receipts: receipt ? receiptsAfter(receipt, installed.receipts) : installed.receipts,
   };
   const loss = isForced ? undefined : lossIn(after, intake, installed);
   if (loss) throw new Failure(`${loss}. If that is meant, add --force`);
   writer.write(feedPath(home), after, home.root === home.managed ? 0o644 : 0o600);
   const isUnknown = installed.isDamaged && installed.parts.length === 0;
+  const gone = [...teamIdsIn(installed).difference(teamIdsIn(after))];
   const warnings = [
     ...intake.warnings,
     ...(isUnknown ? ["the last feed was damaged, so nothing of it was kept"] : []),
+    ...(gone.length > 0 ? [`these team advisories of the last snapshot no longer count: ${firstFew(gone, 10)}`] : []),
     ...(ecosystems && !intake.isPartial ? [ONLY_FOR_MIRRORS] : []),
   ];
   return { before: installed, after, changes, problems, warnings, hasOsvRecords: receipt?.asOf !== 0 };
+}
+
+function teamIdsIn({ receipts }: FeedContents): Set<string> {
+  return new Set(receipts.flatMap(({ team }) => team).flatMap(({ id, withdrawn }) => (withdrawn ? [] : id)));
 }
 
 /** A loss of so few records is ordinary in a feed of any size. */
 const FEW = 10;
 
 /** What the next feed would lose for no good reason; undefined if nothing. */
-function lossIn({ parts }: FeedContents, { isPartial }: Intake, installed: Installed): string | undefined {
+function lossIn({ parts }: FeedContents, intake: Intake, installed: Installed): string | undefined {
   const now = (ecosystem: string): number | undefined => parts.find((part) => part.ecosystem === ecosystem)?.records;
   const lost = installed.parts.filter(({ ecosystem, records }) => records > 0 && now(ecosystem) === undefined);
+  // Where nothing tells what the feed held, npm is the likeliest: it has nearly all malware.
+  const isPartial = intake.isPartial || (installed.parts.length === 0 && now("npm") === undefined);
   if (installed.isDamaged && (isPartial || lost.length > 0)) {
     const what = lost.length > 0 ? `its records for ${lost.map((part) => part.ecosystem).join(", ")}` : "the rest";
     return `the feed is damaged, and this update would not bring back ${what}; one of everything builds it anew`;

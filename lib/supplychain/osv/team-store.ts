@@ -58,7 +58,7 @@ export async function addTeamAdvisory(addition: Addition, owner: Owner, isDryRun
     const before = JSON.stringify(stored);
     failingAs(Failure, `${path}: ${id}`, () => extend(isTable(stored) ? stored : {}, addition));
     if (!isTable(stored) || JSON.stringify(stored) === before) return { id, path, outcome: "unchanged" };
-    // Copies of the earlier revision, as in a snapshot, must not win because a clock is behind.
+    // Copies of the earlier revision must not win because a clock is behind.
     stored.modified = new Date(Math.max(owner.now.getTime(), held ? modifiedAt(held.record) + 1 : 0)).toISOString();
     if (!isDryRun) save(path, data);
     return { id, path, outcome: held ? "extended" : "created" };
@@ -70,7 +70,7 @@ export async function addTeamAdvisory(addition: Addition, owner: Owner, isDryRun
 export function removeTeamAdvisory(id: string, owner: Owner): Promise<string[]> {
   return locked(owner.home, () => {
     const { holders, ids } = holdersOf(id, owner);
-    if (holders.length === 0) throw new UsageError(`your team has no advisory "${id}".${didYouMean(id, ids)}`);
+    if (holders.length === 0) throw new UsageError(`your team's files have no advisory "${id}".${didYouMean(id, ids)}`);
     const foreign = holders.find(({ path }) => !isOwn(path, owner.home));
     if (foreign) throw new Failure(`${foreign.record.id} is kept in ${foreign.path}; take it out there`);
     const isMeant = (item: unknown): boolean => isSameId(String(valueAt(item, "id")), id);

@@ -43,9 +43,18 @@ export function readTeamAdvisories(
       newest.set(record.id, joined(record, earlier));
     updated = Math.max(updated, time || saved());
   };
-  for (const { team, created } of receipts) for (const record of team) take(record, true, () => created);
   for (const { path, record, isNamed } of teamRecordsByFile(home, settings, problems))
     take(record, isNamed, () => statSync(path).mtimeMs);
+  // Another machine may have given the same id to something else, so a snapshot only ever adds to a record.
+  const inFiles = new Map(newest);
+  for (const { team, created } of receipts)
+    for (const record of team) {
+      const [own, known] = [inFiles.get(record.id), newest.get(record.id)];
+      if (own?.withdrawn && modifiedAt(own) > modifiedAt(record)) continue;
+      if (!known || known.withdrawn) newest.set(record.id, record);
+      else if (!record.withdrawn) newest.set(record.id, joined(record, known));
+      updated = Math.max(updated, modifiedAt(record) || created);
+    }
   return { records: [...newest.values()], updated, problems };
 }
 
@@ -79,7 +88,8 @@ export function* teamRecordsByFile(
 function joined(earlier: OsvRecord, record: OsvRecord): OsvRecord {
   const specific = record.database_specific ?? earlier.database_specific;
   const database_specific = specific && { ...specific, hermes: guidanceOf(earlier, record) };
-  return { ...record, affected: [...earlier.affected, ...record.affected], database_specific };
+  const entries = new Map([...earlier.affected, ...record.affected].map((each) => [JSON.stringify(each), each]));
+  return { ...record, affected: [...entries.values()], database_specific };
 }
 
 /** The records in a file. One that makes no sense is a problem, and still counts. */
