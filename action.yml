@@ -20,6 +20,12 @@ inputs:
   policy-from:
     description: The revision whose .hermes.yaml applies, so that a pull request cannot excuse its own malware
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  baseline:
+    description: A revision, such as the pull request's base. What it already has is shown, and only new findings fail
+    default: ""
+  exclude:
+    description: Globs for files and folders to leave out, one a line
+    default: ""
   strict:
     description: Fail on warnings too
     default: "false"
@@ -77,6 +83,8 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ONLINE: ${{ inputs.online }}
         INPUT_POLICY_FROM: ${{ inputs.policy-from }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_REPORT_ONLY: ${{ inputs.report-only }}
         INPUT_MAX_AGE: ${{ inputs.max-age }}

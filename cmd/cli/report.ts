@@ -8,14 +8,13 @@ import type { ScanStatus } from "../../lib/doctor/types.ts";
 import { UsageError } from "../../lib/platform/errors.ts";
 import { repositoryRoot } from "../../lib/platform/paths.ts";
 import { palette, printable } from "../../lib/platform/terminal.ts";
-import { version } from "../../package.json";
 import { type Call, EXIT, JSON_FLAG } from "./command.ts";
 import type { Context } from "./context.ts";
 import { ageLimitFor } from "./max-age.ts";
 import { print, STDOUT, wantsColour } from "./output.ts";
 import { deliver, requireUnlinked } from "./report-file.ts";
 import { ADVISORIES_FLAG, liveFor, sourcesFor } from "./sources.ts";
-import { surveyListenerFor } from "./survey.ts";
+import { EXCLUDE_FLAG, provenanceOf, surveyListenerFor } from "./survey.ts";
 
 // Where a report goes, and in which formats.
 
@@ -66,7 +65,9 @@ export const REPORT_FLAGS = {
     valueHint: "REF",
     description: "Take .hermes.yaml from this git revision, such as a pull request's base",
   },
+  ...EXCLUDE_FLAG,
   strict: { description: "Fail on warnings too" },
+  quiet: { alias: "q", description: "Print only what fails the run, and nothing if it passes" },
   verbose: { alias: "v", description: "List every file and location" },
 } as const;
 
@@ -78,12 +79,15 @@ const EXIT_FOR: Readonly<Record<ScanStatus, number>> = {
 
 /** Scans, prints the report, and returns the exit code. */
 export async function scanAndReport(
-  { flags, operands }: Call<typeof REPORT_FLAGS> & { readonly flags: { readonly fix?: boolean } },
+  {
+    flags,
+    operands,
+  }: Call<typeof REPORT_FLAGS> & { readonly flags: { readonly fix?: boolean; readonly baseline?: string } },
   context: Context,
   scope: ScanScope,
 ): Promise<number> {
   const outputs = outputsOf(flags);
-  const { cwd, now, program, env } = context;
+  const { cwd, program, env } = context;
   // A job may check the repository out into a folder below its own.
   const repository = repositoryRoot(cwd) ?? repositoryRoot(resolve(cwd, operands[0] ?? "."));
   for (const { file } of outputs) if (file && repository) requireUnlinked(resolve(cwd, file), repository);
@@ -97,13 +101,16 @@ export async function scanAndReport(
   const { report, notes, warnings } = await runDoctor(operands, host, {
     ...scope,
     policyFrom: flags["policy-from"],
+    baseline: flags.baseline,
+    exclude: flags.exclude,
     sources: await sourcesFor(context, flags.advisories),
     live: flags.online && (await liveFor(context, "scan")),
     strict: flags.strict ?? false,
     maxAge,
     ...surveyListenerFor(context),
+    ...(flags.quiet && { onFolder: () => {}, onRevision: () => {} }),
   });
-  printNotes(notes);
+  if (!flags.quiet) printNotes(notes);
   for (const warning of warnings) context.messages.warn(warning);
 
   const verbose = flags.verbose ?? false;
@@ -111,10 +118,22 @@ export async function scanAndReport(
   const subject = scope.onlyInstructions ? INSTRUCTION_FILES : packages;
   const isBrief = !!scope.isStaged && !verbose;
   const advisoryFiles = flags.advisories ?? [];
-  const view = { cwd, now, program, advisoryFiles, version, subject, verbose, isBrief, root: repository ?? cwd };
+  const mayIgnore = settings["security.allow_project_acks"];
+  const view = {
+    ...provenanceOf(context),
+    program,
+    advisoryFiles,
+    subject,
+    verbose,
+    isBrief,
+    mayIgnore,
+    root: repository ?? cwd,
+  };
   for (const { format, file } of outputs) {
     const render = await REPORT_FORMATS[format]();
-    deliver(render(report, { ...view, colours: palette(file === undefined && wantsColour(STDOUT, env)) }), file, cwd);
+    const colours = palette(file === undefined && wantsColour(STDOUT, env));
+    const isQuiet = !!flags.quiet && (file ?? "-") === "-";
+    deliver(render(report, { ...view, colours, isQuiet }), file, cwd);
   }
   return EXIT_FOR[report.status];
 }

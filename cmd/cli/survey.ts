@@ -1,12 +1,24 @@
+import { hostname } from "node:os";
 import type { SurveyListener } from "../../lib/doctor/collect/types.ts";
+import { repositoryFinder } from "../../lib/doctor/report/repositories.ts";
+import type { Provenance } from "../../lib/doctor/report/view.ts";
 import { displayPath } from "../../lib/platform/paths.ts";
 import { counted } from "../../lib/platform/prose.ts";
+import { version } from "../../package.json";
 import type { Context } from "./context.ts";
 import { createProgress } from "./output.ts";
 
 export const PATH_OPERAND: Readonly<Record<string, string>> = {
   "[PATH...]": "Files and folders to scan. Default: this folder, the active and Hermes Agent venvs, and MCP configs",
 };
+
+export const EXCLUDE_FLAG = {
+  exclude: { valueHint: "GLOB", repeats: true, description: "Leave out these files or folders; the report names them" },
+} as const;
+
+export function provenanceOf({ cwd, now }: Context): Provenance {
+  return { host: hostname(), cwd, now, version, repositoryOf: repositoryFinder() };
+}
 
 /** Shows a survey's progress on a terminal, and prints its warnings. */
 export function surveyListenerFor({ env, cwd, messages }: Context): SurveyListener {

@@ -21,6 +21,8 @@ interface DoctorOptions extends ScanScope, SurveyListener {
   readonly strict: boolean;
   /** With it, older advisories make the scan incomplete. */
   readonly maxAge?: AgeLimit;
+  /** A git revision. What it already has is shown, but fails nothing. */
+  readonly baseline?: string | undefined;
 }
 
 interface DoctorRun {
@@ -37,7 +39,7 @@ export async function runDoctor(
   options: DoctorOptions,
 ): Promise<DoctorRun> {
   const { settings, home, now } = host;
-  const { sources, live, strict, policyFrom, maxAge } = options;
+  const { sources, live, strict, policyFrom, maxAge, baseline } = options;
   const { catalog, teamRecords } = sources;
   const checksHost = paths.length === 0 && !options.onlyMcp && !options.isStaged && !options.onlyInstructions;
   // Started now, so that it runs beside the scan.
@@ -54,10 +56,13 @@ export async function runDoctor(
     : { failedChecks: [], problems: [] };
   const found = [...matches, ...findingsOf([...survey.failedChecks, ...ofHost.failedChecks])];
   const acks = collectAcks(settings, userConfigPath(home), survey.policies);
-  const findings = found.map((finding) => withAck(finding, acks, now, catalog));
+  const scan = { paths, where: host, options: { ...options, settings, catalog, teamRecords }, survey, answers };
+  const compared =
+    baseline === undefined ? found : await (await import("./baseline.ts")).withBaseline(found, baseline, scan);
+  const findings = compared.map((finding) => withAck(finding, acks, now, catalog));
   const report = buildReport(withProblems(survey, [...ofHost.problems, ...stale]), answers, coverage, findings, strict);
   return {
-    report: { ...report, policyFrom, sandbox: await sandbox },
+    report: { ...report, policyFrom, baseline, sandbox: await sandbox },
     notes: ofHost.notes ?? [],
     warnings: [...new Set(answers.notes)],
   };

@@ -13,6 +13,8 @@ export interface Location extends Place {
   readonly server?: string | undefined;
   /** The version is only in git's history, and no longer in the file. */
   readonly isPast?: boolean;
+  /** With a baseline: whether that has the finding in this file too. */
+  readonly isOld?: boolean;
 }
 
 export interface DatedCommit {
@@ -45,6 +47,8 @@ export interface ReportFinding extends Advisory {
   readonly detail?: string | undefined;
   readonly locations: readonly Location[];
   readonly windows?: readonly PinnedPeriod[];
+  /** With a baseline: whether every location is old. */
+  readonly isOld?: boolean;
   readonly acknowledged: boolean;
   /** The acknowledgement in force, or else one that has expired. */
   readonly ack?: StoredAck | undefined;
@@ -107,4 +111,8 @@ export interface Report {
   readonly sandbox?: SandboxSupport | undefined;
   /** The revision whose `.hermes.yaml` was used, if not the one that was scanned. */
   readonly policyFrom?: string | undefined;
+  /** The revision whose findings do not fail the run. */
+  readonly baseline?: string | undefined;
+  /** What `--exclude` left out, if it was given. */
+  readonly excluded?: readonly string[] | undefined;
 }

@@ -8,6 +8,8 @@ export interface HookSite extends RunContext {
   readonly executable: string;
   /** Whether to use the project's settings, and not the user's. */
   readonly isProject: boolean;
+  /** For a repository's commit hook: the revision whose findings stop no commit. */
+  readonly baseline?: string | undefined;
   /** For a test: look, but try as little as can be, and log nothing. */
   readonly isQuick?: boolean;
 }

@@ -11,6 +11,10 @@ export const doctor: Command = defineCommand({
     staged: { description: "Scan what the next commit changes, as git's index has it" },
     machine: { description: "Also scan global installs, package caches and editor extensions" },
     history: { description: "Also find every malicious version that git's history has pinned, and when" },
+    baseline: {
+      valueHint: "REF",
+      description: "Show what this git revision already has, but fail only on what is new",
+    },
     fix: { description: "First close the Hermes home's files to other accounts" },
     ...REPORT_FLAGS,
     ...ACK_FLAGS,
@@ -18,6 +22,7 @@ export const doctor: Command = defineCommand({
   examples: [
     "doctor",
     "doctor web/ api/uv.lock --json",
+    "doctor . --baseline origin/main --exclude test/fixtures",
     "doctor --online --policy-from origin/main --format sarif -o hermes.sarif",
     "doctor --ack chalk-debug-2025-09 --package chalk@5.6.1 --until 2027-01-31",
   ],
@@ -30,6 +35,8 @@ export const doctor: Command = defineCommand({
     if (isStaged && online) throw new UsageError("--staged uses no network, so it does not go with --online");
     if (isStaged && (isMachine || isHistory))
       throw new UsageError("--staged scans one commit, so it goes with neither --machine nor --history");
+    if (isHistory && call.flags.baseline !== undefined)
+      throw new UsageError("--history is about old findings, so it does not go with --baseline");
     return scanAndReport(call, context, { isStaged, isMachine, isHistory, readsInstructions: true });
   },
 });

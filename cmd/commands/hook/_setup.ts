@@ -50,12 +50,19 @@ function printNotes(notes: readonly string[]): void {
 
 export const install: Command = defineCommand({
   ...SETUP,
+  flags: {
+    ...SETUP.flags,
+    baseline: { valueHint: "REF", description: "With git: stop only what this revision, such as HEAD, lacks" },
+  },
   description: "Install the hook, and keep whatever else is there",
   examples: ["hook install git", "hook install git --global", "hook install claude --project"],
   async run(call, context) {
     const [name, target, site] = targetOf(call, context);
     if (!isCompiled()) throw new Failure("a hook needs the compiled binary; npm run build makes it");
-    const { path, changed, notes } = await target.install(site);
+    const { baseline } = call.flags;
+    if (baseline !== undefined && target !== GIT_TARGET)
+      throw new UsageError("--baseline is for one repository's git hook, so not for --global or an agent");
+    const { path, changed, notes } = await target.install({ ...site, baseline });
     print(
       `${changed ? "Installed the" : "Already installed: the"} ${name} hook in ${printable(displayPath(path, site.cwd))}.`,
     );

@@ -28,7 +28,9 @@ export function withAck(
 ): ReportFinding {
   const relevant = acks.filter((ack) => namesAdvisory(ack, finding, catalog) && namesSubject(ack, finding));
   const current = relevant.filter((ack) => !hasExpired(ack, now));
-  const covering = finding.locations.map(({ path }) => current.find(({ tree }) => !tree || isWithin(path, tree)));
+  // Of a finding that has spread, the baseline answers for the old places.
+  const places = finding.locations.filter(({ isOld }) => finding.isOld || !isOld);
+  const covering = places.map(({ path }) => current.find(({ tree }) => !tree || isWithin(path, tree)));
   const acknowledged = covering.every(Boolean);
   return { ...finding, acknowledged, ack: acknowledged ? covering[0] : relevant.find((ack) => hasExpired(ack, now)) };
 }

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import type { PolicyReader } from "../../config/project.ts";
 import type { Env } from "../../platform/env.ts";
-import { causeOf, FormatError, failingAs, quietly, UsageError } from "../../platform/errors.ts";
+import { FormatError, failingAs, quietly, UsageError } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../platform/paths.ts";
@@ -26,6 +26,19 @@ function topOf(git: Git, folder: string, flag: string): string {
   return resolve(folder, up);
 }
 
+/** A revision in one repository. Before the first commit, HEAD has no `commit`. */
+export interface Revision {
+  readonly name: string;
+  readonly root: string;
+  readonly commit: string | undefined;
+}
+
+/** A revision to read in place of the index, as if a commit changed the `wanted` files. */
+interface Past {
+  readonly revision: Revision;
+  readonly wanted: ReadonlySet<string>;
+}
+
 /** The files that git is about to commit, by absolute path. The disk is consulted only for content in Git LFS. */
 export class GitIndex {
   readonly root: string;
@@ -36,23 +49,33 @@ export class GitIndex {
   readonly #lfsStore: () => string;
   readonly #files = new Map<string, Stored>();
 
-  /** Reads the index. Throws a UsageError outside a repository. */
-  constructor(cwd: string, env: Env) {
+  /** Reads the index, or else a revision. Throws a UsageError outside a repository. */
+  constructor(cwd: string, env: Env, past?: Past) {
     this.#git = new Git(cwd, env);
     this.#lfsStore = lazy(() => lfsStore(this.#git, cwd));
-    this.root = topOf(this.#git, cwd, "--staged");
-    try {
-      for (const record of this.#git.records("ls-files", "--stage", "--full-name", "-z", "--", this.root)) {
-        const [, mode = "", id = "", stage, name = ""] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(record) ?? [];
-        if (mode !== SUBMODULE) this.#files.set(join(this.root, name), { mode, id });
-        if (stage !== "0") this.#unmerged.add(join(this.root, name));
-      }
-      const plainly = ["--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--ignore-submodules"];
-      const names = this.#git.records("diff", "--cached", "--diff-filter=ACMTU", ...plainly);
-      this.changed = new Set(names.map((name) => join(this.root, name)));
-    } catch (error) {
-      throw new UsageError(`--staged: ${causeOf(error)}`);
+    this.root = past?.revision.root ?? topOf(this.#git, cwd, "--staged");
+    this.changed = failingAs(UsageError, past ? "--baseline" : "--staged", () =>
+      past ? this.#listRevision(past) : this.#listIndex(),
+    );
+  }
+
+  #listIndex(): Set<string> {
+    for (const record of this.#git.records("ls-files", "--stage", "--full-name", "-z", "--", this.root)) {
+      const [, mode = "", id = "", stage, name = ""] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(record) ?? [];
+      if (mode !== SUBMODULE) this.#files.set(join(this.root, name), { mode, id });
+      if (stage !== "0") this.#unmerged.add(join(this.root, name));
     }
+    const plainly = ["--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff", "--ignore-submodules"];
+    const names = this.#git.records("diff", "--cached", "--diff-filter=ACMTU", ...plainly);
+    return new Set(names.map((name) => join(this.root, name)));
+  }
+
+  #listRevision({ revision: { commit }, wanted }: Past): Set<string> {
+    for (const record of commit ? this.#git.records("ls-tree", "-r", "--full-tree", "-z", commit) : []) {
+      const [, mode = "", id = "", name = ""] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(record) ?? [];
+      if (mode !== SUBMODULE) this.#files.set(join(this.root, name), { mode, id });
+    }
+    return new Set([...wanted].flatMap((path) => [path, this.landingOrSelf(path)]).filter((path) => this.has(path)));
   }
 
   /** Every file but the empty, unchanged ones, which is how `git add -N` marks a file that will not be committed. */
@@ -137,7 +160,7 @@ function judgingRoot(folder: string, cwd: string, env: Env): string | undefined 
 }
 
 /** Throws if a local branch or tag hides the revision: a pull request from a branch called origin/main would supply its own base. */
-function requireUnshadowed(revision: string, git: Git): void {
+function requireUnshadowed(revision: string, git: Git, flag: string): void {
   const name = revision.replace(/(?:[~^]|@\{).*/s, "");
   const meanings = ["tags", "heads", "remotes"].map((kind) => `refs/${kind}/${name}`);
   const listed = git.line("for-each-ref", "--format=%(refname)", ...meanings).split("\n");
@@ -149,19 +172,32 @@ function requireUnshadowed(revision: string, git: Git): void {
     .some((remote) => name.startsWith(`${remote}/`));
   if (others.length > 0 || looksRemote)
     throw new UsageError(
-      `--policy-from: "${name}" is ambiguous, and git would take ${chosen}; give a commit id or a full refs/ name`,
+      `${flag}: "${name}" is ambiguous, and git would take ${chosen}; give a commit id or a full refs/ name`,
     );
+}
+
+/** Looks a revision up for `folder`. Throws a UsageError about `flag` if its repository lacks it, or the name is ambiguous. */
+export function revisionAt(
+  name: string,
+  folder: string,
+  { env, cwd, flag }: { readonly env: Env; readonly cwd: string; readonly flag: string },
+): Revision {
+  const start = judgingRoot(folder, cwd, env) ?? folder;
+  const git = new Git(start, env);
+  const root = topOf(git, start, flag);
+  const commit = git.lineIfAny("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`);
+  const isUnborn = !commit && name === "HEAD" && git.lineIfAny("symbolic-ref", "--quiet", "HEAD") !== undefined;
+  if (!commit && !isUnborn) throw new UsageError(`${flag}: git knows no commit "${name}" in ${start}; fetch it first`);
+  requireUnshadowed(name, git, flag);
+  return { name, root, commit };
 }
 
 /** Reads `.hermes.yaml` files as a revision has them. Throws a UsageError if `folder`'s repository lacks that revision. */
 export function policyAt(revision: string, folder: string, env: Env, cwd: string): PolicyReader {
-  const start = judgingRoot(folder, cwd, env) ?? folder;
-  const git = new Git(start, env);
-  const root = topOf(git, start, "--policy-from");
-  const commit = git.lineIfAny("rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`);
-  if (!commit) throw new UsageError(`--policy-from: git knows no commit "${revision}" in ${start}; fetch it first`);
-  requireUnshadowed(revision, git);
+  const { root, commit } = revisionAt(revision, folder, { env, cwd, flag: "--policy-from" });
+  const git = new Git(root, env);
   return (path, maxBytes) => {
+    if (commit === undefined) return undefined;
     const name = pathBelow(path, root);
     const [entry] = git.records("--literal-pathspecs", "ls-tree", "--full-tree", "-z", commit, "--", name);
     const [, mode, id = ""] = /^(\d+) \w+ (\w+)/.exec(entry ?? "") ?? [];

@@ -11,9 +11,9 @@ import type { Survey, SurveyOptions } from "./types.ts";
 export async function surveyOnlyInstructions(
   paths: readonly string[],
   where: RunContext,
-  { policyFrom, settings, onFolder }: SurveyOptions,
+  { policyFrom, settings, exclusions, onFolder }: SurveyOptions,
 ): Promise<Survey> {
-  const trees = await treesAt(paths, where, { policyFrom, settings });
+  const trees = await treesAt(paths, where, { policyFrom, settings, exclusions });
   const { files = [], folders = [] } = Object.groupBy(trees, ({ isFile }) => (isFile ? "files" : "folders"));
   const walk = takeInventory({ trees: folders, venvs: [], setsAside: isInstructionFile, onFolder });
   const others = [

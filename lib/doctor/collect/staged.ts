@@ -8,7 +8,6 @@ import {
   type PolicyReader,
   type ProjectPolicy,
 } from "../../config/project.ts";
-import type { Settings } from "../../config/schema.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
@@ -38,12 +37,22 @@ interface Tree {
 export async function surveyStaged(
   paths: readonly string[],
   where: RunContext,
-  { settings, catalog, teamRecords, policyFrom }: SurveyOptions,
+  options: SurveyOptions,
 ): Promise<Survey> {
+  const { policyFrom } = options;
   const { cwd, env } = where;
   const index = new GitIndex(cwd, env);
   const readPolicy = policyFrom === undefined ? index.readPolicy : policyAt(policyFrom, cwd, env, cwd);
-  const trees = await treesOf(paths, index, cwd, readPolicy, settings);
+  return surveyIndex(index, await treesOf(paths, index, cwd, readPolicy, options), where, options);
+}
+
+/** Reads the files that an index counts as changed, within these trees. */
+export async function surveyIndex(
+  index: GitIndex,
+  trees: readonly Tree[],
+  where: RunContext,
+  { settings, catalog, teamRecords }: SurveyOptions,
+): Promise<Survey> {
   const treesAround = (path: string): Tree[] => trees.filter((tree) => isWithin(path, tree.path));
   const isTouched = (path: string): boolean => treesAround(path).length > 0 && index.isChanged(path);
   const isIgnored = (path: string): boolean => {
@@ -90,11 +99,12 @@ function treesOf(
   index: GitIndex,
   cwd: string,
   read: PolicyReader,
-  settings: Settings,
+  { settings, exclusions }: SurveyOptions,
 ): Promise<Tree[]> {
   const treeAt = async (path: string, folder: string): Promise<Tree> => {
     const policy = asAllowed(await findProjectPolicy(folder, cwd, read), settings);
-    return { path, policy, isExcluded: policy ? ignoredBy(policy, path) : () => false };
+    const isIgnored = policy ? ignoredBy(policy, path) : (): boolean => false;
+    return { path, policy, isExcluded: exclusions?.besides(isIgnored, path) ?? isIgnored };
   };
   if (paths.length === 0) return Promise.all([treeAt(index.root, cwd)]);
   const named = paths.map((given) => stagedPath(given, index, cwd));

@@ -4,6 +4,7 @@ import type { RunContext } from "../../config/home.ts";
 import { asAllowed, findProjectPolicy, ignoredBy, type ProjectPolicy } from "../../config/project.ts";
 import type { Settings } from "../../config/schema.ts";
 import { causeOf, isMissing, quietly, UsageError } from "../../platform/errors.ts";
+import type { Exclusions } from "./exclusions.ts";
 
 /** A PATH to scan, with the `.hermes.yaml` that applies to it. */
 export interface Tree {
@@ -15,11 +16,17 @@ export interface Tree {
   readonly isIgnored: ((path: string) => boolean) | undefined;
 }
 
+interface TreeOptions {
+  readonly policyFrom?: string | undefined;
+  readonly settings: Settings;
+  readonly exclusions?: Exclusions | undefined;
+}
+
 /** The PATHs that were named, or else this folder. `policyFrom` is a git revision to take `.hermes.yaml` from. */
 export async function treesAt(
   paths: readonly string[],
   { env, cwd }: RunContext,
-  { policyFrom, settings }: { readonly policyFrom?: string | undefined; readonly settings: Settings },
+  { policyFrom, settings, exclusions }: TreeOptions,
 ): Promise<Tree[]> {
   const trees: Tree[] = [];
   for (const given of paths.length === 0 ? ["."] : paths) {
@@ -28,7 +35,9 @@ export async function treesAt(
     const read =
       policyFrom === undefined ? undefined : (await import("./git-files.ts")).policyAt(policyFrom, folder, env, cwd);
     const policy = asAllowed(await findProjectPolicy(folder, cwd, read), settings);
-    trees.push({ path, folder, isFile: folder !== path, policy, isIgnored: policy && ignoredBy(policy, path) });
+    const byPolicy = policy && ignoredBy(policy, path);
+    const isIgnored = exclusions?.besides(byPolicy, path) ?? byPolicy;
+    trees.push({ path, folder, isFile: folder !== path, policy, isIgnored });
   }
   return trees;
 }

@@ -4,6 +4,7 @@ import type { Catalog } from "../../supplychain/advisories/catalog.ts";
 import type { Located, Problem } from "../../supplychain/inventory/types.ts";
 import type { OsvRecord } from "../../supplychain/osv/record.ts";
 import type { FailedCheck } from "../types.ts";
+import type { Exclusions } from "./exclusions.ts";
 import type { History } from "./history/read.ts";
 
 /** What a scan collected: files with their packages and MCP servers, and the project policies that apply to them. */
@@ -12,6 +13,8 @@ export interface Survey {
   readonly failedChecks: readonly FailedCheck[];
   readonly problems: readonly Problem[];
   readonly ignored: readonly string[];
+  /** What `--exclude` left out, if it was given. */
+  readonly excluded?: readonly string[];
   readonly policies: readonly ProjectPolicy[];
   readonly histories?: readonly History[];
 }
@@ -32,6 +35,8 @@ export interface ScanScope {
   readonly isHistory?: boolean | undefined;
   /** Take `.hermes.yaml` from this revision, so that a change cannot excuse itself. */
   readonly policyFrom?: string | undefined;
+  /** Globs for what to leave out. */
+  readonly exclude?: readonly string[] | undefined;
 }
 
 /** Receives a survey's progress and warnings. */
@@ -46,6 +51,7 @@ export interface SurveyListener {
 export interface SurveyOptions extends ScanScope, SurveyListener {
   readonly settings: Settings;
   readonly catalog: Catalog;
+  readonly exclusions?: Exclusions | undefined;
   /** Their indicator files are looked for beside the catalog's. */
   readonly teamRecords?: readonly OsvRecord[];
 }

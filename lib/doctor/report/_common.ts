@@ -2,8 +2,21 @@ import { displayPath, isWithin, landingPath } from "../../platform/paths.ts";
 import { firstFew } from "../../platform/prose.ts";
 import { redact } from "../../redact/redact.ts";
 import { spelled } from "../../supplychain/package.ts";
-import type { DatedCommit, Location, PinnedPeriod, ReportFinding } from "../types.ts";
+import type { DatedCommit, Location, PinnedPeriod, Report, ReportFinding } from "../types.ts";
 import type { View } from "./view.ts";
+
+/** Whether a finding counts against the run: it is neither acknowledged nor all in the baseline. */
+export function isOpen({ acknowledged, isOld }: ReportFinding): boolean {
+  return !acknowledged && !isOld;
+}
+
+/** The findings that count, those that the baseline has, and those that are acknowledged. */
+export function byStanding({ findings }: Report): Record<"open" | "old" | "acknowledged", ReportFinding[]> {
+  const standing = Object.groupBy(findings, (each) =>
+    each.acknowledged ? "acknowledged" : each.isOld ? "old" : "open",
+  );
+  return { open: [], old: [], acknowledged: [], ...standing };
+}
 
 /** A path as a code host knows it: from the repository's root, with links resolved. One outside it stays absolute. */
 export function repositoryPath(path: string, { root }: View): string {
@@ -38,6 +51,23 @@ export function sentenceFor(finding: ReportFinding, { via, server, path }: Locat
 /** Says that a project's file excused nothing. The result holds untrusted text. */
 export function overruledText(path: string): string {
   return `The acks and ignore in ${path} do not count, since security.allow_project_acks is false.`;
+}
+
+/** What a code host is told beside the findings: what was not checked, and what was let through. The texts are untrusted. */
+export function notesOf(report: Report, view: View): { isProblem: boolean; text: string }[] {
+  const { problems, ignored, excluded = [], overruled, findings } = report;
+  const unread = problems.map(({ path, message }) => `${repositoryPath(path, view)} could not be checked: ${message}`);
+  const others = [
+    ...ignored.map((path) => `${repositoryPath(path, view)} was ignored, as .hermes.yaml asks.`),
+    ...excluded.map((path) => `${repositoryPath(path, view)} was left out by --exclude.`),
+    ...overruled.map((path) => overruledText(repositoryPath(path, view))),
+    ...findings.flatMap((finding) =>
+      finding.locations
+        .slice(0, Number(finding.acknowledged))
+        .map((place) => `Acknowledged: ${sentenceFor(finding, place)}`),
+    ),
+  ];
+  return [...unread.map((text) => ({ isProblem: true, text })), ...others.map((text) => ({ isProblem: false, text }))];
 }
 
 export function clipped(text: string, maxLength: number): string {

@@ -1,8 +1,9 @@
 import type { Answers } from "../../supplychain/sources.ts";
 import type { Survey } from "../collect/types.ts";
 import type { Coverage, Report, ReportFinding, ScannedFile } from "../types.ts";
+import { isOpen } from "./_common.ts";
 
-/** Sums a run up. It fails on an unacknowledged error, or if `strict` on a warning too. */
+/** Sums a run up. It fails on an error that is neither acknowledged nor old, or if `strict` on a warning too. */
 export function buildReport(
   survey: Survey,
   answers: Answers,
@@ -12,7 +13,7 @@ export function buildReport(
 ): Report {
   const { histories = [] } = survey;
   const problems = [...survey.problems, ...answers.problems, ...answers.outages];
-  const fails = findings.some(({ acknowledged, level }) => !acknowledged && (level === "error" || strict));
+  const fails = findings.some((finding) => isOpen(finding) && (finding.level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";
   const commits = new Map(histories.map((each) => [each.root, each.commits]));
   const revisions = histories.map((each) => each.revisions);
@@ -22,6 +23,7 @@ export function buildReport(
     scanned: survey.sources.map(summarise),
     problems,
     ignored: survey.ignored,
+    excluded: survey.excluded,
     overruled: survey.policies.flatMap(({ path, isOverruled }) => (isOverruled ? path : [])),
     sources: answers.sources,
     coverage,

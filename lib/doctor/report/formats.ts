@@ -9,6 +9,7 @@ export const REPORT_FORMATS = {
   json: () => renderJson,
   sarif: async () => (await import("./sarif.ts")).renderSarif,
   github: async () => (await import("./github.ts")).renderGithub,
+  gitlab: async () => (await import("./gitlab.ts")).renderGitlab,
   markdown: async () => (await import("./markdown.ts")).renderMarkdown,
 } as const satisfies Record<string, () => Render | Promise<Render>>;
 

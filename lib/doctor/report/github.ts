@@ -23,7 +23,8 @@ export function renderGithub(report: Report, view: View): string {
     .flatMap((finding) =>
       finding.locations.map((place) => {
         const text = `${sentenceFor(finding, place)} ${finding.remediation[0] ?? ""}`;
-        return annotation(finding.level, place.path, place.line, `${finding.title} [${finding.id}]`, text);
+        const title = `${place.isOld ? "Already in the baseline: " : ""}${finding.title} [${finding.id}]`;
+        return annotation(place.isOld ? "notice" : finding.level, place.path, place.line, title, text);
       }),
     );
   const problems = report.problems.map(({ path, message }) =>

@@ -2,7 +2,9 @@ import { counted } from "../../platform/prose.ts";
 import { palette, printable } from "../../platform/terminal.ts";
 import { spelled } from "../../supplychain/package.ts";
 import type { Report, ReportFinding } from "../types.ts";
-import { clipped, overruledText, repositoryPath, windowText } from "./_common.ts";
+import { byStanding, clipped, overruledText, repositoryPath, windowText } from "./_common.ts";
+import { fixtureAdvice } from "./_fixtures.ts";
+import { byRepository } from "./repositories.ts";
 import { gapLines, sourceLine } from "./sources.ts";
 import { closingLine } from "./text.ts";
 import type { View } from "./view.ts";
@@ -13,9 +15,7 @@ const [MAX_ITEMS, MAX_PLACES] = [100, 5];
 
 /** The report as a job summary or a comment. */
 export function renderMarkdown(report: Report, view: View): string {
-  const { open = [], acknowledged = [] } = Object.groupBy(report.findings, (each) =>
-    each.acknowledged ? "acknowledged" : "open",
-  );
+  const { open, old, acknowledged } = byStanding(report);
   const path = (absolute: string): string => name(repositoryPath(absolute, view));
   const packages = report.scanned.reduce((sum, file) => sum + file.packages, 0);
   const unpinned = report.scanned.reduce((sum, file) => sum + file.unpinned, 0);
@@ -27,12 +27,22 @@ export function renderMarkdown(report: Report, view: View): string {
       "Could not be checked",
       report.problems.map((problem) => `${path(problem.path)}: ${prose(problem.message)}`),
     ),
+    ...fixtureAdvice(report, view).map(prose),
+    ...list(
+      "By repository",
+      byRepository(report, view).map((each) => `${name(each.name)}: ${each.outcome}`),
+    ),
     ...[...Map.groupBy(open, ({ id }) => id).values()].flatMap((same) => incident(same, path)),
+    ...list(
+      `Already in ${name(report.baseline ?? "")}, and still present`,
+      old.map((finding) => `${item(finding, path)} (${name(finding.id)})`),
+    ),
     ...list(
       "Acknowledged, but still present",
       acknowledged.map((finding) => `${item(finding, path)} (${name(finding.id)})`),
     ),
     ...list("Ignored, as .hermes.yaml asks", report.ignored.map(path)),
+    ...list("Left out by `--exclude`", (report.excluded ?? []).map(path)),
     ...report.overruled.map((each) => overruledText(path(each))),
     `Scanned ${counted(packages, "package")} in ${counted(report.scanned.length, "place")}` +
       `${unpinned > 0 ? `; ${counted(unpinned, "version range")} could not be checked` : ""}. ` +
@@ -72,7 +82,7 @@ function incident(findings: readonly ReportFinding[], path: (absolute: string) =
 }
 
 function item(
-  { package: subject, about, detail = "", locations, windows = [], ack, acknowledged }: ReportFinding,
+  { package: subject, about, detail = "", locations, windows = [], ack, acknowledged, isOld }: ReportFinding,
   path: (absolute: string) => string,
 ): string {
   const what =
@@ -81,7 +91,8 @@ function item(
       : `${name(spelled(subject))} (${subject.ecosystem})`;
   const places = locations.slice(0, MAX_PLACES).map((place) => {
     const via = [...new Set(place.via)].slice(0, 4).map(name).join(", ");
-    return path(place.path) + (place.line === null ? "" : ` line ${place.line}`) + (via && ` via ${via}`);
+    const age = place.isOld && !isOld ? " (old)" : "";
+    return path(place.path) + (place.line === null ? "" : ` line ${place.line}`) + (via && ` via ${via}`) + age;
   });
   const more = locations.length > MAX_PLACES ? ` and ${locations.length - MAX_PLACES} more` : "";
   const state =
@@ -103,7 +114,7 @@ const ENTITIES: Readonly<Record<string, string>> = { "<": "&lt;", ">": "&gt;", "
 const ADDRESSEE = /@(?=[a-z][\w-]*(?![\w/-]))/gi;
 
 /** Escapes text so that it cannot become markup, a link, a mention or a block of its own. */
-function prose(text: string): string {
+export function prose(text: string): string {
   return printable(clipped(text.trim(), 1000))
     .replace(/[\\`*_[\]()|~!#$@{}]|:(?=\/\/|\w+:)|(?<=\bwww)\.|^[-+=]|(?<=^\d+)\./gi, "\\$&")
     .replace(/[<>&]/g, (char) => ENTITIES[char] ?? char)

@@ -7,7 +7,7 @@ import { printable, printableJson } from "../../platform/terminal.ts";
 import type { Severity } from "../../supplychain/advisories/advisory.ts";
 import { packageId } from "../../supplychain/ecosystems/table.ts";
 import type { Report, ReportFinding } from "../types.ts";
-import { clipped, overruledText, repositoryPath, sentenceFor } from "./_common.ts";
+import { clipped, notesOf, repositoryPath, sentenceFor } from "./_common.ts";
 import type { View } from "./view.ts";
 
 /** Each severity as GitHub's score, which is a string, and critical above 9. */
@@ -25,7 +25,7 @@ export function renderSarif(report: Report, view: View): string {
     results: resultsOf(open, rules, view).slice(0, MAX_RESULTS),
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: notificationsOf(report, view) }],
     columnKind: "utf16CodeUnits",
-    properties: { status: report.status, sources: report.sources },
+    properties: { status: report.status, sources: report.sources, baseline: report.baseline },
   };
   return printableJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, 2);
 }
@@ -80,6 +80,7 @@ function resultsOf(findings: readonly ReportFinding[], rules: readonly ReportFin
         ruleId: finding.id,
         ruleIndex: indexOf.get(finding.id),
         level: finding.level,
+        baselineState: location.isOld === undefined ? undefined : location.isOld ? "unchanged" : "new",
         message: message(sentenceFor(finding, location)),
         locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
         partialFingerprints: {
@@ -95,18 +96,9 @@ function lineWidths(path: string): number[] {
   return lines.map(({ length }) => length);
 }
 
-function notificationsOf({ problems, ignored, overruled, findings }: Report, view: View): object[] {
-  const notification = (level: string, text: string): object => ({ level, message: message(text) });
-  return [
-    ...problems.map(({ path, message }) =>
-      notification("error", `${repositoryPath(path, view)} could not be checked: ${message}`),
-    ),
-    ...ignored.map((path) => notification("note", `${repositoryPath(path, view)} was ignored, as .hermes.yaml asks.`)),
-    ...overruled.map((path) => notification("note", overruledText(repositoryPath(path, view)))),
-    ...findings.flatMap((finding) =>
-      finding.locations
-        .slice(0, Number(finding.acknowledged))
-        .map((place) => notification("note", `Acknowledged: ${sentenceFor(finding, place)}`)),
-    ),
-  ];
+function notificationsOf(report: Report, view: View): object[] {
+  return notesOf(report, view).map(({ isProblem, text }) => ({
+    level: isProblem ? "error" : "note",
+    message: message(text),
+  }));
 }

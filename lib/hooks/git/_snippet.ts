@@ -8,7 +8,8 @@ export const BEGIN = "# hermes: begin. `hermes hook uninstall git` removes these
 const END = "# hermes: end";
 
 /** The shell lines that stop a commit. In a file that a team shares, the others' copies are found as hermes-guard. */
-export function snippetFor(executable: string): string {
+export function snippetFor(executable: string, baseline?: string): string {
+  const flags = baseline === undefined ? "" : ` --baseline=${quoted(baseline)}`;
   return [
     BEGIN,
     `hermes_path=${quoted(executable)}`,
@@ -16,7 +17,7 @@ export function snippetFor(executable: string): string {
     '  echo "This hook cannot find hermes. Put it on PATH as hermes-guard, or install the hook again." >&2; exit 1',
     "}",
     // Either variable could make a Bun-compiled program do something else.
-    '(unset BUN_BE_BUN BUN_OPTIONS; exec "$hermes_path" doctor --staged </dev/null) || exit $?',
+    `(unset BUN_BE_BUN BUN_OPTIONS; exec "$hermes_path" doctor --staged${flags} </dev/null) || exit $?`,
     END,
   ].join("\n");
 }
@@ -28,9 +29,14 @@ export function snippetIn(text: string): string | undefined {
   return start < 0 || end < 0 ? undefined : text.slice(start, end + END.length);
 }
 
+/** The revision that a snippet compares with. */
+export function baselineIn(snippet: string): string | undefined {
+  return / --baseline='?([^\s']+)/.exec(snippet)?.[1];
+}
+
 /** The binary that a snippet names. Undefined if someone has changed its other lines. */
 export function executableIn(snippet: string): string | undefined {
   const word = /^hermes_path=(.*)$/m.exec(snippet)?.[1] ?? "";
   const executable = word.replace(/^'(.*)'$/, "$1").replaceAll("'\\''", "'");
-  return snippetFor(executable) === snippet ? executable : undefined;
+  return snippetFor(executable, baselineIn(snippet)) === snippet ? executable : undefined;
 }

@@ -2,7 +2,8 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { lockFolder } from "../../config/home.ts";
-import { causeOf, ExpectedError, Failure } from "../../platform/errors.ts";
+import { causeOf, ExpectedError, Failure, UsageError } from "../../platform/errors.ts";
+import { Git } from "../../platform/git.ts";
 import { withLock } from "../../platform/lock.ts";
 import { displayPath } from "../../platform/paths.ts";
 import type { HookChange, HookSite, HookTarget, HookTest } from "../target.ts";
@@ -10,7 +11,7 @@ import { type HookLayout, layoutOf, requireUnlinked, snippetOf } from "./_layout
 import { installedInLefthook, Lefthook } from "./_lefthook.ts";
 import { caveatsIn, obstaclesIn } from "./_obstacles.ts";
 import { addToScript, removeFromScript } from "./_script.ts";
-import { CHECKED_HOOKS, executableIn, snippetFor } from "./_snippet.ts";
+import { baselineIn, CHECKED_HOOKS, executableIn, snippetFor } from "./_snippet.ts";
 import { trialsOf } from "./_trial.ts";
 
 /** A file, and an edit of it that returns whether it changed anything. */
@@ -51,13 +52,23 @@ function mergeCaveats(site: HookSite): string[] {
   return known.length > 0 ? [] : obstaclesIn(layout, site).map((why) => `Merges are not checked. ${why}`);
 }
 
+/** Says so if git lacks the baseline, which would stop every commit. HEAD will do even before the first. */
+function unknownBaseline(baseline: string | undefined, { cwd, env }: HookSite): string[] {
+  if (baseline === undefined || baseline === "HEAD") return [];
+  const isPlain = /^\w[\w./+^~@-]*$/.test(baseline);
+  const isKnown = isPlain && new Git(cwd, env).lineIfAny("rev-parse", "--verify", "--quiet", `${baseline}^{commit}`);
+  return isKnown ? [] : [`The baseline "${baseline}" is no branch, tag or commit here. Fetch it, or use HEAD.`];
+}
+
 async function install(site: HookSite): Promise<HookChange> {
   const layout = layoutOf(site);
   const merge = layoutOf(site, "pre-merge-commit");
   const { husky, lefthook, gitFolder, live } = layout;
   if (statSync(dirname(live), { throwIfNoEntry: false })?.isDirectory() === false)
     throw new Failure(`git runs no hooks here: ${dirname(live)} is not a folder. See git config core.hooksPath`);
-  const snippet = snippetFor(site.executable);
+  const snippet = snippetFor(site.executable, site.baseline);
+  const [unknown] = unknownBaseline(site.baseline, site);
+  if (unknown) throw new UsageError(unknown);
   const edits: Edit[] = [];
   for (const path of [husky, merge.husky, lefthook]) if (path) requireUnlinked(path, layout);
   const inLefthook = [layout, merge].flatMap((each) => (each.lefthook ? each.hook : []));
@@ -119,7 +130,10 @@ async function test(site: HookSite): Promise<HookTest> {
     ...caveatsIn(layout, site),
     ...mergeCaveats(site),
   ];
-  return { path, trials: trialsOf(snippet, site), obstacles: obstaclesIn(layout, site), notes };
+  const baseline = baselineIn(snippet);
+  // The scratch repository has no other revision.
+  const trials = trialsOf(snippetFor(executable, baseline && "HEAD"), site);
+  return { path, trials, obstacles: [...obstaclesIn(layout, site), ...unknownBaseline(baseline, site)], notes };
 }
 
 export const GIT_TARGET: HookTarget = { install, uninstall, test };
