@@ -128,7 +128,7 @@ test("--policy-from keeps a change from acknowledging or ignoring its own malwar
     expect([code, json().policy_from, json().findings[0].locations]).toEqual([
       1,
       "main",
-      [{ path: "web/package-lock.json", line: 9 }],
+      [{ path: "web/package-lock.json", line: 9, repository: "." }],
     ]);
   }
   expect(

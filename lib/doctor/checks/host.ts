@@ -24,7 +24,8 @@ export async function examineHost(where: ExaminedHost, scan: Scan): Promise<Chec
   const features = await examineFeatures(where, sources).catch(() => []);
   // Another revision's acknowledgements are not this checkout's to tidy.
   const policies = policyFrom === undefined ? survey.policies : [];
-  const findings = survey.problems.length > 0 ? undefined : [...matches, ...findingsOf(survey.failedChecks)];
+  const isPartial = survey.problems.length + (survey.excluded?.length ?? 0) > 0;
+  const findings = isPartial ? undefined : [...matches, ...findingsOf(survey.failedChecks)];
   const posture = await examinePosture(where, { policies, findings, sources, checks: CHECKS });
   const setup = await examineSetup(where, sources);
   return {
