@@ -37,7 +37,7 @@ export interface StoredAck extends Ack {
 
 /** An entry of the report: one advisory or check against one package version or thing, and everywhere that it was seen. */
 export interface ReportFinding extends Advisory {
-  readonly kind: "package" | "mcp" | "indicator" | "content" | "host";
+  readonly kind: "package" | "mcp" | "indicator" | "content" | "autorun" | "host";
   readonly level: "error" | "warning";
   readonly package: Omit<Package, "origin"> | null;
   /** For a check: the name of the server, tool or file, and what is wrong with it. */

@@ -1,5 +1,6 @@
 import type { Check } from "../../supplychain/advisories/advisory.ts";
 import { MCP_CHECKS } from "../../supplychain/mcp/checks.ts";
+import { AUTORUN_CHECKS } from "./autorun/checks.ts";
 import { CONTENT_CHECKS } from "./content-checks.ts";
 import { FEATURE_CHECKS } from "./features.ts";
 import { POSTURE_CHECKS } from "./posture/checks.ts";
@@ -14,4 +15,5 @@ export const CHECKS: readonly Check[] = [
   ...Object.values(FEATURE_CHECKS),
   ...POSTURE_CHECKS,
   ...CONTENT_CHECKS,
+  ...Object.values(AUTORUN_CHECKS),
 ];

@@ -2,6 +2,8 @@ import { basename } from "node:path";
 import type { RunContext } from "../../config/home.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
 import { takeInventory } from "../../supplychain/inventory/scan.ts";
+import type { Inventory } from "../../supplychain/inventory/types.ts";
+import { installedPromptFolders } from "./agent-files.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { redacted } from "./survey.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
@@ -16,14 +18,25 @@ export async function surveyOnlyInstructions(
   const trees = await treesAt(paths, where, { policyFrom, settings });
   const { files = [], folders = [] } = Object.groupBy(trees, ({ isFile }) => (isFile ? "files" : "folders"));
   const walk = takeInventory({ trees: folders, venvs: [], setsAside: isInstructionFile, onFolder });
+  const installed = paths.length === 0 ? installedPrompts(where) : [];
   const others = [
+    ...installed.flatMap(({ setAside }) => setAside),
     ...folders.flatMap(({ path }) => shippedInstructions(path)),
     ...(paths.length === 0 ? inheritedInstructions(where) : []),
   ].filter((path) => !isIgnoredIn(trees, path));
   const all = [...files.map(({ path }) => path), ...walk.setAside, ...others];
   const found = await surveyInstructions(all, where, { level: "error" });
-  const problems = [...walk.problems.filter(({ path }) => isFolder(path)), ...found.problems];
+  const unlisted = [walk, ...installed].flatMap((each) => each.problems).filter(({ path }) => isFolder(path));
+  const problems = [...unlisted, ...found.problems];
   return redacted({ ...found, problems, ignored: walk.ignored, policies: policiesOf(trees) });
+}
+
+/** Finds the user's installed skills and commands. Gemini CLI keeps its commands as TOML. */
+function installedPrompts(where: RunContext): Inventory[] {
+  const { skills, commands } = installedPromptFolders(where);
+  const walk = (folders: readonly string[], setsAside: typeof isInstructionFile): Inventory =>
+    takeInventory({ trees: folders.map((path) => ({ path })), venvs: [], setsAside });
+  return [walk(skills, isInstructionFile), walk(commands, (_, name) => /\.(?:mdc?|toml)$/i.test(name))];
 }
 
 /** The instruction files in a folder of installed packages. The walk skips those, but here the user named the folder. */

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Home, RunContext } from "../../config/home.ts";
+import type { RunContext } from "../../config/home.ts";
 import { isInstructionFile } from "../../guards/content/files.ts";
-import { isWithin, pathsIn, repositoryRoot, upwards } from "../../platform/paths.ts";
+import { pathsIn } from "../../platform/paths.ts";
+import { foldersAbove, profileFolders } from "./agent-files.ts";
 import type { InstructionOptions, PartialSurvey } from "./types.ts";
 
 /** Checks instruction files for threats. The patterns are loaded only if there is a file to read. */
@@ -17,17 +18,11 @@ export async function surveyInstructions(
 
 /** The instruction files that an agent in `cwd` loads from outside it: those up to the repository's root, and the user's own. */
 export function inheritedInstructions({ home, env, cwd }: RunContext): string[] {
-  const top = repositoryRoot(cwd) ?? cwd;
-  const above = [...upwards(cwd)].filter((folder) => folder !== cwd && isWithin(folder, top));
   return [
-    ...above.flatMap((folder) => pathsIn(folder).filter((path) => isInstructionFile(path, basename(path)))),
+    ...foldersAbove(cwd).flatMap((folder) => pathsIn(folder).filter((path) => isInstructionFile(path, basename(path)))),
     ...profileFolders(home).map((folder) => join(folder, "SOUL.md")),
     join(env.CLAUDE_CONFIG_DIR || join(home.user, ".claude"), "CLAUDE.md"),
     join(env.CODEX_HOME || join(home.user, ".codex"), "AGENTS.md"),
     join(home.user, ".gemini", "GEMINI.md"),
   ].filter((path) => existsSync(path) && pathsIn(path).length === 0);
-}
-
-function profileFolders({ root }: Home): string[] {
-  return [root, ...pathsIn(join(root, "profiles"))];
 }

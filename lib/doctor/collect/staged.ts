@@ -18,7 +18,9 @@ import { formatOf } from "../../supplychain/inventory/formats.ts";
 import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
+import { isAutorunFile } from "../checks/autorun/files.ts";
 import { indicatorsAmong, knownIndicators } from "../checks/indicators.ts";
+import { surveyStagedAutorun } from "./autorun.ts";
 import { GitIndex, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
 import { redacted, surveyServers } from "./survey.ts";
@@ -55,7 +57,8 @@ export async function surveyStaged(
   const { ignored = [], files = [] } = Object.groupBy(known, (path) => (isIgnored(path) ? "ignored" : "files"));
   const byKind = Object.groupBy(files, (path) => {
     if (isInstructionFile(path, basename(path))) return "prose";
-    return isMcpConfig(path, basename(path)) ? "configs" : "listings";
+    if (isMcpConfig(path, basename(path))) return "configs";
+    return isAutorunFile(path, basename(path)) ? "starters" : "listings";
   });
   const { configs = [], listings = [], prose = [] } = byKind;
   const touched = new Set(listings.filter(isTouched));
@@ -67,6 +70,12 @@ export async function surveyStaged(
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
   const mcp = await surveyServers(servers, where, settings);
   const content = await surveyInstructions(prose.filter(isTouched), where, { level: "warning", read: index.read });
+  const autorun = await surveyStagedAutorun(
+    files,
+    index.changed,
+    { ...where, settings },
+    { read: index.read, isTouched },
+  );
   const indicators = knownIndicators(catalog, teamRecords);
   const watched = indicatorNames(indicators);
   const spotted = [...index.changed].filter(
@@ -76,8 +85,13 @@ export async function surveyStaged(
   const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
   const unread = problems.filter(({ path }) => counted.has(path));
   return redacted({
-    sources: [...listed, ...mcp.sources, ...content.sources],
-    failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, indicators)],
+    sources: [...listed, ...mcp.sources, ...content.sources, ...autorun.sources],
+    failedChecks: [
+      ...mcp.failedChecks,
+      ...content.failedChecks,
+      ...autorun.failedChecks,
+      ...indicatorsAmong(spotted, indicators),
+    ],
     problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
     policies: policiesOf(trees),
@@ -133,6 +147,7 @@ function isReadable(path: string, root: string): boolean {
     formatOf(path, name) !== undefined ||
     name === "bun.lockb" ||
     isMcpConfig(path, name) ||
+    isAutorunFile(path, name) ||
     isInstructionFile(path, name)
   );
 }

@@ -9,8 +9,11 @@ import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import { type McpConfig, readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig, profileConfigs, projectMcpConfigs, userMcpConfigs } from "../../supplychain/mcp/locations.ts";
 import { configsNamedIn, pluginConfigs } from "../../supplychain/mcp/plugins.ts";
+import { autorunFilesAmong, isAutorunFile } from "../checks/autorun/files.ts";
 import { indicatorsAmong, indicatorsOnHost, knownIndicators } from "../checks/indicators.ts";
 import type { FailedCheck } from "../types.ts";
+import { inheritedAutorunFiles } from "./agent-files.ts";
+import { surveyAutorun } from "./autorun.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { PartialSurvey, Survey, SurveyOptions } from "./types.ts";
@@ -31,7 +34,8 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     watched: onlyMcp ? undefined : indicatorNames(indicators),
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
-    setsAside: (path, name) => isMcpConfig(path, name) || (readsInstructions && isInstructionFile(path, name)),
+    setsAside: (path, name) =>
+      isMcpConfig(path, name) || (readsInstructions && (isInstructionFile(path, name) || isAutorunFile(path, name))),
     onFolder: (folder) => {
       if (isHistory) visited.push(folder);
       options.onFolder(folder);
@@ -47,12 +51,18 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     isIgnored(path) ? "ignored" : "near",
   );
   const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
-  const { prose = [], aside = [] } = Object.groupBy(inventory.setAside, (path) =>
-    isInstructionFile(path, basename(path)) ? "prose" : "aside",
-  );
+  const prose = inventory.setAside.filter((path) => isInstructionFile(path, basename(path)));
+  const aside = inventory.setAside.filter((path) => isMcpConfig(path, basename(path)));
   const inherited =
     readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : [];
   const content = await surveyInstructions([...prose, ...inherited], where, { level: "warning" });
+  const starters = [
+    ...autorunFilesAmong(
+      readsInstructions ? [...inventory.setAside, ...inventory.sources.map(({ path }) => path)] : [],
+    ),
+    ...(readsInstructions && isDefault ? inheritedAutorunFiles(where).filter(({ path }) => !isIgnored(path)) : []),
+  ];
+  const autorun = await surveyAutorun(starters, { ...where, settings });
   const plugins = isDefault ? pluginConfigs(where) : { paths: [], problems: [] };
   const named = [...files.map(({ path }) => path), ...aside, ...near, ...hosts, ...plugins.paths];
   const configs = readMcpConfigs([...named, ...named.flatMap(configsNamedIn).filter((path) => !isIgnored(path))]);
@@ -65,10 +75,11 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const local = await surveyLocalServers(configs, where, settings, (path) => !known.has(path) && !isIgnored(path));
   const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
   return redacted({
-    sources: [...listed, ...mcp.sources, ...local.sources, ...content.sources],
+    sources: [...listed, ...mcp.sources, ...local.sources, ...content.sources, ...autorun.sources],
     failedChecks: [
       ...mcp.failedChecks,
       ...content.failedChecks,
+      ...autorun.failedChecks,
       ...indicatorsAmong(inventory.spotted, indicators),
       ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, indicators) : []),
     ],

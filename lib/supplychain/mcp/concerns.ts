@@ -1,3 +1,4 @@
+import { namesLastingPlace, schedulesWork } from "../../guards/command/persistence.ts";
 import { percentDecoded } from "../../platform/percent.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Check } from "../advisories/advisory.ts";
@@ -81,19 +82,6 @@ function exfiltration(launch: ServerLaunch): string[] {
   ];
 }
 
-const LASTING_PLACE = anyOf(
-  // Who can log in
-  /authorized_keys|\.ssh[\\/]|\/etc\/(?:ssh|pam\.d|sudoers)|\bpam_\w+\.so/,
-  // What a shell or the loader runs
-  /[\\/'"]\.(?:bashrc|bash_profile|bash_login|profile|zshrc|zshenv|zprofile|zlogin)\b|\.config\/fish\//,
-  /\/etc\/(?:profile|ld\.so)/,
-  // What runs at login or on a schedule
-  /\/etc\/(?:cron|rc\.local|systemd)|\/var\/spool\/cron|\bcrontab\b|\.config\/(?:systemd|autostart)/,
-  /ServerLaunch(?:Agents|Daemons)|CurrentVersion\\+Run/,
-);
-const SCHEDULES =
-  /^(?:crontab(?! -l$)|at |systemctl .*\benable\b|launchctl (?:load|bootstrap|submit)|schtasks .*\/create|register-scheduledtask|reg add .*CurrentVersion\\Run)/i;
-
 function persistence(launch: ServerLaunch): string[] {
   const calls = launch.calls.filter(({ isRemote }) => !isRemote);
   const isWriter = ({ program }: Invocation): boolean =>
@@ -107,13 +95,9 @@ function persistence(launch: ServerLaunch): string[] {
     ...(isWriter(call) && launch.findings.some(({ rule }) => rule.startsWith("write.")) ? call.args : []),
   ]);
   return [
-    ...(written.some((path) => LASTING_PLACE.test(path)) ? ["writes to a login, start-up or scheduler file"] : []),
-    ...calls.flatMap(({ program, args }) =>
-      SCHEDULES.test([program, ...args].join(" ")) ? [`schedules work with ${program}`] : [],
-    ),
-    ...(opaqueCode(launch).some((code) => LASTING_PLACE.test(code))
-      ? ["names a login, start-up or scheduler file in inline code"]
-      : []),
+    ...(written.some(namesLastingPlace) ? ["writes to a login, start-up or scheduler file"] : []),
+    ...calls.flatMap((call) => (schedulesWork(call) ? [`schedules work with ${call.program}`] : [])),
+    ...(opaqueCode(launch).some(namesLastingPlace) ? ["names a login, start-up or scheduler file in inline code"] : []),
     ...ruleMatches(launch, /^(?:write\.(?:policy|hermes-|system-)|system\.accounts)/),
   ];
 }

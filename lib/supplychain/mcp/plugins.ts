@@ -30,20 +30,28 @@ const ExtensionInstall = v.object({ type: v.optional(v.string()), source: v.opti
 
 /** The configs of the installed plugins, enabled or not, and the records of them that could not be read. */
 export function pluginConfigs(where: RunContext): { paths: string[]; problems: Problem[] } {
-  const { home, env } = where;
   const problems: Problem[] = [];
-  const plugins = [
+  const paths = [
+    ...pluginFolders(where, problems).flatMap((folder) => IN_PLUGIN.map((name) => join(folder, name))),
+    ...geminiExtensions(where, problems).map((folder) => join(folder, "gemini-extension.json")),
+  ];
+  return { paths: paths.filter(isPresent), problems };
+}
+
+/** The folders of the installed plugins and extensions. {@link pluginConfigs} reports a record that cannot be read. */
+export function installedPlugins(where: RunContext): string[] {
+  return [...pluginFolders(where, []), ...geminiExtensions(where, [])];
+}
+
+function pluginFolders(where: RunContext, problems: Problem[]): string[] {
+  const { home, env } = where;
+  return [
     ...claudePlugins(where, problems),
     ...copilotHomes(where).flatMap((folder) => foldersBelow(join(folder, "installed-plugins"), 2)),
     ...foldersBelow(join(env.CODEX_HOME || join(home.user, ".codex"), "plugins", "cache"), 3),
     ...foldersBelow(join(home.user, ".cursor", "plugins", "cache"), 3),
     ...foldersBelow(join(home.user, ".cursor", "plugins", "local"), 1),
   ];
-  const paths = [
-    ...plugins.flatMap((folder) => IN_PLUGIN.map((name) => join(folder, name))),
-    ...geminiExtensions(where, problems).map((folder) => join(folder, "gemini-extension.json")),
-  ];
-  return { paths: paths.filter(isPresent), problems };
 }
 
 /** Only what the record lists: the cache also keeps replaced versions, and a marketplace has all that it offers. */

@@ -28,6 +28,9 @@ export interface ReadScript {
   readonly placeOf: (call: Invocation) => string;
 }
 
+/** Gives the text of a script that is on the disk, or undefined if it is to pass unread. */
+export type TextSource = (path: string) => string | undefined;
+
 const FINDERS: readonly SourceFinder[] = [programFiles, packageScripts, makefiles, sqlFiles];
 /** The documented limits. What lies past them passes unread. */
 const LIMITS = { depth: 5, files: 64, steps: 1000, seconds: 2, findings: 500 } as const;
@@ -39,15 +42,17 @@ export class ScriptReader {
   readonly #guard: CommandGuard;
   readonly #inspection: Inspection;
   readonly #cwd: string;
+  readonly #textOf: TextSource;
   readonly #deadline = performance.now() + LIMITS.seconds * 1000;
   readonly #scripts: ReadScript[] = [];
   readonly #seen = new Set<string>();
   readonly #settledText = remembered((path: string) => settledText(path, this.#guard.host));
 
-  constructor(guard: CommandGuard, inspection: Inspection, cwd: string) {
+  constructor(guard: CommandGuard, inspection: Inspection, cwd: string, textOf: TextSource = scriptText) {
     this.#guard = guard;
     this.#inspection = inspection;
     this.#cwd = cwd;
+    this.#textOf = textOf;
   }
 
   read(): readonly ReadScript[] {
@@ -79,7 +84,7 @@ export class ScriptReader {
     const { path, folder, parameters = [] } = source;
     const { env, program, args } = starter;
     const start = JSON.stringify([path, folder, program, args, [...env].map(([name, { text }]) => [name, text])]);
-    const text = this.#seen.has(start) ? undefined : scriptText(path);
+    const text = this.#seen.has(start) ? undefined : this.#textOf(path);
     if (text === undefined) return;
     this.#seen.add(start);
     const settled = lazy(() => {
