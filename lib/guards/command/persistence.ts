@@ -13,7 +13,7 @@ const LASTING_PLACES: readonly RegExp[] = [
   /Launch(?:Agents|Daemons)|CurrentVersion\\+Run/i,
 ];
 const SCHEDULES =
-  /^(?:crontab(?! -l$)|at |systemctl .*\benable\b|launchctl (?:load|bootstrap|submit)|schtasks .*\/create|register-scheduledtask|reg add .*CurrentVersion\\Run)/i;
+  /^(?:crontab(?!(?: -u \S+)? -l(?: -u \S+)?$)|at |systemctl .*\benable\b|launchctl (?:load|bootstrap|submit)|schtasks .*\/create|register-scheduledtask|reg add .*CurrentVersion\\Run)/i;
 
 /** Whether a text names a login, start-up or scheduler file. */
 export function namesLastingPlace(text: string): boolean {

@@ -54,19 +54,17 @@ export function judgeUnattended(command: UnattendedCommand, guard: CommandGuard,
   return { dangers, calls: parts.flatMap(({ invocations }) => invocations) };
 }
 
-const CMD_SYNTAX = /\bif (?:not )?(?:exist|defined) /i;
+/** cmd's conditions, and PowerShell's calls of static members. */
+const WINDOWS_SYNTAX = /\bif (?:not )?(?:exist|defined) \S+|\[[\w.]+\]::/gi;
 
-/** Inspects a command as a Unix shell reads it, or as cmd does if it can only be meant for that. */
+/** Inspects a command as a Unix shell reads it, or as Windows does if it can only be meant for that. */
 function inspect({ line, cwd }: UnattendedCommand, guard: CommandGuard): Inspection {
   const inspection = guard.inspect(line, cwd);
-  const isForCmd =
-    typeof line === "string" &&
-    !line.includes("\n") &&
-    CMD_SYNTAX.test(line) &&
-    inspection.findings.some(({ rule }) => rule === "text.malformed");
-  return isForCmd
-    ? guard.inspect(["cmd", "/c", line.replace(/if (?:not )?(?:exist|defined) \S+|[()]/gi, " ")], cwd)
-    : inspection;
+  const isMalformed = inspection.findings.some(({ rule }) => rule === "text.malformed");
+  // A Unix shell runs the lines before a mistake, so only a single line can be another shell's.
+  if (!isMalformed || typeof line !== "string" || line.includes("\n")) return inspection;
+  const plain = line.replace(WINDOWS_SYNTAX, " ");
+  return plain === line ? inspection : guard.inspect(["powershell", "-Command", plain], cwd);
 }
 
 /** Whether a call opens no socket but to see that a port is up, or to a service beside it. */
@@ -107,6 +105,7 @@ const AGENT_SETTINGS =
   /^~\/\.(?:claude|codex|gemini|cursor|copilot|hermes)\/(?:settings\.json|hooks\.json|config\.\w+)$/;
 /** A project may keep files of the same names, such as a `.bashrc` for its image. */
 const OUTSIDE_PROJECTS = /^(?:~|\/root|\/(?:home|Users)\/[^/]+)\/(?:\.|Library\/)|^\/(?:etc|var\/spool|Library)\//;
+const WRITES_FILE = /\b(?:(?:append|write)File(?:Sync)?|write_text)\(|\bopen\(.{1,200},\s*["'][aw]b?["']/;
 const GLOBAL_GIT_HOOKS = /^config --(?:global|system) (?:core\.hookspath|init\.templatedir) ./i;
 
 function persistence(call: Invocation, { isInContainer }: UnattendedCommand, home: string): Act[] {
@@ -122,6 +121,9 @@ function persistence(call: Invocation, { isInContainer }: UnattendedCommand, hom
     .findLast(isLasting);
   if (written)
     return [["persistence", `writes to ${written.replaceAll(UNKNOWN, "…")}, which decides what runs or who logs in`]];
+  const inline = isInContainer || call.code?.language === "shell" ? "" : (call.code?.text ?? "");
+  if (WRITES_FILE.test(inline) && namesLastingPlace(inline))
+    return [["persistence", "writes to a login, start-up or scheduler file"]];
   if (schedulesWork(call) && !(isInContainer && call.program === "systemctl"))
     return [["persistence", "has something run later, by itself"]];
   const movesHooks = !isInContainer && call.program === "git" && GLOBAL_GIT_HOOKS.test(call.args.join(" "));

@@ -7,6 +7,8 @@ const ROOT = new RegExp(
   [
     String.raw`\$${ROOT_NAME}\b`,
     String.raw`\$\{(?:${ROOT_NAME}(?::-[^{}]*)?|(?:workspace|localWorkspace|containerWorkspace)Folder|workspaceRoot|extensionPath)\}`,
+    // Where a dev container has the project, unless it is told otherwise.
+    String.raw`(?<![\w./}])/workspaces/(?:\$\{\w+\}|[\w.-]+)(?=/)`,
     String.raw`\$\(git rev-parse --show-toplevel\)`,
   ].join("|"),
   "g",

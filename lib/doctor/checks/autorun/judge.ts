@@ -22,12 +22,16 @@ export function judgeCommand(command: PlacedCommand, guard: CommandGuard, textOf
   const firstOfEach = [...Map.groupBy(dangers, ({ kind }) => kind).values()].flatMap((same) => same.slice(0, 1));
   const requests = plansOf(calls).flatMap((plan) => plan.requests);
   return {
-    dangers: firstOfEach.map(({ kind, message }) => ({
-      kind,
-      message: `runs \`${shown(command)}\` as its ${command.role.slice(0, MAX_SHOWN)}: ${message.replace(/\.$/, "")}`,
-    })),
+    dangers: firstOfEach.map(({ kind, message }) => ({ kind, message: described(command, message) })),
     packages: [...new Map(requests.map((request) => [packageId(request), request])).values()],
   };
+}
+
+/** Names the command and its role, and then the part at fault if that is less than all of it. */
+function described(command: PlacedCommand, message: string): string {
+  const text = `\`${shown(command)}\``;
+  const fault = message.replace(/\.$/, "").replace(/^The command/, "it");
+  return `runs ${text} as its ${command.role.slice(0, MAX_SHOWN)}: ${fault.startsWith(text) ? `it${fault.slice(text.length)}` : fault}`;
 }
 
 /** The start of a command. It is redacted first, since half a secret would be missed. */

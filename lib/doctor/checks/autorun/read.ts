@@ -36,7 +36,7 @@ export function commandsIn(file: AutorunFile, saved: string): PlacedCommand[] {
   const isToml = /\.toml$/i.test(file.path);
   const parse = (): Table =>
     check(TableSchema, isToml ? parseToml(text) : (quietly(() => parseJson(text)) ?? parseJsonc(text)));
-  const data = reader.mentions.test(text) ? parse() : (quietly(parse) ?? {});
+  const data = reader.mentions.test(text) || text.includes("\\u") ? parse() : (quietly(parse) ?? {});
   const found = reader.commandsIn(data);
   const distinct = [...new Map(found.map((command) => [JSON.stringify(command), command])).values()];
   if (distinct.length > MAX_COMMANDS) throw new FormatError(`more than the limit of ${MAX_COMMANDS} commands`);
