@@ -16,7 +16,8 @@ import type { Ecosystem } from "../supplychain/package.ts";
 const READERS: Readonly<Record<string, (text: string, path: string) => RequestedPackage[]>> = {
   "package.json": (text) => declaredBy(parseJson(text)).flatMap(([name, range]) => requested("npm", name, range)),
   // An entry's key is its requirement as written.
-  "pyproject.toml": (text, path) => pyproject.read(text, path).entries.flatMap(({ key }) => pythonRequest(key) ?? []),
+  "pyproject.toml": (text, path) =>
+    pyproject.read(text, path, () => undefined).entries.flatMap(({ key }) => pythonRequest(key) ?? []),
   "Cargo.toml": (text) => {
     const data = parseToml(text);
     return [data, valueAt(data, "workspace")]

@@ -259,6 +259,147 @@ d = { version = "^4.0" }
     ["v/a v1.0.0 registry 4", "v/b dev-main local 10"],
   ],
   [
+    "Cargo.toml",
+    `[dependencies]
+a = "=1.0.0"
+nice = { package = "b", version = "= 2.0.0" }
+c = "3.0.0"
+d = { path = "../d", version = "=1.0.0" }
+e.workspace = true
+[target.'cfg(target_os = "linux")'.dev-dependencies.f]
+features = []
+version = "=6.0.0"
+[workspace.dependencies]
+e = "=5.0.0"
+`,
+    [
+      "e 5.0.0 registry 11",
+      "a 1.0.0 registry 2",
+      "b 2.0.0 registry 3",
+      "c null registry 4",
+      "d 1.0.0 local 5",
+      "f 6.0.0 registry 9",
+    ],
+  ],
+  [
+    "Gemfile",
+    `source "https://registry.example"
+gem "a", "1.0" # gem "x", "1"
+gem('b',
+  '= 2.0', require: "9")
+gem "c", "~> 3.0", :require => "1.0"
+gem "d", "4.0", github: "o/d"
+path "engines" do
+  gem "e"
+end
+group(:test) { gem "f", "6.0.rc1" }
+=begin
+gem "y", "1"
+=end
+`,
+    [
+      "a 1.0 registry 2",
+      "b 2.0 registry 3",
+      "c null registry 5",
+      "d 4.0 git 6",
+      "e null local 8",
+      "f 6.0.rc1 registry 10",
+    ],
+  ],
+  [
+    "composer.json",
+    json({ require: { php: "8.3.0", "v/a": "v1.2", "v/b": "^1.0.0", "v/c": "=2.0.0-RC1@RC" }, "require-dev": [] }),
+    ["v/a 1.2.0 registry 4", "v/b null registry 5", "v/c 2.0.0-RC1 registry 6"],
+  ],
+  [
+    "pom.xml",
+    `<project xmlns="http://maven.apache.org/POM/4.0.0"><name>S&oslash;ren 😀</name>
+<parent><groupId>g</groupId><artifactId>remote</artifactId><version>7</version></parent>
+<properties><v>1.0</v></properties>
+<dependencyManagement><dependencies><dependency><groupId>g</groupId><artifactId>b</artifactId><version>[2.0]</version></dependency></dependencies></dependencyManagement>
+<dependencies>
+<dependency><groupId>\${project.groupId}</groupId><artifactId>a</artifactId><version>\${v}</version></dependency>
+<dependency><groupId>g</groupId><artifactId>b</artifactId><exclusions><exclusion><groupId>g</groupId><artifactId>x</artifactId></exclusion></exclusions></dependency>
+<dependency><groupId>g</groupId><artifactId>c</artifactId><version>\${remote}</version></dependency>
+<!-- <dependency><groupId>g</groupId><artifactId>y</artifactId></dependency> -->
+</dependencies>
+<build><plugins><plugin><artifactId>p</artifactId><version>[1,2)</version></plugin></plugins></build>
+<profiles><profile><properties><v>1.1</v></properties></profile></profiles>
+</project>
+`,
+    [
+      "g:remote 7 registry 2",
+      "g:b 2.0 registry 4",
+      "g:a 1.0 registry 3",
+      "g:a 1.1 registry 12",
+      "g:c null registry 8",
+      "org.apache.maven.plugins:p null registry 11",
+    ],
+  ],
+  [
+    ".mvn/extensions.xml",
+    "<extensions>\n<extension><groupId>g</groupId><artifactId>a</artifactId><version>1</version></extension>\n</extensions>\n",
+    ["g:a 1 registry 2"],
+  ],
+  ["gradle.lockfile", "# Generated\ng:a:1.0=compileClasspath,runtimeClasspath\nempty=\n", ["g:a 1.0 registry 2"]],
+  ["gradle/dependency-locks/compile.lockfile", "g:a:1.0\n", ["g:a 1.0 registry 1"]],
+  [
+    "gradle/verification-metadata.xml",
+    '<verification-metadata>\n<components>\n<component group="g" name="a" version="1.0"/>\n</components>\n</verification-metadata>\n',
+    ["g:a 1.0 registry 3"],
+  ],
+  [
+    "gradle/libs.versions.toml",
+    `[versions]
+a = { strictly = "[1,2)", prefer = "1.5" }
+[libraries]
+a = { module = "g:a", version.ref = "a" }
+b = "g:b:2.0!!"
+c = { group = "g", name = "c", version = "3.+" }
+[plugins]
+p = { id = "g.p", version = "4" }
+`,
+    ["g:a 1.5 registry 2", "g:b 2.0 registry 5", "g:c null registry 6", "g.p:g.p.gradle.plugin 4 registry 8"],
+  ],
+  [
+    "packages.lock.json",
+    json({
+      version: 1,
+      dependencies: {
+        "net8.0": { A: { type: "Direct", resolved: "1.0.0" }, own: { type: "Project" } },
+        "net9.0": { a: { type: "Direct", resolved: "1.0.0" }, B: { type: "Transitive", resolved: "2.0.0" } },
+      },
+    }),
+    ["A 1.0.0 registry 5", "own null local 9", "B 2.0.0 registry 18"],
+  ],
+  ["packages.config", '<packages>\n<package id="A" version="1.0" />\n</packages>\n', ["A 1.0 registry 2"]],
+  [
+    "App.csproj",
+    `<Project Sdk="Microsoft.NET.Sdk;Some.Sdk/9.0">
+<PropertyGroup><V>1.0</V><V Condition="'$(V)' == ''">0.1</V>
+<V Condition="'$(OS)' == 'Unix'">1.1</V></PropertyGroup>
+<ItemGroup>
+<PackageReference Include="A" Version="$(v)" />
+<PackageReference Include="B"><Version>[2.0]</Version></PackageReference>
+<PackageReference Include="C;D" version="[3.0, 4.0)" />
+<PackageReference Include="E" Version="5.*" />
+<PackageReference Include="F" Version="(6.0,)" />
+<PackageReference Update="D" Version="3.5" />
+</ItemGroup>
+</Project>
+`,
+    [
+      "Some.Sdk 9.0 registry 1",
+      "A 1.0 registry 2",
+      "A 1.1 registry 3",
+      "B 2.0 registry 6",
+      "C 3.0 registry 7",
+      "D 3.5 registry 10",
+      "E null registry 8",
+      "F null registry 9",
+    ],
+  ],
+  [
     ".github/workflows/ci.yml",
     `on: push
 jobs:

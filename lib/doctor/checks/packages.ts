@@ -25,13 +25,22 @@ export function findMaliciousPackages(
         const finding = findings.get(key) ?? newFinding(advisory, entry);
         findings.set(key, finding);
         finding.locations.push({ ...locator.place(entry), via: locator.via(entry), server: entry.server });
+        if (entry.pinnedAt) finding.locations.push({ ...entry.pinnedAt, via: [] });
       }
     }
   }
   const rank = ({ severity }: ReportFinding): number => SEVERITIES.indexOf(severity);
   return [...findings]
     .sort(([a, first], [b, second]) => rank(first) - rank(second) || (a < b ? -1 : 1))
-    .map(([, each]) => (each.locations.every(({ server }) => server !== undefined) ? { ...each, kind: "mcp" } : each));
+    .map(([, each]) => ({ ...each, locations: distinct(each.locations) }))
+    .map((each) => (each.locations.every(({ server }) => server !== undefined) ? { ...each, kind: "mcp" } : each));
+}
+
+/** Each place once, since many modules may take their version from one line. */
+function distinct(locations: readonly Location[]): Location[] {
+  return [
+    ...new Map(locations.map((each) => [JSON.stringify([each.path, each.line, each.via, each.server]), each])).values(),
+  ];
 }
 
 /** Adds to the findings when their versions were pinned, and a finding for each version that only history has. */

@@ -14,7 +14,7 @@ import { UsageError } from "../../platform/errors.ts";
 import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
 import { indicatorNames } from "../../supplychain/advisories/catalog.ts";
 import { inventoryOfFiles, isInstallRecord } from "../../supplychain/inventory/files.ts";
-import { formatOf } from "../../supplychain/inventory/formats.ts";
+import { endsInAny, FORMATS, formatOf } from "../../supplychain/inventory/formats.ts";
 import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
@@ -59,7 +59,7 @@ export async function surveyStaged(
   });
   const { configs = [], listings = [], prose = [] } = byKind;
   const touched = new Set(listings.filter(isTouched));
-  const read = listings.filter(neededFor(touched, index.root));
+  const read = listings.filter(neededFor(touched, index.root, [...index.changed]));
   index.prefetch(read);
   const { sources, problems } = inventoryOfFiles(read, index.read, index.root);
   const counted = withRelatives(touched, sources, isTouched, read);
@@ -74,9 +74,12 @@ export async function surveyStaged(
   );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
   const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
+  const repinned = sources
+    .filter(({ path }) => !counted.has(path) && treesAround(path).length > 0)
+    .flatMap((source) => repinnedIn(source, index));
   const unread = problems.filter(({ path }) => counted.has(path));
   return redacted({
-    sources: [...listed, ...mcp.sources, ...content.sources],
+    sources: [...listed, ...repinned, ...mcp.sources, ...content.sources],
     failedChecks: [...mcp.failedChecks, ...content.failedChecks, ...indicatorsAmong(spotted, indicators)],
     problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
     ignored: ignored.filter(isTouched),
@@ -138,7 +141,7 @@ function isReadable(path: string, root: string): boolean {
 }
 
 /** Picks the files needed to read the touched ones: the lockfiles above a manifest, other manifests, and lists that may be included. */
-function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
+function neededFor(touched: ReadonlySet<string>, root: string, changed: readonly string[]): (path: string) => boolean {
   const ecosystems = new Set(
     [...touched]
       .map((path) => formatOf(path))
@@ -146,12 +149,24 @@ function neededFor(touched: ReadonlySet<string>, root: string): (path: string) =
   );
   const above = new Set([...touched].flatMap((path) => [...upwards(dirname(path))]));
   const hasBinaryLock = [...touched].some((path) => basename(path) === "bun.lockb");
+  const mayBeRepinned = FORMATS.filter(({ relatedEndings = [] }) =>
+    changed.some((path) => endsInAny(path, relatedEndings)),
+  );
   return (path) => {
     const format = isInstallRecord(path, root) ? undefined : formatOf(path);
     if (touched.has(path) || format?.name === "requirements") return true;
+    if (format && mayBeRepinned.includes(format)) return true;
     if (format?.role === "lock") return above.has(dirname(path)) && (hasBinaryLock || ecosystems.has(format.ecosystem));
     return format?.role === "manifest" && ecosystems.has(format.ecosystem);
   };
+}
+
+/** Of an unchanged file, the packages whose versions come from other files, if the commit changes one of those. */
+function repinnedIn(source: Source, index: GitIndex): Source[] {
+  const entries = source.entries.filter(({ pinnedAt }) => pinnedAt);
+  return entries.length > 0 && source.related?.some((path) => index.isChanged(path))
+    ? [{ ...source, entries, unread: [] }]
+    : [];
 }
 
 /** The touched files, what they include, and the nearest lockfile of each manifest, which answers for its dependencies. */

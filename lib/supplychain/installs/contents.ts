@@ -97,7 +97,7 @@ function projectFiles(plan: InstallPlan): { own: string[]; siblings: string[] } 
   const project = projectOf(plan);
   if (plan.needs === "node_modules" && !lacksModules(plan, project, () => siblingsOf(plan, project)))
     return { own: [], siblings: [] };
-  // Cargo.toml marks a project, but no format reads it. An empty file marks one too, as `touch yarn.lock` does for Yarn.
+  // Cargo.toml only marks a project: Cargo.lock says what is built. An empty file marks one too, as `touch yarn.lock` does for Yarn.
   const mayList = (path: string): boolean => basename(path) !== "Cargo.toml" && statOf(path)?.size !== 0;
   return {
     own: [project.manifest ?? [], project.lockfile ?? [], project.workspace].flat().filter(mayList),

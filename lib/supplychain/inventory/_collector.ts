@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError, noting } from "../../platform/errors.ts";
-import { MIB, readText } from "../../platform/read.ts";
+import { causeOf, FormatError, noting, quietly } from "../../platform/errors.ts";
+import { MIB, readText, readTextIfPresent } from "../../platform/read.ts";
+import { Recent } from "../../platform/recent.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
@@ -9,7 +10,7 @@ import type { Ecosystem } from "../package.ts";
 import { readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
 import { problemsOf } from "./soundness.ts";
-import type { Format, InstalledPackage, Inventory, Problem, Source } from "./types.ts";
+import type { Format, InstalledPackage, Inventory, Problem, RelatedReader, Source } from "./types.ts";
 
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
@@ -32,6 +33,16 @@ export class Collector {
   readonly binaryLockfiles: string[] = [];
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
+
+  readonly #relatedTexts = new Recent<string | undefined>(4 * MIB);
+
+  /** A file that git's index lacks fails as a broken one does, which is a problem of its own if it is staged. */
+  readonly #related: RelatedReader = (path) =>
+    this.#relatedTexts.get(
+      path,
+      () => (this.#read ? quietly(() => this.#read?.(path, MAX_FILE_BYTES)) : readTextIfPresent(path, MAX_FILE_BYTES)),
+      (text) => path.length + (text?.length ?? 0),
+    );
 
   constructor(read?: FileReader) {
     this.#read = read;
@@ -59,12 +70,17 @@ export class Collector {
         // By folder and name, since a linked file's includes are relative to the link.
         const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
         if (!this.isNew(identity)) continue;
-        const source = readSource(next.format, next.path, (this.#read ?? readText)(next.path, MAX_FILE_BYTES));
+        const source = readSource(
+          next.format,
+          next.path,
+          (this.#read ?? readText)(next.path, MAX_FILE_BYTES),
+          this.#related,
+        );
         const saidNothing =
           source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
         // What passed for prose is read again, strictly, if a `-r` names it.
         if (saidNothing && next.format === requirements) this.#seen.delete(identity);
-        else this.#sources.push(source);
+        else if (!source.isShipped) this.#sources.push(source);
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
           if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path });

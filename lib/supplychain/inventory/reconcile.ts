@@ -25,11 +25,12 @@ export function reconcile(sources: readonly Source[]): Source[] {
     filesIn(folder, like).flatMap((source) => summaries.get(source)?.() ?? []);
 
   const memberTests = new Map(sources.map((source) => [source, lazy(() => memberTest(source))]));
-  const rootOf = (source: Source): string => {
-    const folder = dirname(source.path);
+  const rootOf = (source: Source, folder = dirname(source.path)): string => {
     const isRoot = (above: string): boolean =>
       filesIn(above, source).some((file) => memberTests.get(file)?.()(pathBelow(folder, above)));
-    return [...upwards(folder)].slice(1).find(isRoot) ?? folder;
+    const root = [...upwards(folder)].slice(1).find(isRoot);
+    // Maven's modules nest, and are all built together.
+    return root !== undefined && source.ecosystem === "Maven" ? rootOf(source, root) : (root ?? folder);
   };
   const manifests = sources.filter((source) => source.role === "manifest");
   const memberKey = (like: Source, root: string, name = ""): string =>

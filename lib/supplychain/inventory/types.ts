@@ -9,6 +9,8 @@ export interface Entry extends Package {
   readonly evidence?: InstalledPackage["evidence"];
   /** The MCP server that it is started as. */
   readonly server?: string;
+  /** Where its version is written, if that is in a related file. */
+  readonly pinnedAt?: { readonly path: string; readonly line: number };
 }
 
 /** A package on disk, and the file and line that state its version. */
@@ -45,7 +47,12 @@ export interface Listing {
   readonly project?: { readonly name?: string | undefined; readonly version?: string | undefined };
   /** Globs for the folders of the workspace's members. */
   readonly members?: readonly string[];
+  /** The file came with an installed package, so it is no source. */
+  readonly isShipped?: true;
 }
+
+/** The text of another file, from where the one being read came: the disk, git's index or a commit. Undefined if there is none. */
+export type RelatedReader = (path: string) => string | undefined;
 
 /** One kind of dependency file. */
 export interface Format {
@@ -59,8 +66,10 @@ export interface Format {
   readonly endings: readonly string[];
   /** A further test of the whole path, with forward slashes. */
   readonly path?: RegExp;
+  /** How the names of the files that decide its versions end. `--staged` and `--history` follow changes to those. */
+  readonly relatedEndings?: readonly string[];
   /** Reads a file, whose line ends are `\n`. Throws a FormatError if the text as a whole cannot be trusted. */
-  readonly read: (text: string, path: string) => Listing;
+  readonly read: (text: string, path: string, related: RelatedReader) => Listing;
 }
 
 /** Any place that lists packages, once read. */
@@ -73,6 +82,8 @@ export interface Located extends Listing {
 export interface Source extends Located {
   readonly ecosystem: Ecosystem;
   readonly role: Format["role"] | "installed";
+  /** The other files that its reader looked for. */
+  readonly related?: readonly string[];
 }
 
 /** Something that could not be read, so that a clean result would be a guess. */

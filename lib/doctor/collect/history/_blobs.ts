@@ -1,15 +1,12 @@
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
-import { MIB } from "../../../platform/read.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
 import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
-import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
+import type { Entry, Problem, RelatedReader } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
-import type { Revisions } from "./_log.ts";
-
-const MAX_FILE_BYTES = 128 * MIB;
-/** How much of history is in memory at once. */
-const BATCH_BYTES = 8 * MIB;
+import { type Commit, isRelated, type Revisions } from "./_log.ts";
+import { type Revision, readsRelated, replay } from "./_related.ts";
+import { BlobTexts } from "./_texts.ts";
 
 /** The registry packages in every revision. To save memory, each is kept once, and a revision is a list of positions. */
 export class BlobPackages {
@@ -19,36 +16,59 @@ export class BlobPackages {
   readonly #byBlob = new Map<string, Uint32Array>();
   readonly #projects = new Set<string>();
 
-  /** Reads each distinct blob once. */
+  readonly #readBlobs = new Set<string>();
+  readonly #seen = new Set<string>();
+  /** Each file's revisions, by the keys that {@link packagesIn} takes. */
+  readonly files: ReadonlyMap<string, Revisions>;
+
+  /** Reads each distinct blob of `files` once, or once for each state of its related files, which are among `everyFile`. */
   constructor(
     git: Git,
     files: ReadonlyMap<string, Revisions>,
-    commitAt: (position: number) => string,
+    everyFile: ReadonlyMap<string, Revisions>,
+    commits: readonly Commit[],
     onProgress: (done: number, all: number) => void,
   ) {
-    const blobs = new Map<string, { path: string; position: number }>();
-    for (const [path, revisions] of files)
-      for (const [position, blob] of revisions) if (blob) blobs.set(blob, { path, position });
-    let done = 0;
-    for (const batch of batchesOf(git, [...blobs.keys()])) {
-      git.prefetch(batch);
-      for (const blob of batch) {
-        const { path = "", position = 0 } = blobs.get(blob) ?? {};
-        const complain = (message: string): void =>
-          void this.problems.push({ path, message: `in ${commitAt(position).slice(0, 10)}: ${message}` });
-        try {
-          this.#read(blob, path, git.text(blob, MAX_FILE_BYTES)).forEach(complain);
-        } catch (error) {
-          complain(causeOf(error));
-        }
-        onProgress(++done, blobs.size);
+    const dependent = new Set(files.keys().filter(readsRelated));
+    const context = new Map(
+      dependent.size === 0 ? [] : [...everyFile].filter(([path]) => dependent.has(path) || isRelated(path)),
+    );
+    const alone = new Map(
+      blobsOf([...files].filter(([path]) => !dependent.has(path))).map((each) => [each.blob, each]),
+    );
+    const inOrder = blobsOf([...context]).sort((a, b) => a.position - b.position);
+    const texts = new BlobTexts(git, [...alone.keys(), ...inOrder.map(({ blob }) => blob)]);
+    const all = new Set(blobsOf([...files]).map(({ blob }) => blob)).size;
+
+    const attempt = ({ blob, path, position }: Revision, read: () => readonly string[]): void => {
+      const isNew = this.#seen.size < this.#seen.add(blob).size;
+      const complain = (message: string): void => {
+        if (isNew) this.problems.push({ path, message: `in ${commits[position]?.id.slice(0, 10)}: ${message}` });
+      };
+      try {
+        read().forEach(complain);
+      } catch (error) {
+        complain(causeOf(error));
       }
-      git.forget();
-    }
+      if (isNew) onProgress(this.#seen.size, all);
+    };
+    for (const each of alone.values()) attempt(each, () => this.#read(each.blob, each, texts.once(each.blob)));
+    const replayed = replay(dependent, context, commits, (reading) => {
+      const { blob, path, position, blobOf } = reading;
+      const key = `${position} ${path}`;
+      const related: RelatedReader = (other) => {
+        const found = blobOf(other);
+        return found && texts.kept(found);
+      };
+      attempt(reading, () => this.#read(key, reading, texts.kept(blob), related));
+      return key;
+    });
+    git.forget();
+    this.files = new Map([...files, ...replayed]);
   }
 
   get revisions(): number {
-    return this.#byBlob.size;
+    return this.#readBlobs.size;
   }
 
   packagesIn(blob: string): Uint32Array {
@@ -60,14 +80,15 @@ export class BlobPackages {
     return this.#projects.has(nameKey(subject));
   }
 
-  #read(blob: string, path: string, text: string): readonly string[] {
+  #read(key: string, { blob, path }: Revision, text: string, related?: RelatedReader): readonly string[] {
     const format = formatOf(path);
     if (!format || text.trim() === "") return [];
-    const { entries, project, problems = [] } = readSource(format, path, text);
+    const { entries, project, problems = [] } = readSource(format, path, text, related);
     if (project?.name) this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
     const registry = entries.filter(({ origin }) => origin === "registry");
+    this.#readBlobs.add(blob);
     this.#byBlob.set(
-      blob,
+      key,
       Uint32Array.from(registry, (entry) => this.#positionOf(entry)),
     );
     return problems;
@@ -84,16 +105,8 @@ export class BlobPackages {
   }
 }
 
-function* batchesOf(git: Git, blobs: readonly string[]): Generator<string[]> {
-  const sizes = git.sizesOf(blobs);
-  let batch: string[] = [];
-  let bytes = 0;
-  for (const blob of blobs) {
-    batch.push(blob);
-    bytes += sizes.get(blob) ?? 0;
-    if (bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  yield batch;
+function blobsOf(files: readonly (readonly [string, Revisions])[]): Revision[] {
+  return files.flatMap(([path, revisions]) =>
+    [...revisions].flatMap(([position, blob]) => (blob ? [{ path, position, blob }] : [])),
+  );
 }

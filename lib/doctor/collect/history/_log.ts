@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import type { Git } from "../../../platform/git.ts";
-import { FORMATS, formatOf } from "../../../supplychain/inventory/formats.ts";
+import { endsInAny, FORMATS, formatOf } from "../../../supplychain/inventory/formats.ts";
 
 export interface Commit {
   readonly id: string;
@@ -17,10 +17,12 @@ export type Revisions = Map<number, string | null>;
 
 const BINARY_LOCKFILE = "bun.lockb";
 
+const RELATED_ENDINGS: readonly string[] = FORMATS.flatMap(({ relatedEndings = [] }) => relatedEndings);
+
 /** The files that git is asked about: all that a format may read. */
-const PATHSPECS: readonly string[] = [...new Set([BINARY_LOCKFILE, ...FORMATS.flatMap(({ endings }) => endings)])].map(
-  (ending) => `:(top,icase)*${ending}`,
-);
+const PATHSPECS: readonly string[] = [
+  ...new Set([BINARY_LOCKFILE, ...RELATED_ENDINGS, ...FORMATS.flatMap(({ endings }) => endings)]),
+].map((ending) => `:(top,icase)*${ending}`);
 
 /** The commit of each stash, by its name. `--all` reaches only the newest; the rest are in that ref's log. */
 export function stashesOf(git: Git): Map<string, string> {
@@ -54,7 +56,12 @@ export function isBinaryLockfile(path: string): boolean {
   return basename(path) === BINARY_LOCKFILE;
 }
 
-/** The revisions of each dependency file there has ever been, by absolute path. */
+/** Whether a dependency file may take its versions from a file of this name. */
+export function isRelated(path: string): boolean {
+  return endsInAny(path, RELATED_ENDINGS);
+}
+
+/** The revisions of each dependency file, and each related one, that there has ever been, by absolute path. */
 export function revisionsOf(
   git: Git,
   root: string,
@@ -79,7 +86,11 @@ export function revisionsOf(
     const name = records[++at] ?? "";
     const path = join(root, name);
     // What an installed package ships is not what the project pinned.
-    if (!(formatOf(path) || isBinaryLockfile(path)) || /(?:^|\/)(?:node_modules|site-packages)\//.test(name)) continue;
+    if (
+      !(formatOf(path) || isBinaryLockfile(path) || isRelated(path)) ||
+      /(?:^|\/)(?:node_modules|site-packages)\//.test(name)
+    )
+      continue;
     files.set(path, (files.get(path) ?? new Map()).set(position, mode.startsWith("100") ? blob : null));
   }
   return files;

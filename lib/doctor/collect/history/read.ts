@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import type { Env } from "../../../platform/env.ts";
 import { causeOf, failingAs, UsageError } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
-import { isPresent, isWithin, landingPath, pathBelow, repositoryRoot, upwards } from "../../../platform/paths.ts";
+import { isPresent, isWithin, landingPath, repositoryRoot, upwards } from "../../../platform/paths.ts";
 import { formatOf } from "../../../supplychain/inventory/formats.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
@@ -47,10 +47,10 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
   const stashes = stashesOf(git);
   const commits = attempt(() => commitsOf(git, stashes));
   const isExcluded = (file: string): boolean => isIgnored?.(file) ?? false;
-  const within = [...attempt(() => (commits.length > 0 ? revisionsOf(git, root, commits, stashes) : []))]
-    .filter(([file]) => isWithin(file, real))
-    .map(([file, revisions]) => [join(folder, pathBelow(file, real)), revisions] as const)
-    .filter(([file]) => isWithin(file, path));
+  const everyFile = [...attempt(() => (commits.length > 0 ? revisionsOf(git, root, commits, stashes) : []))].map(
+    ([file, revisions]) => [join(folder, relative(real, file)), revisions] as const,
+  );
+  const within = everyFile.filter(([file]) => isWithin(file, path) && (formatOf(file) || isBinaryLockfile(file)));
   const {
     ignored = [],
     binary = [],
@@ -59,7 +59,7 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     if (upwards(file).some(isExcluded)) return "ignored";
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
-  const contents = new BlobPackages(git, new Map(kept), (position) => commits[position]?.id ?? "", onProgress);
+  const contents = new BlobPackages(git, new Map(kept), new Map(everyFile), commits, onProgress);
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [
@@ -81,7 +81,7 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     windowsFor(subjects) {
       const wanted = new Set(subjects);
       const found = new Map<Package, PinnedPeriod[]>();
-      for (const [file, revisions] of kept) {
+      for (const [file, revisions] of contents.files) {
         const blobsWith = new Map<Package, Set<string>>();
         for (const blob of new Set(revisions.values())) {
           for (const position of blob ? contents.packagesIn(blob) : []) {

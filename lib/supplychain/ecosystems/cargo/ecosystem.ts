@@ -2,6 +2,7 @@ import type { EcosystemDefinition } from "../definition.ts";
 import { foldedName, unchanged } from "../definition.ts";
 import { canonicalSemver, exactVersion, SEMVER } from "../semver.ts";
 import { cargoLock } from "./cargo-lock.ts";
+import { cargoToml } from "./cargo-toml.ts";
 import { CARGO_MANAGERS } from "./managers.ts";
 
 export const CRATES_IO: EcosystemDefinition = {
@@ -11,6 +12,6 @@ export const CRATES_IO: EcosystemDefinition = {
   order: SEMVER,
   osvNames: (name) => [name],
   purl: { types: ["cargo"], pathOf: unchanged, nameOf: unchanged },
-  formats: [cargoLock],
+  formats: [cargoLock, cargoToml],
   managers: CARGO_MANAGERS,
 };

@@ -1,13 +1,16 @@
 import type { EcosystemDefinition } from "../definition.ts";
 import { unchanged } from "../definition.ts";
-import { canonicalMavenVersion, MAVEN_ORDER } from "./version.ts";
+import { ARTIFACT_NAME } from "./_artifact.ts";
+import { gradleCatalog } from "./gradle-catalog.ts";
+import { gradleLockfile, gradleVerification } from "./gradle-locks.ts";
+import { mavenExtensions, pomXml } from "./pom.ts";
+import { canonicalMavenVersion, isMavenRelease, MAVEN_ORDER } from "./version.ts";
 
 export const MAVEN: EcosystemDefinition = {
-  nameRule: { pattern: /^[\w.-]+:[\w.+-]+$/, form: "group:artifact" },
+  nameRule: { pattern: ARTIFACT_NAME, form: "group:artifact" },
   canonicalName: unchanged,
   canonicalVersion: canonicalMavenVersion,
-  isRelease: (version) =>
-    MAVEN_ORDER.read(version) !== undefined && !/^(?:latest|release)(?:\.[a-z]+)?$/i.test(version),
+  isRelease: isMavenRelease,
   order: MAVEN_ORDER,
   osvNames: (name) => [name],
   isAskedByName: true,
@@ -16,6 +19,6 @@ export const MAVEN: EcosystemDefinition = {
     pathOf: (name) => name.replace(":", "/"),
     nameOf: (path) => path.replace("/", ":"),
   },
-  formats: [],
+  formats: [pomXml, mavenExtensions, gradleLockfile, gradleVerification, gradleCatalog],
   managers: {},
 };

@@ -60,3 +60,8 @@ export function canonicalMavenVersion(version: string): string {
   const parts = partsOf(version).map((part) => part.map((item) => (item === "" ? "ga" : item)).join("."));
   return parts.join("-") || "0";
 }
+
+/** Whether a word names one release, as opposed to a range or the newest. */
+export function isMavenRelease(version: string): boolean {
+  return MAVEN_ORDER.read(version) !== undefined && !/^(?:latest|release)(?:\.[a-z]+)?$/i.test(version);
+}

@@ -19,7 +19,7 @@ export type InstallRecord = ReadonlyMap<string, Package>;
 export function readInstallRecord(modules: string): InstallRecord {
   try {
     const path = join(modules, ".package-lock.json");
-    const { entries } = packageLock.read(readText(path, 128 * MIB), path);
+    const { entries } = packageLock.read(readText(path, 128 * MIB), path, () => undefined);
     return new Map(entries.map((entry) => [join(modules, "..", entry.key), entry]));
   } catch {
     return new Map();

@@ -1,6 +1,7 @@
 import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { lowerCase, unchanged } from "../definition.ts";
 import { canonicalSemver } from "../semver.ts";
+import { composerJson } from "./composer-json.ts";
 import { composerLock } from "./composer-lock.ts";
 
 /** Composer's stabilities in order, with a plain release between the candidates and the patches. */
@@ -33,6 +34,6 @@ export const PACKAGIST: EcosystemDefinition = {
   order: COMPOSER,
   osvNames: (name) => [name, lowerCase(name)],
   purl: { types: ["composer"], pathOf: lowerCase, nameOf: unchanged },
-  formats: [composerLock],
+  formats: [composerLock, composerJson],
   managers: {},
 };

@@ -1,5 +1,6 @@
 import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { leadingNumbers, unchanged } from "../definition.ts";
+import { gemfile } from "./gemfile.ts";
 import { gemfileLock } from "./gemfile-lock.ts";
 import { RUBY_MANAGERS } from "./managers.ts";
 
@@ -18,6 +19,6 @@ export const RUBYGEMS: EcosystemDefinition = {
   order: GEM_ORDER,
   osvNames: (name) => [name],
   purl: { types: ["gem"], pathOf: unchanged, nameOf: unchanged },
-  formats: [gemfileLock],
+  formats: [gemfileLock, gemfile],
   managers: RUBY_MANAGERS,
 };
