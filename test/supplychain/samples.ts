@@ -372,6 +372,11 @@ p = { id = "g.p", version = "4" }
     }),
     ["A 1.0.0 registry 5", "own null local 9", "B 2.0.0 registry 18"],
   ],
+  [
+    "packages.App.lock.json",
+    json({ version: 3, web: { framework: "net10.0", dependencies: { A: { type: "Direct", resolved: "1.0.0" } } } }),
+    ["A 1.0.0 registry 6"],
+  ],
   ["packages.config", '<packages>\n<package id="A" version="1.0" />\n</packages>\n', ["A 1.0 registry 2"]],
   [
     "App.csproj",

@@ -11,8 +11,9 @@ export interface Written {
 }
 
 /** These bound what properties that refer to each other can grow to. */
-const MAX_VALUES = 256;
+const MAX_VALUES = 64;
 const MAX_LENGTH = 1024;
+const MAX_MENTIONS = 200;
 
 /**
  * Every value that a text can take, where conditions give a property several. `reference` has one group, the name.
@@ -23,7 +24,7 @@ export function substituted(
   reference: RegExp,
   valuesOf: (name: string) => readonly Written[],
 ): Written[] {
-  if (value.text.length > MAX_LENGTH) return [value];
+  if (value.text.length > MAX_LENGTH || !value.text.includes("$")) return [value];
   let results = [{ ...value, text: "" }];
   let end = 0;
   for (const { 0: whole, 1: name = "", index } of value.text.matchAll(reference)) {
@@ -38,6 +39,14 @@ export function substituted(
     end = index + whole.length;
   }
   return results.map((result) => ({ ...result, text: result.text + value.text.slice(end) }));
+}
+
+/** Groups the mentions of each package. Each may take its version from every other, so their number is limited. */
+export function groupedMentions<T>(mentions: readonly T[], keyOf: (mention: T) => string): Map<string, T[]> {
+  const groups = Map.groupBy(mentions, keyOf);
+  if (groups.values().some(({ length }) => length > MAX_MENTIONS))
+    throw new FormatError(`it gives one package a version more than ${MAX_MENTIONS} times`);
+  return groups;
 }
 
 /** A package that a file asks for at `line`. */

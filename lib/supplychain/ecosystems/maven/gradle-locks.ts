@@ -16,6 +16,7 @@ export const gradleLockfile: Format = {
   endings: [".lockfile"],
   path: /gradle\.lockfile$|\/(?:dependency-locks|gradle)\/[^/]+$/,
   read(text, path) {
+    if (text.trim() === "") throw new FormatError("empty, which no lockfile that Gradle writes is");
     const rows = text.split("\n").map((row) => row.trim());
     const declared = rows.flatMap((row, index) => {
       if (/^(?:$|#|empty=[^:]*$)/.test(row)) return [];

@@ -1,6 +1,12 @@
 import { elementsAt, type XmlElement } from "../../../platform/xml.ts";
 import type { Format, Listing, RelatedReader } from "../../inventory/types.ts";
-import { type Declared, declaredListing, unlessTemplate, type Written } from "../../inventory/written.ts";
+import {
+  type Declared,
+  declaredListing,
+  groupedMentions,
+  unlessTemplate,
+  type Written,
+} from "../../inventory/written.ts";
 import { xmlRoot } from "../../inventory/xml-files.ts";
 import { ARTIFACT_NAME, artifact } from "./_artifact.ts";
 import { fieldOf, interpolator, lineageOf, type Pom, projectField, sectionsOf } from "./_pom-model.ts";
@@ -73,7 +79,7 @@ function readPom(pom: Pom, related: RelatedReader): Listing {
   const mentions = lineage.flatMap((each) => mentionsIn(each, expand, each === lineage.at(-1)));
   const inForceOf = (isManaged: boolean): Map<string, Mention[]> => {
     const some = mentions.filter((each) => each.isManaged === isManaged && each.version && !each.isInPlugin);
-    return new Map([...Map.groupBy(some, ({ key }) => key)].map(([key, alike]) => [key, inForce(alike)]));
+    return new Map([...groupedMentions(some, ({ key }) => key)].map(([key, alike]) => [key, inForce(alike)]));
   };
   const [used, managed] = [inForceOf(false), inForceOf(true)];
   const current = new Set([...used.values(), ...managed.values()].flat());
@@ -136,9 +142,9 @@ function mentionsIn(pom: Pom, expand: Expand, isParentRemote: boolean): Mention[
     return value ? expand(value).map(({ text }) => text) : [fallback];
   };
   const mention = (element: XmlElement, section: XmlElement, isPlugin: boolean, isManaged: boolean): Mention => {
-    const names = valuesOf(element, "groupId", isPlugin ? "org.apache.maven.plugins" : "").flatMap((group) =>
-      valuesOf(element, "artifactId", "").map((id) => `${group}:${id}`),
-    );
+    const group = fieldOf(pom, element, "groupId")?.text ?? (isPlugin ? "org.apache.maven.plugins" : "");
+    const text = `${group}:${fieldOf(pom, element, "artifactId")?.text ?? ""}`;
+    const names = expand({ text, path: pom.path, line: element.line }).map((name) => name.text);
     const kind = isPlugin ? "plugin" : `${valuesOf(element, "type", "jar")} ${valuesOf(element, "classifier", "")}`;
     const version = fieldOf(pom, element, "version");
     return { pom, element, names, key: `${names[0]} ${kind}`, version, isManaged, isInProfile: section !== pom.root };

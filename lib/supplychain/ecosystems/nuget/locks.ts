@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { check, checkRows, OptionalText, parseJson, TableSchema } from "../../../platform/data.ts";
+import { check, checkRows, OptionalText, parseJson, type Table, TableSchema } from "../../../platform/data.ts";
 import { FormatError } from "../../../platform/errors.ts";
 import { elementsAt } from "../../../platform/xml.ts";
 import { jsonLines, jsonPath } from "../../inventory/lines.ts";
@@ -9,8 +9,9 @@ import { declaredListing } from "../../inventory/written.ts";
 import { xmlRoot } from "../../inventory/xml-files.ts";
 import { restored } from "./_request.ts";
 
-const Header = v.object({ version: v.optional(v.number()) });
+const Header = v.looseObject({ version: v.optional(v.number()) });
 const Lockfile = v.object({ dependencies: TableSchema });
+const Target = v.object({ dependencies: v.optional(TableSchema, {}) });
 const Row = v.object({ type: OptionalText, resolved: OptionalText, dependencies: v.optional(TableSchema, {}) });
 
 export const nugetLock: Format = {
@@ -20,15 +21,8 @@ export const nugetLock: Format = {
   fileName: /^packages\.(?:.+\.)?lock\.json$/i,
   endings: [".lock.json"],
   read(text) {
-    const data = parseJson(text);
-    refuseNewerFormat(check(Header, data).version, 3);
-    const rows = checkRows(TableSchema, check(Lockfile, data).dependencies).flatMap(([target, table]) =>
-      checkRows(Row, table).map(([name, row]) => ({
-        ...row,
-        name,
-        target,
-        key: jsonPath("dependencies", target, name),
-      })),
+    const rows = targetsOf(parseJson(text)).flatMap(({ target, at, table }) =>
+      checkRows(Row, table).map(([name, row]) => ({ ...row, name, target, key: jsonPath(...at, name) })),
     );
     // Each target framework repeats the list. The first mention of a release stands for the rest.
     const releases = Map.groupBy(rows, ({ name, resolved }) => `${name} ${resolved}`.toLowerCase());
@@ -57,6 +51,20 @@ export const nugetLock: Format = {
     };
   },
 };
+
+/** Each target framework's packages, and the path to them. Version 3 has the targets at the top. */
+function targetsOf(data: unknown): { target: string; at: string[]; table: Table }[] {
+  const { version = 1, ...rest } = check(Header, data);
+  refuseNewerFormat(version, 3);
+  if (version === 3 && !("dependencies" in rest))
+    return checkRows(Target, rest).map(([target, { dependencies }]) => ({
+      target,
+      at: [target, "dependencies"],
+      table: dependencies,
+    }));
+  const targets = checkRows(TableSchema, check(Lockfile, data).dependencies);
+  return targets.map(([target, table]) => ({ target, at: ["dependencies", target], table }));
+}
 
 export const packagesConfig: Format = {
   name: "packages-config",

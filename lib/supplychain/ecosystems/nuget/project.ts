@@ -1,6 +1,12 @@
 import type { XmlElement } from "../../../platform/xml.ts";
 import type { Format, Listing, RelatedReader } from "../../inventory/types.ts";
-import { type Declared, declaredListing, unlessTemplate, type Written } from "../../inventory/written.ts";
+import {
+  type Declared,
+  declaredListing,
+  groupedMentions,
+  unlessTemplate,
+  type Written,
+} from "../../inventory/written.ts";
 import { xmlRoot } from "../../inventory/xml-files.ts";
 import { Evaluation, type Item, metadataOf } from "./_evaluation.ts";
 import { PACKAGE_ID, restored } from "./_request.ts";
@@ -40,7 +46,7 @@ export const msbuildProject: Format = {
 function readProject(root: XmlElement, path: string, related: RelatedReader): Listing {
   const evaluation = new Evaluation(root, path, related);
   const mentions = evaluation.items.flatMap((item) => mentionsIn(item, evaluation));
-  const setters = Map.groupBy(
+  const setters = groupedMentions(
     mentions.filter(({ role, versions }) => role !== "request" && versions.length > 0),
     ({ name }) => name.toLowerCase(),
   );

@@ -1,4 +1,5 @@
 // A Gemfile is Ruby, which is never run. Only what it states literally is read.
+import { FormatError } from "../../../platform/errors.ts";
 import type { Format } from "../../inventory/types.ts";
 import { type Declared, declaredListing } from "../../inventory/written.ts";
 import type { Origin } from "../../package.ts";
@@ -13,6 +14,7 @@ const EXACT = /["']\s*(?:=\s*)?(\d[\w.-]*)\s*["']/;
 const SOURCE_OPTION = /\b(git|github|gitlab|gist|bitbucket|path)["']?(?::|\s*=>)/;
 const SOURCE_BLOCK = /^(git|github|path)[\s(].*\bdo$/;
 const OTHER_FILE = /^(gemspec|eval_gemfile|instance_eval|eval)\b/;
+const MAX_LINE = 10_000;
 
 interface Statement {
   code: string;
@@ -29,6 +31,7 @@ export const gemfile: Format = {
   // Not those that installed gems ship, nor the sources of Bundler and its like.
   path: /^(?!.*\/gems\/[^/]+-\d+\.\d[^/]*\/)(?!.*\/lib\/(?:.*\/)?gems\.rb$)/,
   read(text, path) {
+    if (/^\s*<[!?a-z]/i.test(text)) throw new FormatError("markup, such as an error page, and not Ruby");
     const declared: Declared[] = [];
     const unread: string[] = [];
     let block: { source: string; indent: number } | undefined;
@@ -62,6 +65,7 @@ function statementsOf(text: string): Statement[] {
   let [isComment, continues] = [false, false];
   for (const [index, raw] of text.split("\n").entries()) {
     if (raw === "__END__") break;
+    if (raw.length > MAX_LINE) throw new FormatError(`line ${index + 1} is longer than ${MAX_LINE} characters`);
     if (/^=(?:begin|end)\b/.test(raw)) isComment = raw.startsWith("=begin");
     const code = isComment ? "" : raw.replace(STRING_OR_COMMENT, "$1").trim();
     if (code === "") continue;
