@@ -39,6 +39,7 @@ export function parseXml(text: string, lineAt: (offset: number) => number): XmlE
 
 /** The elements that a path of names, such as `build/plugins/plugin`, leads to. */
 export function elementsAt(start: XmlElement, path: string): XmlElement[] {
+  if (!path.includes("/")) return start.children.filter(({ name }) => name === path);
   return path
     .split("/")
     .reduce((found, step) => found.flatMap(({ children }) => children.filter(({ name }) => name === step)), [start]);

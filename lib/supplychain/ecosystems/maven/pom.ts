@@ -76,7 +76,10 @@ export const mavenExtensions: Format = {
 function readPom(pom: Pom, related: RelatedReader): Listing {
   const { lineage, unread } = lineageOf(pom, related);
   const expand = interpolator(lineage);
-  const mentions = lineage.flatMap((each) => mentionsIn(each, expand, each === lineage.at(-1)));
+  // A parent is a package only if it has to be fetched.
+  const mentions = lineage
+    .flatMap((each) => mentionsIn(each).filter(({ element }) => element.name !== "parent" || each === lineage.at(-1)))
+    .map((each) => (each.key.includes("$") ? expanded(each, expand) : each));
   const inForceOf = (isManaged: boolean): Map<string, Mention[]> => {
     const some = mentions.filter((each) => each.isManaged === isManaged && each.version && !each.isInPlugin);
     return new Map([...groupedMentions(some, ({ key }) => key)].map(([key, alike]) => [key, inForce(alike)]));
@@ -91,9 +94,9 @@ function readPom(pom: Pom, related: RelatedReader): Listing {
 
   const declared = mentions.flatMap((mention): Declared[] => {
     const { element, names, isManaged } = mention;
-    const isOwn = mention.pom === pom;
+    const isOwn = mention.pom.path === pom.path;
     const isOverridden = mention.version && !mention.isInPlugin && !current.has(mention);
-    if (!isOwn && isOverridden) return [];
+    if (!isOwn && (isOverridden || (isManaged && !mention.version?.text.includes("$")))) return [];
     const line = isOwn ? element.line : parentLine;
     const versions = versionsOf(mention);
     // A parent's managed version is that file's to list, unless a property here changes it.
@@ -135,22 +138,22 @@ function inForce(mentions: readonly Mention[]): Mention[] {
   return mentions.slice(0, decisive ? mentions.findLastIndex(({ pom }) => pom === decisive.pom) + 1 : undefined);
 }
 
-/** The artifacts that one POM names. Its parent is among them only if that has to be fetched. */
-function mentionsIn(pom: Pom, expand: Expand, isParentRemote: boolean): Mention[] {
-  const valuesOf = (element: XmlElement, field: string, fallback: string): string[] => {
-    const value = fieldOf(pom, element, field);
-    return value ? expand(value).map(({ text }) => text) : [fallback];
-  };
+/** The mentions of each parsed file, which all of its modules go through. */
+const mentionsByRoot = new WeakMap<XmlElement, { path: string; mentions: Mention[] }>();
+
+/** The artifacts that one POM names, with their properties still to fill in. */
+function mentionsIn(pom: Pom): Mention[] {
+  const known = mentionsByRoot.get(pom.root);
+  if (known?.path === pom.path) return known.mentions;
   const mention = (element: XmlElement, section: XmlElement, isPlugin: boolean, isManaged: boolean): Mention => {
-    const group = fieldOf(pom, element, "groupId")?.text ?? (isPlugin ? "org.apache.maven.plugins" : "");
-    const text = `${group}:${fieldOf(pom, element, "artifactId")?.text ?? ""}`;
-    const names = expand({ text, path: pom.path, line: element.line }).map((name) => name.text);
-    const kind = isPlugin ? "plugin" : `${valuesOf(element, "type", "jar")} ${valuesOf(element, "classifier", "")}`;
+    const textOf = (field: string, fallback = ""): string => fieldOf(pom, element, field)?.text ?? fallback;
+    const name = `${textOf("groupId", isPlugin ? "org.apache.maven.plugins" : "")}:${textOf("artifactId")}`;
+    const key = `${name} ${isPlugin ? "plugin" : `${textOf("type", "jar")} ${textOf("classifier")}`}`;
     const version = fieldOf(pom, element, "version");
-    return { pom, element, names, key: `${names[0]} ${kind}`, version, isManaged, isInProfile: section !== pom.root };
+    return { pom, element, names: [name], key, version, isManaged, isInProfile: section !== pom.root };
   };
-  return sectionsOf(pom).flatMap((section) =>
-    PLACES.filter(({ path }) => path !== "parent" || isParentRemote).flatMap(({ path, isPlugin, isManaged }) =>
+  const mentions = sectionsOf(pom).flatMap((section) =>
+    PLACES.flatMap(({ path, isPlugin, isManaged }) =>
       elementsAt(section, path).flatMap((element) => [
         mention(element, section, isPlugin, isManaged),
         ...(isPlugin ? PLUGIN_PLACES : [])
@@ -159,4 +162,12 @@ function mentionsIn(pom: Pom, expand: Expand, isParentRemote: boolean): Mention[
       ]),
     ),
   );
+  mentionsByRoot.set(pom.root, { path: pom.path, mentions });
+  return mentions;
+}
+
+function expanded(mention: Mention, expand: Expand): Mention {
+  const valuesOf = (text: string): string[] =>
+    expand({ text, path: mention.pom.path, line: mention.element.line }).map((each) => each.text);
+  return { ...mention, names: mention.names.flatMap(valuesOf), key: valuesOf(mention.key)[0] ?? mention.key };
 }
