@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError, noting } from "../../platform/errors.ts";
-import { MIB, readText } from "../../platform/read.ts";
+import { causeOf, FormatError, noting, quietly } from "../../platform/errors.ts";
+import { MIB, readText, readTextIfPresent } from "../../platform/read.ts";
+import { Recent } from "../../platform/recent.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
@@ -10,7 +11,7 @@ import { Shelf } from "./_shelf.ts";
 import { readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
 import { problemsOf } from "./soundness.ts";
-import type { Format, InstalledPackage, Inventory, Problem, Source } from "./types.ts";
+import type { Format, InstalledPackage, Inventory, Problem, RelatedReader, Source } from "./types.ts";
 
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
@@ -34,6 +35,16 @@ export class Collector {
   readonly #shelf = new Shelf();
   readonly #seen = new Set<string>();
   readonly #read: FileReader | undefined;
+
+  readonly #relatedTexts = new Recent<string | undefined>(4 * MIB);
+
+  /** A file that git's index lacks fails as a broken one does, which is a problem of its own if it is staged. */
+  readonly #related: RelatedReader = (path) =>
+    this.#relatedTexts.get(
+      path,
+      () => (this.#read ? quietly(() => this.#read?.(path, MAX_FILE_BYTES)) : readTextIfPresent(path, MAX_FILE_BYTES)),
+      (text) => path.length + (text?.length ?? 0),
+    );
 
   constructor(read?: FileReader) {
     this.#read = read;
@@ -62,12 +73,12 @@ export class Collector {
         const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
         if (!this.isNew(identity)) continue;
         const text = this.#textOf(next.path);
-        const source = readSource(next.format, next.path, text);
+        const source = readSource(next.format, next.path, text, this.#related);
         const saidNothing =
           source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
         // What passed for prose is read again, strictly, if a `-r` names it.
         if (saidNothing && next.format === requirements) this.#seen.delete(identity);
-        else this.#sources.push(this.#shelf.keep(source, text.length, this.#readerOf(next.path, next.format)));
+        else if (!source.isShipped) this.#sources.push(this.#shelf.keep(source, text.length, this.#readerOf(next.path, next.format)));
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
           if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path });
@@ -83,7 +94,7 @@ export class Collector {
   }
 
   #readerOf(path: string, format: Format): () => Source {
-    return () => readSource(format, path, this.#textOf(path));
+    return () => readSource(format, path, this.#textOf(path), this.#related);
   }
 
   /** Reads the record of an installed Python distribution. */
