@@ -11,6 +11,11 @@ const ECOSYSTEM_OF_TYPE: ReadonlyMap<string, Ecosystem> = new Map(
 
 const PURL = /^pkg:\/*([\w.+-]+)\/+(@?[^@?#\s]+?)\/*(?:@([^@?#\s]*))?(?:[?#]\S*)?$/i;
 
+/** Whether text is a package URL of an ecosystem that hermes knows. */
+export function isKnownPurl(text: string): boolean {
+  return ECOSYSTEM_OF_TYPE.has(/^pkg:\/*([\w.+-]+)\//i.exec(text)?.[1]?.toLowerCase() ?? "");
+}
+
 /** The package that a package URL names. Throws a UsageError if it names none that hermes has advisories for. */
 export function packageFromPurl(text: string): Package {
   const [, type = "", path, tag = ""] = PURL.exec(text.trim().slice(0, 2000)) ?? [];

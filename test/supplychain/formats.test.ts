@@ -30,7 +30,9 @@ test("every format has a sample", () => {
 });
 
 test("the endings that --history asks git about cover every sample", () => {
-  const missed = SAMPLES.filter(([file]) => !formatOf(`/project/${file}`).endings.some((end) => file.endsWith(end)));
+  const missed = SAMPLES.filter(
+    ([file]) => !formatOf(`/project/${file}`).endings.some((end) => new Bun.Glob(`**/*${end}`).match(file)),
+  );
   expect(missed.map(([file]) => file)).toEqual([]);
 });
 

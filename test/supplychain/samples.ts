@@ -231,6 +231,122 @@ d = { version = "^4.0" }
     ["a 1.0 registry 3", "b null url 6"],
   ],
   [
+    "environment.yml",
+    'dependencies:\n  - a\n  - b=1.0\n  - pip:\n      - a\n      - --pre\n      - "b[x]==2.0" # why\n      - git+https://git.example/c.git\n',
+    ["a null registry 5", "b 2.0 registry 7", "c null git 8"],
+  ],
+  [
+    "conda-lock.yml",
+    "version: 1\npackage:\n- name: a\n  version: 1.10\n  manager: conda\n- name: a\n  version: 1.10\n  manager: pip\n  platform: linux-64\n- name: a\n  version: '1.10'\n  manager: pip\n  platform: win-64\n",
+    ["a 1.10 registry 6"],
+  ],
+  [
+    "pixi.toml",
+    '[dependencies]\na = "==9"\n[pypi-dependencies]\na = "==1.0"\n[feature.x.target.win-64.pypi-dependencies]\nb = { version = "==2.0", extras = ["y"] }\nc = { path = "." }\n',
+    ["a 1.0 registry 4", "b 2.0 registry 6", "c null local 7"],
+  ],
+  [
+    "pixi.lock",
+    "version: 6\npackages:\n- conda: https://registry.example/c-1-0.conda\n- pypi: https://registry.example/a-1.10-py3-none-any.whl\n  name: a\n  version: '1.10'\n- pypi: ./\n  name: b\n  version: 0.1.0\n",
+    ["a 1.10 registry 5", "b 0.1.0 local 8"],
+  ],
+  [
+    "pixi.lock",
+    "version: 5\npackages:\n- kind: conda\n  name: c\n  version: '1'\n- kind: pypi\n  name: a\n  version: 1.0.0\n  url: https://registry.example/a-1.0.0.tar.gz\n",
+    ["a 1.0.0 registry 7"],
+  ],
+  ["tool.py", '#!/usr/bin/env python\n# /// script\n# dependencies = ["a==1.0"]\n# ///\n', ["a 1.0 registry 3"]],
+  [
+    "setup.py",
+    `BASE: list[str] = ["a==1.0",  # "commented==1"
+    'b' '>=2']
+if old: BASE.append("c==3.0")
+extras = {"docs": ["d==4.0; os_name == 'nt'"]}
+extras["all"] = sum(extras.values(), [])
+setup(name="unlisted", install_requires=BASE + (["e"] if os.name == "nt" else []), extras_require=extras,
+    **{"tests_require": """
+        f==6.0
+    """})
+`,
+    [
+      "a 1.0 registry 1",
+      "b null registry 2",
+      "c 3.0 registry 3",
+      "d 4.0 registry 4",
+      "e null registry 6",
+      "f 6.0 registry 8",
+    ],
+  ],
+  [
+    "setup.cfg",
+    '[options]\npython_requires = >=3.9\ninstall_requires =\n  a==1.0 ; python_version<"4"\n  # b==1\n\n  c\n[options.extras_require]\nx = d==4.0; e\n',
+    ["a 1.0 registry 4", "c null registry 7", "d 4.0 registry 9", "e null registry 9"],
+  ],
+  [
+    "pnpm-lock.feature!x.yaml",
+    "lockfileVersion: '6.0'\npackages:\n  /a@1.0.0:\n    resolution: {integrity: A}\n",
+    ["a 1.0.0 registry 3"],
+  ],
+  [
+    ".cursor/extensions/pub.tool-1.2.3-linux-x64/package.json",
+    json({ name: "tool", publisher: "pub", version: "1.2.3" }),
+    ["pub.tool 1.2.3 registry 4"],
+  ],
+  [
+    "image.cdx.json",
+    json({
+      bomFormat: "CycloneDX",
+      components: [
+        { purl: "pkg:deb/debian/bash@5", components: [{ purl: "pkg:npm/%40s/a@1.0.0?x=y" }] },
+        { purl: "pkg:maven/g/b", version: "2.0" },
+      ],
+    }),
+    ["g:b 2.0 registry 13", "@s/a 1.0.0 registry 8"],
+  ],
+  [
+    "bom.json",
+    json({ spdxVersion: "SPDX-2.3", packages: [{ externalRefs: [{ referenceLocator: "pkg:pypi/a@1.0" }] }, {}] }),
+    ["a 1.0 registry 7"],
+  ],
+  [
+    "Dockerfile",
+    `ARG V=1.0
+FROM python AS base
+ARG V
+ENV TOOLS="b@2.0.0 c" PIP=pip
+RUN --mount=type=cache,target=/c $PIP install \\
+  # commented==1
+  a==\${V} && echo npm i echoed
+FROM base
+RUN <<EOF
+set -e
+npm i -g $TOOLS
+EOF
+COPY <<EOF /notes
+RUN pip install copied==1
+EOF
+RUN ["cargo", "install", "d@4.0.0"]
+CMD npx e@5.0.0
+`,
+    ["a 1.0 registry 7", "b 2.0.0 registry 9", "c null registry 9", "d 4.0.0 registry 16", "e 5.0.0 registry 17"],
+  ],
+  [
+    ".github/workflows/tools.yml",
+    `env: {V: "1.0"}
+jobs:
+  a:
+    strategy: {matrix: {b: [2.0.0, 2.1.0]}}
+    steps:
+      - run: npm ci && npx tsc
+      - name: a
+        run: |
+          echo \${{ github.ref }}
+          pip install a==$V
+      - run: npx b@\${{ matrix.b }}
+`,
+    ["a 1.0 registry 10", "b 2.0.0 registry 11", "b 2.1.0 registry 11"],
+  ],
+  [
     "Pipfile.lock",
     json({ _meta: {}, default: { a: { version: "==1.0" } }, docs: { b: { git: "https://git.example/b" } } }),
     ["a 1.0 registry 4", "b null git 9"],

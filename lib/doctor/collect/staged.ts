@@ -139,16 +139,16 @@ function isReadable(path: string, root: string): boolean {
 
 /** Picks the files needed to read the touched ones: the lockfiles above a manifest, other manifests, and lists that may be included. */
 function neededFor(touched: ReadonlySet<string>, root: string): (path: string) => boolean {
-  const ecosystems = new Set(
+  const ecosystems = new Set<string | undefined>(
     [...touched]
       .map((path) => formatOf(path))
-      .flatMap((format) => (format?.role === "manifest" ? format.ecosystem : [])),
+      .flatMap((format) => (format?.role === "manifest" ? (format.ecosystem ?? []) : [])),
   );
   const above = new Set([...touched].flatMap((path) => [...upwards(dirname(path))]));
   const hasBinaryLock = [...touched].some((path) => basename(path) === "bun.lockb");
   return (path) => {
     const format = isInstallRecord(path, root) ? undefined : formatOf(path);
-    if (touched.has(path) || format?.name === "requirements") return true;
+    if (touched.has(path) || format?.hasIncludes) return true;
     if (format?.role === "lock") return above.has(dirname(path)) && (hasBinaryLock || ecosystems.has(format.ecosystem));
     return format?.role === "manifest" && ecosystems.has(format.ecosystem);
   };

@@ -1,7 +1,18 @@
 import type { Invocation } from "../../shell/types.ts";
 
-const MANAGER =
-  /^(npm|npx|pnpm|pn|pnpx|pnx|yarn|yarnpkg|bun|bunx|deno|dx|corepack|ni|nci|nlx|nr|nup|nun|na|pip|pipx|pipenv|uv|uvx|poetry|pdm|hatch|python|py|pypy|cargo|gem|bundler?)(?:-?[\d.]+)?(?:\.ps1)?$/;
+const NAMES =
+  "npm|npx|pnpm|pn|pnpx|pnx|yarn|yarnpkg|bun|bunx|deno|dx|corepack|ni|nci|nlx|nr|nup|nun|na|pip|pipx|pipenv|uv|uvx|poetry|pdm|hatch|python|py|pypy|cargo|gem|bundler?";
+const MANAGER = new RegExp(String.raw`^(${NAMES})(?:-?[\d.]+)?(?:\.ps1)?$`);
+
+/** A package manager's name in any text, unless an everyday command follows that names no package. */
+export const MENTIONS_MANAGER: RegExp = new RegExp(
+  String.raw`(?<![\w.-])(?:${NAMES})(?:-?[\d.]+)?(?![\w:/-])(?!(?<=npm) (?:ci|test|start|run)(?:\s|$))`,
+);
+
+/** Whether shell text is worth parsing for the packages that it names. */
+export function mayInstall(text: string): boolean {
+  return MENTIONS_MANAGER.test(text);
+}
 
 /** The package manager that a call starts, without a version such as pip3.12's. No other command loads the rest of this folder. */
 export function managerNameOf({ program }: Pick<Invocation, "program">): string | undefined {

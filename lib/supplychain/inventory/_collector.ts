@@ -1,21 +1,18 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError, noting } from "../../platform/errors.ts";
+import { causeOf, FormatError, isMissing, noting } from "../../platform/errors.ts";
 import { MIB, readText } from "../../platform/read.ts";
-import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
+import { requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
-import { readSource } from "./formats.ts";
+import { NAMED_REQUIREMENTS, readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
-import { problemsOf } from "./soundness.ts";
+import { NOTHING, problemsOf, saysNothing } from "./soundness.ts";
 import type { Format, InstalledPackage, Inventory, Problem, Source } from "./types.ts";
 
 const BUN_LOCKB_STAND_INS: readonly string[] = ["bun-lock", "yarn-lock", "node_modules"];
 const MAX_FILE_BYTES = 128 * MIB;
-
-/** The format of a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
-export const NAMED_REQUIREMENTS: Format = { ...requirements, read: readRequirements };
 
 /** Reads a file from somewhere other than the disk. It throws if there is no such file. */
 export type FileReader = typeof readText;
@@ -53,25 +50,40 @@ export class Collector {
 
   /** Reads a dependency file and all that it includes. */
   file(path: string, format: Format): void {
-    const queue = [{ path, format, from: "" }];
+    const queue = [{ path, format, from: "", isGuess: false }];
     for (const next of queue) {
       try {
+        const text = this.#textOf(next.path, next.format, next.isGuess);
+        if (text === undefined) continue;
         // By folder and name, since a linked file's includes are relative to the link.
         const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
         if (!this.isNew(identity)) continue;
-        const source = readSource(next.format, next.path, (this.#read ?? readText)(next.path, MAX_FILE_BYTES));
-        const saidNothing =
-          source.entries.length + (source.problems?.length ?? 0) + (source.includes?.length ?? 0) === 0;
+        const source = readSource(next.format, next.path, text());
         // What passed for prose is read again, strictly, if a `-r` names it.
-        if (saidNothing && next.format === requirements) this.#seen.delete(identity);
+        if (saysNothing(source) && (next.format === requirements || next.format.mark)) this.#seen.delete(identity);
         else this.#sources.push(source);
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
-          if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path });
+          const isGuess = source.guessesIncludes ?? false;
+          if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path, isGuess });
         }
       } catch (error) {
-        this.problem(next.path, causeOf(error) + (next.from ? " (a requirements file includes it)" : ""));
+        this.problem(next.path, causeOf(error) + (next.from ? ` (${includerOf(next.from)} includes it)` : ""));
       }
+    }
+  }
+
+  /** How to get a file's text. One that only may list packages is looked at first, and is no problem if that fails. */
+  #textOf(path: string, { name, role, ecosystem, mark }: Format, isGuess: boolean): (() => string) | undefined {
+    const read = (): string => (this.#read ?? readText)(path, MAX_FILE_BYTES);
+    if (!mark && !isGuess) return read;
+    try {
+      const text = read();
+      return (mark?.test(text) ?? true) ? () => text : undefined;
+    } catch (error) {
+      const unread = [`all of it: ${causeOf(error)}${isGuess ? " (a setup.py seems to read it)" : ""}`];
+      if (isGuess || !isMissing(error)) this.#sources.push({ ...NOTHING, path, format: name, role, ecosystem, unread });
+      return undefined;
     }
   }
 
@@ -112,6 +124,10 @@ export class Collector {
       spotted: [...this.spotted],
     };
   }
+}
+
+function includerOf(path: string): string {
+  return /\.(?:toml|cfg|py|ya?ml)$/.test(path) ? basename(path) : "a requirements file";
 }
 
 function includedPath(include: string, from: string): string {

@@ -2,11 +2,12 @@ import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { agentRoleOf } from "../../guards/content/files.ts";
 import { causeOf, errorCode, isMissing } from "../../platform/errors.ts";
-import { isWithin } from "../../platform/paths.ts";
+import { isWithin, statOf } from "../../platform/paths.ts";
 import { type InstallRecord, readInstalledModule, readInstallRecord } from "../ecosystems/npm/installed.ts";
 import { DISTRIBUTION, SITE_FOLDER } from "../ecosystems/pypi/installed.ts";
-import { type Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
-import { formatOf } from "./formats.ts";
+import type { Collector } from "./_collector.ts";
+import { formatOf, NAMED_REQUIREMENTS } from "./formats.ts";
+import { NAMED_SBOM } from "./mixed/sbom.ts";
 
 /** A folder by the name that led to it, and by its real path. */
 interface Folder {
@@ -65,11 +66,13 @@ export class Walk {
     const parent = { path: dirname(path), real: dirname(real) };
     const format = formatOf(path) ?? (/\.(?:txt|in)$/.test(name) ? NAMED_REQUIREMENTS : undefined);
     if (name === "package.json" && isModuleFolder(parent.path)) this.#manifest(parent.path, parent);
-    else if (format) this.#collector.file(path, format);
+    else if (format && !format.mark) this.#collector.file(path, format);
     else if (this.#options.setsAside?.(path, name)) this.#collector.setAside.push(path);
     else if (DISTRIBUTION.test(parent.path)) this.#collector.distribution(parent.path);
     else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);
     else if (this.#options.watched?.has(name)) this.#collector.spotted.add(path);
+    else if (/\.(?:json|cdx|spdx)$/i.test(name)) this.#collector.file(path, NAMED_SBOM);
+    else if (format) this.#collector.file(path, format);
     else this.#collector.problem(path, "not a dependency file that hermes reads");
   }
 
@@ -97,6 +100,9 @@ export class Walk {
       const matters = format || isAside || !entry.isFile() || name === "bun.lockb" || DISTRIBUTION.test(name);
       if (!matters || this.#skips(path)) continue;
       if (entry.isDirectory()) this.#folder({ path, real: join(folder.real, name) });
+      else if (format?.mark && isAside) this.#collector.setAside.push(path);
+      else if (format?.mark && entry.isSymbolicLink() && statOf(path)?.isDirectory())
+        this.#follow(path, (target) => this.#folder(target));
       else if (format) this.#collector.file(path, format);
       else if (isAside) this.#collector.setAside.push(path);
       else if (name === "bun.lockb") this.#collector.binaryLockfiles.push(path);

@@ -1,19 +1,56 @@
 import { basename, sep } from "node:path";
 import { FormatError } from "../../platform/errors.ts";
-import { requirements } from "../ecosystems/pypi/formats/requirements.ts";
+import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
+import { mayInstall } from "../installs/programs.ts";
+import { dockerfile } from "./mixed/dockerfile.ts";
+import { possibleSbom, sbom } from "./mixed/sbom.ts";
 import { conflictIn } from "./soundness.ts";
-import type { Format, Source } from "./types.ts";
+import type { Format, Listing, Source } from "./types.ts";
 
-/** Every kind of dependency file. The first that fits a path reads it, so lists, whose names are loosest, come last. */
-export const FORMATS: readonly Format[] = Object.values(DEFINITIONS)
-  .flatMap(({ formats }) => formats)
-  .sort((a, b) => Number(a.role === "list") - Number(b.role === "list"));
+/** The first format that fits a path reads it: one name in one place comes first, and the loosest names last. */
+function rankOf({ role, fileName, path, mark }: Format): number {
+  if (path && !fileName) return 0;
+  if (role !== "list") return 1;
+  return mark ? 3 : 2;
+}
+
+/** Every kind of dependency file. */
+export const FORMATS: readonly Format[] = [
+  ...Object.values(DEFINITIONS).flatMap(({ formats }) => formats),
+  sbom,
+  possibleSbom,
+  dockerfile,
+].sort((a, b) => rankOf(a) - rankOf(b));
+
+/** The format of a file that `-r` or the user names: whatever it is called, it is meant as requirements. */
+export const NAMED_REQUIREMENTS: Format = { ...requirements, read: readRequirements };
+
+/** A name from its last dot on, or all of it. */
+function suffixOf(name: string): string {
+  return name.slice(Math.max(0, name.lastIndexOf("."))).toLowerCase();
+}
+
+/** The formats whose names may end in anything. Each other one is tried only on files with one of its suffixes. */
+const OPEN_ENDED = FORMATS.filter(({ fileName, endings }) => fileName && endings.some((end) => !/\.\w+$/.test(end)));
+const BY_SUFFIX: ReadonlyMap<string, readonly Format[]> = new Map(
+  [...new Set(FORMATS.flatMap(({ endings }) => endings.map(suffixOf)))].map((suffix) => [
+    suffix,
+    FORMATS.filter((format) => OPEN_ENDED.includes(format) || format.endings.some((end) => suffixOf(end) === suffix)),
+  ]),
+);
+
+/** Python's own library, and what Python packages and editor extensions ship: too many files to open in search of a mark. */
+const SHIPPED = /\/(?:lib(?:64)?\/python\d[\d.]*t?|(?:site|dist)-packages|extensions\/[\w-]+\.[\w-]+-\d[^/]*)\//;
 
 /** The format of the file at an absolute path, judged by its name. */
 export function formatOf(path: string, name: string = basename(path)): Format | undefined {
-  const fitsName = ({ fileName, endings }: Format): boolean => fileName?.test(name) ?? endings.includes(name);
-  return FORMATS.find((format) => fitsName(format) && (format.path?.test(path.replaceAll(sep, "/")) ?? true));
+  for (const format of BY_SUFFIX.get(suffixOf(name)) ?? OPEN_ENDED) {
+    if (!(format.fileName?.test(name) ?? format.endings.includes(name))) continue;
+    const slashed = sep === "/" ? path : path.replaceAll(sep, "/");
+    if (!(format.mark && SHIPPED.test(slashed)) && (format.path?.test(slashed) ?? true)) return format;
+  }
+  return undefined;
 }
 
 /** Reads a file's text as `format`. Throws a FormatError if it cannot be trusted. */
@@ -22,6 +59,17 @@ export function readSource(format: Format, path: string, text: string): Source {
   const conflict = conflictIn(normalised);
   // Only a requirements file still makes sense line by line.
   if (conflict && format.name !== requirements.name) throw new FormatError(conflict);
-  const listing = { ...format.read(normalised, path), ...(conflict && { problems: [conflict] }) };
+  const listing = { ...listingIn(format, path, normalised), ...(conflict && { problems: [conflict] }) };
   return { ...listing, path, format: format.name, ecosystem: format.ecosystem, role: format.role };
+}
+
+/** What a file lists, and what its commands install. The shell's parser is loaded only for one that may install. */
+function listingIn(format: Format, path: string, text: string): Listing {
+  const { scripts = [], ...listing } = format.read(text, path);
+  const installing = scripts.filter(({ command, variables }) =>
+    mayInstall([...variables.values(), command].flat().join(" ")),
+  );
+  if (installing.length === 0) return listing;
+  const { withInstalls }: typeof import("../installs/scripts.ts") = require("../installs/scripts.ts");
+  return withInstalls(listing, installing, text);
 }

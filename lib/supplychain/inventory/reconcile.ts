@@ -33,12 +33,13 @@ export function reconcile(sources: readonly Source[]): Source[] {
   };
   const manifests = sources.filter((source) => source.role === "manifest");
   const memberKey = (like: Source, root: string, name = ""): string =>
-    `${like.ecosystem} ${root} ${canonicalName(like.ecosystem, name)}`;
+    `${like.ecosystem} ${root} ${like.ecosystem && canonicalName(like.ecosystem, name)}`;
   const members = Map.groupBy(manifests, (manifest) => memberKey(manifest, rootOf(manifest), manifest.project?.name));
 
   const localReleases = new Set(
-    manifests.map(({ ecosystem, project }) =>
-      packageId({ ecosystem, name: project?.name ?? "", version: project?.version ?? null }),
+    manifests.map(
+      ({ ecosystem, project }) =>
+        ecosystem && packageId({ ecosystem, name: project?.name ?? "", version: project?.version ?? null }),
     ),
   );
 
@@ -53,7 +54,7 @@ export function reconcile(sources: readonly Source[]): Source[] {
     const entries = source.entries
       .filter((entry) => !locks.some((lock) => settles(lock, entry)))
       .map((entry): Entry => (isMember(entry) ? { ...entry, origin: "local" } : entry));
-    return entries.length === 0 && locks.length > 0 ? [] : [{ ...source, entries }];
+    return entries.length === 0 && locks.length > 0 && !source.includes?.length ? [] : [{ ...source, entries }];
   });
 }
 
@@ -95,7 +96,11 @@ function provides(member: Source, entry: Entry, asker: Source): boolean {
 }
 
 /** An installed package with its lockfile's origin. An entry with no version needs evidence, as it may have moved on. */
-function withLockedOrigin(entry: Entry, locks: readonly Locked[], localReleases: ReadonlySet<string>): Entry {
+function withLockedOrigin(
+  entry: Entry,
+  locks: readonly Locked[],
+  localReleases: ReadonlySet<string | undefined>,
+): Entry {
   if (entry.origin !== "registry" || entry.evidence === "recorded") return entry;
   const id = packageId(entry);
   const isBorneOut = entry.evidence === "tagged" || localReleases.has(id);

@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 import { namesIn } from "../../platform/read.ts";
 import { DISTRIBUTION, namedInRecord, SITE_FOLDER, siteFoldersOf } from "../ecosystems/pypi/installed.ts";
 import { readExtension } from "../ecosystems/vscode/installed.ts";
-import { Collector, NAMED_REQUIREMENTS } from "./_collector.ts";
+import { Collector } from "./_collector.ts";
 import { Walk, type WalkOptions } from "./_walk.ts";
-import { formatOf } from "./formats.ts";
+import { formatOf, NAMED_REQUIREMENTS } from "./formats.ts";
 import type { Inventory } from "./types.ts";
 
 /** What to scan. All paths are absolute. */

@@ -1,6 +1,30 @@
+import { jsonAs, TableSchema } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import { lineCounter } from "./lines.ts";
 import type { Listing } from "./types.ts";
+
+/** The listing of a file that has no packages. */
+export const NOTHING: Listing = { entries: [], lines: () => new Map() };
+
+/** Whether a file gave neither a package nor anything to report or to follow. */
+export function saysNothing({ entries, problems, unread, includes, cut }: Listing): boolean {
+  return !cut && [entries, problems, unread, includes].every((list) => !list?.length);
+}
+
+const ERROR_PAGE =
+  /^\s*(?:<(?:!doctype|!--|\?xml|html|head|body|title|h1|error)|HTTP\/\d|(?:error:? )?[45]\d\d(?::? [a-z][^\n]*)?\s*$)/i;
+const ERROR_FIELD =
+  /^(?:errors?(?:_\w+)?|message|detail|status(?:_?code)?|code|title|type|success|ok|documentation_url|request_?id)$/i;
+
+/** Whether text is what a server sends in place of a file: a web page, a status line, or an API's complaint. */
+export function isErrorPage(text: string): boolean {
+  const fields = text.length < 4096 ? Object.keys(jsonAs(TableSchema, text) ?? {}) : [];
+  return ERROR_PAGE.test(text) || (fields.length > 0 && fields.every((field) => ERROR_FIELD.test(field)));
+}
+
+export function refuseErrorPage(text: string): void {
+  if (isErrorPage(text)) throw new FormatError("a web page or a server's error message, saved in place of the file");
+}
 
 /** Describes the first unresolved merge conflict, if any: neither side of one is what will be installed. */
 export function conflictIn(text: string): string | undefined {

@@ -26,6 +26,15 @@ export interface Graph {
   readonly dependencies: ReadonlyMap<string, readonly string[]>;
 }
 
+/** A command in a file, which may install packages by name. */
+export interface Script {
+  /** Shell text, or the arguments of a program that is started without a shell. */
+  readonly command: string | readonly string[];
+  /** The values that the file gives to its variables. */
+  readonly variables: ReadonlyMap<string, string>;
+  readonly span: () => readonly [firstLine: number, lastLine: number];
+}
+
 /** What a reader finds in one file. Lines and the graph are worked out only if a report needs them. */
 export interface Listing {
   readonly entries: readonly Entry[];
@@ -41,6 +50,10 @@ export interface Listing {
   readonly lacks?: readonly string[];
   /** Requirements files that this one pulls in. */
   readonly includes?: readonly string[];
+  /** The includes are inferred from code, so one that is not there is no fault of the file. */
+  readonly guessesIncludes?: boolean;
+  /** Its commands. `readSource` adds what they install to the entries. */
+  readonly scripts?: readonly Script[] | undefined;
   /** The project that a manifest describes. */
   readonly project?: { readonly name?: string | undefined; readonly version?: string | undefined };
   /** Globs for the folders of the workspace's members. */
@@ -50,15 +63,20 @@ export interface Listing {
 /** One kind of dependency file. */
 export interface Format {
   readonly name: string;
-  readonly ecosystem: Ecosystem;
+  /** None for a list whose entries may be of any. */
+  readonly ecosystem?: Ecosystem;
   /** A `lock` settles what a `manifest` asks for. A `list` stands alone. */
   readonly role: "lock" | "manifest" | "list";
   /** Tested against the file's name. Without it, the name must be one of `endings` and no more. */
   readonly fileName?: RegExp;
-  /** How those names can end, which spares `--history` from asking git about every file. */
+  /** How those names can end, which spares the walk and `--history` a look at every file. `*` is any text. */
   readonly endings: readonly string[];
   /** A further test of the whole path, with forward slashes. */
   readonly path?: RegExp;
+  /** For a name that mostly lists nothing, such as `*.py`: what the text must hold. Other such files are passed over. */
+  readonly mark?: RegExp;
+  /** Its files may include requirements files. */
+  readonly hasIncludes?: true;
   /** Reads a file, whose line ends are `\n`. Throws a FormatError if the text as a whole cannot be trusted. */
   readonly read: (text: string, path: string) => Listing;
 }
@@ -71,7 +89,7 @@ export interface Located extends Listing {
 
 /** A dependency file or a folder of installed packages. */
 export interface Source extends Located {
-  readonly ecosystem: Ecosystem;
+  readonly ecosystem?: Ecosystem | undefined;
   readonly role: Format["role"] | "installed";
 }
 

@@ -18,6 +18,7 @@ import { distinctFiles } from "../../platform/paths.ts";
 import { MIB, readText } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
 import { jsonLines, jsonPath } from "../inventory/lines.ts";
+import { isErrorPage, refuseErrorPage } from "../inventory/soundness.ts";
 import type { Problem } from "../inventory/types.ts";
 import { isSharedName } from "./locations.ts";
 
@@ -104,10 +105,12 @@ function readMcpConfig(path: string, read: typeof readText): McpConfig {
   let text: string | undefined;
   try {
     text = read(path, MAX_BYTES).replace(/\r\n?/g, "\n");
+    refuseErrorPage(text);
     return { path, ...serversIn(text, path) };
   } catch (error) {
     // An editor's broken settings are none of our business, unless they are about MCP.
-    const isOurs = text === undefined || !isSharedName(basename(path)) || MENTIONS_SERVERS.test(text);
+    const isOurs =
+      text === undefined || !isSharedName(basename(path)) || MENTIONS_SERVERS.test(text) || isErrorPage(text);
     // The parser's complaint may quote a secret.
     const message = causeOf(error).replace(/^(not valid [^(]*) \(.*/s, "$1");
     return { path, servers: [], problems: isOurs ? [{ path, message }] : [] };

@@ -125,7 +125,7 @@ function projectFilesOf(call: Invocation, home: string): string[] {
   let nearest: string[] = [];
   for (const folder of upwards(start)) {
     if (isWithin(home, folder)) break;
-    const files = pathsIn(folder).filter((path) => formatOf(path)?.ecosystem === ecosystem);
+    const files = pathsIn(folder).filter((path) => formatOf(path)?.ecosystem === ecosystem && !formatOf(path)?.mark);
     if (files.some((path) => formatOf(path)?.role === "lock")) return [...nearest, ...files];
     if (nearest.length === 0) nearest = files;
     if (isPresent(join(folder, ".git"))) break;

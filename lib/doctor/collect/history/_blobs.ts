@@ -1,8 +1,9 @@
-import { causeOf } from "../../../platform/errors.ts";
+import { dirname, resolve } from "node:path";
+import { causeOf, quietly } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { MIB } from "../../../platform/read.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
-import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
+import { formatOf, NAMED_REQUIREMENTS, readSource } from "../../../supplychain/inventory/formats.ts";
 import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import type { Revisions } from "./_log.ts";
@@ -15,17 +16,19 @@ const BATCH_BYTES = 8 * MIB;
 export class BlobPackages {
   readonly packages: Package[] = [];
   readonly problems: Problem[] = [];
+  /** The requirements files that any revision includes. */
+  readonly included = new Set<string>();
   readonly #positions = new Map<string, number>();
   readonly #byBlob = new Map<string, Uint32Array>();
   readonly #projects = new Set<string>();
 
-  /** Reads each distinct blob once. */
-  constructor(
+  /** Reads each distinct blob once. A file with no format's name is one that another includes. */
+  add(
     git: Git,
     files: ReadonlyMap<string, Revisions>,
     commitAt: (position: number) => string,
     onProgress: (done: number, all: number) => void,
-  ) {
+  ): void {
     const blobs = new Map<string, { path: string; position: number }>();
     for (const [path, revisions] of files)
       for (const [position, blob] of revisions) if (blob) blobs.set(blob, { path, position });
@@ -37,7 +40,9 @@ export class BlobPackages {
         const complain = (message: string): void =>
           void this.problems.push({ path, message: `in ${commitAt(position).slice(0, 10)}: ${message}` });
         try {
-          this.#read(blob, path, git.text(blob, MAX_FILE_BYTES)).forEach(complain);
+          const read = (): string => git.text(blob, MAX_FILE_BYTES);
+          // A file that only may list packages need not be text.
+          this.#read(blob, path, formatOf(path)?.mark ? (quietly(read) ?? "") : read()).forEach(complain);
         } catch (error) {
           complain(causeOf(error));
         }
@@ -61,10 +66,12 @@ export class BlobPackages {
   }
 
   #read(blob: string, path: string, text: string): readonly string[] {
-    const format = formatOf(path);
-    if (!format || text.trim() === "") return [];
-    const { entries, project, problems = [] } = readSource(format, path, text);
-    if (project?.name) this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
+    const format = formatOf(path) ?? NAMED_REQUIREMENTS;
+    if (text.trim() === "" || format.mark?.test(text) === false) return [];
+    const { entries, project, problems = [], includes = [] } = readSource(format, path, text);
+    for (const name of includes) this.included.add(resolve(dirname(path), name.replaceAll("\\", "/")));
+    if (project?.name && format.ecosystem)
+      this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
     const registry = entries.filter(({ origin }) => origin === "registry");
     this.#byBlob.set(
       blob,

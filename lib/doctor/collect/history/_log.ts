@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Git } from "../../../platform/git.ts";
+import { pathBelow } from "../../../platform/paths.ts";
 import { FORMATS, formatOf } from "../../../supplychain/inventory/formats.ts";
 
 export interface Commit {
@@ -54,19 +55,21 @@ export function isBinaryLockfile(path: string): boolean {
   return basename(path) === BINARY_LOCKFILE;
 }
 
-/** The revisions of each dependency file there has ever been, by absolute path. */
+/** The revisions of each dependency file there has ever been, by absolute path; or else those of the `named` files. */
 export function revisionsOf(
   git: Git,
   root: string,
   commits: readonly Commit[],
   stashes: ReadonlyMap<string, string>,
+  named?: readonly string[],
 ): Map<string, Revisions> {
   const positions = new Map(commits.map(({ id }, position) => [id, position]));
   // Each of these overrides a setting that would hide a change, or run a program.
   const plainly =
     "--raw -z --no-abbrev --no-renames --no-relative --no-ext-diff --no-follow --no-show-signature --root".split(" ");
   const everyCommit = ["--all", ...stashes.values(), "--full-history", "--diff-merges=first-parent"];
-  const records = git.records("log", ...everyCommit, "--format=%H", ...plainly, "--", ...PATHSPECS);
+  const wanted = named?.map((path) => `:(top,literal)${pathBelow(path, root)}`) ?? PATHSPECS;
+  const records = git.records("log", ...everyCommit, "--format=%H", ...plainly, "--", ...wanted);
   const files = new Map<string, Revisions>();
   let position = -1;
   for (let at = 0; at < records.length; at++) {
@@ -79,7 +82,11 @@ export function revisionsOf(
     const name = records[++at] ?? "";
     const path = join(root, name);
     // What an installed package ships is not what the project pinned.
-    if (!(formatOf(path) || isBinaryLockfile(path)) || /(?:^|\/)(?:node_modules|site-packages)\//.test(name)) continue;
+    if (
+      !(named?.includes(path) || formatOf(path) || isBinaryLockfile(path)) ||
+      /(?:^|\/)(?:node_modules|site-packages)\//.test(name)
+    )
+      continue;
     files.set(path, (files.get(path) ?? new Map()).set(position, mode.startsWith("100") ? blob : null));
   }
   return files;

@@ -59,7 +59,17 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     if (upwards(file).some(isExcluded)) return "ignored";
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
-  const contents = new BlobPackages(git, new Map(kept), (position) => commits[position]?.id ?? "", onProgress);
+  const contents = new BlobPackages();
+  // What those files include has any name, so git is asked again.
+  for (let files = [...kept]; files.length > 0; kept.push(...files)) {
+    contents.add(git, new Map(files), (position) => commits[position]?.id ?? "", onProgress);
+    const named = [...contents.included.difference(new Set(kept.map(([file]) => file)))]
+      .filter((file) => isWithin(file, folder) && !formatOf(file) && !upwards(file).some(isExcluded))
+      .map((file) => join(real, pathBelow(file, folder)));
+    files = [...(named.length > 0 ? attempt(() => revisionsOf(git, root, commits, stashes, named)) : [])]
+      .filter(([file]) => named.includes(file))
+      .map(([file, revisions]) => [join(folder, pathBelow(file, real)), revisions] as const);
+  }
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [

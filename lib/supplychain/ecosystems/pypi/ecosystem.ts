@@ -1,13 +1,18 @@
 import { compare as comparePep440, parse as parsePep440, valid as validPep440 } from "@renovatebot/pep440";
 import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { foldedName, leadingNumbers, unchanged } from "../definition.ts";
+import { condaEnvironment, condaLock } from "./formats/conda.ts";
 import { pdmLock } from "./formats/pdm-lock.ts";
 import { pipfile } from "./formats/pipfile.ts";
 import { pipfileLock } from "./formats/pipfile-lock.ts";
+import { pixiLock, pixiToml } from "./formats/pixi.ts";
 import { poetryLock } from "./formats/poetry-lock.ts";
 import { pylock } from "./formats/pylock.ts";
 import { pyproject } from "./formats/pyproject.ts";
 import { requirements } from "./formats/requirements.ts";
+import { pythonScript } from "./formats/script.ts";
+import { setupCfg } from "./formats/setup-cfg.ts";
+import { setupPy } from "./formats/setup-py.ts";
 import { uvLock } from "./formats/uv-lock.ts";
 import { PYTHON_MANAGERS } from "./managers.ts";
 
@@ -31,7 +36,23 @@ export const PYPI: EcosystemDefinition = {
   order: PEP_440,
   osvNames: (name) => [foldedName(name)],
   purl: { types: ["pypi"], pathOf: foldedName, nameOf: unchanged },
-  formats: [uvLock, poetryLock, pdmLock, pipfileLock, pylock, pyproject, pipfile, requirements],
+  formats: [
+    uvLock,
+    poetryLock,
+    pdmLock,
+    pipfileLock,
+    pylock,
+    pyproject,
+    pipfile,
+    requirements,
+    condaLock,
+    condaEnvironment,
+    pixiLock,
+    pixiToml,
+    setupPy,
+    setupCfg,
+    pythonScript,
+  ],
   installedFormat: "site-packages",
   managers: PYTHON_MANAGERS,
 };

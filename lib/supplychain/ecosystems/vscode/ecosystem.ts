@@ -2,6 +2,7 @@ import type { EcosystemDefinition } from "../definition.ts";
 import { lowerCase } from "../definition.ts";
 import { canonicalSemver, SEMVER } from "../semver.ts";
 import { ownedSpellings } from "../spellings.ts";
+import { installedExtension } from "./installed.ts";
 
 /** Publishers of well-known extensions with capitals inside their names. */
 const PUBLISHERS: readonly string[] = [
@@ -24,7 +25,7 @@ export const VSCODE: EcosystemDefinition = {
     pathOf: (name) => name.replace(".", "/"),
     nameOf: (path) => path.replace("/", "."),
   },
-  formats: [],
+  formats: [installedExtension],
   installedFormat: "extensions",
   managers: {},
 };

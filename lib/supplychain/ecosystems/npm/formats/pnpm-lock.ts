@@ -28,7 +28,9 @@ export const pnpmLock: Format = {
   name: "pnpm-lock",
   ecosystem: "npm",
   role: "lock",
-  endings: ["pnpm-lock.yaml"],
+  // With `gitBranchLockfile`, the branch is part of the name.
+  fileName: /^pnpm-lock(?:\..+)?\.yaml$/,
+  endings: ["pnpm-lock.yaml", "pnpm-lock.*.yaml"],
   read(text) {
     const parsed = parseYaml(text);
     const values = (Array.isArray(parsed) ? parsed : [parsed]).filter((value) => value !== null);

@@ -3,7 +3,8 @@ import { check, checkRows, parseToml, TableSchema } from "../../../../platform/d
 import type { Entry, Format, Listing } from "../../../inventory/types.ts";
 import { foldedName } from "../../definition.ts";
 import { parseRequirement } from "../requirement.ts";
-import { Details, redirected, tableEntries, tomlLines } from "./toml-table.ts";
+import { linesWithPixi, pixiEntries } from "./pixi.ts";
+import { Details, redirected, tableEntries } from "./toml-table.ts";
 
 /** A group may also hold `{ include-group = "…" }`, which adds nothing of its own. */
 const Requirements = v.optional(
@@ -15,6 +16,10 @@ const Requirements = v.optional(
 );
 const Section = v.optional(TableSchema, {});
 const Text = v.optional(v.string());
+
+/** Where setuptools finds what the project calls `dynamic`. */
+const Files = v.object({ file: v.optional(v.union([v.string(), v.array(v.string())]), []) });
+const Dynamic = v.object({ dependencies: v.optional(Files, {}), "optional-dependencies": Section });
 
 const Pyproject = v.object({
   "build-system": v.optional(v.object({ requires: Requirements }), {}),
@@ -34,6 +39,8 @@ const Pyproject = v.object({
         {},
       ),
       rye: v.optional(v.object({ "dev-dependencies": Requirements }), {}),
+      pixi: Section,
+      setuptools: v.optional(v.object({ dynamic: v.optional(Dynamic, {}) }), {}),
       hatch: v.optional(v.object({ envs: Section }), {}),
       pdm: v.optional(v.object({ "dev-dependencies": Section }), {}),
       poetry: v.optional(
@@ -54,12 +61,13 @@ export const pyproject: Format = {
   role: "manifest",
   fileName: /^pyproject\.toml$/,
   endings: ["pyproject.toml"],
+  hasIncludes: true,
   read: (text) => listingOf(parseToml(text), text),
 };
 
 function listingOf(data: unknown, text: string): Listing {
   const file = check(Pyproject, data);
-  const { uv, rye, hatch, pdm, poetry } = file.tool;
+  const { uv, rye, hatch, pdm, poetry, pixi, setuptools } = file.tool;
   const groups = [file.project["optional-dependencies"], file["dependency-groups"], pdm["dev-dependencies"]];
   const written = [
     ...file.project.dependencies,
@@ -89,10 +97,12 @@ function listingOf(data: unknown, text: string): Listing {
     poetry["dev-dependencies"],
     ...checkRows(PoetryGroup, poetry.group).map(([, group]) => group.dependencies),
   ];
+  const extras = checkRows(Files, setuptools.dynamic["optional-dependencies"]).map(([, files]) => files);
   return {
-    entries: [...entries, ...poetryTables.flatMap(tableEntries)],
+    entries: [...entries, ...poetryTables.flatMap(tableEntries), ...pixiEntries(pixi)],
+    includes: [setuptools.dynamic.dependencies, ...extras].flatMap(({ file }) => file),
     problems,
-    lines: () => tomlLines(text),
+    lines: () => linesWithPixi(text),
     project: { name: file.project.name ?? poetry.name },
     members: uv.workspace.members,
   };

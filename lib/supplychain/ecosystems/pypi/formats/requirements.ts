@@ -20,6 +20,7 @@ export const requirements: Format = {
   fileName: /\.(?:txt|in|pip|lock)$/i,
   endings: [".txt", ".in", ".pip", ".lock"],
   path: /(?:requirements?|constraints)[^/]*$|\/(?:requirements|constraints)(?:\.d)?\/(?:[^/]+\/){0,2}[^/]+$|[/_-]reqs(?:[_-][^/]*)?\.txt$/i,
+  hasIncludes: true,
   read(text, path) {
     const listing = readRequirements(text);
     // A file such as docs/system-requirements.txt is prose, and none of our business.
