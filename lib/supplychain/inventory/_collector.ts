@@ -6,7 +6,7 @@ import { requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
-import { NAMED_REQUIREMENTS, readSource } from "./formats.ts";
+import { formatOf, NAMED_REQUIREMENTS, readSource } from "./formats.ts";
 import { reconcile } from "./reconcile.ts";
 import { NOTHING, problemsOf, saysNothing } from "./soundness.ts";
 import type { Format, InstalledPackage, Inventory, Problem, Source } from "./types.ts";
@@ -65,7 +65,13 @@ export class Collector {
         for (const include of source.includes ?? []) {
           const target = this.attempt(next.path, () => includedPath(include, next.path));
           const isGuess = source.guessesIncludes ?? false;
-          if (target) queue.push({ path: target, format: NAMED_REQUIREMENTS, from: next.path, isGuess });
+          if (target)
+            queue.push({
+              path: target,
+              format: isGuess ? guessedFormat(target) : NAMED_REQUIREMENTS,
+              from: next.path,
+              isGuess,
+            });
         }
       } catch (error) {
         this.problem(next.path, causeOf(error) + (next.from ? ` (${includerOf(next.from)} includes it)` : ""));
@@ -124,6 +130,15 @@ export class Collector {
       spotted: [...this.spotted],
     };
   }
+}
+
+/** A file that only seems to be included is no problem if it turns out to be something else. */
+function guessedFormat(path: string): Format {
+  const read: Format["read"] = (text) => {
+    const { problems = [], ...listing } = NAMED_REQUIREMENTS.read(text, path);
+    return { ...listing, unread: problems, guessesIncludes: true };
+  };
+  return formatOf(path) ?? { ...NAMED_REQUIREMENTS, read };
 }
 
 function includerOf(path: string): string {

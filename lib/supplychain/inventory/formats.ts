@@ -3,6 +3,7 @@ import { FormatError } from "../../platform/errors.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import { mayInstall } from "../installs/programs.ts";
+import type { withInstalls } from "../installs/scripts.ts";
 import { dockerfile } from "./mixed/dockerfile.ts";
 import { possibleSbom, sbom } from "./mixed/sbom.ts";
 import { conflictIn } from "./soundness.ts";
@@ -70,6 +71,6 @@ function listingIn(format: Format, path: string, text: string): Listing {
     mayInstall([...variables.values(), command].flat().join(" ")),
   );
   if (installing.length === 0) return listing;
-  const { withInstalls }: typeof import("../installs/scripts.ts") = require("../installs/scripts.ts");
-  return withInstalls(listing, installing, text);
+  const loaded: { withInstalls: typeof withInstalls } = require("../installs/scripts.ts");
+  return loaded.withInstalls(listing, installing, text);
 }

@@ -11,7 +11,7 @@ export interface Token {
   readonly inner: Token[];
 }
 
-export interface Statement {
+interface Statement {
   readonly indent: number;
   readonly tokens: Token[];
 }

@@ -3,7 +3,7 @@ import { parseRequirement } from "../requirement.ts";
 import { bindingsOf, flattened, is, split, statementsOf, type Token } from "./_python-syntax.ts";
 
 const KEY = /^(?:install_requires|setup_requires|tests_require|extras_require)$/;
-const LIST_FILE = /^[\w./-]+\.(?:txt|in|pip)$|^[\w./-]*requirements[\w-]*\.\w+$/i;
+const LIST_FILE = /^[\w./-]+\.(?:txt|in|pip)$|^[\w./-]*requirements[\w-]*\.lock$/i;
 const MAX_COMPUTED = 200;
 
 /** Reads the lists of requirements that a setup.py hands to setuptools, without running it. */
