@@ -57,9 +57,15 @@ test("a file that lists nothing is neither shown nor a problem", async () => {
 });
 
 test("any JSON file that is named may be a bill of materials", async () => {
-  const machine = new Machine({ "image.json": { predicate: BOM }, "other.json": { a: 1 } });
+  const machine = await Repository.create({ "image.json": { predicate: BOM }, "other.json": { a: 1 } });
   expect((await machine.hermes("doctor image.json")).code).toBe(1);
   expect((await machine.hermes("doctor other.json")).code).toBe(3);
+  await machine.stage({});
+  expect((await machine.hermes("doctor --staged image.json")).code).toBe(1);
+  expect((await machine.hermes("doctor --staged other.json")).code).toBe(0);
+  await machine.commit();
+  await machine.commit({ "image.json": { bomFormat: "CycloneDX" } });
+  expect((await machine.hermes("doctor --history image.json")).stdout).toContain("mistralai");
 });
 
 test.each([
@@ -74,6 +80,11 @@ test.each([
   ["environment.yml", PAGE, 3],
 ])("%s with %j exits %d", async (name, text, code) => {
   expect((await new Machine({ [name]: text }).hermes("doctor .")).code).toBe(code);
+});
+
+test("what only looks like a heredoc hides no later command", async () => {
+  const machine = new Machine({ Dockerfile: `FROM x\nRUN echo 'a <<B ' $((1 <<C ))\nRUN pip install ${BAD}\n` });
+  expect(placesIn((await machine.hermes("doctor . --json")).json())).toEqual(["Dockerfile:3"]);
 });
 
 test("a computed list in setup.py is named, unless it is a requirements file", () => {

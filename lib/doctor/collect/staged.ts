@@ -58,6 +58,8 @@ export async function surveyStaged(
     return isMcpConfig(path, basename(path)) ? "configs" : "listings";
   });
   const { configs = [], listings = [], prose = [] } = byKind;
+  // Any JSON file that is named may be a bill of materials.
+  listings.push(...trees.flatMap(({ path }) => (path.endsWith(".json") && !known.includes(path) ? path : [])));
   const touched = new Set(listings.filter(isTouched));
   const read = listings.filter(neededFor(touched, index.root));
   index.prefetch(read);

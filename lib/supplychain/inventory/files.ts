@@ -5,6 +5,7 @@ import { namedInRecord, SITE_FOLDER } from "../ecosystems/pypi/installed.ts";
 import { pythonPackage } from "../ecosystems/pypi/requirement.ts";
 import { Collector, type FileReader } from "./_collector.ts";
 import { formatOf } from "./formats.ts";
+import { possibleSbom } from "./mixed/sbom.ts";
 import type { InstalledPackage, Inventory } from "./types.ts";
 
 const MODULE_MANIFEST = /^(.*?\/node_modules)\/(?:.*\/node_modules\/)?((?:@[^/]+\/)?[^@./][^/]*)\/package\.json$/s;
@@ -36,6 +37,7 @@ export function inventoryOfFiles(paths: readonly string[], read: FileReader, roo
     else if (record !== undefined) addInstalled(dirname(root + record), (text) => distributionIn(text, path, record));
     else if (format) collector.file(path, format);
     else if (basename(path) === "bun.lockb") collector.binaryLockfiles.push(path);
+    else if (path.endsWith(".json")) collector.file(path, possibleSbom);
   }
   return collector.finish();
 }

@@ -4,6 +4,7 @@ import type { Git } from "../../../platform/git.ts";
 import { MIB } from "../../../platform/read.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
 import { formatOf, NAMED_REQUIREMENTS, readSource } from "../../../supplychain/inventory/formats.ts";
+import { possibleSbom } from "../../../supplychain/inventory/mixed/sbom.ts";
 import type { Entry, Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import type { Revisions } from "./_log.ts";
@@ -22,7 +23,7 @@ export class BlobPackages {
   readonly #byBlob = new Map<string, Uint32Array>();
   readonly #projects = new Set<string>();
 
-  /** Reads each distinct blob once. A file with no format's name is one that another includes. */
+  /** Reads each distinct blob once. A file with no format's name is one that the user names, or another file includes. */
   add(
     git: Git,
     files: ReadonlyMap<string, Revisions>,
@@ -66,7 +67,7 @@ export class BlobPackages {
   }
 
   #read(blob: string, path: string, text: string): readonly string[] {
-    const format = formatOf(path) ?? NAMED_REQUIREMENTS;
+    const format = formatOf(path) ?? (path.endsWith(".json") ? possibleSbom : NAMED_REQUIREMENTS);
     if (text.trim() === "" || format.mark?.test(text) === false) return [];
     const { entries, project, problems = [], includes = [] } = readSource(format, path, text);
     for (const name of includes) this.included.add(resolve(dirname(path), name.replaceAll("\\", "/")));

@@ -60,8 +60,10 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
   const contents = new BlobPackages();
-  // What those files include has any name, so git is asked again.
-  for (let files = [...kept]; files.length > 0; kept.push(...files)) {
+  // What those files include has any name, and so has a bill of materials that is named, so git is asked again.
+  if (path !== folder && path.endsWith(".json")) contents.included.add(path);
+  let files = [...kept];
+  do {
     contents.add(git, new Map(files), (position) => commits[position]?.id ?? "", onProgress);
     const named = [...contents.included.difference(new Set(kept.map(([file]) => file)))]
       .filter((file) => isWithin(file, folder) && !formatOf(file) && !upwards(file).some(isExcluded))
@@ -69,7 +71,8 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     files = [...(named.length > 0 ? attempt(() => revisionsOf(git, root, commits, stashes, named)) : [])]
       .filter(([file]) => named.includes(file))
       .map(([file, revisions]) => [join(folder, pathBelow(file, real)), revisions] as const);
-  }
+    kept.push(...files);
+  } while (files.length > 0);
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [

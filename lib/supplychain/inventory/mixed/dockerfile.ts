@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { jsonAs } from "../../../platform/data.ts";
+import { lazy } from "../../../platform/lazy.ts";
 import { MENTIONS_MANAGER } from "../../installs/programs.ts";
 import { NOTHING } from "../soundness.ts";
 import type { Format, Script } from "../types.ts";
@@ -15,7 +16,7 @@ interface Instruction {
 
 type Variables = Map<string, string>;
 
-const HEREDOC = /(?<=^|\s)\d?<<-?(["']?)([A-Za-z_][\w.-]*)\1/g;
+const HEREDOC = /^\d?<<-?(["']?)([\w.-]+)\1$/;
 const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|\S)+/g;
 const MAX_VALUE = 65_536;
 
@@ -32,6 +33,7 @@ export const dockerfile: Format = {
 function* instructionsIn(text: string): Generator<Instruction> {
   const continued = /^(?:#.*\n)*?#\s*escape\s*=\s*`/i.test(text) ? /`[ \t]*$/ : /\\[ \t]*$/;
   const lines = text.split("\n");
+  const lastLines = lazy(() => new Map(lines.map((line, at) => [line.trim(), at])));
   for (let at = 0, first = 0, joined = ""; at < lines.length; at++) {
     const line = lines[at] ?? "";
     // Comments and empty lines are dropped, even between continued ones.
@@ -41,9 +43,12 @@ function* instructionsIn(text: string): Generator<Instruction> {
     if (continued.test(line) && at < lines.length - 1) continue;
     const [, keyword = "", rest = ""] = /^\s*(?:onbuild\s+)?(\w+)\s+(?:--\S+\s+)*(.*)/is.exec(joined) ?? [];
     const start = at + 1;
-    for (const [, , name] of /^(?:run|copy|add)$/i.test(keyword) ? rest.matchAll(HEREDOC) : []) {
-      const end = lines.findIndex((each, index) => index > at && each.trim() === name);
-      at = end < 0 ? lines.length - 1 : end;
+    for (const word of /^(?:run|copy|add)$/i.test(keyword) ? (rest.match(WORD) ?? []) : []) {
+      const name = HEREDOC.exec(word)?.[2];
+      // What is never closed is no heredoc, and must not hide the rest of the file.
+      if (name === undefined || (lastLines().get(name) ?? 0) <= at) continue;
+      do at++;
+      while (lines[at]?.trim() !== name);
     }
     yield { keyword: keyword.toUpperCase(), rest, body: lines.slice(start, at + 1), span: [first, at + 1] };
     joined = "";
@@ -81,7 +86,7 @@ function scriptsOf(instructions: Iterable<Instruction>): Script[] {
 
 function commandOf({ rest, body }: Instruction): Script["command"] {
   // A heredoc with no program before it is the script itself.
-  if (body.length > 0 && rest.replace(HEREDOC, "").trim() === "") return body.slice(0, -1).join("\n");
+  if (body.length > 0 && HEREDOC.test(rest.trim())) return body.slice(0, -1).join("\n");
   return jsonAs(v.array(v.string()), rest) ?? [rest, ...body].join("\n");
 }
 

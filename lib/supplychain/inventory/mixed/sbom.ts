@@ -54,7 +54,7 @@ function inCycloneDx(data: unknown): Stated[] {
 /** Undefined if the data is no bill of materials. */
 function statedIn(data: unknown): Stated[] | undefined {
   if (!isTable(data)) return undefined;
-  if (data.bomFormat === "CycloneDX") return inCycloneDx(data);
+  if ("bomFormat" in data || ("specVersion" in data && "components" in data)) return inCycloneDx(data);
   if ("spdxVersion" in data)
     return check(Spdx2, data).packages.flatMap(({ versionInfo, externalRefs }) =>
       externalRefs.map(({ referenceLocator }): Stated => [referenceLocator, versionInfo]),

@@ -18,7 +18,7 @@ interface Statement {
 
 const MAX_DEPTH = 100;
 const TOKEN =
-  /#.*|\\\n|\n[ \t]*|[rRbBuUfF]{0,2}(?:"""([\s\S]*?)(?<!\\)"""|'''([\s\S]*?)(?<!\\)'''|"((?:[^"\\\n]|\\[\s\S])*)"|'((?:[^'\\\n]|\\[\s\S])*)')|(\w+)|[=!<>+|]=|\S/g;
+  /#.*|\\\n|\n[ \t]*|[rRbBuUfF]{0,2}(?:"""((?:[^\\]|\\[\s\S]|\\$)*?)(?:"""|$)|'''((?:[^\\]|\\[\s\S]|\\$)*?)(?:'''|$)|"((?:[^"\\\n]|\\[\s\S])*)"?|'((?:[^'\\\n]|\\[\s\S])*)'?)|(\w+)|[=!<>+|]=|\S/g;
 
 /** The logical lines of a Python file, with what is in brackets nested. `isWhole` is false if a bracket stays open. */
 export function statementsOf(text: string): { statements: Statement[]; isWhole: boolean } {
@@ -67,7 +67,7 @@ export function flattened(tokens: readonly Token[]): Token[] {
   return tokens.flatMap((token) => [token, ...flattened(token.inner)]);
 }
 
-/** All that each name may hold: what is assigned or added to it, in any branch, or the body of its function. */
+/** All that each name may hold: what is assigned or added to it, in any branch, or its function's body. `name()` is what that returns. */
 export function bindingsOf(statements: readonly Statement[]): Map<string, Token[][]> {
   const bindings = new Map<string, Token[][]>();
   const bind = (name: Token | undefined, value: Token[]): void => {
@@ -83,6 +83,8 @@ export function bindingsOf(statements: readonly Statement[]): Map<string, Token[
     if (is(head[0], "with")) bind(head.at(-1), head.slice(1, -2));
     if (is(head[0], "for")) bind(head[1], split(head, "in")[1] ?? []);
     const tokens = rest.at(-1) ?? [];
+    if (within?.tokens[1] && is(tokens[0], "return"))
+      bind({ ...within.tokens[1], text: `${within.tokens[1].text}()` }, tokens.slice(1));
     const sides = split(tokens, "=", "+=", "|=");
     for (const [target] of sides.slice(0, -1)) bind(target, sides.at(-1) ?? []);
     if (sides.length === 1 && is(tokens.at(-2), "append", "extend", "insert", "add", "update"))

@@ -4,7 +4,8 @@ import { bindingsOf, flattened, is, split, statementsOf, type Token } from "./_p
 
 const KEY = /^(?:install_requires|setup_requires|tests_require|extras_require)$/;
 const LIST_FILE = /^[\w./-]+\.(?:txt|in|pip)$|^[\w./-]*requirements[\w-]*\.lock$/i;
-const MAX_COMPUTED = 200;
+/** How many tokens are looked through behind computed lists. */
+const MAX_REACH = 100_000;
 
 /** Reads the lists of requirements that a setup.py hands to setuptools, without running it. */
 export function readSetupLists(text: string): Listing {
@@ -26,20 +27,26 @@ export function readSetupLists(text: string): Listing {
   for (const term of termsOf(queue)) {
     const [first, second] = term;
     if (!first || /^(?:None|\d+)$/.test(first.text)) continue;
-    const bound = first.kind === "word" && term.slice(1).every((token) => is(token, "[")) && bindings.get(first.text);
+    const isBareCall = term.length === 2 && is(second, "(") && second?.inner.length === 0;
+    const name = first.text + (isBareCall ? "()" : "");
+    const isName = first.kind === "word" && (isBareCall || term.slice(1).every((token) => is(token, "[")));
+    const bound = isName && bindings.get(name);
     if (term.every(({ kind }) => kind === "string")) {
       if (!add(first, term.map((token) => token.text).join(""))) computed.push(term);
     } else if (first.kind === "group" && !second && !first.inner.some((token) => is(token, "for")))
       queue.push(first.inner);
     else if (is(first, "dict", "list", "tuple", "set", "sorted") && second && term.length === 2) queue.push([second]);
     else if (!bound) computed.push(term);
-    else if (followed.size < followed.add(first.text).size) for (const value of bound) queue.push(value);
+    else if (followed.size < followed.add(name).size) for (const value of bound) queue.push(value);
   }
 
   const includes = new Set<string>();
-  const unread = computed.slice(MAX_COMPUTED).map(([first]) => first?.line);
-  for (const term of computed.slice(0, MAX_COMPUTED)) {
-    const strings = reachOf(term, bindings).filter(({ kind }) => kind === "string");
+  const unread: (number | undefined)[] = [];
+  let room = MAX_REACH;
+  for (const term of computed) {
+    const reach = room > 0 ? reachOf(term, bindings) : [];
+    room -= reach.length;
+    const strings = reach.filter(({ kind }) => kind === "string");
     const files = listFilesAmong(strings.map((token) => token.text));
     for (const file of files) includes.add(file);
     // A pin on the way into a computed list is checked all the same.

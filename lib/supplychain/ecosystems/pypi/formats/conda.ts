@@ -22,7 +22,9 @@ export const condaEnvironment: Format = {
   hasIncludes: true,
   read(text) {
     refuseErrorPage(text);
-    if (!/^(?:\{.*| {0,4})["']?dependencies["']?[ \t]*:/m.test(text)) return NOTHING;
+    // Much else has these names, and may not even be YAML. Conda's key is at the top level.
+    const indent = /^( *)[\w"']/m.exec(text)?.[1] ?? "";
+    if (!new RegExp(String.raw`^(?:\{.*|${indent})["']?dependencies["']?[ \t]*:`, "m").test(text)) return NOTHING;
     if (/^[^#\n]*\{[{%]/m.test(text)) return { ...NOTHING, unread: ["a template, whose pip section is not filled in"] };
     const sections = [parseYaml(text)]
       .flat()
@@ -92,7 +94,7 @@ export const condaLock: Format = {
 
 /** Keeps YAML from reading a package's `version: 1.10` as the number 1.1. */
 export function withQuotedVersions(text: string): string {
-  return text.replace(/^( +version: )(\d[\d.]*)$/gm, '$1"$2"');
+  return text.replace(/^( +version: )(\d[\d.]*)(?=[ \t]*(?:#.*)?$)/gm, '$1"$2"');
 }
 
 /** The line of each `name:` that a `version:` follows, by "name version". */
