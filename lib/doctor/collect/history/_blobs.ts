@@ -1,7 +1,10 @@
+import { dirname, resolve } from "node:path";
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
-import { formatOf, readSource } from "../../../supplychain/inventory/formats.ts";
+import { formatOf, NAMED_REQUIREMENTS, readSource } from "../../../supplychain/inventory/formats.ts";
+import { possibleSbom } from "../../../supplychain/inventory/mixed/sbom.ts";
+import { unreadKinds } from "../../../supplychain/inventory/mixed/unread-kinds.ts";
 import type { Entry, Problem, RelatedReader } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import { type Commit, isRelated, type Revisions } from "./_log.ts";
@@ -12,23 +15,30 @@ import { BlobTexts } from "./_texts.ts";
 export class BlobPackages {
   readonly packages: Package[] = [];
   readonly problems: Problem[] = [];
+  /** The requirements files that any revision includes. */
+  readonly included = new Set<string>();
+  /** Each file's revisions, by the keys that {@link packagesIn} takes. */
+  readonly files = new Map<string, Revisions>();
+  /** Why a file was not read, by its path. */
+  readonly unread = new Map<string, string>();
   readonly #positions = new Map<string, number>();
   readonly #byBlob = new Map<string, Uint32Array>();
   readonly #projects = new Set<string>();
 
   readonly #readBlobs = new Set<string>();
   readonly #seen = new Set<string>();
-  /** Each file's revisions, by the keys that {@link packagesIn} takes. */
-  readonly files: ReadonlyMap<string, Revisions>;
 
-  /** Reads each distinct blob of `files` once, or once for each state of its related files, which are among `everyFile`. */
-  constructor(
+  /**
+   * Reads each distinct blob of `files` once, or once for each state of its related files, which are among `everyFile`.
+   * A file with no format's name is one that the user names, or another file includes.
+   */
+  add(
     git: Git,
     files: ReadonlyMap<string, Revisions>,
     everyFile: ReadonlyMap<string, Revisions>,
     commits: readonly Commit[],
     onProgress: (done: number, all: number) => void,
-  ) {
+  ): void {
     const dependent = new Set(files.keys().filter(readsRelated));
     const context = new Map(
       dependent.size === 0 ? [] : [...everyFile].filter(([path]) => dependent.has(path) || isRelated(path)),
@@ -38,7 +48,7 @@ export class BlobPackages {
     );
     const inOrder = blobsOf([...context]).sort((a, b) => a.position - b.position);
     const texts = new BlobTexts(git, [...alone.keys(), ...inOrder.map(({ blob }) => blob)]);
-    const all = new Set(blobsOf([...files]).map(({ blob }) => blob)).size;
+    const all = this.#seen.size + new Set(blobsOf([...files]).map(({ blob }) => blob)).size;
 
     const attempt = ({ blob, path, position }: Revision, read: () => readonly string[]): void => {
       const isNew = this.#seen.size < this.#seen.add(blob).size;
@@ -48,11 +58,15 @@ export class BlobPackages {
       try {
         read().forEach(complain);
       } catch (error) {
-        complain(causeOf(error));
+        // A file that only may list packages need not be text.
+        if (formatOf(path)?.mark) this.unread.set(path, causeOf(error));
+        else complain(causeOf(error));
       }
       if (isNew) onProgress(this.#seen.size, all);
     };
-    for (const each of alone.values()) attempt(each, () => this.#read(each.blob, each, texts.once(each.blob)));
+    // These files ask only whether another is there.
+    const ifEver: RelatedReader = (other) => (everyFile.has(other) ? "" : undefined);
+    for (const each of alone.values()) attempt(each, () => this.#read(each.blob, each, texts.once(each.blob), ifEver));
     const replayed = replay(dependent, context, commits, (reading) => {
       const { blob, path, position, blobOf } = reading;
       const key = `${position} ${path}`;
@@ -64,7 +78,7 @@ export class BlobPackages {
       return key;
     });
     git.forget();
-    this.files = new Map([...files, ...replayed]);
+    for (const [path, revisions] of [...files, ...replayed]) this.files.set(path, revisions);
   }
 
   get revisions(): number {
@@ -80,11 +94,14 @@ export class BlobPackages {
     return this.#projects.has(nameKey(subject));
   }
 
-  #read(key: string, { blob, path }: Revision, text: string, related?: RelatedReader): readonly string[] {
-    const format = formatOf(path);
-    if (!format || text.trim() === "") return [];
-    const { entries, project, problems = [] } = readSource(format, path, text, related);
-    if (project?.name) this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
+  #read(key: string, { blob, path }: Revision, text: string, related: RelatedReader): readonly string[] {
+    const format = formatOf(path) ?? (path.endsWith(".json") ? possibleSbom : NAMED_REQUIREMENTS);
+    if (text.trim() === "" || format.mark?.test(text) === false) return [];
+    const { entries, project, problems = [], includes = [], unread = [] } = readSource(format, path, text, related);
+    if (format === unreadKinds) for (const why of unread) this.unread.set(path, why);
+    for (const name of includes) this.included.add(resolve(dirname(path), name.replaceAll("\\", "/")));
+    if (project?.name && format.ecosystem)
+      this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
     const registry = entries.filter(({ origin }) => origin === "registry");
     this.#readBlobs.add(blob);
     this.#byBlob.set(

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Git } from "../../../platform/git.ts";
+import { pathBelow } from "../../../platform/paths.ts";
 import { endsInAny, FORMATS, formatOf } from "../../../supplychain/inventory/formats.ts";
 
 export interface Commit {
@@ -61,19 +62,21 @@ export function isRelated(path: string): boolean {
   return endsInAny(path, RELATED_ENDINGS);
 }
 
-/** The revisions of each dependency file, and each related one, that there has ever been, by absolute path. */
+/** The revisions of each dependency file, and each related one, that there has ever been, by absolute path; or else those of the `named` files. */
 export function revisionsOf(
   git: Git,
   root: string,
   commits: readonly Commit[],
   stashes: ReadonlyMap<string, string>,
+  named?: readonly string[],
 ): Map<string, Revisions> {
   const positions = new Map(commits.map(({ id }, position) => [id, position]));
   // Each of these overrides a setting that would hide a change, or run a program.
   const plainly =
     "--raw -z --no-abbrev --no-renames --no-relative --no-ext-diff --no-follow --no-show-signature --root".split(" ");
   const everyCommit = ["--all", ...stashes.values(), "--full-history", "--diff-merges=first-parent"];
-  const records = git.records("log", ...everyCommit, "--format=%H", ...plainly, "--", ...PATHSPECS);
+  const wanted = named?.map((path) => `:(top,literal)${pathBelow(path, root)}`) ?? PATHSPECS;
+  const records = git.records("log", ...everyCommit, "--format=%H", ...plainly, "--", ...wanted);
   const files = new Map<string, Revisions>();
   let position = -1;
   for (let at = 0; at < records.length; at++) {
@@ -87,7 +90,7 @@ export function revisionsOf(
     const path = join(root, name);
     // What an installed package ships is not what the project pinned.
     if (
-      !(formatOf(path) || isBinaryLockfile(path) || isRelated(path)) ||
+      !(named?.includes(path) || formatOf(path) || isBinaryLockfile(path) || isRelated(path)) ||
       /(?:^|\/)(?:node_modules|site-packages)\//.test(name)
     )
       continue;

@@ -21,6 +21,7 @@ export interface History {
   /** Every registry package that any revision lists. */
   readonly packages: readonly Package[];
   readonly problems: readonly Problem[];
+  readonly unread: readonly Problem[];
   readonly ignored: readonly string[];
   /** When each of these, from {@link packages}, was listed. */
   readonly windowsFor: (subjects: readonly Package[]) => Map<Package, PinnedPeriod[]>;
@@ -61,7 +62,19 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     if (upwards(file).some(isExcluded)) return "ignored";
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
-  const contents = new BlobPackages(git, new Map(kept), new Map(everyFile), commits, onProgress);
+  const contents = new BlobPackages();
+  // What those files include has any name, and so has a bill of materials that is named, so git is asked again.
+  if (path !== folder && path.endsWith(".json")) contents.included.add(path);
+  let files = [...kept];
+  do {
+    contents.add(git, new Map(files), new Map(everyFile), commits, onProgress);
+    const named = [...contents.included.difference(contents.files)]
+      .filter((file) => isWithin(file, folder) && !formatOf(file) && !upwards(file).some(isExcluded))
+      .map((file) => join(real, relative(folder, file)));
+    files = [...(named.length > 0 ? attempt(() => revisionsOf(git, root, commits, stashes, named)) : [])]
+      .filter(([file]) => named.includes(file))
+      .map(([file, revisions]) => [join(folder, relative(real, file)), revisions] as const);
+  } while (files.length > 0);
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [
@@ -79,6 +92,7 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
       ...binary.map(([file]) => ({ path: file, message: "a binary lockfile, whose revisions hermes cannot read" })),
       ...gaps.flatMap((message) => (message ? [{ path: root, message }] : [])),
     ],
+    unread: [...contents.unread].map(([file, why]) => ({ path: file, message: `${why} (in git's history)` })),
     ignored: ignored.flatMap(([file]) => [...upwards(file)].findLast(isExcluded) ?? []),
     windowsFor(subjects) {
       const wanted = new Set(subjects);
