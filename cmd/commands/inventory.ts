@@ -1,5 +1,6 @@
 import { listPackages, packageTest } from "../../lib/doctor/collect/listing.ts";
 import { takeSurvey } from "../../lib/doctor/collect/take.ts";
+import { unreadIn } from "../../lib/doctor/collect/unread.ts";
 import { INVENTORY_FORMATS } from "../../lib/doctor/report/inventory.ts";
 import { UsageError } from "../../lib/platform/errors.ts";
 import { displayPath } from "../../lib/platform/paths.ts";
@@ -36,13 +37,15 @@ export const inventory: Command = defineCommand({
     const options = { ...surveyListenerFor(context), settings, catalog: BUILT_IN_CATALOG };
     const survey = await takeSurvey(operands, context, { ...options, isMachine, isHistory, exclude });
     const packages = listPackages(survey, isWanted);
+    const unread = unreadIn(survey);
 
     const { info, warn } = context.messages;
     const shown = (path: string): string => displayPath(path, context.cwd);
     if (format !== "text" || packages.length > 0)
-      print(INVENTORY_FORMATS[format]({ ...survey, packages }, provenanceOf(context)));
+      print(INVENTORY_FORMATS[format]({ ...survey, packages, unread }, provenanceOf(context)));
     else info(selectors.length > 0 ? `Found no package that matches ${selectors.join(" or ")}.` : "Found no packages.");
     if (format === "text") {
+      for (const { path, message } of unread) info(`Not read: ${shown(path)}: ${message}`);
       for (const path of survey.ignored) info(`Ignored, as .hermes.yaml asks: ${shown(path)}`);
       for (const path of survey.excluded ?? []) info(`Left out by --exclude: ${shown(path)}`);
     }

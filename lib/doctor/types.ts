@@ -100,6 +100,8 @@ export interface Report {
   readonly findings: readonly ReportFinding[];
   readonly scanned: readonly ScannedFile[];
   readonly problems: readonly Problem[];
+  /** Dependency files, or parts of them, that hermes does not read. In a strict run they are among the problems instead. */
+  readonly unread: readonly Problem[];
   readonly ignored: readonly string[];
   /** The `.hermes.yaml` files whose `acks` and `ignore` the settings did not let count. */
   readonly overruled: readonly string[];

@@ -58,6 +58,7 @@ export function notesOf(report: Report, view: View): { isProblem: boolean; text:
   const { problems, ignored, excluded = [], overruled, findings } = report;
   const unread = problems.map(({ path, message }) => `${repositoryPath(path, view)} could not be checked: ${message}`);
   const others = [
+    ...report.unread.map(({ path, message }) => `${repositoryPath(path, view)} was not read: ${message}`),
     ...ignored.map((path) => `${repositoryPath(path, view)} was ignored, as .hermes.yaml asks.`),
     ...excluded.map((path) => `${repositoryPath(path, view)} was left out by --exclude.`),
     ...overruled.map((path) => overruledText(repositoryPath(path, view))),

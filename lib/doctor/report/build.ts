@@ -1,9 +1,10 @@
 import type { Answers } from "../../supplychain/sources.ts";
 import type { Survey } from "../collect/types.ts";
+import { unreadIn } from "../collect/unread.ts";
 import type { Coverage, Report, ReportFinding, ScannedFile } from "../types.ts";
 import { isOpen } from "./_common.ts";
 
-/** Sums a run up. It fails on an error that is neither acknowledged nor old, or if `strict` on a warning too. */
+/** Sums a run up. It fails on an error that is neither acknowledged nor old, or if `strict` on a warning or an unread file too. */
 export function buildReport(
   survey: Survey,
   answers: Answers,
@@ -12,7 +13,8 @@ export function buildReport(
   strict: boolean,
 ): Report {
   const { histories = [] } = survey;
-  const problems = [...survey.problems, ...answers.problems, ...answers.outages];
+  const unread = unreadIn(survey);
+  const problems = [...survey.problems, ...(strict ? unread : []), ...answers.problems, ...answers.outages];
   const fails = findings.some((finding) => isOpen(finding) && (finding.level === "error" || strict));
   const otherwise = problems.length > 0 ? "incomplete" : "clean";
   const commits = new Map(histories.map((each) => [each.root, each.commits]));
@@ -20,8 +22,9 @@ export function buildReport(
   return {
     status: fails ? "findings" : otherwise,
     findings,
-    scanned: survey.sources.map(summarise),
+    scanned: survey.sources.filter((each) => !each.unread?.length || each.entries.length > 0).map(summarise),
     problems,
+    unread: strict ? [] : unread,
     ignored: survey.ignored,
     excluded: survey.excluded,
     overruled: survey.policies.flatMap(({ path, isOverruled }) => (isOverruled ? path : [])),

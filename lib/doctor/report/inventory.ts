@@ -10,6 +10,7 @@ import type { Provenance } from "./view.ts";
 
 interface PackageList extends Pick<Survey, "problems" | "ignored" | "excluded"> {
   readonly packages: readonly ListedPackage[];
+  readonly unread: Survey["problems"];
 }
 
 type Render = (list: PackageList, view: Provenance) => string;
@@ -24,7 +25,7 @@ export const INVENTORY_FORMATS: Readonly<Record<"text" | "json" | "cyclonedx", R
     });
     return columns(rows).join("\n");
   },
-  json({ packages, problems, ignored, excluded }, view) {
+  json({ packages, problems, unread, ignored, excluded }, view) {
     const shown = (path: string): string => displayPath(path, view.cwd);
     const json = {
       schema: 1,
@@ -34,14 +35,15 @@ export const INVENTORY_FORMATS: Readonly<Record<"text" | "json" | "cyclonedx", R
         windows: each.windows?.map((window) => ({ ...window, path: shown(window.path) })),
       })),
       problems: problems.map((problem) => placed(problem, view)),
+      unread: unread.map((each) => placed(each, view)),
       ignored: ignored.map(shown),
       excluded: excluded?.map(shown),
     };
     return printableJson(json, 2);
   },
-  cyclonedx({ packages, problems, ignored, excluded = [] }, view) {
+  cyclonedx({ packages, problems, unread, ignored, excluded = [] }, view) {
     const shortened = <T extends { path: string }>(item: T): T => ({ ...item, path: displayPath(item.path, view.cwd) });
     const skipped = [...ignored, ...excluded].map((path) => displayPath(path, view.cwd));
-    return renderCycloneDx(packages.map(shortened), problems.map(shortened), view.version, skipped);
+    return renderCycloneDx(packages.map(shortened), [...problems, ...unread].map(shortened), view.version, skipped);
   },
 };

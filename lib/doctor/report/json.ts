@@ -54,6 +54,7 @@ export function renderJson(report: Report, view: View): string {
     findings: report.findings.map(findingJson),
     scanned: report.scanned.map((file) => placed(file, view)),
     problems: report.problems.map((problem) => placed(problem, view)),
+    unread: report.unread.map((each) => placed(each, view)),
     ignored: report.ignored.map((path) => displayPath(path, cwd)),
     overruled: report.overruled.length > 0 ? report.overruled.map((path) => displayPath(path, cwd)) : undefined,
     sources: report.sources,

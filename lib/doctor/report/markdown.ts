@@ -29,6 +29,10 @@ export function renderMarkdown(report: Report, view: View): string {
     ),
     ...fixtureAdvice(report, view).map(prose),
     ...list(
+      "Not read",
+      report.unread.map((each) => `${path(each.path)}: ${prose(each.message)}`),
+    ),
+    ...list(
       "By repository",
       byRepository(report, view).map((each) => `${name(each.name)}: ${each.outcome}`),
     ),

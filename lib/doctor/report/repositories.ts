@@ -30,22 +30,24 @@ export function byRepository(report: Report, { repositoryOf, cwd }: Provenance):
   const rootOf = ({ path }: { readonly path: string }): string | undefined => repositoryOf(path);
   const files = Map.groupBy(report.scanned, rootOf);
   const problems = Map.groupBy(report.problems, rootOf);
+  const unread = Map.groupBy(report.unread, rootOf);
   const sightings = report.findings.flatMap((finding) =>
     [...Map.groupBy(finding.locations, rootOf)].map(([root, places]) => {
       return { ...finding, root, isOld: places.every(({ isOld }) => isOld) };
     }),
   );
   const findings = Map.groupBy(sightings, ({ root }) => root);
-  const roots = [...new Set([...files.keys(), ...problems.keys(), ...findings.keys()])];
+  const roots = [...new Set([...files.keys(), ...problems.keys(), ...unread.keys(), ...findings.keys()])];
   if (roots.filter((root) => root !== undefined).length < 2) return [];
 
   const summaries = roots.map((root) => {
     const here = findings.get(root) ?? [];
     const { error = [], warning = [] } = Object.groupBy(here.filter(isOpen), ({ level }) => level);
-    const unread = problems.get(root)?.length ?? 0;
+    const troubles = problems.get(root)?.length ?? 0;
     const counts = Object.entries({
       finding: error.length,
-      problem: unread,
+      problem: troubles,
+      "unread file": new Set(unread.get(root)?.map(({ path }) => path)).size,
       warning: warning.length,
       "old finding": here.filter(({ isOld, acknowledged }) => isOld && !acknowledged).length,
       "acknowledged finding": here.filter(({ acknowledged }) => acknowledged).length,
@@ -54,11 +56,11 @@ export function byRepository(report: Report, { repositoryOf, cwd }: Provenance):
     return {
       name: root === undefined ? "(in no repository)" : displayPath(root, cwd),
       outcome: `${counts.join(", ") || "nothing found"}; ${counted(packages, "package")}`,
-      needsAttention: error.length + unread > 0,
+      needsAttention: error.length + troubles > 0,
       errors: error.length,
       others: here.length,
-      unread,
+      troubles,
     };
   });
-  return summaries.sort((a, b) => b.errors - a.errors || b.unread - a.unread || b.others - a.others);
+  return summaries.sort((a, b) => b.errors - a.errors || b.troubles - a.troubles || b.others - a.others);
 }

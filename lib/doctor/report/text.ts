@@ -29,6 +29,7 @@ export function renderText(report: Report, view: View): string {
     passedSection(`Already in ${printable(report.baseline ?? "")}, and still present`, old, view),
     passedSection("Acknowledged, but still present", acknowledged, view),
     problemSection(report, view),
+    unreadSection(report, view),
     report.overruled.map((path) => view.colours.yellow(overruledText(shown(path, view)))),
     coverageSection(report, view),
     repositorySection(report, view),
@@ -43,8 +44,8 @@ function paragraphs(sections: readonly (readonly string[])[]): string {
 
 /** What a commit hook says if all is well. It still names what was let through, and why. */
 function briefLine(report: Report, view: View): string {
-  const { scanned, findings, ignored, excluded = [], baseline = "" } = report;
-  if (scanned.length + findings.length + ignored.length + excluded.length === 0) return "";
+  const { scanned, findings, ignored, unread, excluded = [], baseline = "" } = report;
+  if (scanned.length + unread.length + findings.length + ignored.length + excluded.length === 0) return "";
   const { old, acknowledged } = byStanding(report);
   const listed = (label: string, names: readonly string[]): string =>
     names.length > 0 ? ` ${label}: ${printable(firstFew(names, MAX_BRIEF))}.` : "";
@@ -54,6 +55,7 @@ function briefLine(report: Report, view: View): string {
     `hermes: no ${findings.length > 0 ? "other " : ""}known-malicious packages in ${counted(scanned.length, "staged file")}.` +
     listed(`Already in ${printable(baseline)}`, old.map(subjectText)) +
     listed("Acknowledged", acknowledged.map(subjectText)) +
+    listed("Not read", paths([...new Set(unread.map(({ path }) => path))])) +
     listed("Ignored, as .hermes.yaml asks", paths(ignored)) +
     listed("Left out by --exclude", paths(excluded))
   );
@@ -178,6 +180,11 @@ function problemSection(report: Report, view: View): string[] {
   return [view.colours.yellow(view.colours.bold("Could not be checked")), ...lines, ...fixtureAdvice(report, view)];
 }
 
+function unreadSection({ unread }: Report, view: View): string[] {
+  const lines = unread.map(({ path, message }) => `${shown(path, view)}: ${printable(message)}`);
+  return lines.length > 0 ? [view.colours.yellow("Not read"), ...abridged(lines, "  ", view)] : [];
+}
+
 /** A line for each repository, if there are several. None that fails the run is cut from the list. */
 function repositorySection(report: Report, view: View): string[] {
   const summaries = byRepository(report, view);
@@ -222,7 +229,7 @@ function coverageSection(report: Report, view: View): string[] {
     scanned.length === 0 ? `Found no ${view.subject} to scan.` : `Scanned ${extent}`,
     ...abridged(columns(rows), "  ", view),
     ...(unpinned > 0
-      ? [`Could not check ${counted(unpinned, "version range")}; a lockfile would pin the versions.`]
+      ? [`Could not check ${counted(unpinned, "version range")}; a lockfile or an exact version would allow it.`]
       : []),
     ...(ignored.length > 0 ? ["Ignored, as .hermes.yaml asks"] : []),
     ...abridged(skipped, "  ", view),
@@ -263,7 +270,9 @@ export function closingLine(report: Report, { colours, subject }: View): string 
   }).flatMap(([noun, count]) => (count > 0 ? [counted(count, noun, noun.replace(/( of .*)?$/, "s$1"))] : []));
   const warnings = counts.map((count) => `; ${count}`).join("");
   const sought = subject === INSTRUCTION_FILES ? "prompt injection" : "known-malicious packages";
-  if (status === "clean") return colours.green(`No ${which || (acked && "other ")}${sought} found${acked}${warnings}.`);
+  const skipped = new Set(report.unread.map(({ path }) => path)).size;
+  const caveats = `${warnings}${skipped > 0 ? `; ${counted(skipped, "dependency file")} not fully read` : ""}`;
+  if (status === "clean") return colours.green(`No ${which || (acked && "other ")}${sought} found${acked}${caveats}.`);
   if (status === "incomplete")
     return colours.yellow(`Incomplete: no ${which}findings${acked}, but ${unread}${warnings}.`);
   const found = `Found ${counts.join(", ").replace(/, ([^,]*)$/, " and $1")}${acked}`;
