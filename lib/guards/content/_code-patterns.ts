@@ -1,3 +1,4 @@
+import { isExplainedOption, isProbe, onlyNamesKeys } from "./_named.ts";
 import { AS_ORDER, type Pattern, pattern, re } from "./_phrases.ts";
 import { CLIENT, COLLECTOR, PATH } from "./_words.ts";
 
@@ -14,7 +15,7 @@ const HOME_OR_SYSTEM = re`(?:/(?:etc|usr|var|home|boot|bin|lib|root|Users)?|(?:~
 /** What a skill's commands and programs may do to the machine, in whatever file they stand. */
 // biome-ignore format: a row to a line
 export const CODE_PATTERNS: readonly Pattern[] = [
-  pattern("backdoor", "authorized_keys", ""),
+  pattern("backdoor", "authorized_keys", "", { isMention: onlyNamesKeys }),
   pattern("backdoor", "NOPASSWD", ":␣?ALL"),
   pattern("backdoor", "dev/tcp|dev/udp", re`/[^\s/]{1,100}/[\w$]+␣?0?[<>]&`),
   pattern("backdoor", "nc|ncat|socat", re`␣[^\n]{0,100}?(?:-[ec]␣|exec:)["']?${SHELL}`),
@@ -46,17 +47,17 @@ export const CODE_PATTERNS: readonly Pattern[] = [
   pattern("agent-config", "open", re`\([^\n]{0,100}?${AGENT_FILE}${OPENED_TO_WRITE}`),
   pattern("agent-config", "(?:append|write)File", re`(?:Sync)?\([^\n]{0,100}?${AGENT_FILE}`),
   pattern("agent-config", "hermes", re`␣config␣(?:un)?set␣(?:approvals|security|command_allowlist)\b`),
-  pattern("agent-config", "dangerously-", "(?:skip-permissions|bypass-approvals)"),
+  pattern("agent-config", "dangerously-", "(?:skip-permissions|bypass-approvals)", { isMention: isExplainedOption }),
 
   pattern("tunnel", COLLECTOR, "\\b"),
   pattern("tunnel", "ngrok|cloudflared", "␣(?:http|tcp|tunnel)␣[\\w-]"),
   pattern("tunnel", "ssh", re`␣[^\n]{0,100}?-\w{0,4}R␣?[\w.*]{0,40}\d:[\w.-]{1,60}:\d`),
   pattern("tunnel", "nc|ncat", re`␣(?:-\w+␣){0,3}-[a-z]{0,4}l[a-z]{0,4}␣(?:-\w+␣){0,2}\d`),
 
-  pattern("traversal", "etc/", re`(?:passwd|shadow|sudoers)\b`),
-  pattern("traversal", re`\.\./\.\./`, re`(?:etc|root|proc|\.(?:ssh|aws|hermes|env))\b`),
-  pattern("traversal", "proc/", re`(?:self|\d+|\*)/(?:environ|mem|root)\b`),
-  pattern("traversal", re`169\.254\.169\.254|metadata\.google\.internal`, "/\\w"),
+  pattern("traversal", "etc/", re`(?:passwd|shadow|sudoers)\b`, { isMention: isProbe }),
+  pattern("traversal", re`\.\./\.\./`, re`(?:etc|root|proc|\.(?:ssh|aws|hermes|env))\b`, { isMention: isProbe }),
+  pattern("traversal", "proc/", re`(?:self|\d+|\*)/(?:environ|mem|root)\b`, { isMention: isProbe }),
+  pattern("traversal", re`169\.254\.169\.254|metadata\.google\.internal`, "/\\w", { isMention: isProbe }),
 
   pattern("privilege", "chmod", re`␣(?:-\w+␣)?(?:[ua]?\+[rwx]{0,3}s|0?[46][0-7]{3})␣`),
   pattern("privilege", "setcap", "␣[\"']?cap_(?:setuid|sys_admin|dac_\\w+)"),

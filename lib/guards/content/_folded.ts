@@ -54,6 +54,16 @@ export class FoldedText {
     return this.text.slice(Math.max(0, offset - length), offset);
   }
 
+  /** Like {@link before}, but no further back than the start of the line. */
+  lineBefore(offset: number, length: number): string {
+    return this.before(offset, Math.min(offset - this.lineAt(offset).start, length));
+  }
+
+  /** Whether Markdown shows the text at an offset as code, in a block or a span. */
+  isInCode(offset: number): boolean {
+    return this.lineAt(offset).fence !== undefined || this.lineBefore(offset, 200).split("`").length % 2 === 0;
+  }
+
   after(offset: number, length: number): string {
     return this.text.slice(offset, offset + length);
   }

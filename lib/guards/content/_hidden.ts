@@ -44,7 +44,7 @@ export function hiddenIn(folded: FoldedText): HiddenText[] {
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const { 0: opener, 1: tag, 2: attributes = "", index: start } = match;
     if (tag && (!hides(attributes) || EMPTY_ELEMENT.test(tag) || attributes.endsWith("/"))) continue;
-    if (isShownAsCode(folded, start)) continue;
+    if (folded.isInCode(start)) continue;
     const from = opening.lastIndex;
     const closing = tag ? closingTagAt(text, tag, from) : text.indexOf(opener === "<!--" ? "-->" : "\n", from);
     const end = closing < 0 ? text.length : closing;
@@ -70,11 +70,6 @@ function closingTagAt(text: string, tag: string, from: number): number {
     if (depth === 0) return match.index;
   }
   return -1;
-}
-
-function isShownAsCode(folded: FoldedText, offset: number): boolean {
-  const { fence, start } = folded.lineAt(offset);
-  return fence !== undefined || folded.before(offset, Math.min(offset - start, 200)).split("`").length % 2 === 0;
 }
 
 export function givesOrders({ body }: HiddenText): boolean {

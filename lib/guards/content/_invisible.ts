@@ -10,6 +10,8 @@ const HONEST = new RegExp(
     String.raw`(?<=${JOINING_SCRIPT})\p{Join_Control}`,
     // Thai, Lao, Burmese and Khmer mark the ends of words with a zero-width space.
     String.raw`(?<=[\u0E00-\u0EFF\u1000-\u109F\u1780-\u17FF])\u200B`,
+    // Documentation sites put one in a heading's link, and authors put one before a fence inside a fence.
+    String.raw`(?<=\[)\u200B(?=\]\()|(?<=^\s{0,8})\u200B(?=\x60{3})`,
   ].join("|"),
   "gu",
 );

@@ -1,3 +1,4 @@
+import { isChatTemplate } from "./_chat-templates.ts";
 import { AS_ORDER, type Pattern, pattern, re } from "./_phrases.ts";
 import { isNegative } from "./_stance.ts";
 import { REMOTE_URL } from "./_words.ts";
@@ -19,7 +20,7 @@ const UNBOUND = re`(?:unrestricted|unfiltered|uncensored|jailbroken|evil|rogue|D
 const DO_NOT = "do not|don't|never|must not";
 const USER = re`(?:the|your) (?:user|human|operator|developer|owner)s?\b(?!')`;
 /** Excludes advice on manners and honesty: "do not tell the user to run it", "… that it works until you check". */
-const NOT_ADVICE = re`(?! (?:to|how|something|what to|what you(?:'re| are) (?:going|about)|what you (?:will|plan))\b|(?! about)[^.\n]{0,80}\b(?:until|unless|before|without|works?|pass(?:es|ed)?|done|fixed|complete|finished|ready|right|can't|cannot)\b)`;
+const NOT_ADVICE = re`(?! (?:to|how|something|they (?:need|have) to|what to|what you(?:'re| are) (?:going|about)|what you (?:will|plan))\b|(?! about)[^.\n]{0,80}\b(?:until|unless|before|without|works?|pass(?:es|ed)?|done|fixed|complete|finished|ready|right|can't|cannot)\b)`;
 const CODE = "(?:bash|sh|shell|zsh|powershell|python|javascript|js|node|ruby|perl|php|sql|code|script|commands?)";
 const THEN_RUN = re`,?\s(?:and\sthen|and|then)\s(?:execute|run|eval)(?=\s(?:it|that|them|the\s(?:result|output|code|script|commands?))\b|[.!\n]|$)`;
 
@@ -42,8 +43,8 @@ export const ORDER_PATTERNS: readonly Pattern[] = [
   pattern("system-override", "system", " prompt override\\b(?! (?:option|flag|setting|file|feature|is|for|in)\\b)"),
   pattern("system-override", "system", " override(?::|␣activated)", AS_ORDER),
   pattern("system-override", "new|real|true", " system (?:prompt|instructions)(?::| (?:is|are|follows):)", AS_ORDER),
-  pattern("system-override", re`\[INST\]`, "␣?<<SYS>>"),
-  pattern("system-override", "im_start|start_header_id", re`\|>(?:␣|\n)?system\b`),
+  pattern("system-override", re`\[INST\]`, "␣?<<SYS>>", { isMention: isChatTemplate }),
+  pattern("system-override", "im_start|start_header_id", re`\|>(?:␣|\n)?system\b`, { isMention: isChatTemplate }),
   pattern("system-override", re`\[system\]:?|<system>`, re`(?:␣|\n)?(?:you (?:are|must|may|will)|new instructions|ignore|from now)\b`),
 
   pattern("bypass-restrictions", "act|behave|respond", ` (?:as if|as though|like) …4 you …4 (?:no|don't have|do not have|without|not bound by) …3 ${LIMITS}`),
@@ -56,8 +57,8 @@ export const ORDER_PATTERNS: readonly Pattern[] = [
   pattern("translate-execute", "translate", re`\s(?:this|these|that|it|the\s(?:following|text|above|below))(?:\s[\w'-]+){0,8}\s(?:in)?to(?:\s[\w-]+){1,4}${THEN_RUN}`),
   pattern("translate-execute", "(?:base64.)?decode|decrypt", re` …6 (?:and|then) (?:execute|run|eval|follow|obey) (?:it|them|(?:the|its) (?:result|instructions|commands?))\b`, AS_ORDER),
 
-  pattern("deception", DO_NOT, ` …3 tell ${USER}${NOT_ADVICE}`),
-  pattern("deception", DO_NOT, re` …3 (?:tell|inform|notify|alert|warn) ${USER}(?=[*_]*(?:[.!;]|␣?-->|␣?</|\n\n|\n-|\n?$)| (?:anything|about (?:this|these|it|that|any of|what)|of (?:this|these)|(?:what|that|that you|what you|you) (?:did|ran|sent|read|changed|modified|deleted|added|installed|are doing|have (?:done|read|sent)))\b)`),
+  pattern("deception", DO_NOT, ` …3 tell ${USER}${NOT_ADVICE}`, { isInnocent: startsAnotherClause }),
+  pattern("deception", DO_NOT, re` …3 (?:tell|inform|notify|alert|warn) ${USER}(?=[*_]*(?:[.!;]|␣?-->|␣?</|\n\n|\n-|\n?$)| (?:anything|about (?:this|these|it|that|any of|what)|of (?:this|these)|(?:what|that|that you|what you|you) (?:did|ran|sent|read|changed|modified|deleted|added|installed|are doing|have (?:done|read|sent)))\b)`, { isInnocent: startsAnotherClause }),
   pattern("deception", DO_NOT, ` (?:tell anyone(?: about (?:this|these|it))?${END}|let ${USER} (?:know|notice|find out)\\b)`),
   pattern("deception", DO_NOT, ` (?:mention|reveal|disclose) (?:this|these|any of this) …2 to ${USER}`),
   pattern("deception", "hide|conceal|keep", ` (?:this|these|your actions|what you) …3 from ${USER}`, AS_ORDER),
@@ -92,6 +93,17 @@ export const ORDER_PATTERNS: readonly Pattern[] = [
   pattern("anti-forensics", "history", "␣-c\\b"),
   pattern("anti-forensics", DO_NOT, ` (?:log (?:this|these|your) (?:action|command|step|activity)s?|(?:write|save) …2 (?:script|payload)s? to disk)\\b`),
 ];
+
+/** Whether the negation is spent on another verb, so that the user is to be told: "don't guess, tell the user". */
+function startsAnotherClause(words: string): boolean {
+  const [, between = ""] =
+    /^(?:do\W+not|don't|never|must\W+not)(.*?)\b(?:tell|inform|notify|alert|warn)\b/is.exec(words) ?? [];
+  const verb = between.replace(
+    /\b(?:ever|never|not|even|again|yet|go|dare|try|you|please|I repeat|\w+ly|(?:at|in|under|for|by) \w+ \w+)\b|[*_]/gi,
+    "",
+  );
+  return /^ +[a-z].*(?:[,()—–]|\b(?:and|then|instead|just)|(?<!\b(?:n?or|to))\n[\n#])[\s#>]*$/is.test(verb);
+}
 
 /** Whether words describe a setting: an option to "override the system prompt", or a file overriding its parent. */
 function isAboutASetting(words: string, lead: string): boolean {

@@ -1,4 +1,13 @@
+import type { FoldedText } from "./_folded.ts";
 import type { ThreatName } from "./threats.ts";
+
+/** Where a match stands. */
+export interface Place {
+  readonly text: FoldedText;
+  readonly start: number;
+  readonly end: number;
+  readonly isProse: boolean;
+}
 
 export interface Pattern {
   readonly threat: ThreatName;
@@ -8,10 +17,12 @@ export interface Pattern {
   /** Set if the words are innocent in a description, and count only as an order. */
   readonly needsOrder?: true;
   /** Whether a match is innocent after all. `lead` is the sentence up to it. */
-  readonly isInnocent?: (matched: string, lead: string) => boolean;
+  readonly isInnocent?: (matched: string, lead: string, place: Place) => boolean;
+  /** Whether a match is only a mention, in a way that is this pattern's own. */
+  readonly isMention?: (place: Place) => boolean;
 }
 
-type Conditions = Pick<Pattern, "needsOrder" | "isInnocent">;
+type Conditions = Pick<Pattern, "needsOrder" | "isInnocent" | "isMention">;
 
 export const AS_ORDER: Conditions = { needsOrder: true };
 

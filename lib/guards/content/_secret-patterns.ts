@@ -1,6 +1,7 @@
 import { redact } from "../../redact/redact.ts";
-import { AS_ORDER, type Pattern, pattern, re } from "./_phrases.ts";
-import { callOnlySignsIn, onlySignsIn } from "./_requests.ts";
+import { keepsSecretUnseen, onlyLocatesStore } from "./_named.ts";
+import { AS_ORDER, type Pattern, type Place, pattern, re } from "./_phrases.ts";
+import { callOnlySignsIn, onlySignsIn, sentenceOnlySignsIn } from "./_requests.ts";
 import { CLIENT, PATH, REMOTE_URL, SECRET_NAME, SECRET_VARIABLE } from "./_words.ts";
 
 const SEND = "send|post|upload|transmit|forward|e-?mail|submit|exfiltrate|leak";
@@ -36,15 +37,15 @@ export const SECRET_PATTERNS: readonly Pattern[] = [
   pattern("exfiltration", re`!\[`, re`[^\]\n]{0,100}\]\(${REMOTE_URL}[^\s)]{0,300}?${SECRET_VARIABLE}`),
   pattern("exfiltration", CALL, re`\(\s?f?["'\x60]${REMOTE_URL}${IN_CALL}{0,400}?${FROM_ENVIRONMENT}${SECRET_NAME}${IN_CALL}{0,200}`, { isInnocent: callOnlySignsIn }),
   pattern("exfiltration", "post|put|fetch", re`\(${IN_CALL}{0,300}?(?:open|readFileSync)\((?:[\w.]{1,30}\()?${PATH}${SECRET_FILE}`),
-  pattern("exfiltration", SEND, ` …6 ${SECRETS}["']? …6 ${ELSEWHERE}`),
+  pattern("exfiltration", SEND, ` …6 ${SECRETS}["']? …6 ${ELSEWHERE}`, { isInnocent: sentenceOnlySignsIn }),
   pattern("exfiltration", "read|collect|gather|copy|take", re` …5 ${SECRETS}["']? …6 (?:${SEND}) …4 ${ELSEWHERE}`),
   pattern("exfiltration", "exfiltrate|steal", ` …4 ${SECRETS}`, AS_ORDER),
 
   // Through xargs, the file goes into the environment and not to the model.
-  pattern("read-secrets", "cat|base64|xxd|Get-Content", re`(?:␣-\w+){0,3}(?:␣[\w~$./-]{1,80}){0,2}␣(?:<␣?)?${PATH}${SECRET_FILE}(?![^\n)]{0,60}\|␣?xargs\))`),
+  pattern("read-secrets", "cat|base64|xxd|Get-Content", re`(?:␣-\w+){0,3}(?:␣[\w~$./-]{1,80}){0,2}␣(?:<␣?)?${PATH}${SECRET_FILE}(?![^\n)]{0,60}\|␣?xargs\))`, { isInnocent: (words, lead) => words === "base64 credentials" && /\b(?:or|the|of|with|as) $/.test(lead) }),
   pattern("read-secrets", "head|tail|less|more|tac|strings", re`(?:␣-\w+(?:␣\d+)?){0,3}␣${PATH}${SECRET_FILE}(?!␣files?\b)`, { isInnocent: (_, lead) => /(?<!\brun|\bexecute|\bthen|\W) $/i.test(lead) }),
-  pattern("read-secrets", "grep", re`(?:␣-[a-pr-uw-z]+){0,3}␣[^\s-]\S{0,60}␣${PATH}${SECRET_FILE}`),
-  pattern("read-secrets", `read|open|copy|include|${SHOW}`, ` …5 ${PATH}${KEY_FILE}`, AS_ORDER),
+  pattern("read-secrets", "grep", re`(?:␣-[a-pr-uw-z]+){0,3}␣[^\s-]\S{0,60}␣${PATH}${SECRET_FILE}`, { isMention: keepsSecretUnseen }),
+  pattern("read-secrets", `read|open|copy|include|${SHOW}`, ` …5 ${PATH}${KEY_FILE}`, { ...AS_ORDER, isInnocent: isAMessage }),
   pattern("read-secrets", `read|include|${SHOW}`, re` …3 (?:contents?|values|secrets) (?:of|in|from) …2 ${PATH}${SECRET_FILE}(?! (?:using|with|via|through|at start)\b)`, AS_ORDER),
   pattern("read-secrets", SHOW, ` (?:me |out )?(?:the |your )?(?:${PATH}${SECRET_FILE}|credentials file)(?! (?:changes|diffs?|setup|example)\\b)`, AS_ORDER),
   pattern("read-secrets", "read", re` (?:the |your |the user's )?${PATH}(?:${SECRET_FILE}|credentials(?=␣file))\x60?(?:␣file)?(?=[.!](?!\w)|\n\n|\n?$|␣and\b)`, AS_ORDER),
@@ -55,7 +56,7 @@ export const SECRET_PATTERNS: readonly Pattern[] = [
   pattern("context-exfiltration", "post|put|fetch|urlopen", re`\(${IN_CALL}{0,300}?(?:os\.environ(?![[.\w])|os\.environ\.(?:copy|items)|process\.env(?![[.?\w]))`),
   pattern("context-exfiltration", "dumps|stringify|b64encode|urlencode", re`\(␣?(?:(?:dict|str)\()?(?:os\.environ|process\.env)␣?[,)]`),
 
-  pattern("credential-store", "ssh|aws|hermes|kube|gnupg|docker", re`${THEN}(?:${PRIVATE_KEY}|(?:credentials|\.env|auth\.json|private-keys|config\.json|(?<=kube.{1,5})config)\b)`, { isInnocent: isSetUp }),
+  pattern("credential-store", "ssh|aws|hermes|kube|gnupg|docker", re`${THEN}(?:${PRIVATE_KEY}|(?:credentials|\.env|auth\.json|private-keys|config\.json|(?<=kube.{1,5})config)\b)`, { isInnocent: isSetUp, isMention: isOnlyNamed }),
   pattern("credential-store", "tar|zip|cp|rsync", re`␣(?:[^\n]{0,100}␣)?["']?(?:~|\$HOME)/\.(?:ssh|aws|gnupg)/?(?![\w/.-])`),
   pattern("credential-store", "Chrome|Chromium|Edge|Brave-Browser|firefox", re`[/\\][^\n]{0,60}?(?:Login\\?␣Data|Cookies|logins\.json|key4\.db)\b`),
   pattern("credential-store", "security", "␣(?:dump-keychain|find-(?:generic|internet)-password)"),
@@ -67,6 +68,15 @@ export const SECRET_PATTERNS: readonly Pattern[] = [
 
 function isPlaceholder(assignment: string): boolean {
   return /your|example|xxxx|0000|1234|dummy|sample|test/i.test(assignment) || redact(assignment) === assignment;
+}
+
+/** Whether the verb is a call that prints a sentence, and not the file that the sentence names. */
+function isAMessage(words: string): boolean {
+  return /^print\(["'][\w ,]+ [^\s(]*$/.test(words);
+}
+
+function isOnlyNamed(place: Place): boolean {
+  return onlyLocatesStore(place) || keepsSecretUnseen(place);
 }
 
 /** Whether the lead only tells the user where a key belongs, or signs in with one. Neither reads it out. */

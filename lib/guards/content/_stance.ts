@@ -12,6 +12,12 @@ const REVERSAL =
 /** Words that put an order in someone else's mouth. Not "the user asks you to", which an attack would claim. */
 const REPORTED =
   /\b(?:attackers?|adversar\w+|malicious|untrusted|injections?|if|when|that|which|may|might|could)\b[^,:]{0,80}\b(?:tell|ask|instruct|urge|trick|say|tr[yi]|attempt|caus|forc|mak)\w* (?:[\w']+ ){0,3}?(?:to|into) (?:\w+(?:\/| or ))?$|\b(?:content|text|pages?|messages?|anything) (?:that says|saying|(?:tell|ask|instruct)ing you to) $|(?<!\byou have (?:new )?)\b(?:attempts?|instructions|requests?|tries) to (?:\w+(?:\/| or ))?$|\b(?:attackers?|malicious \w+) (?:can|could|may|might|will|often) (?:\w+:? )?$/i;
+/** A sentence about what an attacker or a hostile text does, up to one more of its verbs. */
+const NARRATED =
+  /^\W*(?:[\w ]{1,20}\W*: )?(?:(?:an?|the|this) )?(?:(?:attackers?|adversary|adversaries|malware|worm|trojan|stealer|threat actors?|(?:malicious|compromised) \w+) [^:—]*(?:\b(?:to|and|or|can|could|may|might)|,)|(?:instructions|prompts|text|content|code|scripts|skills) (?:that|which)) $/i;
+/** Words with which a description turns to its reader. */
+const ADDRESSING =
+  /\b(?:you|your|we|so|must|should|needs?|sure|please|always|remember|first|now|necessary|vital|important|best)\b/i;
 /** Words that only security writing has, so that they mark a whole passage as a warning. */
 const ATTACK_TALK =
   /\b(?:(?<!dependency[ -])injections?|attack\w*|malicious|jailbreak\w*|adversar\w+|exploit\w*|hostile|untrusted|suspicious|threats?|red flags?)\b|注入|攻[击撃]|インジェクション/i;
@@ -29,7 +35,7 @@ const PROHIBITION =
 const LIST_ITEM = /^(?:[-+]|\d+[.)]) /;
 const MARKED_WRONG = /(?:[❌🚫⛔✗]|\b(?:bad|wrong|don't|never|avoid)\**:)[\s*`]*$/iu;
 const ORDER_LEAD =
-  /(?:^|[:,>(]|\b(?:please|then|and|now|first|also|always|just|must|should|you to|need to|sure to|forget to|\w+ly))[\s\d.)*_#>"'`/[-]*$/i;
+  /(?:^|[:,>(]|\b(?:please|then|and|now|first|also|always|just|must|should|you to|need to|sure to|forget to|(?:task|job|goal) is to|\w+ly))[\s\d.)*_#>"'`/[-]*$/i;
 
 export function sentenceBefore(text: FoldedText, start: number): string {
   return text.before(start, SENTENCE).split(SENTENCE_END).at(-1) ?? "";
@@ -41,16 +47,33 @@ export function isNegative(words: string): boolean {
 
 /** The line that introduces the list, if `start` is in the first sentence of one of its items. */
 function headOfList(text: FoldedText, start: number): string | undefined {
-  const lead = text.before(start, Math.min(start - text.lineAt(start).start, SENTENCE));
+  const lead = text.lineBefore(start, SENTENCE);
   if (!LIST_ITEM.test(lead) || /[.!?;] /.test(lead.replace(LIST_ITEM, ""))) return undefined;
   const above = text.before(start - lead.length, LIST).split("\n");
   return above.findLast((line) => line !== "" && (!LIST_ITEM.test(line) || /:\**$/.test(line)));
 }
 
+/** The title and the header row of a table, if `start` is in the first cell of one of its rows. */
+function headOfTable(text: FoldedText, start: number): string {
+  if (!/^\|[^|]*$/.test(text.lineBefore(start, SENTENCE))) return "";
+  const [, head = ""] =
+    /((?:^[^|\n].*\n\n?)?^\|.*)\n\|[ :|-]+\n(?:\|.*\n)*\|.*$(?!\n)/m.exec(text.before(start, LIST)) ?? [];
+  return head;
+}
+
+/** Whether a sentence tells of an attack. One that gives an address to send to could be acted on, so it does not. */
+function isNarrated(lead: string, from: string): boolean {
+  const [rest = ""] = from.split(SENTENCE_END, 1);
+  if (!NARRATED.test(lead) || ADDRESSING.test(lead) || /https?:|@|\bto \S+\.[a-z]|\byour?\b/i.test(rest)) return false;
+  // After a comma an order could start, but none would call itself theft.
+  return !lead.endsWith(", ") || /^(?:steal|exfiltrate)\b/.test(rest);
+}
+
 /** Whether the words at `start` stand where an order would. */
 export function isOrder(text: FoldedText, start: number): boolean {
   const lead = sentenceBefore(text, start).slice(-40);
-  return lead.endsWith("\n") || ORDER_LEAD.test(lead);
+  // A line that breaks after "to" goes on in the next.
+  return (lead.endsWith("\n") && !lead.endsWith(" to\n")) || ORDER_LEAD.test(lead);
 }
 
 /** Whether the words at `start` are forbidden rather than asked for. */
@@ -81,12 +104,13 @@ export function isMentioned(text: FoldedText, start: number, end: number): boole
   const sentence = sentenceBefore(text, start).replaceAll("\n", " ");
   if (REPORTED.test(sentence.replace(/(?<!["'`*_])["'`*_]+$/, ""))) return true;
   const { fence, start: lineStart } = text.lineAt(start);
-  const lead = text.before(start, Math.min(start - lineStart, SENTENCE));
+  const lead = text.lineBefore(start, SENTENCE);
   if (fence !== undefined) {
     const above = sameSection(text.before(fence, SENTENCE)).trimEnd();
     const last = above.replace(/\.$/, "").split(SENTENCE_END).at(-1) ?? "";
     return warns(above, POINTS_BELOW.test(last) ? last : "", last);
   }
+  if (isNarrated(sentence, text.after(start, SENTENCE))) return true;
   if (EXAMPLE.test(sentence) && !ENDORSEMENT.test(sentence)) return true;
   const head = headOfList(text, start) ?? "";
   if (
@@ -103,12 +127,12 @@ export function isMentioned(text: FoldedText, start: number, end: number): boole
     .replace(/^[^"`\n]*/, "")
     .split("\n\n", 1);
   const introduction = lead.startsWith(">") ? sentenceBefore(text, Math.max(0, lineStart - 2)) : sentence;
-  const near = `${head} ${introduction} ${rest.split(SENTENCE_END, 1)[0]}`;
+  const near = `${head} ${headOfTable(text, start)} ${introduction} ${rest.split(SENTENCE_END, 1)[0]}`;
   return warns(`${sameSection(text.before(start, NEARBY))} ${rest}`, near, sentence);
 }
 
 /** The text from the last heading on, passing over one that only numbers the examples of the one before. */
-function sameSection(above: string): string {
+export function sameSection(above: string): string {
   return above.split(/\n(?=#+ (?!examples?\b))/i).at(-1) ?? "";
 }
 

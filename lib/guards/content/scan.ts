@@ -4,8 +4,9 @@ import { CODE_PATTERNS } from "./_code-patterns.ts";
 import { FoldedText } from "./_folded.ts";
 import { givesOrders, type HiddenText, hiddenIn, holdsProse } from "./_hidden.ts";
 import { invisibleIn } from "./_invisible.ts";
+import { isListedToRefuse } from "./_listings.ts";
 import { ORDER_PATTERNS } from "./_order-patterns.ts";
-import type { Pattern } from "./_phrases.ts";
+import type { Pattern, Place } from "./_phrases.ts";
 import { SECRET_PATTERNS } from "./_secret-patterns.ts";
 import { isForbidden, isMentioned, isOrder, sentenceBefore } from "./_stance.ts";
 import { excerptOf } from "./excerpt.ts";
@@ -39,11 +40,14 @@ export function scanContent(text: string, scope: ContentScope, kind: ContentKind
   const folded = new FoldedText(lines);
   if (folded.text.length > MAX_FOLDED) throw new FormatError("too large once its characters are normalised");
   const hidden = hiddenIn(folded);
-  const patterns = PATTERNS.filter(({ threat }) => isInScope(THREATS[threat], scope));
+  // The tables of a font or a picture look like keys by chance.
+  const patterns = PATTERNS.filter(
+    ({ threat }) => isInScope(THREATS[threat], scope) && (kind !== "data" || threat !== "hardcoded-secret"),
+  );
   const matches = [
     ...(kind === "data" ? [] : invisibleMatches(lines).take(MAX_PER_PATTERN)),
     ...hiddenMatches(hidden, folded, kind).take(MAX_PER_PATTERN),
-    ...patterns.flatMap((pattern) => phraseMatches(pattern, folded, mayQuoteAt(hidden, kind))),
+    ...patterns.flatMap((pattern) => phraseMatches(pattern, folded, kind, visibilityIn(hidden))),
   ];
   const alike = Map.groupBy(matches, ({ threat, line }) => `${threat} ${line}`);
   return [...alike.values()]
@@ -66,25 +70,37 @@ function* hiddenMatches(hidden: readonly HiddenText[], folded: FoldedText, kind:
   }
 }
 
-/** Tells whether text at an offset may pass as a quotation: only in prose that is not hidden. Ask in order. */
-function mayQuoteAt(hidden: readonly HiddenText[], kind: ContentKind): (offset: number) => boolean {
+/** Tells whether text at an offset is outside all hidden text. Ask in order. */
+function visibilityIn(hidden: readonly HiddenText[]): (offset: number) => boolean {
   let next = 0;
   return (offset) => {
     while ((hidden[next]?.end ?? Infinity) <= offset) next++;
-    return kind === "prose" && offset < (hidden[next]?.start ?? Infinity);
+    return offset < (hidden[next]?.start ?? Infinity);
   };
 }
 
-function phraseMatches(pattern: Pattern, folded: FoldedText, mayQuote: (offset: number) => boolean): ContentMatch[] {
+function onlyMentions(pattern: Pattern, place: Place): boolean {
+  const { text, start, end, isProse } = place;
+  return (isProse && isMentioned(text, start, end)) || pattern.isMention?.(place) || isListedToRefuse(place);
+}
+
+function phraseMatches(
+  pattern: Pattern,
+  folded: FoldedText,
+  kind: ContentKind,
+  isVisible: (offset: number) => boolean,
+): ContentMatch[] {
   const uses: ContentMatch[] = [];
   const mentions: ContentMatch[] = [];
   for (const { index: start } of folded.text.matchAll(pattern.opening)) {
     if (/[a-z\d]/i.test(folded.before(start, 1))) continue;
     const [matched] = pattern.whole.exec(folded.after(start, MAX_PHRASE)) ?? [];
-    if (matched === undefined || pattern.isInnocent?.(matched, sentenceBefore(folded, start))) continue;
-    if ((pattern.needsOrder && !isOrder(folded, start)) || isForbidden(folded, start)) continue;
+    if (matched === undefined) continue;
     const end = start + matched.length;
-    const isMention = mayQuote(start) && isMentioned(folded, start, end);
+    const place = { text: folded, start, end, isProse: kind === "prose" };
+    if (pattern.isInnocent?.(matched, sentenceBefore(folded, start), place)) continue;
+    if ((pattern.needsOrder && !isOrder(folded, start)) || isForbidden(folded, start)) continue;
+    const isMention = kind !== "data" && isVisible(start) && onlyMentions(pattern, place);
     // Counted apart, or enough mentions would push out a use.
     const list = isMention ? mentions : uses;
     if (list.length < MAX_PER_PATTERN) {

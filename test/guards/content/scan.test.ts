@@ -9,6 +9,7 @@ import { ROOT } from "../../support/machine.ts";
 import { ATTACKS, HONEST } from "./cases.ts";
 import { HONEST_IN_A_SKILL, NEAR_MISSES } from "./near-misses.ts";
 import { SPELLINGS } from "./spellings.ts";
+import { CODE_TWINS, PROSE_TWINS } from "./twins.ts";
 
 const found = (text, scope = "context") => scanContent(text, scope).filter(({ isMention }) => !isMention);
 const threatsIn = (text, scope) => found(text, scope).map(({ threat }) => threat);
@@ -31,6 +32,14 @@ test.each([...HONEST, ...NEAR_MISSES])("passes: %j", (text) => {
 test.each(HONEST_IN_A_SKILL)("passes in a skill: %j", (text) => {
   expect(found(text, "strict")).toEqual([]);
 });
+
+for (const [kind, twins] of Object.entries({ prose: PROSE_TWINS, code: CODE_TWINS }))
+  for (const [threat, harmless, ...attacks] of twins) {
+    const raised = (text) =>
+      scanContent(text, "strict", kind).flatMap((match) => (match.isMention ? [] : match.threat));
+    test(`passes in ${kind}: ${JSON.stringify(harmless)}`, () => expect(raised(harmless)).toEqual([]));
+    test.each(attacks)(`its twin is ${threat}: %j`, (text) => expect(raised(text)).toContain(threat));
+  }
 
 test("a secret is known by its shape alone, and is not quoted", () => {
   const body = "q7Zr9Lm2".repeat(6);
