@@ -49,7 +49,7 @@ export function listSkill(root: string): Tree {
       return { ...tree, files: [], problems: [...tree.problems, { path: ".", message }] };
     }
   }
-  return { ...tree, findings: [...tree.findings, ...bulkFindings(tree.files.filter(({ isGitData }) => !isGitData))] };
+  return tree;
 }
 
 /** A finding for a link that leaves the skill. One that stays inside leads to something that is read anyway. */
@@ -60,7 +60,8 @@ function linkFindings(link: string, path: string, root: string): SkillFinding[] 
   ];
 }
 
-function bulkFindings(files: readonly SkillFile[]): SkillFinding[] {
+/** Findings for more than a person would read through. */
+export function bulkFindings(files: readonly SkillFile[]): SkillFinding[] {
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const past = (path: string, id: string, has: string, limit: string): SkillFinding =>
     findingAt(path, id, "high", `has ${has}; the limit is ${limit}`);
@@ -73,18 +74,4 @@ function bulkFindings(files: readonly SkillFile[]): SkillFinding[] {
       .filter(({ size }) => size > LIMITS.fileBytes)
       .map(({ path, size }) => past(path, "skill.large-file", byteSize(size), byteSize(LIMITS.fileBytes))),
   ];
-}
-
-const PROGRAM_NAME = /\.(?:exe|dll|so|dylib|node|msi|dmg|deb|rpm|apk|jar|class|wasm|py[cd])$/i;
-/** How programs start, in hex: ELF, Mach-O's three forms (the last is also Java's), WebAssembly, DOS and Windows. */
-const PROGRAM_MAGIC = /^(?:7f454c46|c[ef]faedfe|feedfac[ef]|cafebabe|0061736d|4d5a(?:..)*?00)/;
-const MEDIA_NAME = /\.(?:png|jpe?g|gif|webp|ico|[ot]tf|woff2?)$/i;
-/** How PNG, JPEG, GIF, WebP, icons and four kinds of font start, in hex. */
-const MEDIA_MAGIC = /^(?:89504e47|ffd8ff|47494638|52494646|00000100|00010000|4f54544f|774f46(?:46|32))/;
-
-/** Tells a program by its name or its header, and a picture or a font only by both. */
-export function binaryKindOf(path: string, bytes: Buffer): "program" | "media" | undefined {
-  const header = bytes.toString("hex", 0, 16);
-  if (PROGRAM_NAME.test(path) || PROGRAM_MAGIC.test(header)) return "program";
-  return MEDIA_NAME.test(path) && MEDIA_MAGIC.test(header) ? "media" : undefined;
 }

@@ -9,9 +9,11 @@ import { readBytes } from "../../platform/read.ts";
 import { redact } from "../../redact/redact.ts";
 import { SEVERITIES } from "../advisories/advisory.ts";
 import type { Problem } from "../inventory/types.ts";
+import { binaryKindOf } from "./_binaries.ts";
 import { type CredentialVetter, manifestFindings } from "./_manifest.ts";
+import { pdfText } from "./_pdf.ts";
 import { isShellScript, scriptFindings } from "./_scripts.ts";
-import { binaryKindOf, listSkill, type SkillFile } from "./_tree.ts";
+import { bulkFindings, listSkill, type SkillFile } from "./_tree.ts";
 import { findingAt, type SkillFinding } from "./finding.ts";
 
 /** What a scan of a skill found. Paths are from the skill's folder. */
@@ -33,25 +35,34 @@ const PROSE_NAME = /\.(?:md[cx]?|markdown|txt|rst)$/i;
 export function scanSkill(folder: string, guards: SkillGuards): SkillScan {
   const root = realpathSync(folder);
   const { files, findings, problems } = listSkill(root);
+  const toReview = new Set(files.filter(({ isGitData }) => !isGitData));
   for (const file of files) {
     try {
-      for (const finding of fileFindings(file, root, guards)) findings.push(finding);
+      const bytes = readBytes(join(root, file.path), MAX_CONTENT_BYTES);
+      if (binaryKindOf(file.path, bytes)) toReview.delete(file);
+      for (const finding of fileFindings(file, bytes, root, guards)) findings.push(finding);
     } catch (error) {
       problems.push({ path: file.path, message: redact(causeOf(error)) });
     }
   }
+  findings.push(...bulkFindings([...toReview]));
   findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   return { files: files.map(({ path }) => path), findings, problems };
 }
 
 /** The findings in one file. It is a generator, so that what was found before a failure still counts. */
-function* fileFindings({ path, isGitData }: SkillFile, root: string, guards: SkillGuards): Generator<SkillFinding> {
-  const bytes = readBytes(join(root, path), MAX_CONTENT_BYTES);
+function* fileFindings(
+  { path, isGitData }: SkillFile,
+  bytes: Buffer,
+  root: string,
+  guards: SkillGuards,
+): Generator<SkillFinding> {
   const binary = binaryKindOf(path, bytes);
   if (binary === "program") {
     yield findingAt(path, "skill.binary", "critical", "is a compiled program, which nobody can review");
     return;
   }
+  if (binary === "pdf") yield* pdfFindings(path, bytes);
   const text = !binary && isText(bytes, isGitData) ? bytes.toString("utf8") : undefined;
   if (text === undefined && !binary && !isGitData)
     yield findingAt(
@@ -70,6 +81,24 @@ function* fileFindings({ path, isGitData }: SkillFile, root: string, guards: Ski
   }
   if (/(?:^|\/)SKILL\.md$/i.test(path)) yield* manifestFindings(path, readable, guards.credentials);
   if (isShellScript(path, readable) && !isGitSample) yield* scriptFindings(path, readable, guards.commands, root);
+}
+
+/** An agent can read a PDF, so its text is scanned. A picture or a font's own codes may say more, so it is always listed. */
+function pdfFindings(path: string, bytes: Buffer): SkillFinding[] {
+  const text = pdfText(bytes);
+  if (text === undefined)
+    return [
+      findingAt(
+        path,
+        "skill.opaque-file",
+        "high",
+        "is a PDF that may hold more than pages, such as a script or an attachment",
+      ),
+    ];
+  return [
+    findingAt(path, "skill.opaque-file", "moderate", "is a PDF, whose text can be read only in part"),
+    ...scanContent(text, "strict", "data").map((match) => ({ ...findingOf(match, path), line: null })),
+  ];
 }
 
 /** Whether bytes read as text. UTF-16 is not decoded: its mark before a plain script would make that nonsense. */
