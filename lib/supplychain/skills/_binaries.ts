@@ -1,5 +1,5 @@
 /** An `asset` does nothing by itself: a picture, a font, a recording, or what a file manager leaves behind. */
-export type BinaryKind = "program" | "asset" | "pdf";
+type BinaryKind = "program" | "asset" | "pdf";
 
 const PROGRAM_NAME = /\.(?:exe|dll|so|dylib|node|msi|dmg|deb|rpm|apk|jar|class|wasm|py[cd])$/i;
 /** How programs start, in hex: ELF, Mach-O's three forms (the last is also Java's), WebAssembly, DOS and Windows. */
