@@ -15,15 +15,3 @@ export function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
     return answers.get(key) as V;
   };
 }
-
-/** Like {@link remembered}, for the last `count` arguments. */
-export function rememberedLately<K, V extends object>(compute: (key: K) => V, count: number): (key: K) => V {
-  const answers = new Map<K, V>();
-  return (key) => {
-    const answer = answers.get(key) ?? compute(key);
-    answers.delete(key);
-    answers.set(key, answer);
-    for (const oldest of answers.keys().take(Math.max(0, answers.size - count))) answers.delete(oldest);
-    return answer;
-  };
-}

@@ -1,15 +1,15 @@
 /** Remembers the most recently used values, up to a total weight. */
-export class Recent<T> {
+export class Recent<T, Key = string> {
   readonly #limit: number;
   /** The least recently used comes first. */
-  readonly #kept = new Map<string, { value: T; weight: number }>();
+  readonly #kept = new Map<Key, { value: T; weight: number }>();
   #weight = 0;
 
   constructor(limit: number) {
     this.#limit = limit;
   }
 
-  get(key: string, compute: () => T, weigh: (value: T) => number): T {
+  get(key: Key, compute: () => T, weigh: (value: T) => number = () => 1): T {
     const known = this.#kept.get(key);
     const value = known ? known.value : compute();
     const weight = known?.weight ?? weigh(value);

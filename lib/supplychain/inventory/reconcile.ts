@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
-import { lazy, rememberedLately } from "../../platform/lazy.ts";
+import { lazy } from "../../platform/lazy.ts";
 import { pathBelow, upwards } from "../../platform/paths.ts";
+import { Recent } from "../../platform/recent.ts";
 import { canonicalName, packageId } from "../ecosystems/table.ts";
 import type { Origin } from "../package.ts";
 import type { Entry, Source } from "./types.ts";
@@ -21,9 +22,11 @@ const REMEMBERED_LOCKS = 16;
 export function reconcile(sources: readonly Source[]): Source[] {
   const folders = Map.groupBy(sources, (source) => `${source.ecosystem} ${dirname(source.path)}`);
   const filesIn = (folder: string, like: Source): Source[] => folders.get(`${like.ecosystem} ${folder}`) ?? [];
-  const summaryOf = rememberedLately(summarise, REMEMBERED_LOCKS);
+  const summaries = new Recent<Locked, Source>(REMEMBERED_LOCKS);
   const locksIn = (folder: string, like: Source): Locked[] =>
-    filesIn(folder, like).flatMap((source) => (source.role === "lock" ? summaryOf(source) : []));
+    filesIn(folder, like).flatMap((source) =>
+      source.role === "lock" ? summaries.get(source, () => summarise(source)) : [],
+    );
 
   const memberTests = new Map(sources.map((source) => [source, lazy(() => memberTest(source))]));
   const rootOf = (source: Source, folder = dirname(source.path)): string => {
