@@ -20,11 +20,15 @@ const HEREDOC = /^\d?<<-?(["']?)([\w.-]+)\1$/;
 const WORD = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|\S)+/g;
 const MAX_VALUE = 65_536;
 
+const NAME = /^(?:docker|container)file(?:[._-].+)?$|[._-](?:docker|container)file$/i;
+/** Pages, code, pictures and archives that are about Dockerfiles, such as a manual's Containerfile.5.gz. */
+const OTHER_KIND =
+  /\.(?:dockerignore|mdx?|rst|adoc|html|css|json|ya?ml|[cm]?[jt]sx?|map|py[cio]?|go|rs|rb|java|kt|cs|c|h|lua|vim|elc?|scm|snap|class|jar|so|dll|wasm|png|jpe?g|gif|webp|svg|ico|pdf|gz|bz2|xz|zst|zip|tar|tgz)$/i;
+
 export const dockerfile: Format = {
   name: "dockerfile",
   role: "list",
-  fileName:
-    /^(?:docker|container)file(?:[._-](?!(?:.*\.)?(?:dockerignore|md|rst|html|json|ya?ml|[cm]?[jt]sx?|py|go|rs|rb|snap)$).+)?$|[._-](?:docker|container)file$/i,
+  fileName: { test: (name) => NAME.test(name) && !OTHER_KIND.test(name) },
   endings: ["Dockerfile", "Dockerfile*", "Containerfile", "Containerfile*"],
   mark: MENTIONS_MANAGER,
   read: (text) => ({ ...NOTHING, scripts: scriptsOf(instructionsIn(text)) }),
