@@ -73,11 +73,13 @@ function clonesIn(folder: string, { sources, failedChecks }: Survey): string[] {
 async function findingsIn(
   revision: Revision,
   wanted: ReadonlySet<string>,
-  { where, options, answers }: Scan,
+  { paths, where, options, answers }: Scan,
 ): Promise<ReportFinding[]> {
   const index = new GitIndex(revision.root, where.env, { revision, wanted });
-  const whole = { path: revision.root, policy: undefined, isExcluded: (): boolean => false };
-  const { sources, failedChecks, problems } = await surveyIndex(index, [whole], where, options);
+  // A bill of materials of any name is read only if it is named.
+  const named = paths.map((path) => resolve(where.cwd, path)).filter((path) => wanted.has(path));
+  const trees = [revision.root, ...named].map((path) => ({ path, policy: undefined, isExcluded: () => false }));
+  const { sources, failedChecks, problems } = await surveyIndex(index, trees, where, options);
   for (const { path, message } of problems)
     options.warn(
       `${displayPath(path, where.cwd)} in ${revision.name}: ${message}. What could not be read there counts as new.`,

@@ -5,7 +5,7 @@ import { takeInventory } from "../../supplychain/inventory/scan.ts";
 import type { Inventory } from "../../supplychain/inventory/types.ts";
 import { installedPromptFolders } from "./agent-files.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
-import { redacted } from "./survey.ts";
+import { combined } from "./survey.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
 
@@ -27,8 +27,7 @@ export async function surveyOnlyInstructions(
   const all = [...files.map(({ path }) => path), ...walk.setAside, ...others];
   const found = await surveyInstructions(all, where, { level: "error" });
   const unlisted = [walk, ...installed].flatMap((each) => each.problems).filter(({ path }) => isFolder(path));
-  const problems = [...unlisted, ...found.problems];
-  return redacted({ ...found, problems, ignored: walk.ignored, policies: policiesOf(trees) });
+  return { ...combined([{ problems: unlisted }, found]), ignored: walk.ignored, policies: policiesOf(trees) };
 }
 
 /** Finds the user's installed skills and commands. Gemini CLI keeps its commands as TOML. */

@@ -14,6 +14,7 @@ import { isWithin, landingPath, upwards } from "../../platform/paths.ts";
 import { indicatorNames } from "../../supplychain/advisories/catalog.ts";
 import { inventoryOfFiles, isInstallRecord } from "../../supplychain/inventory/files.ts";
 import { endsInAny, FORMATS, formatOf } from "../../supplychain/inventory/formats.ts";
+import { includedPath } from "../../supplychain/inventory/includes.ts";
 import type { Source } from "../../supplychain/inventory/types.ts";
 import { readMcpConfigs } from "../../supplychain/mcp/config.ts";
 import { isMcpConfig } from "../../supplychain/mcp/locations.ts";
@@ -22,7 +23,7 @@ import { indicatorsAmong, knownIndicators } from "../checks/indicators.ts";
 import { surveyStagedAutorun } from "./autorun.ts";
 import { GitIndex, policyAt } from "./git-files.ts";
 import { surveyInstructions } from "./instructions.ts";
-import { redacted, surveyServers } from "./survey.ts";
+import { combined, surveyServers } from "./survey.ts";
 import { policiesOf } from "./trees.ts";
 import type { Survey, SurveyOptions } from "./types.ts";
 
@@ -71,12 +72,8 @@ export async function surveyIndex(
   });
   const { configs = [], listings = [], prose = [] } = byKind;
   // Any JSON file that is named may be a bill of materials.
-  listings.push(...trees.flatMap(({ path }) => (path.endsWith(".json") && !known.includes(path) ? path : [])));
-  const touched = new Set(listings.filter(isTouched));
-  const read = listings.filter(neededFor(touched, index.root, [...index.changed]));
-  index.prefetch(read);
-  const { sources, problems } = inventoryOfFiles(read, index.read, index.root);
-  const counted = withRelatives(touched, sources, isTouched, read);
+  const named = trees.flatMap(({ path }) => (path.endsWith(".json") && !known.includes(path) ? path : []));
+  const listed = surveyListings([...listings, ...named], index, (path) => treesAround(path).length > 0);
   // One at a time, or two that are linked on the disk would be taken for the same.
   const servers = configs.filter(isTouched).flatMap((path) => readMcpConfigs([path], index.read));
   const mcp = await surveyServers(servers, where, settings);
@@ -93,23 +90,31 @@ export async function surveyIndex(
     (path) => watched.has(basename(path)) && isTouched(path) && !isIgnored(path),
   );
   const unfollowed = isComplete ? [] : [{ path: index.root, message: "too many links to folders to follow them all" }];
-  const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
-  const repinned = sources
-    .filter(({ path }) => !counted.has(path) && treesAround(path).length > 0)
-    .flatMap((source) => repinnedIn(source, index));
-  const unread = problems.filter(({ path }) => counted.has(path));
-  return redacted({
-    sources: [...listed, ...repinned, ...mcp.sources, ...content.sources, ...autorun.sources],
-    failedChecks: [
-      ...mcp.failedChecks,
-      ...content.failedChecks,
-      ...autorun.failedChecks,
-      ...indicatorsAmong(spotted, indicators),
-    ],
-    problems: [...unread, ...mcp.problems, ...content.problems, ...unfollowed],
+  const failedChecks = indicatorsAmong(spotted, indicators);
+  return {
+    ...combined([listed, mcp, content, autorun, { failedChecks, problems: unfollowed }]),
     ignored: ignored.filter(isTouched),
     policies: policiesOf(trees),
-  });
+  };
+}
+
+/** The packages that a commit brings in: those of the dependency files that it changes in scope, and of their relatives. */
+function surveyListings(
+  listings: readonly string[],
+  index: GitIndex,
+  isInScope: (path: string) => boolean,
+): Pick<Survey, "sources" | "problems"> {
+  const isTouched = (path: string): boolean => isInScope(path) && index.isChanged(path);
+  const touched = new Set(listings.filter(isTouched));
+  const read = listings.filter(neededFor(touched, index.root, [...index.changed]));
+  index.prefetch(read);
+  const { sources, problems } = inventoryOfFiles(read, index.read, index.root);
+  const counted = withRelatives(touched, sources, isTouched, read);
+  const listed = sources.filter(({ path, role }) => counted.has(path) || role === "installed");
+  const repinned = sources
+    .filter(({ path }) => !counted.has(path) && isInScope(path))
+    .flatMap((source) => repinnedIn(source, index));
+  return { sources: [...listed, ...repinned], problems: problems.filter(({ path }) => counted.has(path)) };
 }
 
 /** The paths that were named, or else the whole repository, each with the policy that applies to it. */
@@ -204,10 +209,7 @@ function withRelatives(
   read: readonly string[],
 ): Set<string> {
   const includesOf = new Map(
-    sources.map(({ path, includes = [] }) => [
-      path,
-      includes.map((name) => resolve(dirname(path), name.replaceAll("\\", "/"))),
-    ]),
+    sources.map(({ path, includes = [] }) => [path, includes.map((name) => includedPath(name, path))]),
   );
   const counted = new Set([...touched, ...[...includesOf.values()].flat().filter(isTouched)]);
   const locks = Map.groupBy(

@@ -28,7 +28,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const venvs = isDefault && !onlyMcp ? findVenvs(home, env, cwd) : { folders: [], problems: [] };
   const { files = [], walked = [] } = Object.groupBy(trees, ({ isFile }) => (onlyMcp && isFile ? "files" : "walked"));
   const machine = isMachine ? (await import("./machine/installs.ts")).machineScope(where) : undefined;
-  const cached = isMachine ? (await import("./machine/caches.ts")).surveyCaches(where) : { sources: [], problems: [] };
+  const cached = isMachine ? (await import("./machine/caches.ts")).surveyCaches(where) : {};
   const indicators = knownIndicators(catalog, options.teamRecords);
   const inventory = takeInventory({
     ...machine,
@@ -36,7 +36,9 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
     trees: onlyMcp && isDefault ? [] : walked,
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) =>
-      isMcpConfig(path, name) || (readsInstructions && (isInstructionFile(path, name) || isAutorunFile(path, name))),
+      isMcpConfig(path, name) ||
+      (readsInstructions && isInstructionFile(path, name)) ||
+      (!onlyMcp && isAutorunFile(path, name)),
     onFolder: (folder) => {
       if (isHistory) visited.push(folder);
       options.onFolder(folder);
@@ -51,58 +53,51 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const { ignored = [], near = [] } = Object.groupBy(isDefault ? projectMcpConfigs(cwd) : [], (path) =>
     isIgnored(path) ? "ignored" : "near",
   );
-  const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
-  const prose = inventory.setAside.filter((path) => isInstructionFile(path, basename(path)));
-  const aside = inventory.setAside.filter((path) => isMcpConfig(path, basename(path)));
-  const inherited =
-    readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : [];
-  const content = await surveyInstructions([...prose, ...inherited], where, { level: "warning" });
+  const prose = [
+    ...inventory.setAside.filter((path) => isInstructionFile(path, basename(path))),
+    ...(readsInstructions && isDefault ? inheritedInstructions(where).filter((path) => !isIgnored(path)) : []),
+  ];
+  const content = await surveyInstructions(prose, where, { level: "warning" });
   const starters = [
-    ...autorunFilesAmong(
-      readsInstructions ? [...inventory.setAside, ...inventory.sources.map(({ path }) => path)] : [],
-    ),
-    ...(readsInstructions && isDefault ? inheritedAutorunFiles(where).filter(({ path }) => !isIgnored(path)) : []),
+    ...(onlyMcp ? [] : autorunFilesAmong([...inventory.setAside, ...inventory.files])),
+    ...(isDefault && !onlyMcp ? inheritedAutorunFiles(where).filter(({ path }) => !isIgnored(path)) : []),
   ];
   const autorun = await surveyAutorun(starters, { ...where, settings });
+  const aside = inventory.setAside.filter((path) => isMcpConfig(path, basename(path)));
+  const hosts = isDefault ? [...userMcpConfigs(home, env), ...profileConfigs(home)] : [];
   const plugins = isDefault ? pluginConfigs(where) : { paths: [], problems: [] };
   const named = [...files.map(({ path }) => path), ...aside, ...near, ...hosts, ...plugins.paths];
   const configs = readMcpConfigs([...named, ...named.flatMap(configsNamedIn).filter((path) => !isIgnored(path))]);
   const mcp = await surveyServers(configs, where, settings);
 
   // Without its packages, only a folder that could not be listed can hide a config.
-  const unread = inventory.problems.filter(({ path }) => !onlyMcp || isFolder(path));
-  const listed = onlyMcp ? [] : inventory.sources;
-  const known = new Set([...listed, ...unread].map(({ path }) => path));
+  const listed = onlyMcp
+    ? { sources: [], problems: inventory.problems.filter(({ path }) => isFolder(path)) }
+    : inventory;
+  const known = new Set([...listed.sources, ...listed.problems].map(({ path }) => path));
   const local = await surveyLocalServers(configs, where, settings, (path) => !known.has(path) && !isIgnored(path));
+  const failedChecks = [
+    ...indicatorsAmong(inventory.spotted, indicators),
+    ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, indicators) : []),
+  ];
   const skipped = new Set([...inventory.ignored, ...histories.flatMap((each) => each.ignored)]);
-  return redacted({
-    sources: [...listed, ...cached.sources, ...mcp.sources, ...local.sources, ...content.sources, ...autorun.sources],
-    failedChecks: [
-      ...mcp.failedChecks,
-      ...content.failedChecks,
-      ...autorun.failedChecks,
-      ...indicatorsAmong(inventory.spotted, indicators),
-      ...((isDefault && !onlyMcp) || isMachine ? indicatorsOnHost(where, indicators) : []),
-    ],
-    problems: [
-      ...unread,
-      ...venvs.problems,
-      ...cached.problems,
-      ...plugins.problems,
-      ...mcp.problems,
-      ...local.problems,
-      ...content.problems,
-      ...gaps,
-    ],
+  return {
+    ...combined([listed, venvs, cached, plugins, mcp, local, content, autorun, { failedChecks, problems: gaps }]),
     ignored: onlyMcp && isDefault ? ignored : [...skipped],
     histories,
     policies: policiesOf(trees),
-  });
+  };
 }
 
-/** The survey with its problems redacted, since a parser's complaint may quote the file. */
-export function redacted(found: Survey): Survey {
-  return { ...found, problems: found.problems.map(({ path, message }) => ({ path, message: redact(message) })) };
+/** The parts of a survey as one. Problems are redacted, since a parser's complaint may quote the file. */
+export function combined(parts: readonly Partial<PartialSurvey>[]): PartialSurvey {
+  return {
+    sources: parts.flatMap(({ sources = [] }) => sources),
+    failedChecks: parts.flatMap(({ failedChecks = [] }) => failedChecks),
+    problems: parts
+      .flatMap(({ problems = [] }) => problems)
+      .map(({ path, message }) => ({ path, message: redact(message) })),
+  };
 }
 
 /** Lists the dependencies of the servers that start from a folder on this machine, from the files that are wanted. */

@@ -25,7 +25,7 @@ export interface ScanScope {
   readonly onlyMcp?: boolean;
   /** Leave out all but agent instruction files. */
   readonly onlyInstructions?: boolean;
-  /** Read agent instruction files and the commands that start by themselves too, for warnings. */
+  /** Read agent instruction files too, for warnings. */
   readonly readsInstructions?: boolean;
   /** Read git's index, not the disk. */
   readonly isStaged?: boolean | undefined;

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { causeOf, FormatError, isMissing, noting, quietly } from "../../platform/errors.ts";
+import { basename, dirname, join } from "node:path";
+import { causeOf, isMissing, noting, quietly } from "../../platform/errors.ts";
 import { MIB, readText, readTextIfPresent } from "../../platform/read.ts";
 import { Recent } from "../../platform/recent.ts";
 import { requirements } from "../ecosystems/pypi/formats/requirements.ts";
@@ -8,7 +8,8 @@ import { readDistribution } from "../ecosystems/pypi/installed.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
 import { Shelf } from "./_shelf.ts";
-import { formatOf, NAMED_REQUIREMENTS, readSource } from "./formats.ts";
+import { readSource } from "./formats.ts";
+import { includedFormat, includedPath } from "./includes.ts";
 import { reconcile } from "./reconcile.ts";
 import { NOTHING, problemsOf, saysNothing } from "./soundness.ts";
 import type { Format, InstalledPackage, Inventory, Problem, RelatedReader, Source } from "./types.ts";
@@ -18,6 +19,13 @@ const MAX_FILE_BYTES = 128 * MIB;
 
 /** Reads a file from somewhere other than the disk. It throws if there is no such file. */
 export type FileReader = typeof readText;
+
+/** A file to read, and the one that includes it. */
+interface Wanted {
+  readonly path: string;
+  readonly format: Format;
+  readonly includer?: Source;
+}
 
 /** Gathers what a scan reads, each real file once, and turns every failure into a named problem. */
 export class Collector {
@@ -63,51 +71,65 @@ export class Collector {
 
   /** Reads a dependency file and all that it includes. */
   file(path: string, format: Format): void {
-    const queue = [{ path, format, from: "", isGuess: false }];
+    const queue: Wanted[] = [{ path, format }];
     for (const next of queue) {
       try {
-        const text = this.#textOf(next.path, next.format, next.isGuess);
-        if (text === undefined) continue;
-        // By folder and name, since a linked file's includes are relative to the link.
-        const identity = this.#read ? next.path : join(realpathSync.native(dirname(next.path)), basename(next.path));
-        if (!this.isNew(identity)) continue;
-        const content = text();
-        const source = readSource(next.format, next.path, content, this.#related);
-        // What passed for prose is read again, strictly, if a `-r` names it.
-        if (saysNothing(source) && (next.format === requirements || next.format.mark)) this.#seen.delete(identity);
-        else if (!source.isShipped)
-          this.#sources.push(this.#shelf.keep(source, content.length, this.#readerOf(next.path, next.format)));
-        for (const include of source.includes ?? []) {
-          const target = this.attempt(next.path, () => includedPath(include, next.path));
-          const isGuess = source.guessesIncludes ?? false;
-          if (target)
-            queue.push({
-              path: target,
-              format: isGuess ? guessedFormat(target) : NAMED_REQUIREMENTS,
-              from: next.path,
-              isGuess,
-            });
-        }
+        const source = this.#take(next);
+        for (const included of source ? this.#includedBy(source) : []) queue.push(included);
       } catch (error) {
-        this.problem(next.path, causeOf(error) + (next.from ? ` (${includerOf(next.from)} includes it)` : ""));
+        this.problem(next.path, causeOf(error) + whyWanted(next));
       }
     }
   }
 
+  /** Reads one file, unless it was read before or is passed over. */
+  #take(wanted: Wanted): Source | undefined {
+    const { path, format } = wanted;
+    const text = this.#textOf(wanted);
+    if (text === undefined) return undefined;
+    // By folder and name, since a linked file's includes are relative to the link.
+    const identity = this.#read ? path : join(realpathSync.native(dirname(path)), basename(path));
+    if (!this.isNew(identity)) return undefined;
+    const content = text();
+    const source = readSource(format, path, content, this.#related);
+    // What passed for prose is read again, strictly, if a `-r` names it.
+    if (saysNothing(source) && (format === requirements || format.mark)) this.#seen.delete(identity);
+    else if (!source.isShipped)
+      this.#sources.push(this.#shelf.keep(source, content.length, this.#readerOf(path, format)));
+    return source;
+  }
+
+  #includedBy(includer: Source): Wanted[] {
+    return (includer.includes ?? []).flatMap((name) => {
+      if (/^\w{2,}:\/\//.test(name)) {
+        this.problem(includer.path, "includes a URL, which a scan does not fetch");
+        return [];
+      }
+      const path = includedPath(name, includer.path);
+      return { path, format: includedFormat(path, includer), includer };
+    });
+  }
+
+  /** A method of its own, so that the result closes over nothing that was read. */
   #readerOf(path: string, format: Format): () => Source {
     return () => readSource(format, path, (this.#read ?? readText)(path, MAX_FILE_BYTES), this.#related);
   }
 
-  /** How to get a file's text. One that only may list packages is looked at first, and is no problem if that fails. */
-  #textOf(path: string, { name, role, ecosystem, mark }: Format, isGuess: boolean): (() => string) | undefined {
+  /** How to get a file's text. One that only may list packages, or may be absent, is looked at first, and is no problem if that fails. */
+  #textOf(wanted: Wanted): (() => string) | undefined {
+    const { path, format, includer } = wanted;
+    const { name, role, ecosystem, mark } = format;
     const read = (): string => (this.#read ?? readText)(path, MAX_FILE_BYTES);
-    if (!mark && !isGuess) return read;
+    if (!mark && !includer?.includesAre) return read;
     try {
       const text = read();
       return (mark?.test(text) ?? true) ? () => text : undefined;
     } catch (error) {
-      const unread = [`all of it: ${causeOf(error)}${isGuess ? " (a setup.py seems to read it)" : ""}`];
-      if (isGuess || !isMissing(error)) this.#sources.push({ ...NOTHING, path, format: name, role, ecosystem, unread });
+      // Git's index gives no code for a missing file.
+      if (includer?.includesAre === "optional" && !this.#read && !isMissing(error)) throw error;
+      const unread = [`all of it: ${causeOf(error)}${whyWanted(wanted)}`];
+      if (includer || !isMissing(error))
+        this.#sources.push({ ...NOTHING, path, format: name, role, ecosystem, unread });
       return undefined;
     }
   }
@@ -143,6 +165,7 @@ export class Collector {
     }
     return {
       sources: reconcile(all),
+      files: this.#sources.map(({ path }) => path),
       problems: this.#problems,
       ignored: this.ignored,
       setAside: this.setAside,
@@ -151,22 +174,10 @@ export class Collector {
   }
 }
 
-/** A file that only seems to be included is no problem if it turns out to be something else. */
-function guessedFormat(path: string): Format {
-  const read: Format["read"] = (...args) => {
-    const { problems = [], ...listing } = NAMED_REQUIREMENTS.read(...args);
-    return { ...listing, unread: problems, guessesIncludes: true };
-  };
-  return formatOf(path) ?? { ...NAMED_REQUIREMENTS, read };
-}
-
-function includerOf(path: string): string {
-  return /\.(?:toml|cfg|py|ya?ml)$/.test(path) ? basename(path) : "a requirements file";
-}
-
-function includedPath(include: string, from: string): string {
-  if (/^\w{2,}:\/\//.test(include)) throw new FormatError("includes a URL, which a scan does not fetch");
-  return resolve(dirname(from), include.replaceAll("\\", "/"));
+function whyWanted({ includer }: Wanted): string {
+  if (!includer) return "";
+  if (includer.includesAre === "guessed") return " (a setup.py seems to read it)";
+  return ` (${/\.(?:toml|cfg|py|ya?ml)$/.test(includer.path) ? basename(includer.path) : "a requirements file"} includes it)`;
 }
 
 function installedSource(path: string, ecosystem: Ecosystem, packages: readonly InstalledPackage[]): Source {

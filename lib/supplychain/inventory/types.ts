@@ -52,8 +52,8 @@ export interface Listing {
   readonly lacks?: readonly string[];
   /** Requirements files that this one pulls in. */
   readonly includes?: readonly string[];
-  /** The includes are inferred from code, so one that is not there is no fault of the file. */
-  readonly guessesIncludes?: boolean;
+  /** Why one that is not there is no fault of the file: they are inferred from code, or its tool goes on without them. */
+  readonly includesAre?: "guessed" | "optional";
   /** Its commands. `readSource` adds what they install to the entries. */
   readonly scripts?: readonly Script[] | undefined;
   /** The project that a manifest describes. */
@@ -113,6 +113,8 @@ export interface Problem {
 /** What a scan read, and what it could not. All paths are absolute. */
 export interface Inventory {
   readonly sources: Source[];
+  /** Every dependency file that was read, even a manifest that its lockfile settles, and which so is no source. */
+  readonly files: string[];
   readonly problems: Problem[];
   readonly ignored: string[];
   readonly setAside: string[];

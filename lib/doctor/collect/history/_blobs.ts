@@ -1,92 +1,102 @@
-import { dirname, resolve } from "node:path";
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
 import { formatOf, NAMED_REQUIREMENTS, readSource } from "../../../supplychain/inventory/formats.ts";
-import { possibleSbom } from "../../../supplychain/inventory/mixed/sbom.ts";
-import { unreadKinds } from "../../../supplychain/inventory/mixed/unread-kinds.ts";
-import type { Entry, Problem, RelatedReader } from "../../../supplychain/inventory/types.ts";
+import { includedFormat, includedPath } from "../../../supplychain/inventory/includes.ts";
+import type { Entry, Format, Problem, RelatedReader, Source } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import { type Commit, isRelated, type Revisions } from "./_log.ts";
 import { type Revision, readsRelated, replay } from "./_related.ts";
 import { BlobTexts } from "./_texts.ts";
 
+/** A repository's past, with the revisions of every file that a format reads or takes versions from. */
+export interface Past {
+  readonly git: Git;
+  readonly commits: readonly Commit[];
+  readonly everyFile: ReadonlyMap<string, Revisions>;
+}
+
+type Progress = (done: number, all: number) => void;
+
 /** The registry packages in every revision. To save memory, each is kept once, and a revision is a list of positions. */
 export class BlobPackages {
   readonly packages: Package[] = [];
   readonly problems: Problem[] = [];
-  /** The requirements files that any revision includes. */
-  readonly included = new Set<string>();
+  /** How to read the files that the user names or any revision includes, whatever they are called. */
+  readonly named = new Map<string, Format>();
   /** Each file's revisions, by the keys that {@link packagesIn} takes. */
   readonly files = new Map<string, Revisions>();
-  /** Why a file was not read, by its path. */
+  /** Why a file, or a part of it, was not read, by its path. */
   readonly unread = new Map<string, string>();
   readonly #positions = new Map<string, number>();
-  readonly #byBlob = new Map<string, Uint32Array>();
+  readonly #byKey = new Map<string, Uint32Array>();
   readonly #projects = new Set<string>();
-
   readonly #readBlobs = new Set<string>();
   readonly #seen = new Set<string>();
+  readonly #complaints = new Set<string>();
+  readonly #past: Past;
+  readonly #onProgress: Progress;
+  #expected = 0;
 
-  /**
-   * Reads each distinct blob of `files` once, or once for each state of its related files, which are among `everyFile`.
-   * A file with no format's name is one that the user names, or another file includes.
-   */
-  add(
-    git: Git,
-    files: ReadonlyMap<string, Revisions>,
-    everyFile: ReadonlyMap<string, Revisions>,
-    commits: readonly Commit[],
-    onProgress: (done: number, all: number) => void,
-  ): void {
-    const dependent = new Set(files.keys().filter(readsRelated));
-    const context = new Map(
-      dependent.size === 0 ? [] : [...everyFile].filter(([path]) => dependent.has(path) || isRelated(path)),
-    );
-    const alone = new Map(
-      blobsOf([...files].filter(([path]) => !dependent.has(path))).map((each) => [each.blob, each]),
-    );
-    const inOrder = blobsOf([...context]).sort((a, b) => a.position - b.position);
-    const texts = new BlobTexts(git, [...alone.keys(), ...inOrder.map(({ blob }) => blob)]);
-    const all = this.#seen.size + new Set(blobsOf([...files]).map(({ blob }) => blob)).size;
+  constructor(past: Past, onProgress: Progress) {
+    this.#past = past;
+    this.#onProgress = onProgress;
+  }
 
-    const attempt = ({ blob, path, position }: Revision, read: () => readonly string[]): void => {
-      const isNew = this.#seen.size < this.#seen.add(blob).size;
-      const complain = (message: string): void => {
-        if (isNew) this.problems.push({ path, message: `in ${commits[position]?.id.slice(0, 10)}: ${message}` });
-      };
-      try {
-        read().forEach(complain);
-      } catch (error) {
-        // A file that only may list packages need not be text.
-        if (formatOf(path)?.mark) this.unread.set(path, causeOf(error));
-        else complain(causeOf(error));
-      }
-      if (isNew) onProgress(this.#seen.size, all);
+  add(files: ReadonlyMap<string, Revisions>): void {
+    this.#expected = this.#seen.size + new Set(blobsOf([...files]).map(({ blob }) => blob)).size;
+    this.#addIndependent([...files].filter(([path]) => !readsRelated(path)));
+    this.#addDependent(new Set(files.keys().filter(readsRelated)));
+    this.#past.git.forget();
+  }
+
+  /** Reads each blob once for each path that has it, since a name decides its format and what its includes mean. */
+  #addIndependent(files: readonly (readonly [string, Revisions])[]): void {
+    const { git, everyFile } = this.#past;
+    // A lockfile says the same everywhere, and is too large to read again for each copy.
+    const keyOf = (path: string, blob: string): string => {
+      const { role, name } = this.#formatOf(path);
+      return `${blob} ${role === "lock" ? name : path}`;
     };
+    for (const [path, revisions] of files)
+      this.files.set(path, new Map([...revisions].map(([position, blob]) => [position, blob && keyOf(path, blob)])));
+    const distinct = new Map(blobsOf(files).map((each) => [keyOf(each.path, each.blob), each]));
+    const byBlob = Map.groupBy(distinct, ([, { blob }]) => blob);
+    const texts = new BlobTexts(git, [...byBlob.keys()]);
     // These files ask only whether another is there.
     const ifEver: RelatedReader = (other) => (everyFile.has(other) ? "" : undefined);
-    for (const each of alone.values()) attempt(each, () => this.#read(each.blob, each, texts.once(each.blob), ifEver));
-    const replayed = replay(dependent, context, commits, (reading) => {
-      const { blob, path, position, blobOf } = reading;
-      const key = `${position} ${path}`;
+    for (const [blob, copies] of byBlob)
+      for (const [key, revision] of copies) this.#read(key, revision, () => texts.once(blob), ifEver);
+  }
+
+  /** Reads each file once for each state of its related files. */
+  #addDependent(paths: ReadonlySet<string>): void {
+    if (paths.size === 0) return;
+    const { git, commits, everyFile } = this.#past;
+    const context = new Map([...everyFile].filter(([path]) => paths.has(path) || isRelated(path)));
+    const inOrder = blobsOf([...context]).sort((a, b) => a.position - b.position);
+    const texts = new BlobTexts(
+      git,
+      inOrder.map(({ blob }) => blob),
+    );
+    const replayed = replay(paths, context, commits, (reading) => {
+      const key = `${reading.position} ${reading.path}`;
       const related: RelatedReader = (other) => {
-        const found = blobOf(other);
+        const found = reading.blobOf(other);
         return found && texts.kept(found);
       };
-      attempt(reading, () => this.#read(key, reading, texts.kept(blob), related));
+      this.#read(key, reading, () => texts.kept(reading.blob), related);
       return key;
     });
-    git.forget();
-    for (const [path, revisions] of [...files, ...replayed]) this.files.set(path, revisions);
+    for (const [path, revisions] of replayed) this.files.set(path, revisions);
   }
 
   get revisions(): number {
     return this.#readBlobs.size;
   }
 
-  packagesIn(blob: string): Uint32Array {
-    return this.#byBlob.get(blob) ?? new Uint32Array();
+  packagesIn(key: string): Uint32Array {
+    return this.#byKey.get(key) ?? new Uint32Array();
   }
 
   /** Whether a package is one of the repository's own projects, which a manifest then means instead of the registry's. */
@@ -94,21 +104,43 @@ export class BlobPackages {
     return this.#projects.has(nameKey(subject));
   }
 
-  #read(key: string, { blob, path }: Revision, text: string, related: RelatedReader): readonly string[] {
-    const format = formatOf(path) ?? (path.endsWith(".json") ? possibleSbom : NAMED_REQUIREMENTS);
-    if (text.trim() === "" || format.mark?.test(text) === false) return [];
-    const { entries, project, problems = [], includes = [], unread = [] } = readSource(format, path, text, related);
-    if (format === unreadKinds) for (const why of unread) this.unread.set(path, why);
-    for (const name of includes) this.included.add(resolve(dirname(path), name.replaceAll("\\", "/")));
-    if (project?.name && format.ecosystem)
-      this.#projects.add(nameKey({ ecosystem: format.ecosystem, name: project.name }));
+  #formatOf(path: string): Format {
+    return formatOf(path) ?? this.named.get(path) ?? NAMED_REQUIREMENTS;
+  }
+
+  #read(key: string, { blob, path, position }: Revision, textOf: () => string, related: RelatedReader): void {
+    const format = this.#formatOf(path);
+    const complain = (message: string): void => {
+      if (addsTo(this.#complaints, `${blob} ${message}`))
+        this.problems.push({ path, message: `in ${this.#past.commits[position]?.id.slice(0, 10)}: ${message}` });
+    };
+    try {
+      const text = textOf();
+      if (text.trim() !== "" && format.mark?.test(text) !== false) {
+        const source = readSource(format, path, text, related);
+        this.#keep(key, source);
+        this.#readBlobs.add(blob);
+        source.problems?.forEach(complain);
+      }
+    } catch (error) {
+      // A file that only may list packages need not be text.
+      if (format.mark) this.unread.set(path, causeOf(error));
+      else complain(causeOf(error));
+    }
+    if (addsTo(this.#seen, blob)) this.#onProgress(this.#seen.size, this.#expected);
+  }
+
+  #keep(key: string, source: Source): void {
+    const { path, ecosystem, entries, project, includes = [], unread = [] } = source;
+    for (const why of unread) this.unread.set(path, why);
+    for (const included of includes.map((name) => includedPath(name, path)))
+      if (this.named.get(included) !== NAMED_REQUIREMENTS) this.named.set(included, includedFormat(included, source));
+    if (project?.name && ecosystem) this.#projects.add(nameKey({ ecosystem, name: project.name }));
     const registry = entries.filter(({ origin }) => origin === "registry");
-    this.#readBlobs.add(blob);
-    this.#byBlob.set(
+    this.#byKey.set(
       key,
       Uint32Array.from(registry, (entry) => this.#positionOf(entry)),
     );
-    return problems;
   }
 
   #positionOf({ ecosystem, name, version, origin }: Entry): number {
@@ -120,6 +152,11 @@ export class BlobPackages {
     this.#positions.set(own.key, this.packages.length);
     return this.packages.push(own) - 1;
   }
+}
+
+/** Adds a value, and tells whether it is new. */
+function addsTo(set: Set<string>, value: string): boolean {
+  return set.size < set.add(value).size;
 }
 
 function blobsOf(files: readonly (readonly [string, Revisions])[]): Revision[] {

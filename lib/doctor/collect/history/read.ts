@@ -5,12 +5,13 @@ import { causeOf, failingAs, UsageError } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
 import { isPresent, isWithin, landingPath, repositoryRoot, upwards } from "../../../platform/paths.ts";
 import { formatOf } from "../../../supplychain/inventory/formats.ts";
+import { possibleSbom } from "../../../supplychain/inventory/mixed/sbom.ts";
 import type { Problem } from "../../../supplychain/inventory/types.ts";
 import type { Package } from "../../../supplychain/package.ts";
 import type { PinnedPeriod } from "../../types.ts";
 import type { Tree } from "../trees.ts";
-import { BlobPackages } from "./_blobs.ts";
-import { commitsOf, isBinaryLockfile, revisionsOf, stashesOf } from "./_log.ts";
+import { BlobPackages, type Past } from "./_blobs.ts";
+import { type Commit, commitsOf, isBinaryLockfile, type Revisions, revisionsOf, stashesOf } from "./_log.ts";
 import { windowsOf } from "./_windows.ts";
 
 export interface History {
@@ -38,8 +39,15 @@ interface HistoryRequest {
 
 const MAX_PROBLEMS = 20;
 
-/** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
-function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
+/** A repository that is open for reading. Its paths are spelled through the same links as the folder that was asked for. */
+interface Repository extends Past {
+  readonly root: string;
+  /** The revisions of these files, whatever they are called. */
+  readonly revisionsOfNamed: (paths: readonly string[]) => Map<string, Revisions>;
+}
+
+/** Throws a UsageError outside a repository. */
+function repositoryAt(folder: string, env: Env): Repository {
   const isBare = isBareRepository(folder);
   // Only a repository that is named so is read as a bare one.
   const git = new Git(folder, isBare ? { ...env, GIT_DIR: folder } : env);
@@ -49,11 +57,27 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
   const root = isBare ? real : attempt(() => resolve(real, git.line("rev-parse", "--show-cdup")));
   const stashes = stashesOf(git);
   const commits = attempt(() => commitsOf(git, stashes));
+  const list = (named?: readonly string[]): Map<string, Revisions> => {
+    if (commits.length === 0 || named?.length === 0) return new Map();
+    const files = [...attempt(() => revisionsOf(git, root, commits, stashes, named))];
+    const wanted = files.filter(([file]) => named?.includes(file) ?? true);
+    return new Map(wanted.map(([file, revisions]) => [join(folder, relative(real, file)), revisions]));
+  };
+  return {
+    git,
+    root,
+    commits,
+    everyFile: list(),
+    revisionsOfNamed: (paths) => list(paths.map((file) => join(real, relative(folder, file)))),
+  };
+}
+
+/** Reads every revision of the dependency files under a path. Throws a UsageError outside a repository. */
+function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryRequest): History {
+  const repository = repositoryAt(folder, env);
+  const { git, root, commits, everyFile } = repository;
   const isExcluded = (file: string): boolean => isIgnored?.(file) ?? false;
-  const everyFile = [...attempt(() => (commits.length > 0 ? revisionsOf(git, root, commits, stashes) : []))].map(
-    ([file, revisions]) => [join(folder, relative(real, file)), revisions] as const,
-  );
-  const within = everyFile.filter(([file]) => isWithin(file, path) && (formatOf(file) || isBinaryLockfile(file)));
+  const within = [...everyFile].filter(([file]) => isWithin(file, path) && (formatOf(file) || isBinaryLockfile(file)));
   const {
     ignored = [],
     binary = [],
@@ -62,19 +86,16 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     if (upwards(file).some(isExcluded)) return "ignored";
     return isBinaryLockfile(file) ? "binary" : "kept";
   });
-  const contents = new BlobPackages();
+  const contents = new BlobPackages(repository, onProgress);
   // What those files include has any name, and so has a bill of materials that is named, so git is asked again.
-  if (path !== folder && path.endsWith(".json")) contents.included.add(path);
-  let files = [...kept];
+  if (path !== folder && path.endsWith(".json")) contents.named.set(path, possibleSbom);
+  const isStillToRead = (file: string): boolean =>
+    !contents.files.has(file) && isWithin(file, folder) && !formatOf(file) && !upwards(file).some(isExcluded);
+  let files = new Map(kept);
   do {
-    contents.add(git, new Map(files), new Map(everyFile), commits, onProgress);
-    const named = [...contents.included.difference(contents.files)]
-      .filter((file) => isWithin(file, folder) && !formatOf(file) && !upwards(file).some(isExcluded))
-      .map((file) => join(real, relative(folder, file)));
-    files = [...(named.length > 0 ? attempt(() => revisionsOf(git, root, commits, stashes, named)) : [])]
-      .filter(([file]) => named.includes(file))
-      .map(([file, revisions]) => [join(folder, relative(real, file)), revisions] as const);
-  } while (files.length > 0);
+    contents.add(files);
+    files = repository.revisionsOfNamed([...contents.named.keys()].filter(isStillToRead));
+  } while (files.size > 0);
 
   const unlisted = contents.problems.length - MAX_PROBLEMS;
   const gaps = [
@@ -94,29 +115,35 @@ function readHistory({ path, folder, env, isIgnored, onProgress }: HistoryReques
     ],
     unread: [...contents.unread].map(([file, why]) => ({ path: file, message: `${why} (in git's history)` })),
     ignored: ignored.flatMap(([file]) => [...upwards(file)].findLast(isExcluded) ?? []),
-    windowsFor(subjects) {
-      const wanted = new Set(subjects);
-      const found = new Map<Package, PinnedPeriod[]>();
-      for (const [file, revisions] of contents.files) {
-        const blobsWith = new Map<Package, Set<string>>();
-        for (const blob of new Set(revisions.values())) {
-          for (const position of blob ? contents.packagesIn(blob) : []) {
-            const subject = contents.packages[position];
-            if (blob && subject && wanted.has(subject))
-              blobsWith.set(subject, (blobsWith.get(subject) ?? new Set<string>()).add(blob));
-          }
-        }
-        for (const [subject, blobs] of blobsWith) {
-          if (formatOf(file)?.role === "manifest" && contents.isOwn(subject)) continue;
-          found.set(subject, [
-            ...(found.get(subject) ?? []),
-            ...windowsOf(file, commits, revisions, (blob) => blobs.has(blob)),
-          ]);
-        }
-      }
-      return found;
-    },
+    windowsFor: (subjects) => periodsOf(new Set(subjects), contents, commits),
   };
+}
+
+/** When each of the wanted packages was listed, in any file. */
+function periodsOf(
+  wanted: ReadonlySet<Package>,
+  contents: BlobPackages,
+  commits: readonly Commit[],
+): Map<Package, PinnedPeriod[]> {
+  const found = new Map<Package, PinnedPeriod[]>();
+  for (const [file, revisions] of contents.files) {
+    const keysWith = new Map<Package, Set<string>>();
+    for (const key of new Set(revisions.values().filter((each) => each !== null))) {
+      for (const position of contents.packagesIn(key)) {
+        const subject = contents.packages[position];
+        if (subject && wanted.has(subject))
+          keysWith.set(subject, (keysWith.get(subject) ?? new Set<string>()).add(key));
+      }
+    }
+    for (const [subject, keys] of keysWith) {
+      if (formatOf(file)?.role === "manifest" && contents.isOwn(subject)) continue;
+      found.set(subject, [
+        ...(found.get(subject) ?? []),
+        ...windowsOf(file, commits, revisions, (key) => keys.has(key)),
+      ]);
+    }
+  }
+  return found;
 }
 
 function isBareRepository(folder: string): boolean {

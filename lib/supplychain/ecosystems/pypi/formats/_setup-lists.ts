@@ -58,7 +58,7 @@ export function readSetupLists(text: string): Listing {
   return {
     entries: [...entries.values()].sort((a, b) => Number(a.key) - Number(b.key)),
     includes: [...includes],
-    guessesIncludes: true,
+    includesAre: "guessed",
     unread: unread.slice(0, 1).map((line) => `the requirements that line ${line} computes`),
     cut: isWhole ? undefined : "a bracket is never closed",
     lines: () => new Map([...entries.values()].map(({ key }) => [key, Number(key)])),

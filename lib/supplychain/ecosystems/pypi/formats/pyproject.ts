@@ -101,6 +101,7 @@ function listingOf(data: unknown, text: string): Listing {
   return {
     entries: [...entries, ...poetryTables.flatMap(tableEntries), ...pixiEntries(pixi)],
     includes: [setuptools.dynamic.dependencies, ...extras].flatMap(({ file }) => file),
+    includesAre: "optional",
     problems,
     lines: () => linesWithPixi(text),
     project: { name: file.project.name ?? poetry.name },

@@ -41,6 +41,7 @@ export const setupCfg: Format = {
     return {
       entries,
       includes,
+      includesAre: "optional",
       problems: problems.slice(0, 5),
       unread: unread.slice(0, 5),
       lines: () => new Map(entries.map(({ key }) => [key, Number(key)])),
