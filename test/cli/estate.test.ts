@@ -95,3 +95,11 @@ test("manuals, pictures and compiled code are no Dockerfiles", async () => {
   machine.write({ "Dockerfile.prod": "pip\0\0\0" });
   expect((await machine.hermes("doctor . --strict")).code).toBe(3);
 });
+
+test("history names a POM whose parent it does not follow", async () => {
+  const repository = await Repository.create();
+  const pom = (parent) => `<project><parent><groupId>g</groupId><artifactId>p</artifactId><relativePath>${parent}</relativePath></parent></project>`;
+  await repository.commit({ "a/pom.xml": pom("../base.xml"), "b/pom.xml": pom("../pom.xml") });
+  const { unread } = (await repository.hermes("doctor . --history --json")).json();
+  expect(unread).toMatchObject([{ path: "a/pom.xml", message: expect.stringContaining("base.xml") }]);
+});

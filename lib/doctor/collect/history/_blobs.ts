@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { causeOf } from "../../../platform/errors.ts";
 import type { Git } from "../../../platform/git.ts";
 import { nameKey } from "../../../supplychain/ecosystems/table.ts";
@@ -82,6 +83,8 @@ export class BlobPackages {
     const replayed = replay(paths, context, commits, (reading) => {
       const key = `${reading.position} ${reading.path}`;
       const related: RelatedReader = (other) => {
+        if (!isRelated(other) && !paths.has(other))
+          this.unread.set(reading.path, `what it takes from ${basename(other)}, a name that is not followed`);
         const found = reading.blobOf(other);
         return found && texts.kept(found);
       };
