@@ -2,12 +2,13 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { stringifiedList } from "../../../config/load.ts";
 import { parseSwitch } from "../../../config/values.ts";
+import type { SettingSource, WrittenValue } from "../../../config/written.ts";
 import { GATEWAY_SECRETS } from "../../../guards/env/own-secrets.ts";
 import { mapped, parseJson, TableSchema } from "../../../platform/data.ts";
 import { FormatError } from "../../../platform/errors.ts";
 import { MIB, readText } from "../../../platform/read.ts";
 import { PAIRING_FOLDERS } from "./_private-files.ts";
-import type { ProblemList, SettingSource, WrittenValue } from "./_source.ts";
+import type { ProblemList } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 /** A messaging platform that a profile's files mention, and all that they say about who may use it. */

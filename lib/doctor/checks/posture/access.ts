@@ -1,8 +1,9 @@
+import { type WrittenValue, wordOf } from "../../../config/written.ts";
 import { counted } from "../../../platform/prose.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { type Gateway, idsIn, isOpenPolicy, type Platform } from "./_gateway.ts";
-import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
-import { type Profile, wordOf } from "./profile.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
+import type { Profile } from "./profile.ts";
 
 export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" | "nobody", Check>> = {
   allowAll: defineCheck({

@@ -2,11 +2,12 @@ import { isAbsolute, resolve } from "node:path";
 import * as v from "valibot";
 import { expandTilde } from "../../../config/home.ts";
 import { parseSwitch } from "../../../config/values.ts";
+import { type WrittenValue, wordOf } from "../../../config/written.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import type { Gateway } from "./_gateway.ts";
-import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
-import { type ExaminedHost, type Profile, wordOf } from "./profile.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
+import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const DEPLOYMENT_CHECKS: Readonly<Record<"root" | "localBackend" | "noLimit" | "sensitiveCwd", Check>> = {
   root: defineCheck({

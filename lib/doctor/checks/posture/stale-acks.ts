@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import type { ProjectPolicy } from "../../../config/project.ts";
+import { SettingsFile, type WrittenKey } from "../../../config/settings-file.ts";
 import { type Ack, AckSchema } from "../../../config/values.ts";
+import type { SettingSource } from "../../../config/written.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { hasExpired, isSameId, namesAdvisory, namesPackage } from "../../../supplychain/advisories/acks.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
@@ -9,8 +11,7 @@ import { isPublicId } from "../../../supplychain/osv/malware.ts";
 import { splitAtVersion } from "../../../supplychain/package.ts";
 import { AdvisorySources } from "../../../supplychain/sources.ts";
 import type { ReportFinding } from "../../types.ts";
-import { SettingsFile, type WrittenKey } from "./_settings-file.ts";
-import { issueAt, type PostureIssue, type ProblemList, type SettingSource } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const STALE_ACK: Check = defineCheck({

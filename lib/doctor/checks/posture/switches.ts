@@ -1,7 +1,9 @@
+import { inShell } from "../../../config/profile-files.ts";
 import { parseSwitch } from "../../../config/values.ts";
+import { type WrittenValue, wordOf } from "../../../config/written.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
-import { type ExaminedHost, inShell, type Profile, wordOf } from "./profile.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
+import type { ExaminedHost, Profile } from "./profile.ts";
 
 type Name = "approvalsOff" | "yolo" | "unattended" | "privateUrls" | "redactionOff" | "tlsOff";
 

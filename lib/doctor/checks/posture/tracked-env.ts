@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readEnvFile } from "../../../config/env-file.ts";
 import { ignoredBy, type ProjectPolicy } from "../../../config/project.ts";
 import type { Env } from "../../../platform/env.ts";
 import { quietly } from "../../../platform/errors.ts";
 import { Git } from "../../../platform/git.ts";
 import { displayPath, isWithin, pathBelow, repositoryRoot, upwards } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { holdsSecret, readEnvFile } from "./_env-file.ts";
+import { holdsSecret } from "./_env-file.ts";
 import { statIfPresent } from "./_private-files.ts";
 import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";

@@ -1,10 +1,10 @@
-import { expandedText, writtenAt } from "../../../config/tree.ts";
-import { parseYamlFile, placeOf, type YamlFile } from "../../../config/yaml-file.ts";
-import { isTable } from "../../../platform/data.ts";
-import type { Env } from "../../../platform/env.ts";
-import { causeOf } from "../../../platform/errors.ts";
-import { MIB, readTextIfPresent } from "../../../platform/read.ts";
-import type { ProblemList, WrittenValue } from "./_source.ts";
+import { isTable, parseYaml } from "../platform/data.ts";
+import type { Env } from "../platform/env.ts";
+import { causeOf } from "../platform/errors.ts";
+import { MIB, readTextIfPresent } from "../platform/read.ts";
+import { expandedText, writtenAt } from "./tree.ts";
+import type { UnreadableList, WrittenValue } from "./written.ts";
+import { parseYamlFile, placeOf, type YamlFile } from "./yaml-file.ts";
 
 /** A value in a YAML file. */
 export interface WrittenKey extends WrittenValue {
@@ -15,6 +15,12 @@ export interface WrittenKey extends WrittenValue {
 
 const MAX_BYTES = 4 * MIB;
 const MAX_DEPTH = 8;
+/** A private-use character, which makes YAML read the digits after it as text. */
+const MARK = "\uE000";
+
+function isRounded(value: unknown): boolean {
+  return Number.isInteger(value) && !Number.isSafeInteger(value);
+}
 
 /** One YAML file of settings, whose values know their lines. */
 export class SettingsFile {
@@ -32,7 +38,7 @@ export class SettingsFile {
   static async read(
     path: string,
     env: Env,
-    problems: ProblemList,
+    problems: UnreadableList,
     profile?: string,
   ): Promise<SettingsFile | undefined> {
     const text = problems.attempt(path, () => readTextIfPresent(path, MAX_BYTES));
@@ -47,7 +53,15 @@ export class SettingsFile {
 
   at(keys: readonly string[]): WrittenKey | undefined {
     const value = writtenAt(this.#file.data, keys);
-    return value === undefined ? undefined : this.#written(keys, value);
+    return value === undefined ? undefined : this.#written(keys, this.#exact(keys, value));
+  }
+
+  /** A value with its long integers as text. A Discord id has more digits than a double holds. */
+  #exact(keys: readonly string[], value: unknown): unknown {
+    if (![value].flat().some(isRounded)) return value;
+    const marked = writtenAt(parseYaml(this.#file.text.replace(/\d{16,}/g, `${MARK}$&`)), keys) ?? value;
+    const unmarked = (item: unknown): unknown => (typeof item === "string" ? item.replaceAll(MARK, "") : item);
+    return Array.isArray(marked) ? marked.map(unmarked) : unmarked(marked);
   }
 
   /** Every key and list item, as written. One that YAML aliases repeat is listed once. */
