@@ -48,6 +48,9 @@ const ENDINGS: [RegExp, number, string][] = [
   [/^hermes tools remove/, 1, "has not installed"],
   [/^hermes deps (?:ensure|install)/, 1, "found no venv"],
   [/^hermes setup +#/, 2, "no terminal"],
+  [/^hermes check user/, 1, "a pairing code"],
+  [/^hermes pairing approve/, 1, "nobody has asked"],
+  [/^hermes pairing revoke/, 1, "not found"],
   [/^hermes verify/, 2, "no such file"],
 ];
 

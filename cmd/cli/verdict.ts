@@ -11,7 +11,7 @@ export function redactorFor(settings: Settings): Redact {
   return settings["security.redact_secrets"] ? redact : String;
 }
 
-export function verdictJson({ verdict, findings }: Verdict, mask: Redact): string {
+export function verdictJson({ verdict, findings, explanation }: Verdict, mask: Redact): string {
   const shown = findings.map(({ rule, key, message, advice, verdict }) => ({
     rule,
     key,
@@ -19,16 +19,17 @@ export function verdictJson({ verdict, findings }: Verdict, mask: Redact): strin
     message: mask(message),
     advice,
   }));
-  return printableJson({ verdict, findings: shown });
+  return printableJson({ verdict, findings: shown, ...explanation?.fields });
 }
 
-export function verdictText({ verdict, findings }: Verdict, mask: Redact, colours: Palette): string {
+export function verdictText({ verdict, findings, explanation }: Verdict, mask: Redact, colours: Palette): string {
   const paint: Record<VerdictLevel, (text: string) => string> = {
     allow: colours.green,
     ask: colours.yellow,
     block: colours.red,
   };
-  return [colours.bold(paint[verdict](verdict)), ...findingLines(findings, mask, colours)].join("\n");
+  const more = explanation?.lines.flatMap((line) => wrapped(printable(mask(line)), "  ")) ?? [];
+  return [colours.bold(paint[verdict](verdict)), ...findingLines(findings, mask, colours), ...more].join("\n");
 }
 
 const MAX_PER_RULE = 10;

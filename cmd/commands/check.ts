@@ -18,7 +18,7 @@ import { urlGuardFor } from "../cli/network.ts";
 import { print, STDOUT, wantsColour } from "../cli/output.ts";
 import { type Redact, redactorFor, verdictJson, verdictText } from "../cli/verdict.ts";
 
-const KINDS = ["command", "read", "write", "url", "package"] as const;
+const KINDS = ["command", "read", "write", "url", "package", "user"] as const;
 type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdict | Promise<Verdict>>> & {
   readonly command: (line: CommandLine) => Promise<Verdict>;
 };
@@ -26,11 +26,12 @@ type Judges = Readonly<Record<(typeof KINDS)[number], (subject: string) => Verdi
 const EXIT_FOR: Readonly<Record<VerdictLevel, number>> = { allow: 0, block: 1, ask: 3 };
 
 export const check: Command = defineCommand({
-  description: "Say whether a command, path, URL or package would be allowed, and why; nothing is run or fetched",
+  description:
+    "Say whether a command, path, URL, package or gateway user would be allowed, and why; nothing is run or fetched",
   operands: {
     "[KIND]": KINDS.join(", "),
     "[SUBJECT...]":
-      "Shell text, a path, a URL, or a purl, NAME@VERSION or NAME==VERSION; or, after --, a program and its arguments",
+      "Shell text, a path, a URL, a purl, NAME@VERSION, NAME==VERSION or PLATFORM:ID; or, after --, a program and its arguments",
   },
   choices: () => KINDS,
   flags: {
@@ -45,6 +46,7 @@ export const check: Command = defineCommand({
     "check url http://169.254.169.254/ --json",
     "check package pkg:npm/chalk@5.6.1",
     "check package mistralai==2.4.6",
+    "check user telegram:123456789",
   ],
   async run({ flags, operands: [kindWord, ...words] }, context) {
     const mask = redactorFor((await context.config()).settings);
@@ -94,6 +96,7 @@ async function judgesFor(context: Context): Promise<(isAgent: boolean) => Judges
           ),
         );
       },
+      user: async (text) => (await import("../cli/admission.ts")).judgeSender(text, context),
       read: (path) => verdictOf(paths.judge("read", path, context.cwd)),
       write: (path) => verdictOf(paths.judge("write", path, context.cwd)),
       url: async (url) => {

@@ -15,6 +15,7 @@ export const HERMES: Group = {
     guard: async () => (await import("./guard/guard.ts")).guard,
     hook: async () => (await import("./hook/hook.ts")).hook,
     approvals: async () => (await import("./approvals/approvals.ts")).approvals,
+    pairing: async () => (await import("./pairing.ts")).pairing,
     check: async () => (await import("./check.ts")).check,
     fetch: async () => (await import("./fetch.ts")).fetch,
     redact: async () => (await import("./redact.ts")).redact,

@@ -62,7 +62,7 @@ export async function runDoctor(
   const findings = compared.map((finding) => withAck(finding, acks, now, catalog));
   const report = buildReport(withProblems(survey, [...ofHost.problems, ...stale]), answers, coverage, findings, strict);
   return {
-    report: { ...report, policyFrom, baseline, sandbox: await sandbox },
+    report: { ...report, policyFrom, baseline, sandbox: await sandbox, access: ofHost.access },
     notes: ofHost.notes ?? [],
     warnings: [...new Set(answers.notes)],
   };

@@ -1,4 +1,5 @@
 import type { Ack } from "../config/values.ts";
+import type { PlatformAccess } from "../gateway/access.ts";
 import type { SandboxSupport } from "../sandbox/backends.ts";
 import type { Advisory, Check } from "../supplychain/advisories/advisory.ts";
 import type { Place } from "../supplychain/inventory/locate.ts";
@@ -73,6 +74,7 @@ export interface CheckResults {
   readonly problems: Problem[];
   /** Facts that fail no check, such as who can reach a gateway. */
   readonly notes?: string[];
+  readonly access?: PlatformAccess[];
 }
 
 export interface ScannedFile {
@@ -111,6 +113,8 @@ export interface Report {
   readonly history?: { readonly commits: number; readonly revisions: number } | undefined;
   /** What `guard --sandbox` could use, in a run that looked at the host. */
   readonly sandbox?: SandboxSupport | undefined;
+  /** Who can reach each platform of a gateway, in such a run. */
+  readonly access?: readonly PlatformAccess[] | undefined;
   /** The revision whose `.hermes.yaml` was used, if not the one that was scanned. */
   readonly policyFrom?: string | undefined;
   /** The revision whose findings do not fail the run. */

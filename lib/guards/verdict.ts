@@ -16,6 +16,8 @@ export interface Finding {
 export interface Verdict {
   readonly verdict: VerdictLevel;
   readonly findings: readonly Finding[];
+  /** What `check` says besides the findings, such as why a sender is allowed: as text, and as more fields of its JSON. */
+  readonly explanation?: { readonly lines: readonly string[]; readonly fields: object };
 }
 
 /** The verdict for some findings, of which the strictest decides. */

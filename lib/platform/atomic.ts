@@ -17,15 +17,20 @@ import { landingPath } from "./paths.ts";
 /** What a file holds: at once, or in pieces. */
 type Content = string | Uint8Array | Generator<Uint8Array>;
 
-/**
- * Replaces a file in one step: a reader, a crash or a full disk sees the old content or the new, never a part.
- * A symbolic link is followed and stays a link.
- */
-export function writeAtomically(path: string, content: Content, mode: number): void {
-  failingAs(Failure, `could not write ${path}`, () => replace(landingPath(path), content, mode));
+export interface Owner {
+  readonly uid: number;
+  readonly gid: number;
 }
 
-function replace(target: string, content: Content, mode: number): void {
+/**
+ * Replaces a file in one step: a reader, a crash or a full disk sees the old content or the new, never a part.
+ * A symbolic link is followed and stays a link. Under root, the file goes to `owner`, or else keeps the one it had.
+ */
+export function writeAtomically(path: string, content: Content, mode: number, owner?: Owner): void {
+  failingAs(Failure, `could not write ${path}`, () => replace(landingPath(path), content, mode, owner));
+}
+
+function replace(target: string, content: Content, mode: number, owner?: Owner): void {
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   const draft = draftPath(target);
   const fd = openSync(draft, "wx", mode);
@@ -34,7 +39,7 @@ function replace(target: string, content: Content, mode: number): void {
     for (const piece of pieces) writeFileSync(fd, piece);
     fchmodSync(fd, mode);
     // Under sudo, the file must stay readable by the person who owns it.
-    const previous = statSync(target, { throwIfNoEntry: false });
+    const previous = owner ?? statSync(target, { throwIfNoEntry: false });
     if (previous && process.getuid?.() === 0) fchownSync(fd, previous.uid, previous.gid);
     fsyncSync(fd);
     renameSync(draft, target);

@@ -39,7 +39,8 @@ export function isLockHeld(path: string, lockFolder: string): boolean {
   }
 }
 
-function lockFile(path: string, lockFolder: string): string {
+/** The file that stands for the lock of `path`. */
+export function lockFile(path: string, lockFolder: string): string {
   return join(lockFolder, `${Bun.SHA256.hash(landingPath(path), "hex").slice(0, 16)}.lock`);
 }
 

@@ -32,5 +32,6 @@ export async function examineHost(where: ExaminedHost, scan: Scan): Promise<Chec
     failedChecks: [...tools.failedChecks, ...setup.failedChecks, ...features, ...posture.failedChecks],
     problems: [...tools.problems, ...setup.problems, ...posture.problems],
     notes: posture.notes,
+    access: posture.access,
   };
 }

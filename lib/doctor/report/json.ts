@@ -65,6 +65,13 @@ export function renderJson(report: Report, view: View): string {
     })),
     history: report.history,
     sandbox: report.sandbox,
+    access: report.access?.map(({ platform, profile, isOpen, whom, strangers }) => ({
+      platform,
+      profile: profile ?? "default",
+      open: isOpen,
+      admits: whom,
+      unauthorized_dm_behavior: strangers ?? null,
+    })),
     policy_from: report.policyFrom,
     baseline: report.baseline,
     excluded: report.excluded?.map((path) => displayPath(path, cwd)),

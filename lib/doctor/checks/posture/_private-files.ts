@@ -1,6 +1,7 @@
 import { existsSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { userConfigPath } from "../../../config/load.ts";
+import { PAIRING_FOLDERS } from "../../../gateway/pairing/store.ts";
 import { vetCredentialFile } from "../../../guards/env/credential-files.ts";
 import type { Env } from "../../../platform/env.ts";
 import { isMissing } from "../../../platform/errors.ts";
@@ -19,9 +20,6 @@ export interface PrivateFile {
   /** The permission bits that it has and should not have. */
   readonly excess: number;
 }
-
-/** The folders in which Hermes Agent, in one version or another, keeps pairing data. */
-export const PAIRING_FOLDERS: readonly string[] = ["pairing", "platforms/pairing"];
 
 const SECRET_FOLDERS: readonly string[] = [...PAIRING_FOLDERS, "mcp-tokens", "auth"];
 const SECRET_CACHES: readonly string[] = ["cache/bws_cache.json", "cache/bws_cache.enc.json"];

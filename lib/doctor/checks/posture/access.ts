@@ -1,7 +1,8 @@
-import { type WrittenValue, wordOf } from "../../../config/written.ts";
-import { counted } from "../../../platform/prose.ts";
+import type { WrittenValue } from "../../../config/written.ts";
+import type { Gateway } from "../../../gateway/gateway.ts";
+import { grantsOf, WITHOUT_USERS } from "../../../gateway/grants.ts";
+import { isWildcard, openPoliciesOf, type Platform } from "../../../gateway/platform.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { type Gateway, idsIn, isOpenPolicy, type Platform } from "./_gateway.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
@@ -36,51 +37,6 @@ export const ACCESS_CHECKS: Readonly<Record<"allowAll" | "openPolicy" | "bots" |
   }),
 };
 
-/** The platforms that have no users to list: their callers prove themselves with a key or a signature. */
-const WITHOUT_USERS: ReadonlySet<string> = new Set(["api_server", "homeassistant", "relay", "webhook"]);
-
-/** One step of the authorization order that lets someone in. */
-interface Grant {
-  readonly whom: string;
-  /** The setting, if it lets in anyone at all. */
-  readonly opening?: WrittenValue;
-}
-
-/** The ways onto a platform, in the gateway's order: its allow-all flag, pairing, its lists, the global list, the global flag. */
-function grantsOf({ allowAll, paired, lists }: Platform, { globalList, globalAllowAll }: Gateway): Grant[] {
-  const anyone = (opening: WrittenValue): Grant => ({ whom: `anyone, by ${opening.name}`, opening });
-  const listed = (list: WrittenValue): Grant =>
-    isWildcard(list) ? anyone(list) : { whom: `${counted(new Set(idsIn(list)).size, "id")} in ${list.name}` };
-  return [
-    ...(allowAll ? [anyone(allowAll)] : []),
-    ...(paired === 0 ? [] : [{ whom: paired ? counted(paired, "paired user") : "an unknown number of paired users" }]),
-    ...[...lists, ...(globalList ? [globalList] : [])].map(listed),
-    ...(globalAllowAll ? [anyone(globalAllowAll)] : []),
-  ];
-}
-
-function isWildcard(list: WrittenValue): boolean {
-  return idsIn(list).includes("*");
-}
-
-function admitsBots({ allowBots }: Platform): WrittenValue | undefined {
-  return ["all", "mentions"].includes(wordOf(allowBots)) ? allowBots : undefined;
-}
-
-/** A line for each platform, which says who can reach it. It counts users, and names none. */
-export function describeAccess(gateway: Gateway, profile: Profile): string[] {
-  return gateway.platforms
-    .filter(({ name }) => !WITHOUT_USERS.has(name))
-    .map((platform) => {
-      const grants = grantsOf(platform, gateway);
-      const opening = grants.find((grant) => grant.opening);
-      const bots = admitsBots(platform);
-      const some = [...grants.map(({ whom }) => whom), ...(bots ? [`any bot, by ${bots.name}`] : [])].join("; ");
-      const whom = opening?.whom ?? (some || (profile.isWhole ? "nobody" : "nobody that the readable files name"));
-      return `Gateway access to ${platform.name}${profile.name ? ` in profile ${profile.name}` : ""}: ${whom}`;
-    });
-}
-
 export function examineAccess(gateway: Gateway, profile: Profile): PostureIssue[] {
   const { globalList, globalAllowAll, platforms } = gateway;
   return [
@@ -99,18 +55,17 @@ function openings(flag: WrittenValue | undefined, lists: readonly WrittenValue[]
 }
 
 function examinePlatform(platform: Platform, gateway: Gateway, profile: Profile): PostureIssue[] {
-  const { name, connection, allowAll, lists, policies } = platform;
-  const bots = admitsBots(platform);
+  const { name, connection, allowAll, lists, allowBots: bots } = platform;
   const consequence =
     (allowAll ?? gateway.globalAllowAll)
       ? `${name} takes every sender`
       : "the gateway will not start without an allow-all flag";
-  const admitsNobody = profile.isWhole && !WITHOUT_USERS.has(name) && !bots && grantsOf(platform, gateway).length === 0;
+  const admitsNobody = profile.isWhole && !WITHOUT_USERS.has(name) && grantsOf(platform, gateway).length === 0;
   return [
     ...openings(allowAll, lists, name),
-    ...policies
-      .filter(isOpenPolicy)
-      .map((policy) => issueAt(ACCESS_CHECKS.openPolicy, policy, `is open, so ${consequence}`)),
+    ...openPoliciesOf(platform).map((policy) =>
+      issueAt(ACCESS_CHECKS.openPolicy, policy, `is open, so ${consequence}`),
+    ),
     ...(bots ? [issueAt(ACCESS_CHECKS.bots, bots, `lets any bot in on ${name}`)] : []),
     ...(connection && admitsNobody
       ? [issueAt(ACCESS_CHECKS.nobody, { ...connection, name }, "has no listed or paired user")]

@@ -3,9 +3,9 @@ import * as v from "valibot";
 import { expandTilde } from "../../../config/home.ts";
 import { parseSwitch } from "../../../config/values.ts";
 import { type WrittenValue, wordOf } from "../../../config/written.ts";
+import type { Gateway } from "../../../gateway/gateway.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import type { Gateway } from "./_gateway.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 

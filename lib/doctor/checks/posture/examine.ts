@@ -1,7 +1,8 @@
+import { accessLine, accessTo, type PlatformAccess } from "../../../gateway/access.ts";
+import { gatewayOf } from "../../../gateway/gateway.ts";
 import type { CheckResults } from "../../types.ts";
-import { gatewayOf } from "./_gateway.ts";
 import { failedCheckOf, type PostureIssue, ProblemList } from "./_source.ts";
-import { describeAccess, examineAccess } from "./access.ts";
+import { examineAccess } from "./access.ts";
 import { examineAllowlist } from "./allowlist.ts";
 import { CIRCUMSTANTIAL_CHECKS, POSTURE_CHECKS } from "./checks.ts";
 import { examineDeployment } from "./deployment.ts";
@@ -20,20 +21,21 @@ export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): 
   const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);
   const issues: PostureIssue[] = [];
-  const notes: string[] = [];
+  const access: PlatformAccess[] = [];
   for (const profile of profiles) {
     issues.push(...(await examineProfile(profile, host, problems)));
     const gateway = gatewayOf(profile, profiles[0] ?? profile, problems);
     if (!gateway) continue;
     issues.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
-    notes.push(...describeAccess(gateway, profile));
+    access.push(...accessTo(gateway));
   }
   issues.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
 
   const checks = POSTURE_CHECKS.filter((check) => problems.all.length === 0 && !CIRCUMSTANTIAL_CHECKS.includes(check));
   for (const profile of profiles) issues.push(...(await examineUserAcks(profile, host, known, { checks, issues })));
   issues.push(...(await examineProjectAcks(host, known, problems)));
-  return { failedChecks: await Promise.all(issues.map(failedCheckOf)), problems: problems.all, notes };
+  const notes = access.map(accessLine);
+  return { failedChecks: await Promise.all(issues.map(failedCheckOf)), problems: problems.all, notes, access };
 }
 
 async function examineProfile(profile: Profile, host: ExaminedHost, problems: ProblemList): Promise<PostureIssue[]> {
