@@ -71,15 +71,30 @@ export function* readLines(fd: number, maxBytes: number): Generator<(string | un
 }
 
 export function readBytes(path: string, maxBytes: number): Buffer {
+  return readFrom(path, (size) => {
+    if (size > maxBytes) throw new FormatError(`larger than the limit of ${maxBytes / MIB} MiB`);
+    return 0;
+  });
+}
+
+/** The whole lines in the last `maxBytes` of a UTF-8 file, and whether those are all of it. */
+export function readTail(path: string, maxBytes: number): { text: string; isWhole: boolean } {
+  const bytes = readFrom(path, (size) => Math.max(0, size - maxBytes - 1));
+  const isWhole = bytes.length <= maxBytes;
+  return { text: bytes.toString("utf8", isWhole ? 0 : bytes.indexOf(10) + 1), isWhole };
+}
+
+/** Reads a regular file to its end, from the offset that `startOf` picks for its size. */
+function readFrom(path: string, startOf: (size: number) => number): Buffer {
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw new FormatError("not a regular file");
-    if (stats.size > maxBytes) throw new FormatError(`larger than the limit of ${maxBytes / MIB} MiB`);
-    const bytes = Buffer.allocUnsafe(stats.size);
+    const start = startOf(stats.size);
+    const bytes = Buffer.allocUnsafe(stats.size - start);
     let filled = 0;
     while (filled < bytes.length) {
-      const count = readSync(fd, bytes, filled, bytes.length - filled, null);
+      const count = readSync(fd, bytes, filled, bytes.length - filled, start + filled);
       if (count === 0) break;
       filled += count;
     }

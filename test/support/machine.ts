@@ -29,6 +29,7 @@ export class Machine {
     PATH: process.env.PATH,
     HERMES_OFFLINE: "1",
     HERMES_MANAGED_DIR: join(this.home, "managed"),
+    HERMES_SSHD_CONFIG: join(this.home, "ssh/sshd_config"),
   };
 
   constructor(files: Files = {}) {

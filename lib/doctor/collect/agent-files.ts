@@ -72,6 +72,11 @@ export function profileFolders({ root }: Home): string[] {
   return [root, ...pathsIn(join(root, "profiles"))];
 }
 
+/** Each profile's folder of plugins, whose code runs inside the agent. */
+export function hermesPluginTrees(home: Home): { path: string }[] {
+  return within([...profileFolders(home), home.profile], "plugins").map((path) => ({ path }));
+}
+
 function agentHomes(where: RunContext): string[] {
   const { home, env } = where;
   return [

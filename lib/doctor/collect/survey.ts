@@ -12,7 +12,7 @@ import { configsNamedIn, pluginConfigs } from "../../supplychain/mcp/plugins.ts"
 import { autorunFilesAmong, isAutorunFile } from "../checks/autorun/files.ts";
 import { indicatorsAmong, indicatorsOnHost, knownIndicators } from "../checks/indicators.ts";
 import type { FailedCheck } from "../types.ts";
-import { inheritedAutorunFiles } from "./agent-files.ts";
+import { hermesPluginTrees, inheritedAutorunFiles } from "./agent-files.ts";
 import { surveyAutorun } from "./autorun.ts";
 import { inheritedInstructions, surveyInstructions } from "./instructions.ts";
 import { isFolder, isIgnoredIn, policiesOf, treesAt } from "./trees.ts";
@@ -33,7 +33,7 @@ export async function surveyDisk(paths: readonly string[], where: RunContext, op
   const inventory = takeInventory({
     ...machine,
     watched: onlyMcp ? undefined : indicatorNames(indicators),
-    trees: onlyMcp && isDefault ? [] : walked,
+    trees: onlyMcp && isDefault ? [] : [...walked, ...(isDefault ? hermesPluginTrees(home) : [])],
     venvs: [...venvs.folders, ...(machine?.venvs ?? [])],
     setsAside: (path, name) =>
       isMcpConfig(path, name) || (readsInstructions && (isInstructionFile(path, name) || isAutorunFile(path, name))),

@@ -30,12 +30,16 @@ function lineOf(name: string, text: string): number {
   return Math.max(0, text.split("\n").findLastIndex(assigns)) + 1;
 }
 
-/** Values that are no secret: a switch, a count, a reference to a variable, or a blank to be filled in. */
-const NO_SECRET = /^(?:|true|false|yes|no|on|off|none|null|\d{1,7}|<.*>|your[-_ ].*|change[-_ ]?me|\$\w+)$|\$\{\w+\}/i;
+/** Whether a value is a switch, a count or a blank to be filled in, where a secret might stand. */
+export function isPlaceholder(value: string): boolean {
+  return /^(?:|true|false|yes|no|on|off|none|null|\d{1,7}|<.*>|your[-_ ].*|change[-_ ]?me)$/i.test(value);
+}
+
+const REFERENCE = /^\$\w+$|\$\{\w+\}/;
 
 /** Whether a variable or key holds a secret itself, as opposed to a switch, a count or a `${REFERENCE}`. */
 export function holdsSecret({ name, value }: Pick<WrittenValue, "name" | "value">): boolean {
-  if (typeof value !== "string" || NO_SECRET.test(value)) return false;
+  if (typeof value !== "string" || isPlaceholder(value) || REFERENCE.test(value)) return false;
   const kind = secretKindOf(name);
   // A known key's shape or a password in a URL tells, whatever the name.
   return (kind !== undefined && kind !== "key") || redact(value) !== value;

@@ -5,9 +5,11 @@ import { describeAccess, examineAccess } from "./access.ts";
 import { examineAllowlist } from "./allowlist.ts";
 import { CIRCUMSTANTIAL_CHECKS, POSTURE_CHECKS } from "./checks.ts";
 import { examineDeployment } from "./deployment.ts";
+import { examineExposure } from "./exposure.ts";
 import { examineFeed } from "./feed.ts";
 import { examineFiles } from "./files.ts";
 import { examineHooks } from "./hooks.ts";
+import { examineLoadedText } from "./loaded-text.ts";
 import { examinePassthrough } from "./passthrough.ts";
 import { type ExaminedHost, type Profile, readProfiles } from "./profile.ts";
 import { examineSpelling } from "./spelling.ts";
@@ -29,11 +31,14 @@ export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): 
     notes.push(...describeAccess(gateway, profile));
   }
   issues.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
+  issues.push(...(await examineExposure(profiles, host, problems)));
+  const injected = await examineLoadedText(profiles, host, problems);
 
   const checks = POSTURE_CHECKS.filter((check) => problems.all.length === 0 && !CIRCUMSTANTIAL_CHECKS.includes(check));
   for (const profile of profiles) issues.push(...(await examineUserAcks(profile, host, known, { checks, issues })));
   issues.push(...(await examineProjectAcks(host, known, problems)));
-  return { failedChecks: await Promise.all(issues.map(failedCheckOf)), problems: problems.all, notes };
+  const failedChecks = [...(await Promise.all(issues.map(failedCheckOf))), ...injected];
+  return { failedChecks, problems: problems.all, notes };
 }
 
 async function examineProfile(profile: Profile, host: ExaminedHost, problems: ProblemList): Promise<PostureIssue[]> {
