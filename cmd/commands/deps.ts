@@ -3,7 +3,7 @@ import { FeatureUnavailable } from "../../lib/lazydeps/errors.ts";
 import { allFeatures } from "../../lib/lazydeps/features.ts";
 import { type State, type Status, statusOf } from "../../lib/lazydeps/status.ts";
 import type { Ensured } from "../../lib/lazydeps/types.ts";
-import { distributionsIn, findVenv } from "../../lib/lazydeps/venv.ts";
+import { findDestination, packagesOf, placesOf } from "../../lib/lazydeps/venv.ts";
 import { displayPath } from "../../lib/platform/paths.ts";
 import { columns, counted } from "../../lib/platform/prose.ts";
 import { printable, printableJson } from "../../lib/platform/terminal.ts";
@@ -27,8 +27,8 @@ const list: Command = defineCommand({
   flags: { ...VENV_FLAG, ...JSON_FLAG },
   examples: ["deps list"],
   run({ flags }, context) {
-    const venv = findVenv(flags.venv, context);
-    const present = venv ? distributionsIn(venv.site) : new Map();
+    const venv = findDestination(flags.venv, context);
+    const present = venv ? packagesOf(venv) : new Map();
     const features = allFeatures().map((feature) => ({ name: feature.name, ...statusOf(feature, present) }));
     if (!venv) context.messages.warn("found no venv of Hermes Agent's, and none is active; name one with --venv");
     if (flags.json) {
@@ -42,7 +42,7 @@ const list: Command = defineCommand({
           state,
         })),
       }));
-      print(printableJson({ schema: 1, venv: venv?.root ?? null, features: rows }, 2));
+      print(printableJson({ schema: 1, ...(venv ? placesOf(venv) : { venv: null }), features: rows }, 2));
     } else {
       const rows = features.map(({ name, state, pins }) => [name, STATE_TEXT[state], pins.map(pinText).join(" ")]);
       print(columns(rows).join("\n"));
@@ -103,9 +103,10 @@ function installing(isExplicit: boolean, description: string, examples: readonly
   });
 }
 
-function ensuredText({ feature, venv, changes }: Ensured, isDryRun: boolean, { cwd }: Context): string {
-  const where = printable(displayPath(venv, cwd));
-  if (changes.length === 0) return `${feature} is already installed in ${where}.`;
+function ensuredText({ feature, venv, target, changes }: Ensured, isDryRun: boolean, { cwd }: Context): string {
+  const where = printable(displayPath(target ?? venv, cwd));
+  if (changes.length === 0)
+    return `${feature} is already installed ${target ? "for" : "in"} ${printable(displayPath(venv, cwd))}.`;
   const needsUpgrade = isDryRun && changes.some(({ replaces }) => replaces);
   return [
     `${isDryRun ? "Would install" : "Installed"} ${feature} in ${where}, with ${counted(changes.length, "checked package")}:`,

@@ -48,7 +48,8 @@ export function finishPending(venv: Venv): void {
     for (const path of journal.removals) remove(resolve(venv.root, path), venv);
     writeJournal(venv, { ...journal, removals: [] });
     const files = join(folder, "files");
-    for (const name of namesIn(files).filter(isMovedIn)) moveInto(join(files, name), join(venv.root, name));
+    for (const name of recordsLast(namesIn(files).filter(isMovedIn)))
+      moveInto(join(files, name), join(venv.root, name));
   }
   rmSync(folder, { recursive: true, force: true });
 }
@@ -57,7 +58,11 @@ export function finishPending(venv: Venv): void {
 function remove(path: string, { root, site }: Venv): void {
   const folder = landingPath(dirname(path));
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (!isWithin(folder, root) || folder === root || (stats?.isDirectory() && !/\.(?:dist|egg)-info$/.test(path)))
+  if (
+    !isWithin(folder, root) ||
+    (folder === root && root !== site) ||
+    (stats?.isDirectory() && !/\.(?:dist|egg)-info$/.test(path))
+  )
     return;
   rmSync(path, { recursive: true, force: true });
   if (path.endsWith(".py")) {
@@ -74,14 +79,19 @@ function remove(path: string, { root, site }: Venv): void {
     rmdirSync(each);
 }
 
-/** Merges one tree into another. Each .dist-info goes last, since it makes its package count as installed. */
+/** Merges one tree into another. */
 function moveInto(from: string, to: string): void {
   if (!lstatSync(from).isDirectory() || !statSync(to, { throwIfNoEntry: false })?.isDirectory()) {
     renameSync(from, to);
     return;
   }
-  const { records = [], others = [] } = Object.groupBy(namesIn(from), (name) =>
+  for (const name of recordsLast(namesIn(from))) moveInto(join(from, name), join(to, name));
+}
+
+/** Puts each .dist-info last, since it makes its package count as installed. */
+function recordsLast(names: readonly string[]): string[] {
+  const { records = [], others = [] } = Object.groupBy(names, (name) =>
     name.endsWith(".dist-info") ? "records" : "others",
   );
-  for (const name of [...others, ...records]) moveInto(join(from, name), join(to, name));
+  return [...others, ...records];
 }

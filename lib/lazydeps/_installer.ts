@@ -1,11 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join, parse } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Env } from "../platform/env.ts";
 import { causeOf } from "../platform/errors.ts";
 import { MIB } from "../platform/read.ts";
+import { spelled } from "../supplychain/package.ts";
 import { InstallFailure } from "./errors.ts";
-import type { Feature } from "./features.ts";
 import type { Venv } from "./venv.ts";
 
 /** One release to install, and the digests that its file may have. */
@@ -13,35 +14,53 @@ export interface Addition {
   readonly name: string;
   readonly version: string;
   readonly hashes: readonly string[];
+  /** Its file, if it was built here. */
+  readonly wheel?: string;
 }
 
 /** uv or pip. Neither step changes the venv. */
 export interface Installer {
   /** What it would have to install for these, given what the venv has. With `afresh`, just these, even if they are there. */
   readonly resolve: (specs: readonly string[], afresh?: boolean) => Promise<Addition[]>;
-  /** Installs exactly these, by hash, below `prefix`, laid out as in the venv. */
-  readonly stage: (additions: readonly Addition[], prefix: string) => Promise<unknown>;
+  /** Installs exactly these, by hash, below `folder`: laid out as in the venv, or flat as in a target. */
+  readonly stage: (additions: readonly Addition[], folder: string, layout?: "prefix" | "target") => Promise<unknown>;
 }
 
 export interface Job {
-  readonly feature: Feature;
   readonly venv: Venv;
   readonly env: Env;
   readonly userHome: string;
   readonly isOffline: boolean;
   /** A private folder that is removed afterwards. */
   readonly scratch: string;
+  /** The throwaway venv of a build, to work on in the venv's place. */
+  readonly buildVenv?: Venv;
+  /** The one package to take as source. Only for a `buildVenv` whose Python refuses to build. */
+  readonly sourceOf?: string;
 }
 
-export function wheelFlags({ builds }: Feature): string[] {
-  return ["--only-binary=:all:", ...builds.map((name) => `--no-binary=${name}`)];
+export function wheelFlags({ sourceOf }: Job): string[] {
+  // Without isolation no build tool is fetched, and without a cache no earlier build stands in.
+  const forSource = sourceOf ? [`--no-binary=${sourceOf}`, "--no-build-isolation", "--no-cache-dir"] : [];
+  return ["--only-binary=:all:", ...forSource];
+}
+
+export function requireHashes(additions: Addition[]): Addition[] {
+  const unhashed = additions.find(({ hashes }) => hashes.length === 0);
+  if (unhashed)
+    throw new InstallFailure(
+      "unverified",
+      `the index gives no SHA-256 for ${spelled(unhashed)}, and the installer is too old to work one out`,
+    );
+  return additions;
 }
 
 /** Writes a requirements file and returns its path. An index's reply goes into it, so nothing but a name and a version may. */
 export function requirementsFile(additions: readonly Addition[], { scratch }: Job): string {
-  const lines = additions.map(({ name, version, hashes }) => {
+  const lines = additions.map(({ name, version, hashes, wheel }) => {
     if (!/^[A-Za-z\d][\w.-]* \d[\w.!+-]*$/.test(`${name} ${version}`)) throw notByName(`${name} ${version}`);
-    return [`${name}==${version}`, ...hashes.map((hash) => `--hash=sha256:${hash}`)].join(" ");
+    const release = wheel ? `${name} @ ${pathToFileURL(wheel)}` : `${name}==${version}`;
+    return [release, ...hashes.map((hash) => `--hash=sha256:${hash}`)].join(" ");
   });
   const path = join(scratch, "requirements.txt");
   writeFileSync(path, `${lines.join("\n")}\n`);
@@ -76,12 +95,16 @@ export interface RunOutput {
   readonly stderr: string;
 }
 
-function environmentFor({ env, scratch }: Job, settings: Env): Env {
+function environmentFor({ env, scratch, buildVenv }: Job, settings: Env): Env {
   const kept = Object.entries(env).filter(([name]) => !STEERING.test(name) || UV_PASSED_ON.test(name));
+  const given: Env = { ...NO_RETRIES, ...Object.fromEntries(kept), ...settings };
   return {
-    ...NO_RETRIES,
-    ...Object.fromEntries(kept),
-    ...settings,
+    ...given,
+    // The installer cannot tell that these are build tools.
+    ...(buildVenv && {
+      UV_CONSTRAINT: given.UV_BUILD_CONSTRAINT,
+      PIP_CONSTRAINT: given.PIP_BUILD_CONSTRAINT ?? given.PIP_CONSTRAINT,
+    }),
     PIP_CONFIG_FILE: devNull,
     TMPDIR: scratch,
     NO_COLOR: "1",

@@ -25,10 +25,10 @@ sys.addaudithook(forbid_builds)`;
 const HIDE_SYSTEM_PACKAGES = `
 sys.path[:] = [p for p in sys.path if p.startswith(sys.prefix + os.sep) or not p.endswith("-packages")]`;
 
-function launcher({ feature }: Job): string {
+function launcher({ sourceOf }: Job): string {
   return [
     "import os, runpy, sys",
-    feature.builds.length === 0 ? FORBID_BUILDS : "",
+    sourceOf ? "" : FORBID_BUILDS,
     HIDE_SYSTEM_PACKAGES,
     'runpy.run_path(sys.argv.pop(1), run_name="__main__")',
   ].join("\n");
@@ -50,7 +50,8 @@ const Report = v.object({
 });
 
 export function pipInstaller(job: Job): Installer {
-  const { feature, venv, scratch, isOffline } = job;
+  const { scratch, isOffline, sourceOf } = job;
+  const venv = job.buildVenv ?? job.venv;
   const pip = lazy(async () => [venv.python, "-I", "-B", "-c", launcher(job), join(await findPip(job), RUNNER)]);
   const settings = pipSettings(job);
   const common = [
@@ -58,7 +59,8 @@ export function pipInstaller(job: Job): Installer {
     "--disable-pip-version-check",
     "--retries=0",
     "--no-user",
-    ...wheelFlags(feature),
+    ...wheelFlags(job),
+    ...(sourceOf ? ["--use-pep517"] : []),
     ...(isOffline ? ["--no-index"] : []),
   ];
   const install = async (...args: string[]): Promise<unknown> =>
@@ -82,9 +84,9 @@ export function pipInstaller(job: Job): Installer {
         },
       );
     },
-    stage: (additions, prefix) =>
+    stage: (additions, folder, layout = "prefix") =>
       install(
-        `--prefix=${prefix}`,
+        `--${layout}=${folder}`,
         "--ignore-installed",
         "--no-deps",
         "--require-hashes",

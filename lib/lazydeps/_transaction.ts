@@ -1,23 +1,24 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { findProgram } from "../platform/programs.ts";
 import { counted } from "../platform/prose.ts";
 import { foldedName } from "../supplychain/ecosystems/definition.ts";
-import { canonicalVersion } from "../supplychain/ecosystems/table.ts";
-import { spelled } from "../supplychain/package.ts";
 import { commit, finishPending } from "./_commit.ts";
-import { fileChangesOf, type Overwrite, requireWritable } from "./_files.ts";
+import { fileChangesOf, type Overwrite } from "./_files.ts";
 import type { Addition, Installer, Job } from "./_installer.ts";
 import { pipInstaller } from "./_pip.ts";
+import { isSameVersion, planned } from "./_plan.ts";
+import { type Built, fetchSource, type Source } from "./_source.ts";
+import { createTarget, requireCreatable, stampFor } from "./_target.ts";
 import { uvInstaller } from "./_uv.ts";
-import { vetFor } from "./_vet.ts";
+import { type Vet, vetFor } from "./_vet.ts";
 import { withScratch, withVenvLock } from "./_workspace.ts";
 import { InstallFailure } from "./errors.ts";
-import { type Feature, versionOf } from "./features.ts";
+import { type Feature, type Pin, versionOf } from "./features.ts";
 import { closureOf, type Installed, isWhole, statusOf } from "./status.ts";
 import type { Change, Ensured, EnsureOptions } from "./types.ts";
-import { distributionsIn, type Venv } from "./venv.ts";
+import { distributionsIn, packagesOf, placesOf, type Venv } from "./venv.ts";
 
 /** Repair, resolve, vet, stage, commit. Until the last step, the venv is only read. */
 export function transact(
@@ -27,46 +28,70 @@ export function transact(
   permitted: () => Promise<Settings>,
 ): Promise<Ensured> {
   const { home, env, onProgress = () => {} } = options;
+  // A target may not exist yet, so it is the venv that is locked.
+  const real = venv.sealed ?? venv;
   onProgress("Waiting for another install");
   const work = async (): Promise<Ensured> => {
     if (!options.isDryRun) finishPending(venv);
-    if (statusOf(feature, distributionsIn(venv.site)).state === "installed")
-      return { feature: feature.name, venv: venv.root, changes: [] };
+    if (statusOf(feature, packagesOf(venv)).state === "installed")
+      return { feature: feature.name, ...placesOf(venv), changes: [] };
     const settings = await permitted();
     if (!existsSync(venv.python)) throw new InstallFailure("no-venv", `${venv.python} is missing; make the venv anew`);
-    if (!options.isDryRun) requireWritable(venv.root);
+    if (!options.isDryRun) requireCreatable(venv.root);
     const isOffline = options.isOffline ?? false;
-    return withScratch(home, venv, (scratch) =>
-      install({ feature, venv, env, userHome: home.user, isOffline, scratch }, options, settings),
+    return withScratch(home, real, (scratch) =>
+      install(
+        feature,
+        venv,
+        { venv: real, env, userHome: home.user, isOffline, scratch },
+        options,
+        vetFor(options, settings),
+      ),
     );
   };
-  return withVenvLock(venv, home, work);
+  return withVenvLock(real, home, work);
 }
 
-async function install(job: Job, options: EnsureOptions, settings: Settings): Promise<Ensured> {
-  const { feature, venv, scratch } = job;
+async function install(feature: Feature, venv: Venv, job: Job, options: EnsureOptions, vet: Vet): Promise<Ensured> {
   const { home, env, onProgress = () => {} } = options;
   const uv = findProgram("uv", env, [join(home.profile, "bin"), join(home.root, "bin")]);
-  const installer = uv ? uvInstaller(uv, job) : pipInstaller(job);
-  const vet = vetFor(options, settings);
-  const present = distributionsIn(venv.site);
+  const installerFor = (each: Job): Installer => (uv ? uvInstaller(uv, each) : pipInstaller(each));
+  const installer = installerFor(job);
+  const stamp = venv.sealed && (await stampFor(venv, job));
+  const present = packagesOf(venv);
+  const vettedPlan = async (built: readonly Built[]): Promise<[Addition[], Ensured]> => {
+    onProgress(`Resolving with ${uv ? "uv" : "pip"}`);
+    const additions = await planned({ feature, venv, present, installer }, built);
+    onProgress(`Checking ${counted(additions.length, "package")}`);
+    await vet(additions);
+    const changes = additions.map((addition) => changeFor(addition, present));
+    if (!options.isDryRun) requireAsked(changes, options);
+    return [additions, { feature: feature.name, ...placesOf(venv), changes }];
+  };
 
-  // Before the resolver too, since that would run the code of a package that has to be built.
   onProgress("Checking the pins");
   await vet(feature.pins.map((pin) => ({ name: pin.name, version: versionOf(pin) })));
-  onProgress(`Resolving with ${uv ? "uv" : "pip"}`);
-  const additions = await planned(feature, present, installer);
-  onProgress(`Checking ${counted(additions.length, "package")}`);
-  await vet(additions);
-  const changes = additions.map((addition) => changeFor(addition, present));
-  const ensured = { feature: feature.name, venv: venv.root, changes };
-  if (options.isDryRun) return ensured;
-  requireAsked(changes, options);
+  const sources: Source[] = [];
+  for (const pin of pinsToBuild(feature, present)) {
+    onProgress(`Checking the build tools of ${pin.name}`);
+    sources.push(await fetchSource(pin, { job, installerFor, vet }));
+  }
+  const declared = await vettedPlan(sources);
+  if (options.isDryRun) return declared[1];
+  const built: Built[] = [];
+  for (const { addition, build } of sources) {
+    onProgress(`Building ${addition.name}`);
+    built.push(await build());
+  }
+  // A wheel may need more than its source declared.
+  const [additions, ensured] = built.length > 0 ? await vettedPlan(built) : declared;
 
   onProgress(`Downloading ${counted(additions.length, "package")}`);
-  const prefix = join(scratch, "staged");
-  await installer.stage(additions, prefix);
+  const prefix = join(job.scratch, "staged");
+  await installer.stage(additions, prefix, venv.sealed ? "target" : "prefix");
   const staged = distributionsIn(join(prefix, relative(venv.root, venv.site)));
+  // With this record it would pass for a local package, which no advisory is matched against.
+  for (const { folder } of staged.values()) rmSync(join(folder, "direct_url.json"), { force: true });
   requireExactly(additions, staged);
   const after = new Map([...present, ...staged]);
   if (statusOf(feature, after).state !== "installed")
@@ -79,7 +104,7 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
   await vet(relied.map(([name, { version }]) => ({ name, version })));
 
   // The lock does not hold back pip or uv, and the plan is only good for the venv it saw.
-  const now = distributionsIn(venv.site);
+  const now = packagesOf(venv);
   if (statusOf(feature, now).state === "installed") return { ...ensured, changes: [] };
   if (!Bun.deepEquals(now, present))
     throw new InstallFailure(
@@ -88,26 +113,18 @@ async function install(job: Job, options: EnsureOptions, settings: Settings): Pr
     );
   const { removals, overwrites } = fileChangesOf(prefix, staged, present, venv);
   requireAskedToOverwrite(overwrites, options);
+  if (stamp) createTarget(venv, stamp);
   commit(venv, feature.name, prefix, removals);
   return ensured;
 }
 
-/** What to install: what the installer would add, and the damaged packages that it takes for installed. */
-async function planned(feature: Feature, present: Installed, installer: Installer): Promise<Addition[]> {
-  const missing = await installer.resolve(feature.pins.map(({ spec }) => spec));
-  const damaged = [...closureOf(feature, present)]
-    .filter(([name, found]) => !isWhole(found) && !missing.some((each) => foldedName(each.name) === name))
-    .map(([name, { version }]) => `${name}==${version}`);
-  const additions = [...missing, ...(damaged.length > 0 ? await installer.resolve(damaged, true) : [])];
-  if (additions.length === 0)
-    throw new InstallFailure("installer", "the installer finds nothing to do, yet the feature is not whole");
-  const unhashed = additions.find(({ hashes }) => hashes.length === 0);
-  if (unhashed)
-    throw new InstallFailure(
-      "unverified",
-      `the index gives no SHA-256 for ${spelled(unhashed)}, and the installer is too old to work one out`,
-    );
-  return additions;
+/** The pins that have no wheel, and are not there yet. */
+function pinsToBuild(feature: Feature, present: Installed): Pin[] {
+  const isThere = (pin: Pin): boolean => {
+    const found = present.get(foldedName(pin.name));
+    return found !== undefined && isWhole(found) && isSameVersion(found.version, versionOf(pin) ?? "");
+  };
+  return feature.pins.filter((pin) => feature.builds.includes(pin.name) && !isThere(pin));
 }
 
 function changeFor({ name, version }: Addition, present: Installed): Change {
@@ -116,10 +133,6 @@ function changeFor({ name, version }: Addition, present: Installed): Change {
   if (!existsSync(join(old.folder, "RECORD")))
     throw new InstallFailure("installer", `${old.folder} does not list its files, so it cannot be replaced`);
   return { name, version, replaces: old.version };
-}
-
-function isSameVersion(a: string, b: string): boolean {
-  return canonicalVersion("PyPI", a) === canonicalVersion("PyPI", b);
 }
 
 function requireAsked(changes: readonly Change[], { mayReplace }: EnsureOptions): void {

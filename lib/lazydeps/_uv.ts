@@ -28,14 +28,14 @@ const Pylock = v.object({
 type Hashes = ReadonlyMap<string, readonly string[]>;
 
 export function uvInstaller(uv: string, job: Job): Installer {
-  const { feature, venv, isOffline } = job;
+  const venv = job.buildVenv ?? job.venv;
   const { variables, flags } = uvSettings(job);
   const common = [
     `--python=${venv.python}`,
     "--no-python-downloads",
-    ...wheelFlags(feature),
+    ...wheelFlags(job),
     ...flags,
-    ...(isOffline ? ["--offline"] : []),
+    ...(job.isOffline ? ["--offline"] : []),
   ];
   const run = (command: string, ...args: string[]): Promise<RunOutput> =>
     runInstaller("uv", [uv, "pip", command, ...common, ...args], job, variables);
@@ -67,10 +67,10 @@ export function uvInstaller(uv: string, job: Job): Installer {
       return planned.map((addition) => ({ ...addition, hashes: hashes.get(foldedName(addition.name)) ?? [] }));
     },
     // Copies, since a link would let a change to the cache reach the venv.
-    stage: (additions, prefix) =>
+    stage: (additions, folder, layout = "prefix") =>
       run(
         "install",
-        `--prefix=${prefix}`,
+        `--${layout}=${folder}`,
         "--no-deps",
         "--require-hashes",
         "--no-compile-bytecode",

@@ -9,7 +9,7 @@ import { InstallFailure } from "./errors.ts";
 import type { EnsureOptions } from "./types.ts";
 
 /** Throws an InstallFailure if any of these is malware, or could not be checked. */
-type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
+export type Vet = (releases: readonly Pick<Package, "name" | "version">[]) => Promise<void>;
 
 export function vetFor(
   { home, env, now, config, client, isOffline, warn, catalog }: EnsureOptions,

@@ -31,6 +31,8 @@ export interface Change {
 export interface Ensured {
   readonly feature: string;
   readonly venv: string;
+  /** The folder that takes the packages in the venv's place, if HERMES_LAZY_INSTALL_TARGET names one. */
+  readonly target?: string;
   /** What was installed, or in a dry run would be. Empty if the feature was there. */
   readonly changes: readonly Change[];
 }

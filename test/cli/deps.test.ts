@@ -139,6 +139,97 @@ describe.each(["uv", "pip"])("with %s", (installer) => {
     ]);
   });
 
+  /** A source of pilk. Importing its backend leaves a mark. */
+  async function pilk({ declared = [], asked = [], requires = [] }) {
+    const mark = new Machine().path("built");
+    const { file, bytes } = wheel({ name: "pilk", version: "0.2.4", requires });
+    const backend = [
+      `open(${JSON.stringify(mark)}, "w")`,
+      "import base64",
+      `def get_requires_for_build_wheel(*a, **k): return ${JSON.stringify(asked)}`,
+      "def build_wheel(folder, *a, **k):",
+      ...[...declared, ...asked].map((name) => `    import ${name.split(/\W/)[0]}`),
+      `    open(folder + "/${file}", "wb").write(base64.b64decode("${bytes.toString("base64")}"))`,
+      `    return "${file}"`,
+    ].join("\n");
+    const project = `[build-system]\nrequires = ${JSON.stringify(declared)}\nbuild-backend = "backend"\nbackend-path = ["."]\n`;
+    const source = await tarGz(["pilk-0.2.4/pyproject.toml", project], ["pilk-0.2.4/backend.py", backend]);
+    return { mark, release: { name: "pilk", version: "0.2.4", file: "pilk-0.2.4.tar.gz", bytes: source } };
+  }
+  const module = (name, more = {}) => ({ name, version: "1.0", files: { [`${name}.py`]: "" }, ...more });
+
+  testWith(TOOLS, "a dry run builds nothing, and a build's tools are vetted and stay out of the venv", async () => {
+    const { mark, release } = await pilk({ declared: ["saw>=1"], asked: ["drill"], requires: ["helper"] });
+    using here = await site(installer, [release, module("saw"), module("drill"), HELPER]);
+    const dry = await here.machine.hermes("deps ensure stt.silk --dry-run");
+    expect([dry.stderr, dry.stdout, existsSync(mark)]).toEqual(["", expect.stringContaining("pilk 0.2.4"), false]);
+    expect((await here.machine.hermes("deps ensure stt.silk")).stderr).toBe("");
+    expect([here.installed().sort(), existsSync(mark)]).toEqual([["helper 1.5", "pilk 0.2.4"], true]);
+    const asked = new Set(here.osv.queries.map(({ package: { name } }) => name));
+    expect([...asked].sort()).toEqual(["drill", "helper", "pilk", "saw"]);
+    expect(here.files().filter((name) => name.endsWith("direct_url.json"))).toEqual([]);
+  });
+
+  testWith(TOOLS, "a build tool that is malware, or is not on an index, stops the build", async () => {
+    for (const [needs, said, starts] of [
+      [{ declared: ["saw"] }, /known malware: helper@1.6/, false],
+      [{ declared: ["saw @ http://127.0.0.1:9/saw.zip"] }, /not a release on an index/, false],
+      [{ asked: ["saw"] }, /known malware: helper@1.6/, true],
+    ]) {
+      const { mark, release } = await pilk(needs);
+      const bad = { name: "helper", version: "1.6", files: { "helper.pth": `import os; os.mkdir("${mark}-tool")` } };
+      using here = await site(installer, [release, module("saw", { requires: ["helper"] }), bad]);
+      await here.expectRefused(said, "deps ensure stt.silk");
+      expect([existsSync(mark), existsSync(`${mark}-tool`)]).toEqual([starts, false]);
+    }
+  });
+
+  testWith(TOOLS, "a source with only a setup.py is not run before setuptools is vetted", async () => {
+    const mark = new Machine().path("built");
+    const bytes = await tarGz(["pilk-0.2.4/setup.py", `open(${JSON.stringify(mark)}, "w")`]);
+    using here = await site(installer, [
+      { name: "pilk", version: "0.2.4", file: "pilk-0.2.4.tar.gz", bytes },
+      { name: "setuptools", version: "70.0", requires: ["helper"] },
+      { name: "helper", version: "1.6" },
+    ]);
+    await here.expectRefused(/known malware: helper@1.6/, "deps ensure stt.silk");
+    expect(existsSync(mark)).toBe(false);
+  });
+
+  testWith(TOOLS, "HERMES_LAZY_INSTALL_TARGET takes the packages, and the sealed venv is left alone", async () => {
+    const labs = { name: "elevenlabs", version: "1.59.0", requires: ["helper"] };
+    const fal = { name: "fal-client", version: "0.13.1", requires: ["helper>=2"] };
+    const exa = { name: "exa-py", version: "2.10.2", requires: ["core>=2"] };
+    const helpers = [
+      module("helper", { version: "1.5", files: { "helper.py": "", "gone.py": "" } }),
+      module("helper", { version: "2.0" }),
+    ];
+    const cores = [module("core"), module("core", { version: "2.0" })];
+    const edge = { ...EDGE, requires: [...EDGE.requires, "core"] };
+    using here = await site(installer, [edge, labs, fal, exa, ...helpers, ...cores]);
+    const { machine } = here;
+    await here.put(cores[0]);
+    const [target, before] = [machine.path("~/data/lazy packages"), here.files()];
+    Object.assign(machine.env, { HERMES_LAZY_INSTALL_TARGET: target, HERMES_DISABLE_LAZY_INSTALLS: "1" });
+    const inTarget = () => [...distributionsIn(target)].map(([name, { version }]) => `${name} ${version}`).sort();
+    expect([(await machine.hermes("deps ensure tts.edge --dry-run")).code, existsSync(target)]).toEqual([0, false]);
+    expect(JSON.parse((await machine.hermes("deps ensure tts.edge --json")).stdout)).toMatchObject({ target });
+    expect((await machine.hermes("deps ensure tts.elevenlabs")).stderr).toBe("");
+    expect(inTarget()).toEqual(["edge-tts 7.2.7", "elevenlabs 1.59.0", "helper 1.5"]);
+    expect(machine.read(`${target}/.python-abi`)).toMatch(/^3\.\d+:\.cpython-\S+$/);
+    expect((await machine.hermes("deps list")).stdout).toMatch(/tts.edge +installed/);
+
+    await here.expectRefused(/needs core 2.0, but the 1.0 in .* would hide/, "deps ensure search.exa --upgrade");
+    await here.expectRefused(/would replace helper 1.5 with 2.0/, "deps ensure image.fal");
+    expect((await machine.hermes("deps ensure image.fal --upgrade")).stderr).toBe("");
+    expect([inTarget().at(-1), existsSync(`${target}/gone.py`), here.files()]).toEqual(["helper 2.0", false, before]);
+
+    machine.write({ [`${target}/.python-abi`]: "3.2:.so" });
+    await here.expectRefused(/was filled for Python 3.2/);
+    machine.write({ "~/.hermes/config.yaml": "security: {allow_lazy_installs: false}" });
+    await here.expectRefused(/switched off/);
+  });
+
   testWith(TOOLS, "an outage gives the installer's own words without the password, and is not remembered", async () => {
     let isDown = true;
     using here = await site(installer, undefined, () => (isDown ? new Response("", { status: 503 }) : undefined));

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { RunContext } from "../../config/home.ts";
 import { allFeatures, versionOf } from "../../lazydeps/features.ts";
 import { isHalfInstalled, statusOf } from "../../lazydeps/status.ts";
-import { distributionsIn, findVenv, pendingFolder } from "../../lazydeps/venv.ts";
+import { findDestination, packagesOf, pendingFolder } from "../../lazydeps/venv.ts";
 import { type Check, defineCheck } from "../../supplychain/advisories/advisory.ts";
 import { type Package, spelled } from "../../supplychain/package.ts";
 import type { AdvisorySources } from "../../supplychain/sources.ts";
@@ -29,7 +29,7 @@ export const FEATURE_CHECKS: Readonly<Record<"namedPin" | "halfInstalled", Check
 
 /** Finds optional features that pin malware or are half installed. Only local sources are asked, as no pin need be installed. */
 export async function examineFeatures(where: RunContext, sources: AdvisorySources): Promise<FailedCheck[]> {
-  const venv = findVenv(undefined, where);
+  const venv = findDestination(undefined, where);
   const features = allFeatures();
   const pins = features.flatMap(({ name: feature, pins }) =>
     pins.map((pin): Package & { feature: string } => ({
@@ -54,7 +54,7 @@ export async function examineFeatures(where: RunContext, sources: AdvisorySource
   const check = FEATURE_CHECKS.halfInstalled;
   const half = (about: string, detail: string): FailedCheck => ({ check, kind: "host", about, detail, path });
   if (existsSync(pendingFolder(venv))) return [...named, half("venv", "has an install that was cut short")];
-  const present = distributionsIn(venv.site);
+  const present = packagesOf(venv);
   const incomplete = features.flatMap((feature) => {
     const { pins } = statusOf(feature, present);
     const lacking = pins.filter((each) => each.state !== "installed").map(({ pin }) => pin.spec);
