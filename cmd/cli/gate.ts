@@ -8,6 +8,7 @@ import { PathGuard } from "../../lib/guards/path/guard.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import type { Vetter } from "../../lib/supplychain/vet.ts";
 import type { Context } from "./context.ts";
+import { createProgress, type Progress } from "./output.ts";
 
 /** The policy for commands that start in the working directory. */
 export async function policyFor({ config, cwd, env, messages }: Context, yoloFlag = false): Promise<Policy> {
@@ -30,7 +31,8 @@ export async function scannerFor(
   context: Context,
   extra: Pick<TirithOptions, "client" | "maxMs"> = {},
 ): Promise<Scanner | undefined> {
-  return tirithFor({ ...context, ...extra, config: await context.config(), warn: context.messages.warn });
+  const progress = (): Progress => createProgress(context.env);
+  return tirithFor({ ...context, ...extra, progress, config: await context.config(), warn: context.messages.warn });
 }
 
 /** The vetter, whose sources are loaded only once a command installs something. */

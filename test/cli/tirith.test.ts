@@ -128,6 +128,25 @@ async function mirrored(settings: object) {
   return { machine, files, requests: server.requests, [Symbol.dispose]: server[Symbol.dispose] };
 }
 
+test("a download on first use shows its progress on a terminal", async () => {
+  using site = await mirrored({ tirith_enabled: true });
+  const [[name, archive]] = Object.entries(site.files);
+  const seen = Promise.withResolvers<void>();
+  // It trickles until the progress has been seen.
+  site.files[name] = () =>
+    new Response(async function* () {
+      let at = 0;
+      while (at < archive.length - 1 && (await Promise.race([seen.promise, Bun.sleep(100).then(() => true)])))
+        yield archive.subarray(at, ++at);
+      yield archive.subarray(at);
+    });
+  const terminal = site.machine.terminal([HERMES, "guard", "--", "git", "status"]);
+  await terminal.waitFor(`: ${name}`);
+  seen.resolve();
+  terminal.type("\x03");
+  expect((await terminal.end()).screen).toContain("installing tirith");
+});
+
 test("it is downloaded on first use only if it is asked for in writing, and lazy installs are allowed", async () => {
   for (const [settings, env] of [
     [{}],

@@ -36,7 +36,8 @@ export async function scan(options: LocatedTirith, text: string, cwd: string): P
 }
 
 /** Downloads tirith on first use, if the settings spell out that it is wanted. Throws a Failure if it stays missing. */
-async function installed({ config, home, env, now, offline, named, client, warn }: LocatedTirith): Promise<string> {
+async function installed(options: LocatedTirith): Promise<string> {
+  const { config, home, env, now, offline, named, client, warn } = options;
   const { settings, origins } = config;
   if (named !== "tirith") throw new Failure(`${named} was not found`);
   if (!client || offline || lazyInstallBlocker(settings, env) || origins["security.tirith_enabled"] === undefined)
@@ -48,8 +49,9 @@ async function installed({ config, home, env, now, offline, named, client, warn 
   const tool = toolFor({ name: "tirith" }, settings, home);
   const requiresSignature = settings["security.require_tool_signatures"];
   warn(`installing tirith ${tool.version}, as tirith_enabled asks`);
+  const { update: onProgress = () => {}, clear } = options.progress?.() ?? {};
   try {
-    const outcome = await installTool({ tool, home, env, now, client, requiresSignature, onProgress: () => {} });
+    const outcome = await installTool({ tool, home, env, now, client, requiresSignature, onProgress }).finally(clear);
     for (const warning of outcome.warnings) warn(warning);
     return outcome.path;
   } catch (error) {

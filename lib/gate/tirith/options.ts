@@ -9,6 +9,8 @@ export interface TirithOptions extends UserContext {
   readonly warn: (message: string) => void;
   /** The client to download a missing tirith with. Without one, it is never downloaded. */
   readonly client?: (() => Promise<HttpClient>) | undefined;
+  /** Shows how that download is going, until it is cleared. */
+  readonly progress?: () => { readonly update: (status: () => string) => void; readonly clear: () => void };
   /** The caller's own deadline, if that is sooner than tirith_timeout. */
   readonly maxMs?: number;
 }
