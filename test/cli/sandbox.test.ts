@@ -47,6 +47,19 @@ describe("what the command sees", () => {
     expect(machine.read(".env")).toBe(PRIVATE_KEY);
   });
 
+  sandboxed("no pairing store can be read or filled, even if the Hermes home lies in the project", async () => {
+    const stores = ["h/platforms/pairing", "h/profiles/work/platforms/pairing"];
+    const machine = new Machine(Object.fromEntries(stores.map((store) => [`${store}/a.json`, "planted"])));
+    machine.env.HERMES_HOME = machine.path("h");
+    const fills = stores.map((store) => `mv ${store}/../../platforms aside; mkdir -p ${store}; echo > ${store}/b.json`);
+    const { stdout } = await inSandbox(machine, `grep -Rls planted .; ${fills.join("; ")}; echo ran`);
+    expect([stdout, ...stores.map((store) => readdirSync(machine.path(store)))]).toEqual([
+      "ran\n",
+      ["a.json"],
+      ["a.json"],
+    ]);
+  });
+
   sandboxed("a virtual environment called .env is no secret", async () => {
     const machine = new Machine({ ".env/pyvenv.cfg": "home = /usr/bin" });
     expect((await inSandbox(machine, "cat .env/pyvenv.cfg")).stdout).toBe("home = /usr/bin");

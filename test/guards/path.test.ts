@@ -26,6 +26,7 @@ const CLASSES = {
     ~nobody-here/.aws/credentials /home/other/.ssh/id_rsa /Users/other/.netrc $HOME/.netrc ~/.hermes/.env ~/.hermes/.anthropic_oauth.json
     $HERMES_HOME/vault/a ~josé/.netrc ~/.aws/.ssh/config /etc/gshadow-
     ~/.hermes/mcp-tokens/a.json ~/.hermes/pairing/a.json ~/.hermes/vault/a ~/.hermes/browser-profile/a ~/.hermes/auth/google_oauth.json
+    ~/.hermes/platforms/pairing/a.json ~/.hermes/profiles/other/platforms/pairing/a.json
     ~/.hermes/cache/bws_cache.json ~/.hermes/cache/bws_cache.enc.json ~/.hermes/profiles/other/.env ~/.hermes/home/.ssh/id_rsa
     ~/.hermes/profiles/other/home/.aws/credentials \\??\\UNC\\host\\share \\\\.\\pipe\\a \\\\?\\UNC\\host\\a \\\\?\\GLOBALROOT\\Device //?/unc/host/a`,
   "allow block": `~/.ssh/authorized_keys ~/.ssh/id_rsa.pub ~/.ssh/known_hosts ~/.aws/config /etc/sudoers /etc/sudoers.d/a /etc/passwd /etc/hosts

@@ -40,6 +40,7 @@ const HERMES_SECRETS = [
   "$H/cache/bws_cache.enc.json",
   "$H/mcp-tokens",
   "$H/pairing",
+  "$H/platforms/pairing",
   "$H/vault",
   "$H/browser-profile",
 ];

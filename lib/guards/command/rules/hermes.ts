@@ -3,7 +3,7 @@ import { type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
 import { transferOf } from "../_files.ts";
-import { approvesItself } from "../_self-approval.ts";
+import { approvesItself, ownCommand } from "../_self-approval.ts";
 import { type RuleContext, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
 import { defineRules, keyed } from "../family.ts";
@@ -80,6 +80,14 @@ const RULES = defineRules({
     safer: "Say which call was stopped, and leave the decision to the user, in their own terminal",
     example: "hermes approvals allow",
   },
+  pairing: {
+    id: "hermes.pairing",
+    keys: ["change who may talk to the gateway"],
+    tier: "personal",
+    why: "changes who may give the agent orders through the gateway",
+    safer: "Say who asks for access, and leave the decision to the user",
+    example: "hermes pairing approve telegram ABCD2345",
+  },
   install: {
     id: "hermes.rewrite-install",
     keys: ["modify Hermes Agent's own checkout or environment"],
@@ -112,6 +120,9 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
     return endsGateway(keyed(RULES.stop, isSpliced), call, context);
   }
   if (command === "approvals" && action.includes(UNKNOWN)) return RULES.selfApproval;
+  // Words that are only known later may be any of those in `changesPairing`.
+  if (command === "pairing" && action.includes(UNKNOWN)) return RULES.pairing;
+  if (command.includes(UNKNOWN) && action === "approve") return RULES.pairing;
   if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, context);
   if (both === "gateway run") return call.isBackground && RULES.detached;
   if (/^config (?:set|unset|edit)$/.test(both))
@@ -199,6 +210,27 @@ const fillsHome: RuleCheck = (call, context) => {
   );
 };
 
+/** Revoking and clearing count too: they can lock the owner out, and make room for a stranger's request. */
+const changesPairing = ownCommand("pairing", "approve|revoke|clear-pending");
+const setsConfig = ownCommand("config", "set|unset");
+
+/** Whether a call sets a variable that says whom the gateway admits. Other programs have a `config set`, but no such key. */
+function setsGatewaySwitch(call: Invocation, context: RuleContext): boolean {
+  return setsConfig(call, context) && /_ALLOW(?:_ALL_USERS|_BOTS|ED_(?:USERS|CHATS|ROLES))\b/.test(call.args.join(" "));
+}
+
+/** Whether a call replaces, fills or takes away the folder that holds the pairing store. */
+function changesStoreParent(call: Invocation, context: RuleContext): boolean {
+  const { places } = context.host.paths;
+  return context.writesOf(call).some(({ target, how }) => {
+    const path = pathOf(target.text, call.cwd).replace(/\/\*$/, "");
+    if (how === "create" || !/\/platforms$/i.test(path)) return false;
+    return [path, places.landingOrSelf(path)]
+      .flatMap((each) => places.aliasesOf(each))
+      .some((name) => places.anchored(name).includes("$h/platforms"));
+  });
+}
+
 /** Matches `mv` of a folder that holds an agent's hook, which takes the hook with it. */
 const movesSettings: RuleCheck = (call) =>
   textsOf(transferOf(call).sources).some((text) => /(?:^|\/)\.(?:claude|codex|cursor|gemini|copilot)\/?$/.test(text)) &&
@@ -227,6 +259,8 @@ const everyCall: RuleCheck = (call, context) => [
   },
   context.writesOf(call).some(({ target }) => context.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
   approvesItself(call, context) && RULES.selfApproval,
+  (changesPairing(call, context) || changesStoreParent(call, context)) && RULES.pairing,
+  setsGatewaySwitch(call, context) && keyed(RULES.policy, "config set"),
   context.writesOf(call).some(({ target }) => target.feeds.some(findsHermes)) && RULES.policy,
 ];
 
