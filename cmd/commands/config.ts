@@ -2,7 +2,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { effectiveValue, userConfigPath } from "../../lib/config/load.ts";
-import { SETTINGS, settingFor } from "../../lib/config/schema.ts";
+import { SETTINGS } from "../../lib/config/schema.ts";
+import { envFileOf } from "../../lib/config/secrets.ts";
 import { rewriteConfig, updateConfig, valueFromText } from "../../lib/config/write.ts";
 import type { Env } from "../../lib/platform/env.ts";
 import { ExpectedError, Failure, UsageError } from "../../lib/platform/errors.ts";
@@ -11,6 +12,7 @@ import { textFrom } from "../../lib/platform/read.ts";
 import { printableJson } from "../../lib/platform/terminal.ts";
 import { redactData } from "../../lib/redact/redact.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
+import { warningsOn } from "../cli/key-warnings.ts";
 import { print, printLines } from "../cli/output.ts";
 
 const KEY = "A dotted key, such as approvals.mode";
@@ -51,8 +53,7 @@ const set: Command = defineCommand({
     const value = valueFromText(checkedKey(key), text);
     await updateConfig(home, env, { [key]: () => value });
     printLines(`Set ${key} in ${userConfigPath(home)}.`);
-    const suggestion = settingFor(key) ? "" : didYouMean(key, Object.keys(SETTINGS), 2);
-    if (suggestion) messages.warn(`hermes does not read ${key}.${suggestion}`);
+    for (const warning of warningsOn(key, value, envFileOf(home))) messages.warn(warning);
     return EXIT.ok;
   },
 });

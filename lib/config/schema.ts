@@ -94,6 +94,22 @@ export const SETTINGS = {
   "terminal.container_memory": setting(Amount, 5120, 5120),
 } as const;
 
+/** Hermes Agent's keys that bear on security, or that could pass for a slip of one that does. */
+export const AGENT_KEYS: readonly string[] = [
+  "approvals.command_approval_required",
+  "approvals.denial_breaker_threshold",
+  "approvals.destructive_slash_confirm",
+  "approvals.mcp_reload_confirm",
+  "approvals.smart_policy",
+  "security.allow_data_training_tiers_noninteractive",
+  "security.approval",
+  "security.protected_instruction_extra_patterns",
+  "security.protected_instruction_files",
+  "terminal.backend",
+  "terminal.container_disk",
+  "terminal.cwd",
+];
+
 export type SettingKey = keyof typeof SETTINGS;
 
 /** The value in force for every known key. */

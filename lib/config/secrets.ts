@@ -17,7 +17,7 @@ export function withProfileSecrets(home: Home, env: Env, texts: readonly string[
   return texts.map((text) => expandedText(text, known));
 }
 
-function envFileOf(home: Home): string {
+export function envFileOf(home: Home): string {
   return join(home.profile, ".env");
 }
 

@@ -188,3 +188,31 @@ describe("writing", () => {
     expect(machine.read(CONFIG)).toBe("a: 1\n");
   });
 });
+
+describe("set warns, and stores all the same", () => {
+  test.each([
+    ["OPENROUTER_API_KEY", /is a secret, and belongs in \.env/],
+    ["telegram_bot_token", /Put TELEGRAM_BOT_TOKEN in \S+\/\.hermes\/\.env/],
+    ["GATEWAY_ALLOW_ALL_USERS", /changes who is admitted/],
+    ["TELEGRAM_ALLOWED_USERS", /changes who is admitted/],
+    ["API_SERVER_HOST", /names an environment variable/],
+    ["security.tirith_enable", /Did you mean security\.tirith_enabled\?/],
+    ["security.allow_lazy", /Did you mean security\.allow_lazy_installs\?/],
+    ["security.cron_mode", /Did you mean approvals\.cron_mode\?/],
+    ["approvals.smart_polcy", /Did you mean approvals\.smart_policy\?/],
+    ["approvals.frobnicate", /does not read approvals\.frobnicate.*config get approvals/],
+  ])("on %s", async (key, said) => {
+    const machine = new Machine();
+    const { code, stdout, stderr } = await machine.hermes(`config set ${key} planted`);
+    expect([code, stderr, (stdout + stderr).includes("planted")]).toEqual([0, expect.stringMatching(said), false]);
+    expect(machine.read(CONFIG)).toContain("planted");
+  });
+
+  test("but not on a key that exists", async () => {
+    const machine = new Machine();
+    const keys =
+      "toolsets max_tokens model.api_key approvals.smart_policy security.approval.transport security.tools.a.url";
+    for (const key of keys.split(" "))
+      expect([key, (await machine.hermes(`config set ${key} x`)).stderr]).toEqual([key, ""]);
+  });
+});

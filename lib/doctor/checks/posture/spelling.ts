@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { SETTINGS } from "../../../config/schema.ts";
+import { AGENT_KEYS, SETTINGS } from "../../../config/schema.ts";
 import { lazy } from "../../../platform/lazy.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
@@ -12,16 +12,6 @@ export const MISSPELT_KEY: Check = defineCheck({
   summary: "Nothing reads it, so the default is in force instead of what you wrote.",
   remediation: ["Rename or move the key."],
 });
-
-/** Hermes Agent's keys that bear on security, or that could pass for a slip of one that does. */
-const AGENT_KEYS: readonly string[] = [
-  "approvals.destructive_slash_confirm",
-  "approvals.mcp_reload_confirm",
-  "security.approval",
-  "terminal.backend",
-  "terminal.container_disk",
-  "terminal.cwd",
-];
 
 /** Every security key and each section above one, split at the dots. */
 const knownKeys: () => string[][] = lazy(() =>
