@@ -1,22 +1,16 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "../platform/env.ts";
 import { Failure } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { textOf } from "./_files.ts";
 import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
-import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
-import { type Mount, trace } from "./layout.ts";
+import { showHost } from "./host-view.ts";
+import type { Mount } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import { protect, showCredentialFiles, showProject } from "./plan.ts";
-import { pnpmSettings } from "./pnpm.ts";
-import { registrySettings } from "./registries.ts";
 import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
-import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
-import { showToolchains } from "./toolchains.ts";
 
 /** The isolation flags. A new session stops typing into the terminal; bubblewrap sets no_new_privs by itself. */
 const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -37,7 +31,15 @@ export async function runInBubblewrap(
 ): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const env = fillLayout(builder, locks);
+  const { network } = request;
+  const env = {
+    ...showHost(builder, locks),
+    ...builder.variables,
+    // What the user passes by name wins, but must not lead around the firewall.
+    ...(network && proxyVariables(network)),
+    ...request.passed,
+    ...(network?.firewall && proxyVariables(network)),
+  };
   layout.hide(scratch.folder, true);
   if (request.network && socket) {
     layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
@@ -63,45 +65,6 @@ export async function runInBubblewrap(
   if (reported("exit-code") === undefined && ending.code <= 128)
     throw new Failure(`bubblewrap failed. ${BUBBLEWRAP_ADVICE}`);
   return ending;
-}
-
-/** Fills the layout, and returns the command's environment. */
-function fillLayout(builder: LayoutBuilder, locks: Locks): Env {
-  const { request, layout } = builder;
-  const { home, network } = request;
-  // An account without a home is often given the root folder.
-  const userHome = builder.userHome === "/" ? "/tmp" : home.user;
-  showSystem(layout);
-  const { landing, links } = trace(userHome);
-  layout.add({ kind: "private", path: landing });
-  layout.addLinks(links);
-  const trees = showProject(builder);
-  const toolchains = showToolchains(builder);
-
-  const registries = registrySettings(home.user, request.env);
-  const safe = cleanEnvironment(request.env, "bubblewrap");
-  const certificates = Object.entries(safe).flatMap(([name, path]) => (CERTIFICATES.test(name) && path) || []);
-  for (const path of [...certificates, ...registries.certificates]) if (path.startsWith("/")) builder.offer(path);
-
-  hideSystemSecrets(builder);
-  hideSockets(builder);
-  protect(builder, locks, trees, toolchains);
-  const settings = { ...registries.files, ...pnpmSettings(builder) };
-  for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
-  const profile = trace(home.profile);
-  const hasCredentials = request.settings["terminal.credential_files"].length > 0;
-  if (hasCredentials) layout.addLinks(profile.links);
-  showCredentialFiles(builder, profile.landing);
-  return {
-    ...safe,
-    HOME: userHome,
-    TMPDIR: "/tmp",
-    ...(hasCredentials && { HERMES_HOME: home.profile }),
-    // What the user passes by name wins, but must not lead around the firewall.
-    ...(network && proxyVariables(network)),
-    ...request.passed,
-    ...(network?.firewall && proxyVariables(network)),
-  };
 }
 
 function mountArguments(mounts: readonly Mount[], scratch: Scratch): string[] {

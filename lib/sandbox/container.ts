@@ -33,7 +33,7 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
   if (isWithin(builder.userHome, cwd)) layout.hide(builder.userHome, true);
   protect(builder, locks, trees, []);
   showCredentialFiles(builder, `${HOME}/.hermes`);
-  const variables = { ...cleanEnvironment(env, "container"), HOME, ...request.passed };
+  const variables = { ...cleanEnvironment(env, "container"), HOME, ...builder.variables, ...request.passed };
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,

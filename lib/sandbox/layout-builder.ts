@@ -23,6 +23,10 @@ export class LayoutBuilder {
   readonly userHome: string;
   /** The paths that the user named. Each is neither hidden nor locked. */
   readonly granted: Set<string> = new Set();
+  /** Variables that the layout needs inside. */
+  readonly variables: Record<string, string> = {};
+  /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
+  readonly hints: string[] = [];
 
   constructor(request: SandboxRequest) {
     this.request = request;

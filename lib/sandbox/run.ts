@@ -13,6 +13,8 @@ import type { SandboxRequest } from "./types.ts";
 export interface SandboxResult extends ExitStatus {
   /** The destinations that the proxy did not connect to. */
   readonly refusals: readonly Refusal[];
+  /** What may have made the command fail, likeliest first. */
+  readonly hints: readonly string[];
 }
 
 /** Runs the command to its end. Throws an ExpectedError, with nothing run, if the sandbox cannot be set up. */
@@ -49,5 +51,5 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
       ? await runInBubblewrap(builder, locks, scratch, socket)
       : await (await import("./container.ts")).runInContainer(builder, locks, scratch);
   for (const message of locks.restoreLinks()) request.warn(message);
-  return { ...ending, refusals: proxy?.refusals() ?? [] };
+  return { ...ending, hints: builder.hints, refusals: proxy?.refusals() ?? [] };
 }

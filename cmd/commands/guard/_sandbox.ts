@@ -84,7 +84,11 @@ function networkFor(written: readonly string[], context: Context): SandboxReques
   return { hosts, guard, executable: process.execPath };
 }
 
-function explain({ code, signal, refusals }: SandboxResult, mayLackNetwork: boolean, { messages }: Context): void {
+function explain(
+  { code, signal, refusals, hints }: SandboxResult,
+  mayLackNetwork: boolean,
+  { messages }: Context,
+): void {
   if (refusals.length > 0) {
     messages.warn(`the sandbox did not connect to ${counted(refusals.length, "destination")}:`);
     const rows = refusals.map(({ destination, reason, count }) => [
@@ -93,6 +97,7 @@ function explain({ code, signal, refusals }: SandboxResult, mayLackNetwork: bool
     ]);
     for (const row of columns(rows)) messages.info(`  ${row}`);
   }
-  if (mayLackNetwork && code !== 0 && code < 126 && !signal && isTerminal(STDERR))
+  if (code !== 0 && hints[0]) messages.info(hints[0]);
+  else if (mayLackNetwork && code !== 0 && code < 126 && !signal && isTerminal(STDERR))
     messages.info("The sandbox had no network. If the command needs a host, name it with --allow-host.");
 }
