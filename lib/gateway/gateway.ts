@@ -25,7 +25,8 @@ export async function readGatewayFiles(user: UserContext): Promise<GatewayFiles>
   return gatewayFilesOf({ ...profile, shell: user.env }, root, problems);
 }
 
-function gatewayFilesOf(profile: ProfileFiles, root: ProfileFiles, problems: UnreadableList): GatewayFiles {
+/** `root` is the default profile, whose gateway may serve this one too. */
+export function gatewayFilesOf(profile: ProfileFiles, root: ProfileFiles, problems: UnreadableList): GatewayFiles {
   const environment = gatewayEnvironment(profile, root);
   const [list, flag] = [environment.get("GATEWAY_ALLOWED_USERS"), environment.get("GATEWAY_ALLOW_ALL_USERS")];
   const key = isMultiplexed(profile, root) ? undefined : switchedOn(profile, "allow_all_users");
@@ -41,8 +42,7 @@ function gatewayFilesOf(profile: ProfileFiles, root: ProfileFiles, problems: Unr
 }
 
 /** A profile's gateway, if it has one. Hermes Agent's defaults do not count: they name every platform, but connect none. */
-export function gatewayOf(profile: ProfileFiles, root: ProfileFiles, problems: UnreadableList): Gateway | undefined {
-  const files = gatewayFilesOf(profile, root, problems);
+export function gatewayOf(files: GatewayFiles): Gateway | undefined {
   const platforms = platformNames(files)
     .map((name) => platformOf(name, files))
     .filter(evidenceOf);

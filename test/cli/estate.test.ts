@@ -98,7 +98,8 @@ test("manuals, pictures and compiled code are no Dockerfiles", async () => {
 
 test("history names a POM whose parent it does not follow", async () => {
   const repository = await Repository.create();
-  const pom = (parent) => `<project><parent><groupId>g</groupId><artifactId>p</artifactId><relativePath>${parent}</relativePath></parent></project>`;
+  const pom = (parent) =>
+    `<project><parent><groupId>g</groupId><artifactId>p</artifactId><relativePath>${parent}</relativePath></parent></project>`;
   await repository.commit({ "a/pom.xml": pom("../base.xml"), "b/pom.xml": pom("../pom.xml") });
   const { unread } = (await repository.hermes("doctor . --history --json")).json();
   expect(unread).toMatchObject([{ path: "a/pom.xml", message: expect.stringContaining("base.xml") }]);

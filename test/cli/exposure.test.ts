@@ -12,7 +12,9 @@ const OURS = new Set(EXPOSURE_CHECKS.map(({ id }) => id));
 
 const homeWith = (files) =>
   new Machine(
-    Object.fromEntries(Object.entries(files).map(([name, text]) => [name[0] === "~" ? name : `~/.hermes/${name}`, text])),
+    Object.fromEntries(
+      Object.entries(files).map(([name, text]) => [name[0] === "~" ? name : `~/.hermes/${name}`, text]),
+    ),
   );
 
 /** The open findings of these checks. No run may print a secret. */
@@ -101,7 +103,11 @@ const PAIRS = [
     { ".env": `TERMINAL_ENV=docker\nTERMINAL_DOCKER_VOLUMES='["/:/h"]'` },
     { ".env": `TERMINAL_ENV=ssh\nTERMINAL_DOCKER_VOLUMES='["/:/h"]'` },
   ],
-  [PRIVILEGED, docker("docker_extra_args", "--privileged", "--init"), docker("docker_extra_args", "--privileged=false")],
+  [
+    PRIVILEGED,
+    docker("docker_extra_args", "--privileged", "--init"),
+    docker("docker_extra_args", "--privileged=false"),
+  ],
   [PRIVILEGED, docker("docker_extra_args", "--cap-add", "ALL"), docker("docker_extra_args", "--cap-drop", "ALL")],
   ["posture.hooks-auto-accept config.yaml:1", config("hooks_auto_accept: yes"), config("hooks_auto_accept: false")],
   ["posture.hooks-auto-accept .env:1", { ".env": "HERMES_ACCEPT_HOOKS=1" }, { ".env": "HERMES_ACCEPT_HOOKS=0" }],
@@ -192,7 +198,10 @@ test("a catalogued package in any profile's plugin is an error, but not in the s
     ["plugins/p/requirements.txt", "litellm==VERSION\n"],
     ["profiles/work/plugins/memory/p/pyproject.toml", '[project]\nname = "p"\ndependencies = ["litellm==VERSION"]\n'],
   ]) {
-    const machine = homeWith({ [file]: text.replace("VERSION", "1.82.8"), "~/project/requirements.txt": "six==1.17.0" });
+    const machine = homeWith({
+      [file]: text.replace("VERSION", "1.82.8"),
+      "~/project/requirements.txt": "six==1.17.0",
+    });
     const result = await machine.hermes("doctor --json");
     expect([result.code, result.json().findings[0].package.name]).toEqual([1, "litellm"]);
     expect((await machine.hermes("doctor .")).code).toBe(0);
@@ -236,14 +245,21 @@ describe("sshd", () => {
   test("settings that cannot be read, or that include themselves, are a warning", async () => {
     const machine = homeWith({ ".env": BOT, "~/ssh/sshd_config": INCLUDE + NO });
     mkdirSync(machine.path("~/ssh/d/a.conf"), { recursive: true });
-    expect(await findingsOn(machine)).toMatchObject([{ id: "gateway.ssh-unread", detail: expect.stringContaining("a.conf") }]);
+    expect(await findingsOn(machine)).toMatchObject([
+      { id: "gateway.ssh-unread", detail: expect.stringContaining("a.conf") },
+    ]);
     machine.write({ "~/ssh/sshd_config": "Include sshd_config sshd_config\n" });
     expect(await findingsOn(machine)).toMatchObject([{ id: "gateway.ssh-unread" }]);
   });
 
   test("outside a Match, nothing after the first value changes the answer", () => {
     const machine = new Machine();
-    const rest = fc.array(fc.oneof(fc.constantFrom(YES, NO, "Port 22\n"), fc.string().map((text) => `#${text}\n`)));
+    const rest = fc.array(
+      fc.oneof(
+        fc.constantFrom(YES, NO, "Port 22\n"),
+        fc.string().map((text) => `#${text}\n`),
+      ),
+    );
     fc.assert(
       fc.property(fc.boolean(), rest, (isOn, lines) => {
         machine.write({ "~/ssh/sshd_config": (isOn ? YES : NO) + lines.join("") });

@@ -1,9 +1,10 @@
 import { isAbsolute, resolve } from "node:path";
 import { expandTilde } from "../../../config/home.ts";
+import type { WrittenValue } from "../../../config/written.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { textOf, variableOf } from "./_running.ts";
-import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import { itemsOf, type Profile } from "./profile.ts";
 
 export const CONTAINER_CHECKS: Readonly<Record<"mount" | "privileged", Check>> = {

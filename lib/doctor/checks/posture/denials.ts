@@ -1,12 +1,13 @@
 import { join } from "node:path";
+import type { SettingSource } from "../../../config/written.ts";
+import { admissionOf } from "../../../gateway/admission.ts";
 import { statOf } from "../../../platform/paths.ts";
 import { counted, firstFew } from "../../../platform/prose.ts";
 import { MIB, readTail } from "../../../platform/read.ts";
 import { DAY_MS } from "../../../platform/time.ts";
 import { redact } from "../../../redact/redact.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { isKnownUser } from "./_running.ts";
-import { issueAt, type PostureIssue, type ProblemList, type SettingSource } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 export const DENIED_SENDERS: Check = defineCheck({
@@ -53,7 +54,7 @@ export function examineDenials(profile: Profile, now: Date, problems: ProblemLis
   return [...Map.groupBy(distinct, ({ platform }) => platform)].flatMap(([platform, denials]) => {
     const senders = [...Map.groupBy(denials, ({ id }) => id)]
       .sort(([, a], [, b]) => b.length - a.length)
-      .filter(([id], rank) => rank >= MAX_LOOKED_UP || !isKnownUser(profile, platform, id))
+      .filter(([id], rank) => rank >= MAX_LOOKED_UP || !admissionOf({ platform, id }, profile.gateway).isAdmitted)
       .map(([, own]) => own);
     const latest = senders[0]?.at(-1);
     if (!latest) return [];

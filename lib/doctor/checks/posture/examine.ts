@@ -26,7 +26,7 @@ export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): 
   const access: PlatformAccess[] = [];
   for (const profile of profiles) {
     issues.push(...(await examineProfile(profile, host, problems)));
-    const gateway = gatewayOf(profile, profiles[0] ?? profile, problems);
+    const gateway = gatewayOf(profile.gateway);
     if (!gateway) continue;
     issues.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
     access.push(...accessTo(gateway));

@@ -1,5 +1,5 @@
+import { gatewayOf } from "../../../gateway/gateway.ts";
 import type { Check } from "../../../supplychain/advisories/advisory.ts";
-import { hasGateway } from "./_running.ts";
 import type { PostureIssue, ProblemList } from "./_source.ts";
 import { CONTAINER_CHECKS, examineContainers } from "./containers.ts";
 import { DENIED_SENDERS, examineDenials } from "./denials.ts";
@@ -34,6 +34,6 @@ export async function examineExposure(
       ...examineSudo(profile),
     );
   }
-  const isGatewayHost = profiles.some((each) => hasListener(each) || hasGateway(each, profiles[0] ?? each, problems));
+  const isGatewayHost = profiles.some((each) => hasListener(each) || gatewayOf(each.gateway));
   return isGatewayHost ? [...issues, ...examineSshd(host)] : issues;
 }

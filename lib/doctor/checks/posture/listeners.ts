@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { parseSwitch } from "../../../config/values.ts";
+import type { WrittenValue } from "../../../config/written.ts";
 import { classify, isAddress } from "../../../guards/url/address.ts";
 import { isLocalName } from "../../../guards/url/host.ts";
 import { jsonAs, TableSchema } from "../../../platform/data.ts";
@@ -9,7 +10,7 @@ import { MIB, readTextIfPresent } from "../../../platform/read.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { isPlaceholder } from "./_env-file.ts";
 import { textOf, variableOf } from "./_running.ts";
-import { issueAt, type PostureIssue, type ProblemList, type WrittenValue } from "./_source.ts";
+import { issueAt, type PostureIssue, type ProblemList } from "./_source.ts";
 import type { Profile } from "./profile.ts";
 
 export const LISTENER_CHECKS: Readonly<Record<"apiServer" | "webhook", Check>> = {

@@ -7,6 +7,8 @@ import { type ProfileFiles, readProfileFiles } from "../../../config/profile-fil
 import type { Settings } from "../../../config/schema.ts";
 import { unquotedComplaint, type WrittenKey } from "../../../config/settings-file.ts";
 import type { WrittenValue } from "../../../config/written.ts";
+import { gatewayFilesOf } from "../../../gateway/gateway.ts";
+import type { GatewayFiles } from "../../../gateway/platform.ts";
 import { PathGuard } from "../../../guards/path/guard.ts";
 import type { Env } from "../../../platform/env.ts";
 import { lazy } from "../../../platform/lazy.ts";
@@ -25,6 +27,8 @@ export interface Profile extends ProfileFiles {
   readonly isActive: boolean;
   readonly settings: Settings;
   readonly paths: () => PathGuard;
+  /** What its gateway would run with. */
+  readonly gateway: GatewayFiles;
   /** The text items of a list setting, each named by itself, with `${VAR}` left as it is written. */
   readonly items: (key: string) => WrittenValue<string>[];
 }
@@ -39,18 +43,25 @@ export async function readProfiles(host: ExaminedHost, problems: ProblemList): P
     .filter((folder) => problems.attempt(folder, () => statSync(folder, { throwIfNoEntry: false })?.isDirectory()));
   const profiles: Profile[] = [];
   for (const folder of new Set([root, ...named, active]))
-    profiles.push(await readProfile({ ...host.home, profile: folder }, host, problems));
+    profiles.push(await readProfile({ ...host.home, profile: folder }, profiles[0], host, problems));
   return profiles;
 }
 
-async function readProfile(home: Home, host: ExaminedHost, problems: ProblemList): Promise<Profile> {
+async function readProfile(
+  home: Home,
+  root: Profile | undefined,
+  host: ExaminedHost,
+  problems: ProblemList,
+): Promise<Profile> {
   const isActive = home.profile === host.home.profile;
   const files = await readProfileFiles(home, host, problems);
   const settings = (isActive ? undefined : await settingsOf(home, host.env, problems)) ?? host.settings;
+  const isWhole = files.isWhole && !problems.all.some(({ path }) => path === userConfigPath(home));
   return {
     ...files,
     isActive,
-    isWhole: files.isWhole && !problems.all.some(({ path }) => path === userConfigPath(home)),
+    isWhole,
+    gateway: gatewayFilesOf({ ...files, isWhole }, root ?? files, problems),
     settings,
     paths: lazy(() => new PathGuard({ ...host, home, settings })),
     items: (key) => itemsOf(files.setting(key)),

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import * as v from "valibot";
 import { parseSwitch } from "../../../config/values.ts";
+import type { WrittenValue } from "../../../config/written.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
 import { textOf, variableOf } from "./_running.ts";
-import { issueAt, type PostureIssue, type WrittenValue } from "./_source.ts";
+import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
 export const SHELL_HOOK_CHECKS: Readonly<Record<"autoAccept" | "dangerous", Check>> = {
