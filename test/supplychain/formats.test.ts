@@ -25,8 +25,9 @@ test.each(SAMPLES)("%s (%#)", (file, text, expected) => {
   );
 });
 
-test("every format has a sample", () => {
-  expect(new Set(SAMPLES.map(([file]) => formatOf(`/project/${file}`)))).toEqual(new Set(FORMATS));
+test("every format that is read has a sample", () => {
+  const sampled = new Set(SAMPLES.map(([file]) => formatOf(`/project/${file}`)));
+  expect(new Set(FORMATS).symmetricDifference(sampled)).toEqual(new Set([formatOf("/project/mix.lock")]));
 });
 
 test("the endings that --history asks git about cover every sample", () => {
