@@ -43,14 +43,14 @@ function isInstalled() {
 
 /** @returns {void} */
 function install() {
-  console.error("Installing dependencies with npm ci…");
+  console.error("Installing dependencies, this once…");
   const npm = process.env.npm_execpath;
-  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
-  // npm's chatter goes to stderr, so that the script's stdout stays its own.
-  const { status } = spawnSync(npm ? process.execPath : "npm", npm ? [npm, ...args] : args, {
+  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  const { status, error } = spawnSync(npm ? process.execPath : "npm", npm ? [npm, ...args] : args, {
     cwd: ROOT,
-    stdio: ["ignore", 2, 2],
+    stdio: ["ignore", "ignore", 2],
   });
+  if (error) console.error(`Could not start npm: ${error.message}`);
   if (status !== 0) process.exit(4);
 }
 
