@@ -5,6 +5,7 @@ import { compileHermes } from "../scripts/release/compile.ts";
 import type { Bench, Timing } from "./harness.ts";
 import { packageLock } from "./lockfiles.ts";
 import { findPeer } from "./peers.ts";
+import { PACKAGES, writeSettings } from "./project.ts";
 
 const RECORDS = 240_000;
 
@@ -45,7 +46,8 @@ async function writeExport(path: string, count: number): Promise<string> {
 }
 
 export async function benchFeed(bench: Bench): Promise<void> {
-  const env = { HERMES_HOME: join(bench.folder, "with-feed") };
+  writeSettings(bench);
+  const env = { HERMES_HOME: writeSettings(bench, "with-feed") };
   const archive = process.env.BENCH_OSV_EXPORT ?? (await writeExport(join(bench.folder, "all.zip"), RECORDS));
   const load = await bench.time({ argv: [bench.hermes, "advisories", "update", "--from", archive], env, runs: 3 });
   bench.report("advisories update, 240,000 records", load, {
@@ -68,28 +70,28 @@ export async function benchFeed(bench: Bench): Promise<void> {
     met: read.ms < 3000 && read.megabytes < 150,
   });
 
-  const lockfile = bench.write("feed/package-lock.json", packageLock(1300));
+  const lockfile = bench.write("feed/package-lock.json", packageLock(PACKAGES));
   const release = join(bench.folder, "release");
   compileHermes(release, { feed: (await builtInAdvisories(snapshot, bench.folder)).feed });
   const scan = (hermes: string, home = {}): Promise<Timing> =>
     bench.time({ argv: [hermes, "doctor", lockfile], env: home, runs: 101 });
   const without = await scan(bench.hermes);
   const withFeed = await scan(bench.hermes, env);
-  bench.report("doctor, 1,300, without a feed", without);
+  bench.report("doctor, 1,316, without a feed", without);
   for (const [name, timing] of [
     ["with that feed", withFeed],
     ["with it built in", await scan(release)],
   ] as const) {
     const cost = timing.ratio / without.ratio;
     const goal = { text: `${cost.toFixed(2)} times without, of 1.15`, met: cost <= 1.15 };
-    bench.report(`doctor, 1,300, ${name}`, timing, goal);
+    bench.report(`doctor, 1,316, ${name}`, timing, goal);
   }
   const guard = (hermes: string): Promise<Timing> => bench.time({ argv: [hermes, "guard", "--", "true"], runs: 101 });
   bench.compare("guard -- true, with it built in", await guard(release), await guard(bench.hermes), "without");
 
-  const large = bench.write("feed-large/package-lock.json", packageLock(13_000));
+  const large = bench.write("feed-large/package-lock.json", packageLock(10 * PACKAGES));
   const tenfold = await bench.time({ argv: [bench.hermes, "doctor", large], env, runs: 11 });
-  bench.compare("doctor, 13,000, with that feed", tenfold, withFeed, "1,300");
+  bench.compare("doctor, 13,160, with that feed", tenfold, withFeed, "1,316");
 
   const scanner = findPeer("osv-scanner");
   if (!scanner) return;
@@ -99,6 +101,6 @@ export async function benchFeed(bench: Bench): Promise<void> {
   const offline = { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: cache };
   const peer = (path: string): Promise<Timing> =>
     bench.time({ argv: [scanner, "scan", "--offline", "--lockfile", path], env: offline, runs: 3 });
-  bench.compare(`osv-scanner ${version}, 1,300, 2,000 records`, await peer(lockfile), withFeed, "hermes");
-  bench.compare(`osv-scanner ${version}, 13,000, 2,000 records`, await peer(large), tenfold, "hermes");
+  bench.compare(`osv-scanner ${version}, 1,316, 2,000 records`, await peer(lockfile), withFeed, "hermes");
+  bench.compare(`osv-scanner ${version}, 13,160, 2,000 records`, await peer(large), tenfold, "hermes");
 }

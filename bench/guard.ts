@@ -1,6 +1,7 @@
 import { chmodSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Bench, Timing } from "./harness.ts";
+import { commitAll, writeProject, writeSettings } from "./project.ts";
 
 const BATCH_SIZE = 30_000;
 
@@ -23,8 +24,7 @@ async function benchEvidence(bench: Bench): Promise<void> {
   const cwd = join(bench.folder, "repository");
   for (let index = 0; index < 5000; index++)
     utimesSync(bench.write(`repository/src/${index % 100}/${index}.js`, `${index}\n`), 1e9, 1e9);
-  for (const args of ["init -q", "add .", "-c user.name=b -c user.email=b@example.com commit -qm first"])
-    Bun.spawnSync(["git", ...args.split(" ")], { cwd, env: { PATH: process.env.PATH, HOME: bench.folder } });
+  commitAll(bench, cwd);
   const check = (text: string): Promise<Timing> => bench.time({ argv: [bench.hermes, "check", "command", text], cwd });
   const [without, weighed] = [await check("git status"), await check("git reset --hard")];
   const added = weighed.ms - without.ms;
@@ -35,15 +35,18 @@ async function benchEvidence(bench: Bench): Promise<void> {
 }
 
 export async function benchGuard(bench: Bench): Promise<void> {
-  bench.write("home/.hermes/config.yaml", "approvals:\n  mode: smart\n  deny: ['npm publish*']\n");
-  const quick = ({ ratio }: Timing): { text: string; met: boolean } => ({ text: "3x", met: ratio <= 3 });
+  writeSettings(bench);
+  const cwd = writeProject(bench, "guarded");
+  const quick = ({ ratio }: Timing): { text: string; met: boolean } => ({ text: "2.5x", met: ratio <= 2.5 });
 
-  const allowed = await bench.time({ argv: [bench.hermes, "guard", "--", "true"] });
+  const allowed = await bench.time({ argv: [bench.hermes, "guard", "--", "true"], cwd, runs: 101 });
   bench.report("guard -- true", allowed, quick(allowed));
   // Harmless even if it were run: there is no such container.
   const refused = await bench.time({
     argv: [bench.hermes, "guard", "-c", "docker stop hermes-bench-none"],
+    cwd,
     exits: 126,
+    runs: 101,
   });
   bench.report("guard, a refusal", refused, quick(refused));
 

@@ -38,8 +38,8 @@ export class Bench {
   /** Writes a file in the scratch folder and returns its path. */
   write(name: string, content: string | Uint8Array): string {
     const path = join(this.folder, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(path, content, { mode: 0o600 });
     return path;
   }
 
@@ -68,7 +68,7 @@ export class Bench {
   /** Adds a row. A `goal` that is not met fails the benchmark. */
   report(name: string, { ms, ratio, megabytes }: Timing, goal?: { text: string; met: boolean }): void {
     const verdict = goal ? `${goal.text}: ${goal.met ? "met" : "MISSED"}` : "";
-    this.#rows.push([name, `${ms.toFixed(1)} ms`, `${ratio.toFixed(1)}x`, `${megabytes.toFixed(0)} MB`, verdict]);
+    this.#rows.push([name, `${ms.toFixed(1)} ms`, `${ratio.toFixed(2)}x`, `${megabytes.toFixed(0)} MB`, verdict]);
     this.#missed ||= goal?.met === false;
   }
 

@@ -1,7 +1,7 @@
-import { join } from "node:path";
 import { hookCommand } from "../lib/hooks/target.ts";
 import type { Bench, Timing } from "./harness.ts";
 import { findPeer } from "./peers.ts";
+import { writeProject, writeSettings } from "./project.ts";
 
 /** Each is only text in a payload; nothing runs it. */
 const CALLS: readonly (readonly [string, string, Readonly<Record<string, string>>])[] = [
@@ -12,9 +12,8 @@ const CALLS: readonly (readonly [string, string, Readonly<Record<string, string>
 ];
 
 export async function benchHook(bench: Bench): Promise<void> {
-  bench.write("home/.hermes/config.yaml", "approvals:\n  mode: smart\n  deny: ['git push --force*']\n");
-  bench.write("project/src/index.ts", "export {};\n");
-  const cwd = join(bench.folder, "project");
+  writeSettings(bench);
+  const cwd = writeProject(bench, "hooked");
   const payload = (tool_name: string, tool_input: Readonly<Record<string, string>>): string =>
     bench.write(
       "call.json",
@@ -22,13 +21,14 @@ export async function benchHook(bench: Bench): Promise<void> {
     );
   const argv = [bench.hermes, "hook", "run", "claude"];
   const rival = findPeer("cc-safety-net");
+  // On this Bun, so that the runtimes are not what is compared.
   const timeRival = (program: string, stdin: string): Promise<Timing> =>
-    bench.time({ argv: [program, "hook", "--coding-cli"], cwd, stdin, runs: 11 });
+    bench.time({ argv: [process.execPath, program, "hook", "--coding-cli"], cwd, stdin, runs: 11 });
 
   for (const [name, tool, input] of CALLS) {
     const stdin = payload(tool, input);
-    const timing = await bench.time({ argv, cwd, stdin });
-    bench.report(`hook run, ${name}`, timing, { text: "3x", met: timing.ratio <= 3 });
+    const timing = await bench.time({ argv, cwd, stdin, runs: 101 });
+    bench.report(`hook run, ${name}`, timing, { text: "2.5x", met: timing.ratio <= 2.5 });
     if (rival) bench.compare("  cc-safety-net", await timeRival(rival, stdin), timing, "hermes");
   }
   const script = (lines: number): string =>

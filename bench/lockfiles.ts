@@ -1,4 +1,5 @@
-/** Made-up lockfiles of any size, with entries as heavy as the real tools write. */
+// Made-up lockfiles of any size. Their shares of scopes, nesting, dependencies and optional fields are those of the
+// lockfile that npm 11 writes for react-scripts 5: entries of many shapes take longer to parse than uniform ones.
 
 interface Made {
   readonly name: string;
@@ -8,16 +9,26 @@ interface Made {
 
 const DIRECT = 60;
 
+/** Packages that most projects have, and whose other releases the catalog lists. */
+const ONCE_HIJACKED: readonly string[] =
+  `ansi-regex ansi-styles chalk color-convert color-name color-string debug error-ex
+  has-ansi is-arrayish simple-swizzle slice-ansi strip-ansi supports-color wrap-ansi coa rc ua-parser-js`.split(/\s+/);
+
+/** How many packages each one needs, in turn. Most need few and some need dozens: 2.2 on average. */
+const FAN_OUT: readonly number[] = [0, 1, 0, 2, 1, 0, 3, 0, 1, 0, 5, 1, 0, 2, 0, 1, 4, 0, 2, 0, 0, 1, 3, 0, 28];
+
 function packages(count: number): Made[] {
   const identity = (index: number): { name: string; version: string } => ({
-    name: index % 5 === 0 ? `@scope${index % 40}/package-${index}` : `package-${index}`,
-    version: `${index % 9}.${index % 23}.${index % 7}`,
+    name:
+      (index % 70 === 1 && ONCE_HIJACKED[(index - 1) / 70]) ||
+      (index % 4 === 0 ? `@scope${index % 40}/plugin-package-${index}` : `some-package-${index}`),
+    version: `${index % 9}.${30 + (index % 23)}.${index % 7}`,
   });
   return Array.from({ length: count }, (_, index) => ({
     ...identity(index),
-    requires: [1, 17, 131]
-      .slice(0, index % 4)
-      .flatMap((step) => (index + step < count ? [identity(index + step)] : [])),
+    requires: Array.from({ length: FAN_OUT[index % FAN_OUT.length] ?? 0 }, (_, nth) => index + 1 + nth * nth).flatMap(
+      (other) => (other < count ? [identity(other)] : []),
+    ),
   }));
 }
 
@@ -27,18 +38,25 @@ const tarball = ({ name, version }: Made): string =>
 const ranges = (requires: Made["requires"]): object =>
   Object.fromEntries(requires.map(({ name, version }) => [name, `^${version}`]));
 
+export function packageJson(count: number): string {
+  const scripts = { build: "tsc -p .", test: "node --test", lint: "eslint src" };
+  return JSON.stringify({ name: "app", scripts, dependencies: ranges(packages(count).slice(0, DIRECT)) }, null, 2);
+}
+
 export function packageLock(count: number, planted?: { name: string; version: string }): string {
   const all = [...packages(count), ...(planted ? [{ ...planted, requires: [] }] : [])];
-  const folders = all.map((each) => [
-    `node_modules/${each.name}`,
+  const folders = all.map((each, index) => [
+    `${index % 7 === 6 && index > DIRECT ? `node_modules/${all[index - 1]?.name}/` : ""}node_modules/${each.name}`,
     {
       version: each.version,
       resolved: tarball(each),
       integrity: integrity(each),
       license: "MIT",
-      dependencies: ranges(each.requires),
-      engines: { node: ">=18" },
-      funding: { url: "https://funding.example/sponsors/someone" },
+      ...(each.requires.length > 0 && { dependencies: ranges(each.requires) }),
+      ...(index % 18 === 0 && { bin: { [`tool-${index}`]: "bin/cli.js" } }),
+      ...(index % 3 > 0 && { engines: { node: ">=18" } }),
+      ...(index % 9 < 2 && { funding: { type: "github", url: `https://funding.example/sponsors/${each.name}` } }),
+      ...(index % 5 === 0 && { peerDependencies: ranges(all.slice(index % 50, (index % 50) + 1)) }),
     },
   ]);
   const root = { name: "app", dependencies: ranges(all.slice(0, DIRECT)) };

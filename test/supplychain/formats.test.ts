@@ -96,8 +96,8 @@ test("a yarn.lock or uv.lock cut between entries is refused if it needs what it 
   expect(() => read("yarn.lock", [..."abcdefghij"].map(entry).join("\n"))).toThrow("ends before zed");
   expect(() => read("yarn.lock", yarnLock(1).slice(0, -9))).toThrow("looks truncated");
   expect(() => read("uv.lock", uvLock(2))).not.toThrow();
-  expect(() => read("uv.lock", uvLock(3).replace(/\[\[package\]\]\nname = "package-2"[\s\S]*/, ""))).toThrow(
-    "no entry for package-2",
+  expect(() => read("uv.lock", uvLock(3).replace(/\[\[package\]\]\nname = "some-package-2"[\s\S]*/, ""))).toThrow(
+    "no entry for some-package-2",
   );
 });
 
