@@ -4,7 +4,7 @@ import { outputOf } from "./_output.ts";
 import type { Choose } from "./_scope.ts";
 import { codeOf, isShell, shellCall } from "./interpreters.ts";
 import type { Launch } from "./launchers/launch.ts";
-import { LAUNCHERS } from "./launchers/table.ts";
+import { launcherOf } from "./launchers/table.ts";
 import { type Code, type Invocation, type Redirect, ShellError, type Stream, UNKNOWN, type Word } from "./types.ts";
 import { windowsCommands } from "./windows.ts";
 import { isKnown, joined, literal, pathOf, programName, quoted } from "./words.ts";
@@ -134,7 +134,7 @@ export class Runner {
       alias && isKnown(alias)
         ? [{ script: joined([alias, ...words.map((word) => literal(word.isGlob ? word.text : quoted(word.text)))]) }]
         : [];
-    return [...aliased, ...(LAUNCHERS.get(program)?.(words, invocation) ?? [])];
+    return [...aliased, ...(launcherOf(program)?.(words, invocation) ?? [])];
   }
 
   #launch(

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { analyze } from "../../lib/shell/analyze.ts";
 import { quoted } from "../../lib/shell/words.ts";
 import { plansOf } from "../../lib/supplychain/installs/plan.ts";
+import { mayFetch } from "../../lib/supplychain/installs/programs.ts";
 import { spelled } from "../../lib/supplychain/package.ts";
 
 function named(line: string | string[]) {
@@ -282,5 +283,19 @@ test("any arguments name the same packages as argv, as quoted text and behind a 
       expect(named(["sudo", "env", "A=1", ...argv])).toBe(packages);
     }),
     { numRuns: 10 * fc.readConfigureGlobal().numRuns },
+  );
+});
+
+test("a call that is passed over without reading it has no plan", () => {
+  const word = fc.constantFrom(
+    ..."test start run install i exec -m pip -I -- --prefix a.py mcp add a@1.0.0".split(" "),
+  );
+  const argv = fc.tuple(fc.constantFrom("npm", "python3", "py", "pnpm", "claude"), fc.array(word, { maxLength: 5 }));
+  fc.assert(
+    fc.property(argv, ([program, args]) => {
+      const { invocations } = analyze([program, ...args], { cwd: "/project", env: {}, homeOf: () => "/home/me" });
+      expect(plansOf(invocations.filter((call) => !mayFetch(call)))).toEqual([]);
+    }),
+    { numRuns: 2000 },
   );
 });

@@ -1,4 +1,4 @@
-import { LAUNCHERS } from "../../shell/launchers/table.ts";
+import { launcherOf } from "../../shell/launchers/table.ts";
 import type { Invocation } from "../../shell/types.ts";
 
 /** The start of a command that is too particular to be some program's own arguments. */
@@ -26,7 +26,7 @@ export function commandHandedOn({ program, args, code }: Invocation, text: strin
   const at = args.findIndex(
     (arg, index) => index < 12 && FIRST_WORD.test(arg) && COMMAND.test(args.slice(index, index + 12).join(" ")),
   );
-  if (at < 0 || code || LAUNCHERS.has(program) || RUNS_NOTHING.test(program)) return undefined;
+  if (at < 0 || code || launcherOf(program) || RUNS_NOTHING.test(program)) return undefined;
   // A function of the same text is followed, so what it does with its arguments is known.
   const isFunction = [`${program}()`, `${program} ()`, `function ${program}`].some((start) => text.includes(start));
   return isFunction || args.slice(0, at).some((arg) => ONLY_JUDGES.test(arg)) ? undefined : args.slice(at);

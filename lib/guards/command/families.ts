@@ -1,4 +1,4 @@
-import { lazy } from "../../platform/lazy.ts";
+import { nameTable } from "../../platform/name-table.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Family, RuleCheck } from "./family.ts";
 import { agents } from "./rules/agents.ts";
@@ -49,19 +49,15 @@ export const FAMILIES: readonly Family[] = [
 
 const EVERY_CALL: readonly RuleCheck[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);
 
-const byProgram = lazy(() => {
-  const table = new Map<string, { check: RuleCheck; family: Family }[]>();
-  for (const family of FAMILIES) {
-    for (const [names, check] of Object.entries(family.programs ?? {})) {
-      for (const name of names.split(/\s+/)) table.set(name, [...(table.get(name) ?? []), { check, family }]);
-    }
-  }
-  return table;
-});
+const checksOf = nameTable(
+  FAMILIES.flatMap((family) =>
+    Object.entries(family.programs ?? {}).map(([names, check]) => [names, { check, family }] as const),
+  ),
+);
 
 export function checksFor({ program, args }: Invocation): readonly RuleCheck[] {
-  const own = byProgram().get(program.replace(/^(mkfs|newfs)[._].*|\.sh$/, "$1"));
-  if (!own) return EVERY_CALL;
+  const own = checksOf(program.replace(/^(mkfs|newfs)[._].*|\.sh$/, "$1"));
+  if (own.length === 0) return EVERY_CALL;
   return [...own.flatMap(({ check, family }) => (asksForHelp(args, family) ? [] : check)), ...EVERY_CALL];
 }
 

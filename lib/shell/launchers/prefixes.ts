@@ -42,7 +42,8 @@ const rtk: Launcher = (words, call) => {
   return /^(?:init|rewrite|gain|discover|config|env|help)$/.test(verb?.text ?? "") ? [] : [{ argv: operands }];
 };
 
-const LAUNCHER_OF: Readonly<Record<string, Launcher>> = {
+/** Tools that are put before a command to filter, limit, trace or furnish it. A key lists the names that share a form. */
+export const PREFIXES: Readonly<Record<string, Launcher>> = {
   // Output filters and recorders.
   rtk,
   "snip grc annotate-output ifne nq winpty faketty reattach-to-user-namespace": plain,
@@ -98,8 +99,3 @@ const LAUNCHER_OF: Readonly<Record<string, Launcher>> = {
   "flox devenv guix": under("activate shell", afterDashes),
   "lerna melos": under("exec", dashesOr(wordsOrText("scope= ignore= concurrency="))),
 };
-
-/** Tools that are put before a command to filter, limit, trace or furnish it. A key lists the names that share a form. */
-export const PREFIXES: Readonly<Record<string, Launcher>> = Object.fromEntries(
-  Object.entries(LAUNCHER_OF).flatMap(([names, launcher]) => names.split(" ").map((name) => [name, launcher])),
-);

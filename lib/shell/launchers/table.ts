@@ -1,5 +1,6 @@
 /** Programs that start other programs, and how each is told what to start. */
 
+import { nameTable } from "../../platform/name-table.ts";
 import { fd, find } from "./find.ts";
 import { git } from "./git.ts";
 import type { Launcher } from "./launch.ts";
@@ -10,21 +11,12 @@ import { TOOLCHAINS } from "./toolchains.ts";
 import { WRAPPERS } from "./wrappers.ts";
 import { parallel, xargs } from "./xargs.ts";
 
-export const LAUNCHERS: ReadonlyMap<string, Launcher> = new Map(
-  Object.entries({
-    ...WRAPPERS,
-    ...PREFIXES,
-    ...TOOLCHAINS,
-    ...SCANNERS,
-    ...REMOTES,
-    find,
-    gfind: find,
-    fd,
-    fdfind: fd,
-    xargs,
-    gxargs: xargs,
-    parallel,
-    env_parallel: parallel,
-    git,
-  }),
+const OTHERS = { "find gfind": find, "fd fdfind": fd, "xargs gxargs": xargs, "parallel env_parallel": parallel, git };
+
+const launchersOf = nameTable(
+  [WRAPPERS, PREFIXES, TOOLCHAINS, SCANNERS, REMOTES, OTHERS].flatMap((table) => Object.entries<Launcher>(table)),
 );
+
+export function launcherOf(program: string): Launcher | undefined {
+  return launchersOf(program).at(-1);
+}

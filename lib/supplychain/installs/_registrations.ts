@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { isTable } from "../../platform/data.ts";
 import type { CommandLine } from "../../shell/analyze.ts";
 import { analyze, commandText } from "../../shell/analyze.ts";
-import { LAUNCHERS } from "../../shell/launchers/table.ts";
+import { launcherOf } from "../../shell/launchers/table.ts";
 import type { Invocation } from "../../shell/types.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { programName } from "../../shell/words.ts";
@@ -61,5 +61,5 @@ function isScript(word: string): boolean {
 
 function isStarter(word: string): boolean {
   const program = programName(word);
-  return managerNameOf({ program }) !== undefined || LAUNCHERS.has(program);
+  return managerNameOf({ program }) !== undefined || launcherOf(program) !== undefined;
 }

@@ -19,6 +19,14 @@ export function managerNameOf({ program }: Pick<Invocation, "program">): string 
   return MANAGER.exec(program)?.[1];
 }
 
+/** Whether a call is worth loading the readers of installs for. Running a script, the commonest call of all, is not. */
+export function mayFetch(call: Invocation): boolean {
+  const [manager, first = ""] = [managerNameOf(call), call.args[0]];
+  if (manager === undefined) return registersServer(call);
+  if (manager === "npm") return !/^(?:test|start|run)$/.test(first);
+  return !/^(?:python|py|pypy)$/.test(manager) || first.startsWith("-");
+}
+
 const MCP_HOST =
   /^(?:claude(?:-code)?|codex|gemini(?:-cli)?|qwen(?:-code)?|copilot|cursor(?:-agent)?|agent|amp|droid|opencode|auggie|cline|kimi|q|kiro(?:-cli)?|hermes|code(?:-insiders|-oss)?|codium|windsurf)$/;
 
