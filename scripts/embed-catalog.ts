@@ -18,13 +18,10 @@ function main(): void {
   const files = namesIn(CATALOG).flatMap((name) =>
     name.endsWith(".md") || name.startsWith(".") ? [] : [join(CATALOG, name)],
   );
-  const code = [
-    "package.ts",
-    "ecosystems/definition.ts",
-    "ecosystems/table.ts",
-    "advisories/incident.ts",
-    "advisories/name-index.ts",
-  ].map((name) => join(LIBRARY, name));
+  // The index holds names and versions as each ecosystem spells them.
+  const code = ["package.ts", "advisories/incident.ts", "advisories/name-index.ts", "../platform/bloom.ts"]
+    .concat([...new Bun.Glob("ecosystems/**/*.ts").scanSync(LIBRARY)].sort())
+    .map((name) => join(LIBRARY, name));
   const inputs = [...files, import.meta.path, ...code];
   const digest = Bun.SHA256.hash(inputs.map((path) => basename(path) + readFileSync(path, "utf8")).join("\0"), "hex");
   const header = `// Written by scripts/embed-catalog.ts from inputs with the digest ${digest}.\n`;
@@ -39,7 +36,7 @@ export function embed(unsorted: readonly Incident[]): EmbeddedCatalog {
   const incidents = unsorted.toSorted((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const names = incidents.flatMap(({ packages }, position) =>
     ECOSYSTEMS.flatMap((ecosystem) =>
-      Object.keys(packages[ecosystem] ?? {}).map((name) => [ecosystem, name, position] as const),
+      Object.entries(packages[ecosystem] ?? {}).map(([name, versions]) => ({ ecosystem, name, versions, position })),
     ),
   );
   return {

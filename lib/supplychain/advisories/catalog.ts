@@ -3,8 +3,7 @@ import { canonicalName, canonicalVersion } from "../ecosystems/table.ts";
 import { ECOSYSTEMS, type Ecosystem, type Package } from "../package.ts";
 import type { Advisory } from "./advisory.ts";
 import type { EmbeddedCatalog, Incident } from "./incident.ts";
-import type { NameIndex } from "./name-index.ts";
-import { positionsOf } from "./name-index.ts";
+import { type NameLookUp, openIndex } from "./name-index.ts";
 
 /** The known supply-chain incidents. Each is parsed when it is first needed. */
 export class Catalog {
@@ -13,13 +12,13 @@ export class Catalog {
   /** The files that the incidents' payloads leave behind. */
   readonly indicators: () => readonly Indicator[];
   readonly #incidentAt: readonly (() => Incident)[];
-  readonly #index: NameIndex;
+  readonly #listedUnder: NameLookUp;
 
   constructor({ updated, incidents, indicators, index }: EmbeddedCatalog) {
     this.updated = updated;
     this.indicators = lazy(() => JSON.parse(indicators));
     this.#incidentAt = incidents.map((json) => lazy(() => JSON.parse(json)));
-    this.#index = index;
+    this.#listedUnder = openIndex(index);
   }
 
   /** Every incident, oldest first. */
@@ -35,23 +34,22 @@ export class Catalog {
 
   /** The incidents that list some version of a package. */
   incidentsNaming(ecosystem: Ecosystem, name: string): Incident[] {
-    return positionsOf(this.#index, ecosystem, name).flatMap((position) => this.#incidentAt[position]?.() ?? []);
+    return this.#incidentsOf(this.#listedUnder(ecosystem, name));
+  }
+
+  #incidentsOf(listed: readonly { position: number }[]): Incident[] {
+    return [...new Set(listed.map(({ position }) => position))].flatMap((at) => this.#incidentAt[at]?.() ?? []);
   }
 
   /** The advisories that name a package. Without a version, only a wholly malicious package matches. */
   advisoriesFor({ ecosystem, name, version, origin }: Package): Advisory[] {
-    const incidents = origin === "registry" ? this.incidentsNaming(ecosystem, name) : [];
-    if (incidents.length === 0) return [];
-    const key = canonicalName(ecosystem, name);
+    const named = this.#listedUnder(ecosystem, name);
+    if (named.length === 0 || origin !== "registry") return [];
     const release = version === null ? null : canonicalVersion(ecosystem, version);
-    const isThisPackage = (listed: string): boolean => canonicalName(ecosystem, listed) === key;
-    const listsRelease = (incident: Incident): boolean =>
-      Object.entries(incident.packages[ecosystem] ?? {}).some(
-        ([listed, versions]) =>
-          isThisPackage(listed) &&
-          (versions === "all" || versions.some((each) => canonicalVersion(ecosystem, each) === release)),
-      );
-    return incidents.filter(listsRelease).map(({ id, title, severity, summary, remediation, references, aliases }) => {
+    const listed = named.filter(({ versions }) => versions === "all" || versions.some((each) => each === release));
+    const isThisPackage = (other: string): boolean =>
+      canonicalName(ecosystem, other) === canonicalName(ecosystem, name);
+    return this.#incidentsOf(listed).map(({ id, title, severity, summary, remediation, references, aliases }) => {
       const own = Object.keys(aliases).filter((alias) => aliases[alias]?.some(isThisPackage));
       return { id, aliases: own, title, severity, summary, remediation, references, sources: ["catalog"] };
     });

@@ -1,28 +1,51 @@
-// The catalog's names, in many small JSON texts. Nearly every name is in none, and then nothing is parsed.
-import { nameKey } from "../ecosystems/table.ts";
+// The catalog's names, in many small JSON texts behind a filter. Nearly every name is in none, and then nothing is parsed.
+import { addToFilter, filterBytesFor, hashOf, mayBeIn } from "../../platform/bloom.ts";
+import { canonicalName, canonicalVersion } from "../ecosystems/table.ts";
 import type { Ecosystem } from "../package.ts";
 
-export type NameIndex = readonly string[];
+type Versions = readonly string[] | "all";
 
-const BUCKETS = 512;
-
-function bucketOf(key: string): number {
-  return Bun.hash.crc32(key) % BUCKETS;
+/** What one incident lists under a name. */
+interface Listed {
+  readonly ecosystem: Ecosystem;
+  readonly name: string;
+  readonly versions: Versions;
+  /** The incident's place in the catalog. */
+  readonly position: number;
 }
 
-export function buildIndex(names: Iterable<readonly [Ecosystem, name: string, position: number]>): NameIndex {
-  const buckets = Array.from({ length: BUCKETS }, (): Record<string, number[]> => ({}));
-  for (const [ecosystem, name, position] of names) {
-    const key = nameKey({ ecosystem, name });
-    const bucket = buckets[bucketOf(key)] ?? {};
-    bucket[key] = [...new Set([...(bucket[key] ?? []), position])];
+export interface NameIndex {
+  /** In base64. */
+  readonly filter: string;
+  readonly buckets: readonly string[];
+}
+
+/** Gives what is listed under a name, with the versions in their canonical form. */
+export type NameLookUp = (ecosystem: Ecosystem, name: string) => readonly Listed[];
+
+const BUCKETS = 1024;
+const NONE: readonly Listed[] = [];
+
+export function buildIndex(all: readonly Listed[]): NameIndex {
+  const filter = new Uint8Array(filterBytesFor(all.length));
+  const buckets = Array.from({ length: BUCKETS }, (): Listed[] => []);
+  for (const { ecosystem, position, ...written } of all) {
+    const name = canonicalName(ecosystem, written.name);
+    const versions =
+      written.versions === "all" ? "all" : written.versions.map((each) => canonicalVersion(ecosystem, each));
+    addToFilter(filter, hashOf(name));
+    buckets[hashOf(name) % BUCKETS]?.push({ ecosystem, name, versions, position });
   }
-  return buckets.map((bucket) => JSON.stringify(bucket));
+  return { filter: filter.toBase64(), buckets: buckets.map((bucket) => JSON.stringify(bucket)) };
 }
 
-/** The positions that a package's name was indexed with. */
-export function positionsOf(index: NameIndex, ecosystem: Ecosystem, name: string): readonly number[] {
-  const key = nameKey({ ecosystem, name });
-  const bucket = index[bucketOf(key)];
-  return bucket?.includes(JSON.stringify(key)) ? (JSON.parse(bucket)[key] ?? []) : [];
+export function openIndex(index: NameIndex): NameLookUp {
+  const filter = Uint8Array.fromBase64(index.filter);
+  return (ecosystem, written) => {
+    const name = canonicalName(ecosystem, written);
+    const hash = hashOf(name);
+    if (!mayBeIn(filter, hash)) return NONE;
+    const bucket: Listed[] = JSON.parse(index.buckets[hash % BUCKETS] ?? "[]");
+    return bucket.filter((listed) => listed.name === name && listed.ecosystem === ecosystem);
+  };
 }

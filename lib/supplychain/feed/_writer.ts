@@ -1,15 +1,8 @@
 import { writeAtomically } from "../../platform/atomic.ts";
+import { addToFilter, filterBytesFor, hashOf } from "../../platform/bloom.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { ECOSYSTEMS, type Ecosystem } from "../package.ts";
-import {
-  addToFilter,
-  BUCKET_ENTRY_BYTES,
-  checksumOf,
-  FEED_MARK,
-  FEED_VERSION,
-  filterBytesFor,
-  hashOf,
-} from "./_layout.ts";
+import { BUCKET_ENTRY_BYTES, checksumOf, FEED_MARK, FEED_VERSION } from "./_layout.ts";
 import type { FeedContents } from "./feed.ts";
 import { ecosystemIn, type Row } from "./rows.ts";
 

@@ -2,10 +2,11 @@
 import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import * as v from "valibot";
+import { hashOf, mayBeIn } from "../../platform/bloom.ts";
 import { check, parseJson } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
-import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION, hashOf, mayBeIn } from "./_layout.ts";
+import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION } from "./_layout.ts";
 import { openVersion1 } from "./_version-1.ts";
 import {
   BUILT_IN_FEED,

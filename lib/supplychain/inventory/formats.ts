@@ -1,5 +1,6 @@
 import { basename, parse, sep } from "node:path";
 import { FormatError } from "../../platform/errors.ts";
+import { remembered } from "../../platform/lazy.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import { mayInstall } from "../installs/programs.ts";
@@ -36,11 +37,9 @@ function suffixOf(name: string): string {
 
 /** The formats whose names may end in anything. Each other one is tried only on files with one of its suffixes. */
 const OPEN_ENDED = FORMATS.filter(({ fileName, endings }) => fileName && endings.some((end) => !/\.\w+$/.test(end)));
-const BY_SUFFIX: ReadonlyMap<string, readonly Format[]> = new Map(
-  [...new Set(FORMATS.flatMap(({ endings }) => endings.map(suffixOf)))].map((suffix) => [
-    suffix,
-    FORMATS.filter((format) => OPEN_ENDED.includes(format) || format.endings.some((end) => suffixOf(end) === suffix)),
-  ]),
+const SUFFIXES: ReadonlySet<string> = new Set(FORMATS.flatMap(({ endings }) => endings.map(suffixOf)));
+const formatsWithSuffix = remembered((suffix: string) =>
+  FORMATS.filter((format) => OPEN_ENDED.includes(format) || format.endings.some((end) => suffixOf(end) === suffix)),
 );
 
 /** Python's own library, and what Python packages and editor extensions ship: too many files to open in search of a mark. */
@@ -48,7 +47,8 @@ const SHIPPED = /\/(?:lib(?:64)?\/python\d[\d.]*t?|(?:site|dist)-packages|extens
 
 /** The format of the file at an absolute path, judged by its name. */
 export function formatOf(path: string, name: string = basename(path)): Format | undefined {
-  for (const format of BY_SUFFIX.get(suffixOf(name)) ?? OPEN_ENDED) {
+  const suffix = suffixOf(name);
+  for (const format of SUFFIXES.has(suffix) ? formatsWithSuffix(suffix) : OPEN_ENDED) {
     if (!(format.fileName?.test(name) ?? format.endings.includes(name))) continue;
     const slashed = sep === "/" ? path : path.replaceAll(sep, "/");
     if (!(format.mark && SHIPPED.test(slashed)) && (format.path?.test(slashed) ?? true)) return format;

@@ -3,14 +3,11 @@ import { lazy } from "../../platform/lazy.ts";
 import { pathBelow, upwards } from "../../platform/paths.ts";
 import { Recent } from "../../platform/recent.ts";
 import { canonicalName, packageId } from "../ecosystems/table.ts";
-import type { Origin } from "../package.ts";
+import type { Origin, Package } from "../package.ts";
 import type { Entry, Source } from "./types.ts";
 
-/** What the lockfiles of one folder settle. */
-interface Locked {
-  readonly names: Set<string>;
-  readonly origins: Map<string, Origin>;
-}
+/** What a lockfile settles: its entries, by canonical name. */
+type Locked = ReadonlyMap<string, readonly Entry[]>;
 
 /** Files come in the order of a walk, so the lockfiles that one needs were mostly needed just before. */
 const REMEMBERED_LOCKS = 16;
@@ -64,13 +61,14 @@ export function reconcile(sources: readonly Source[]): Source[] {
 }
 
 function summarise(lock: Source): Locked {
-  const locked: Locked = { names: new Set(), origins: new Map() };
-  for (const entry of lock.entries) {
-    locked.names.add(canonicalName(entry.ecosystem, entry.name));
-    const id = packageId(entry);
-    if (locked.origins.get(id) !== "registry") locked.origins.set(id, entry.origin);
-  }
-  return locked;
+  return Map.groupBy(lock.entries, ({ ecosystem, name }) => canonicalName(ecosystem, name));
+}
+
+/** Where a lockfile takes a release from, once for each time that it lists it. */
+function originsIn(lock: Locked, release: Package): Origin[] {
+  const id = packageId(release);
+  const named = lock.get(canonicalName(release.ecosystem, release.name)) ?? [];
+  return named.filter((entry) => packageId(entry) === id).map(({ origin }) => origin);
 }
 
 /** Whether a file declares a folder below it to be a member of its workspace. */
@@ -89,8 +87,8 @@ function memberTest({ members = [] }: Source): (path: string) => boolean {
 }
 
 function settles(lock: Locked, entry: Entry): boolean {
-  if (entry.version !== null && entry.origin === "registry") return lock.origins.has(packageId(entry));
-  return lock.names.has(canonicalName(entry.ecosystem, entry.name));
+  if (entry.version !== null && entry.origin === "registry") return originsIn(lock, entry).length > 0;
+  return lock.has(canonicalName(entry.ecosystem, entry.name));
 }
 
 /** Whether a workspace member of the right name is the package that an entry asks for. */
@@ -107,9 +105,8 @@ function withLockedOrigin(
   localReleases: ReadonlySet<string | undefined>,
 ): Entry {
   if (entry.origin !== "registry" || entry.evidence === "recorded") return entry;
-  const id = packageId(entry);
-  const isBorneOut = entry.evidence === "tagged" || localReleases.has(id);
-  const ids = isBorneOut ? [id, packageId({ ...entry, version: null })] : [id];
-  const origins = ids.flatMap((each) => locks.flatMap((lock) => lock.origins.get(each) ?? []));
+  const isBorneOut = entry.evidence === "tagged" || localReleases.has(packageId(entry));
+  const releases = isBorneOut ? [entry, { ...entry, version: null }] : [entry];
+  const origins = releases.flatMap((release) => locks.flatMap((lock) => originsIn(lock, release)));
   return origins.includes("registry") ? entry : { ...entry, origin: origins[0] ?? entry.origin };
 }
