@@ -3,8 +3,7 @@
 import { basename } from "node:path";
 import type { Settings } from "../../lib/config/schema.ts";
 import { spanMs } from "../../lib/config/values.ts";
-import type { Firewall, FirewallResult } from "../../lib/firewall/firewall.ts";
-import type { Router } from "../../lib/firewall/upstream.ts";
+import type { Firewall, FirewallOptions, FirewallResult } from "../../lib/firewall/firewall.ts";
 import { recordDecision } from "../../lib/gate/audit.ts";
 import type { Env } from "../../lib/platform/env.ts";
 import { causeOf, Failure } from "../../lib/platform/errors.ts";
@@ -41,10 +40,16 @@ export interface AllowedCommand {
   readonly cwd: string;
   readonly vetter: () => Promise<Vetter>;
   /** Runs it in a sandbox, whose proxy then serves the firewall too. */
-  readonly sandbox?:
-    | { readonly routeOf: Router | undefined; readonly run: (firewall: Firewall) => Promise<ExitStatus> }
-    | undefined;
+  readonly sandbox?: Sandbox | undefined;
   readonly descriptors: readonly number[];
+}
+
+export interface Sandbox {
+  /** Undefined where a sandbox can have no network. */
+  readonly boundary: FirewallOptions["sandbox"];
+  readonly run: (firewall?: Firewall) => Promise<ExitStatus>;
+  /** Says what the run was refused, and which flag would help. It comes last, where a person looks. */
+  readonly explain: () => void;
 }
 
 /** What the settings alone ask for. */
@@ -62,11 +67,19 @@ export async function runFirewalled(
   context: Context,
 ): Promise<number | undefined> {
   const { messages } = context;
-  // The firewall does not know RubyGems' protocol.
-  const plans = command.plans.filter((plan) => plan.manager !== "gem" && mayFetch(plan));
-  if (choice.mode === "off" || (choice.mode === "auto" && plans.length === 0)) return undefined;
+  const { sandbox } = command;
+  // The firewall does not know RubyGems' protocol. Cargo keeps no packages in the project, so a sandbox may lack any.
+  const plans = command.plans.filter(
+    (plan) => plan.manager !== "gem" && (mayFetch(plan) || (sandbox && plan.manager === "cargo")),
+  );
+  if ((choice.mode === "off" && !sandbox) || (choice.mode !== "on" && plans.length === 0)) return undefined;
   const firewall = await open({ ...command, plans }, choice, context);
   if (!firewall) return undefined;
+  if (sandbox && choice.mode === "off") {
+    const status = await sandbox.run(firewall).finally(() => firewall[Symbol.dispose]());
+    sandbox.explain();
+    return endAs(status);
+  }
 
   const { status, result } = await run(firewall, command, messages);
   const isWanted = status.code !== 0 && !status.signal && result.outcomes.some(({ isWanted }) => isWanted);
@@ -83,6 +96,7 @@ export async function runFirewalled(
   if (isRefused || !(choice.isQuiet && isUneventful(plans, result, status)))
     writeAll(STDERR, firewallSummary(result, view, palette(wantsColour(STDERR, context.env))));
   choice.report?.(firewallJson(result, !view.isOff));
+  sandbox?.explain();
   return endAs(status.signal || !isRefused ? status : { code: RUNNER_EXIT.refused, signal: undefined });
 }
 
@@ -131,8 +145,13 @@ async function open(
   const place = { env, cwd, userHome: env.HOME || context.home.user };
   try {
     const options = { argv, plans, place, settings, vetter, minAgeMs: spanMs(minAge), now: context.now };
-    const firewall = new Firewall({ ...options, sandboxRoute: sandbox?.routeOf });
-    if (mode === "auto" || firewall.obstacles.length === 0) return firewall;
+    const firewall = new Firewall({
+      ...options,
+      isVetting: mode !== "off",
+      isForAll: mode === "on",
+      sandbox: sandbox?.boundary,
+    });
+    if (mode !== "on" || firewall.obstacles.length === 0) return firewall;
     firewall[Symbol.dispose]();
     throw new Failure(firewall.obstacles.join("; "));
   } catch (error) {

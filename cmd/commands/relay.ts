@@ -3,7 +3,7 @@ import { type Command, defineCommand } from "../cli/command.ts";
 import { print } from "../cli/output.ts";
 
 export const relay: Command = defineCommand({
-  description: "Connect a sandbox's loopback port to its proxy. guard --allow-host starts this inside",
+  description: "Connect a sandbox's loopback to its proxy and its published ports. guard --sandbox starts this inside",
   flags: {},
   examples: ["_relay"],
   run() {

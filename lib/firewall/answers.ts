@@ -12,7 +12,7 @@ export interface Answer extends Pick<Response, "status" | "headers"> {
 }
 
 /** A response whose body has been read and decompressed. */
-export function withBody(response: Response, body: Uint8Array): Answer {
+export function withBody(response: Pick<Response, "headers">, body: Uint8Array): Answer {
   const headers = new Headers(response.headers);
   headers.delete("content-encoding");
   headers.set("content-length", String(body.length));
@@ -22,7 +22,8 @@ export function withBody(response: Response, body: Uint8Array): Answer {
 /** An index with nothing hidden. The manager must ask again next time, when something may be. */
 export function unchangedIndex(response: Response, body: Uint8Array): Answer {
   const answer = withBody(response, body);
-  answer.headers.set("cache-control", "no-cache, max-age=0");
+  const isStrict = answer.headers.get("cache-control")?.includes("must-revalidate");
+  answer.headers.set("cache-control", `no-cache, max-age=0${isStrict ? ", must-revalidate" : ""}`);
   answer.headers.delete("expires");
   return answer;
 }

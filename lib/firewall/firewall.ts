@@ -4,8 +4,8 @@ import { join } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { textsOf } from "../guards/command/context.ts";
 import type { Route } from "../guards/url/guard.ts";
-import { isLocalName } from "../guards/url/host.ts";
-import { destinationOf } from "../net/proxy/hosts.ts";
+import { hostOf, isLocalName } from "../guards/url/host.ts";
+import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
 import { originOf, type ProxyRequest } from "../net/proxy/request.ts";
 import type { Env } from "../platform/env.ts";
 import { quietly } from "../platform/errors.ts";
@@ -35,13 +35,14 @@ import { bypassesOf, distrustsOf, managersFor, projectFolderOf } from "./manager
 import { type HiddenVersions, rangeOf } from "./outcome.ts";
 import { Registries, registryAt } from "./registries.ts";
 import { vetRunnerCaches } from "./runner-caches.ts";
+import { type Grant, grantsOf, type Outside, standInsFor } from "./sandboxed/grants.ts";
+import { type Boundary, type Reach, SandboxedUpstream } from "./sandboxed/upstream.ts";
 import { Screen } from "./screen.ts";
 import { serveRegistries } from "./server.ts";
 import { TrustFiles } from "./trust.ts";
-import type { Router } from "./upstream.ts";
 import { managersRoute, Upstream } from "./upstream.ts";
 
-interface FirewallOptions {
+export interface FirewallOptions {
   /** The command as it will be started, and the installs in it. */
   readonly argv: readonly string[];
   readonly plans: readonly InstallPlan[];
@@ -50,8 +51,12 @@ interface FirewallOptions {
   readonly minAgeMs: number;
   readonly now: Date;
   readonly vetter: Vetter;
-  /** In a sandbox: its own rules for what may be reached. */
-  readonly sandboxRoute?: Router | undefined;
+  /** Off in a sandbox that needs only the way to its registries, and their logins. */
+  readonly isVetting: boolean;
+  /** Whether any manager may fetch, and not only those that the plans call. */
+  readonly isForAll: boolean;
+  /** In a sandbox: its own rules for what may be reached, and what lies outside it. */
+  readonly sandbox?: (Boundary & Pick<Outside, "env" | "project">) | undefined;
 }
 
 /** What a run came to. */
@@ -74,18 +79,22 @@ export class Firewall implements Disposable {
   readonly certificateFolder: string;
   /** Why no registry can be opened in this run. The command then runs as it would without the firewall. */
   readonly obstacles: readonly string[];
+  /** For a sandbox: the variables in which a manager would miss the token that is added out here. */
+  readonly standIns: Env;
   readonly ledger: Ledger = new Ledger();
   readonly #options: FirewallOptions;
   readonly #managers: readonly ManagerUse[];
   readonly #files: ProjectFiles;
   readonly #registries: Registries;
+  readonly #grants: readonly Grant[];
   readonly #upstream: Upstream;
+  readonly #sandboxed: SandboxedUpstream | undefined;
   readonly #inspector: Inspector;
   readonly #trust: TrustFiles;
   readonly #resources = new DisposableStack();
 
   constructor(options: FirewallOptions) {
-    const { plans, place, settings, minAgeMs, now, vetter, sandboxRoute } = options;
+    const { plans, place, settings, minAgeMs, now, vetter, sandbox } = options;
     const { ledger } = this;
     this.#options = options;
     this.#files = new ProjectFiles(
@@ -93,7 +102,12 @@ export class Firewall implements Disposable {
       plans.flatMap(listsOf),
     );
     this.#managers = managersFor(plans, place, this.#files);
-    this.#registries = registriesOf(this.#managers, this.#files, options);
+    const fetching = this.#managers.filter(({ plan }) => plan ?? options.isForAll);
+    const vouched = settings["security.firewall.registries"];
+    const outside = sandbox && { ...sandbox, vouched, indexes: this.#files.indexes() };
+    this.#grants = outside ? fetching.flatMap((use) => grantsOf(use, outside)) : [];
+    this.standIns = Object.assign({}, ...(outside ? fetching.map((use) => standInsFor(use, outside)) : []));
+    this.#registries = registriesOf(this.#managers, this.#files, this.#grants, options);
     const screen = new Screen({
       vetter,
       cutoff: minAgeMs > 0 ? now.getTime() - minAgeMs : undefined,
@@ -101,7 +115,8 @@ export class Firewall implements Disposable {
       isPinned: (release) => this.#files.isPinned(release),
       warn: (message) => ledger.warn(message),
     });
-    this.#upstream = new Upstream(this.#registries, sandboxRoute ?? managersRoute, !sandboxRoute);
+    this.#sandboxed = sandbox && new SandboxedUpstream(this.#registries, this.#grants, sandbox);
+    this.#upstream = this.#sandboxed ?? new Upstream(this.#registries, managersRoute, true);
     this.#inspector = new Inspector(this.#registries, this.#upstream, screen, ledger);
     for (const request of plans.flatMap(({ requests }) => requests)) ledger.ranges.note(request, rangeOf(request));
 
@@ -132,7 +147,7 @@ export class Firewall implements Disposable {
     // Plain HTTP needs no certificate, so a registry that no setting names can still be known by its requests.
     if (exchange && REGISTRY_REQUEST.test([exchange.path, ...exchange.headers].join("\n")))
       this.#registries.open(origin);
-    const scheme = this.obstacles.length > 0 ? undefined : this.#registries.schemeOf(request);
+    const scheme = this.#schemeOf(request);
     const isOpened = exchange ? scheme === origin.protocol : scheme !== undefined;
     if (!isOpened) this.ledger.noteUnopened(request);
     // A tunnel speaks its registry's scheme. An exchange is plain, and one for an https:// URL needs us to make it.
@@ -140,10 +155,26 @@ export class Firewall implements Disposable {
     return scheme && this.#socketFor(scheme);
   };
 
+  /** How far a sandbox's proxy may go for a registry of this run. It never may for what would pass unopened. */
+  reachOf(request: ProxyRequest): Reach | undefined {
+    const scheme = this.#schemeOf(request);
+    if (!scheme || (request.exchange && scheme !== originOf(request).protocol)) return undefined;
+    return this.#sandboxed?.reachOf(new URL(`${scheme}//${authorityOf(request)}`));
+  }
+
+  /** Whether a sandbox's `localhost` has to mean this machine, since a registry is there. */
+  get hasLocalRegistry(): boolean {
+    return this.#grants.some(({ url }) => isLocal(hostOf(url)));
+  }
+
+  /** What the user can do about a sandboxed request that failed. */
+  get advice(): string | undefined {
+    return this.#sandboxed?.advice;
+  }
+
   /** What a runner's program reaches without the proxy: this machine's own servers, unless a registry is among them. */
   get directHosts(): string {
     const runsProgram = this.#options.plans.some(({ isRunner, needs }) => isRunner || needs);
-    const isLocal = (host: string): boolean => isLocalName(host) || /^127\.|^::1$/.test(host);
     return runsProgram && !this.#registries.hosts.some(isLocal) ? "localhost,127.0.0.1,::1" : "";
   }
 
@@ -163,14 +194,14 @@ export class Firewall implements Disposable {
 
   /** Removes what is cached and would answer in a registry's place, and notes what takes a manager around the firewall. */
   async prepare(): Promise<void> {
-    const { plans, place, vetter, sandboxRoute } = this.#options;
+    const { plans, place, vetter, sandbox } = this.#options;
     const likely = this.#managers.filter(
       ({ plan, name }) => plan ?? (plans.length === 0 && findProgram(name, place.env)),
     );
     for (const use of this.obstacles.length > 0 ? [] : likely) {
       for (const folder of this.#refreshOf(use).stale ?? [])
         quietly(() => rmSync(folder, { recursive: true, force: true }));
-      if (!sandboxRoute) await vetRunnerCaches(use, vetter, this.ledger);
+      if (!sandbox) await vetRunnerCaches(use, vetter, this.ledger);
       // Why is left out, since a parser's message may quote a token.
       for (const path of use.access.unread)
         this.ledger.warn(`${path} could not be read, so a registry that only it names is not vetted`);
@@ -202,6 +233,13 @@ export class Firewall implements Disposable {
     this.#resources.dispose();
   }
 
+  /** The scheme of a registry that is opened. With nothing to vet, one that the user has listed is left alone. */
+  #schemeOf(request: ProxyRequest): string | undefined {
+    const { isVetting, sandbox } = this.#options;
+    const isLeftAlone = this.obstacles.length > 0 || (!isVetting && sandbox?.lists(originOf(request)));
+    return isLeftAlone ? undefined : this.#registries.schemeOf(request);
+  }
+
   #socketFor(scheme: string): string {
     return join(this.folder, "sockets", scheme.replace(":", ""));
   }
@@ -209,7 +247,8 @@ export class Firewall implements Disposable {
   /** A client may name another host inside a tunnel than it did for the tunnel. */
   async #answer(request: ManagerRequest): Promise<Answer> {
     const isOpened = this.#registries.schemeOf(destinationOf(request.url)) === request.url.protocol;
-    if (isOpened) return this.#inspector.answer(request);
+    if (isOpened)
+      return this.#options.isVetting ? this.#inspector.answer(request) : this.#upstream.send(request.url, request);
     if (!request.isForwarded) return new Response(null, { status: 421 });
     const { place } = this.#options;
     return this.#upstream.pass(request.url, request, { extraRoots: pemSources(place.env.NODE_EXTRA_CA_CERTS, place) });
@@ -217,13 +256,13 @@ export class Firewall implements Disposable {
 
   /** An install of only what a lockfile pins was checked by the gate. It keeps its cache, and so works without a network. */
   #refreshOf({ client, access, place, plan }: ManagerUse): Refresh {
-    const { plans, sandboxRoute } = this.#options;
+    const { plans, sandbox } = this.#options;
     const needsNoIndex = plans.length > 0 && (plan ? [plan] : plans).every(isSettled);
     if (needsNoIndex || client.isOffline?.(access, place)) {
       const wanted = (): Package[] => [...this.#files.pinned(), ...(plan?.requests ?? [])];
-      return sandboxRoute || !plan ? {} : { variables: client.reuse?.(access, place, wanted) };
+      return sandbox || !plan ? {} : { variables: client.reuse?.(access, place, wanted) };
     }
-    return client.refresh?.(access, place, sandboxRoute ? undefined : join(this.folder, "cache")) ?? {};
+    return client.refresh?.(access, place, sandbox ? undefined : join(this.folder, "cache")) ?? {};
   }
 
   /** The option to add for a manager that no variable makes trust us, if it is the command itself and runs no other program. */
@@ -237,7 +276,7 @@ export class Firewall implements Disposable {
   }
 
   #obstaclesOf(use: ManagerUse): string[] {
-    const proxies = this.#options.sandboxRoute
+    const proxies = this.#options.sandbox
       ? []
       : Object.entries(use.access.proxies).filter(([name]) => name !== "no_proxy");
     const { https_proxy, all_proxy } = Object.fromEntries(proxies);
@@ -250,15 +289,21 @@ export class Firewall implements Disposable {
   }
 }
 
+function isLocal(host: string): boolean {
+  return isLocalName(host) || /^127\.|^::1$/.test(host);
+}
+
 /** The registries that the managers' settings, hermes' own and the project's files name. */
 function registriesOf(
   managers: readonly ManagerUse[],
   files: ProjectFiles,
+  grants: readonly Grant[],
   { settings, place }: FirewallOptions,
 ): Registries {
   const others = [
     ...settings["security.firewall.registries"].flatMap((url) => registryAt(url)),
     ...textsIn(files.indexes(), place.env).flatMap((url) => registryAt(url, { ecosystem: "PyPI" })),
+    ...grants.flatMap(({ url, ecosystem, isForFiles }) => (isForFiles ? [] : { url, ecosystem })),
   ];
   return new Registries(
     managers.map(({ access }) => access),

@@ -12,8 +12,11 @@ import type { RegistryAccess, TlsSettings } from "../supplychain/ecosystems/acce
 import type { Registries } from "./registries.ts";
 import { tlsOptionsOf } from "./trust.ts";
 
+/** A request as a manager made it. */
+export type Outgoing = Omit<Exchange, "tls">;
+
 /** How to reach an origin, or why not. */
-export type Router = (url: URL, access: RegistryAccess | undefined) => Promise<Route | string>;
+type Router = (url: URL, access: RegistryAccess | undefined) => Promise<Route | string>;
 
 /** Goes where the manager would have gone by itself: directly, or through its own proxy. */
 export const managersRoute: Router = async (url, access) => {
@@ -47,21 +50,33 @@ export class Upstream {
   }
 
   /** Sends a request as it is. Throws an HttpError if there is no answer. */
-  async send(url: URL, exchange: Omit<Exchange, "tls">): Promise<Response> {
-    const access = this.#registries.accessFor(url, exchange.headers.get("user-agent") ?? "");
-    const route = await this.#routeOf(url, access);
-    if (typeof route === "string") throw new HttpError("refused", `${url.host}: ${route}`);
-    const settings = url.protocol === "https:" ? (access?.tlsFor(url) ?? {}) : undefined;
-    const tls =
-      settings && this.#tlsOptions(JSON.stringify(this.#hasIdentity ? settings : { ...settings, identity: [] }));
-    return dial({ ...route, url }, { ...exchange, tls });
+  async send(url: URL, request: Outgoing): Promise<Response> {
+    return this.sendBy(
+      await this.#routeOf(url, this.#accessFor(url, request)),
+      url,
+      request,
+      this.tlsFor(url, request),
+    );
   }
 
   /** Sends a request to a host that is no registry, for a program that leaves TLS to its proxy. */
-  async pass(url: URL, exchange: Omit<Exchange, "tls">, settings: TlsSettings): Promise<Response> {
-    const route = await this.#routeOf(url, this.#registries.accessFor(url));
+  async pass(url: URL, request: Outgoing, settings: TlsSettings): Promise<Response> {
+    return this.sendBy(await this.#routeOf(url, this.#registries.accessFor(url)), url, request, settings);
+  }
+
+  /** How the manager that made a request would secure it. */
+  protected tlsFor(url: URL, request: Outgoing): TlsSettings {
+    return this.#accessFor(url, request)?.tlsFor(url) ?? {};
+  }
+
+  protected sendBy(route: Route | string, url: URL, request: Outgoing, settings: TlsSettings): Promise<Response> {
     if (typeof route === "string") throw new HttpError("refused", `${url.host}: ${route}`);
-    return dial({ ...route, url }, { ...exchange, tls: this.#tlsOptions(JSON.stringify(settings)) });
+    const key = JSON.stringify(this.#hasIdentity ? settings : { ...settings, identity: [] });
+    return dial({ ...route, url }, { ...request, tls: url.protocol === "https:" ? this.#tlsOptions(key) : undefined });
+  }
+
+  #accessFor(url: URL, { headers }: Outgoing): RegistryAccess | undefined {
+    return this.#registries.accessFor(url, headers.get("user-agent") ?? "");
   }
 
   /** Asks for a whole document. Without its conditions a 304 cannot send the manager back to an unfiltered copy. */

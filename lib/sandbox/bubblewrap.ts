@@ -4,11 +4,12 @@ import { Failure } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { textOf } from "./_files.ts";
 import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
+import { MANAGER_DEFAULTS } from "./environment.ts";
 import { showHost } from "./host-view.ts";
 import type { Mount } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
+import type { Passage } from "./passage.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
 
@@ -18,36 +19,26 @@ const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--n
 /** The most mounts in one sandbox, since bubblewrap takes only 9,000 arguments. */
 const MAX_MOUNTS = 2000;
 
-/** Shell text that starts the command, so that a missing program exits 127 and the relay is listening first. */
-const START = 'exec "$@"';
-const START_RELAY = `{ ${RELAY_PROGRAM} _relay </dev/null & } | read -r _ || exit 125; ${START}`;
-
-/** Runs the command under bubblewrap. `socket` is the egress proxy's, if there is one. */
+/** Runs the command under bubblewrap. */
 export async function runInBubblewrap(
   builder: LayoutBuilder,
   locks: Locks,
   scratch: Scratch,
-  socket?: string,
+  passage?: Passage,
 ): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const { network } = request;
   const env = {
+    ...MANAGER_DEFAULTS,
     ...showHost(builder, locks),
     ...builder.variables,
-    // What the user passes by name wins, but must not lead around the firewall.
-    ...(network && proxyVariables(network)),
-    ...request.passed,
-    ...(network?.firewall && proxyVariables(network)),
+    ...(passage?.variables() ?? request.passed),
   };
   layout.hide(scratch.folder, true);
-  if (request.network && socket) {
-    layout.add({ kind: "import", path: RELAY_PROGRAM, source: request.network.executable });
-    layout.add({ kind: "import", path: RELAY_SOCKET, source: socket });
-    const certificates = request.network.firewall?.certificateFolder;
-    if (certificates) layout.add({ kind: "import", path: certificates, source: certificates });
-  }
-  const command = ["/bin/sh", "-c", socket ? START_RELAY : START, "hermes", ...request.argv];
+  for (const mount of passage?.mounts ?? []) layout.add(mount);
+  // A shell starts the command, so that a missing program exits 127 and the relay is listening first.
+  const start = `${passage ? `${passage.start} || exit 125; ` : ""}exec "$@"`;
+  const command = ["/bin/sh", "-c", start, "hermes", ...request.argv];
   const options = [...ISOLATION, ...mountArguments(layout.mounts(), scratch), "--chdir", request.cwd];
 
   const status = join(scratch.folder, "status");

@@ -4,13 +4,16 @@ import { Failure, UsageError } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { isWithin } from "../platform/paths.ts";
 import { findEngine } from "./backends.ts";
-import { cleanEnvironment } from "./environment.ts";
+import { cleanEnvironment, MANAGER_DEFAULTS } from "./environment.ts";
 import type { Mount } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
+import type { Passage } from "./passage.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import { registrySettings } from "./registries.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
+import type { SandboxRequest } from "./types.ts";
 
 /** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
 const HARDENING: readonly string[] = [
@@ -21,8 +24,14 @@ const HARDENING: readonly string[] = [
 ];
 
 const HOME = "/root";
+const NO_RELAY = "hermes cannot run its relay in terminal.docker_image, which needs glibc and this machine's processor";
 
-export async function runInContainer(builder: LayoutBuilder, locks: Locks, scratch: Scratch): Promise<ExitStatus> {
+export async function runInContainer(
+  builder: LayoutBuilder,
+  locks: Locks,
+  scratch: Scratch,
+  passage?: Passage,
+): Promise<ExitStatus> {
   const { request, layout } = builder;
   const { settings, env, cwd } = request;
   const engine = await findEngine(request.backend === "podman" ? "podman" : "docker", request);
@@ -33,7 +42,17 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
   if (isWithin(builder.userHome, cwd)) layout.hide(builder.userHome, true);
   protect(builder, locks, trees, []);
   showCredentialFiles(builder, `${HOME}/.hermes`);
-  const variables = { ...cleanEnvironment(env, "container"), HOME, ...builder.variables, ...request.passed };
+  const isInstall = request.network?.firewall !== undefined;
+  const supplied = isInstall ? registrySettings(request.home.user, env).files : {};
+  for (const [name, text] of Object.entries(supplied)) layout.supply(`${HOME}/${name}`, text);
+  for (const mount of passage?.mounts ?? []) layout.add(mount);
+  const variables = {
+    ...(passage && MANAGER_DEFAULTS),
+    ...cleanEnvironment(env, isInstall ? "container that installs" : "container"),
+    HOME,
+    ...builder.variables,
+    ...(passage?.variables() ?? request.passed),
+  };
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,
@@ -43,9 +62,17 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
     ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
     // By name alone where that works, since every user of the machine can read arguments.
     ...Object.entries(variables).flatMap(([name, value]) => ["-e", value === env[name] ? name : `${name}=${value}`]),
-    ...["--workdir", cwd, "--entrypoint=", image, ...request.argv],
+    ...["--workdir", cwd, "--entrypoint=", image, ...(passage ? starter(passage, request) : []), ...request.argv],
   ];
   return supervise({ argv, env });
+}
+
+/** The words that start the relay before the command. Where it cannot run, only a command that asked for it is stopped. */
+function starter({ start }: Passage, { needsRelay }: SandboxRequest): string[] {
+  const failure = needsRelay
+    ? `echo "error: ${NO_RELAY}, so nothing was run" >&2; exit 125`
+    : `echo "warning: ${NO_RELAY}, so the container has no network" >&2`;
+  return ["/bin/sh", "-c", `${start} || { ${failure}; }; exec "$@"`, "hermes"];
 }
 
 function limits(settings: Settings): string[] {

@@ -5,6 +5,7 @@ import { secretKindOf } from "../redact/names.ts";
 import { withoutCredentials } from "./credentials.ts";
 
 const DISPLAY = /^(?:LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|COLORTERM|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|CI)$/;
+const PLAIN = /^(?:TERM|NO_COLOR|CI)$/;
 const TOOLCHAIN =
   /^(?:PATH|HOME|USER|LOGNAME|SHELL|VIRTUAL_ENV|CONDA_PREFIX|JAVA_HOME|GOROOT|NODE_ENV|PYENV_(?:ROOT|VERSION)|RBENV_(?:ROOT|VERSION)|NVM_DIR|VOLTA_HOME|ASDF_DATA_DIR|RUSTUP_(?:HOME|TOOLCHAIN))$/;
 /** Variables that name a file or a folder of trusted certificates. */
@@ -16,14 +17,31 @@ const REGISTRIES =
 const HOST_ONLY =
   /^(?:TMPDIR|XDG_[A-Z]+_(?:HOME|DIRS?)|(?:https?|all|no)_proxy|PATHEXT|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|TEMP|TMP|USERPROFILE|(?:LOCAL)?APPDATA)$/i;
 
-const SAFE: Readonly<Record<"host" | "bubblewrap" | "container", readonly RegExp[]>> = {
+/** What package managers are told in a sandbox. They would take a refusal for a passing fault, npm for over a minute. */
+export const MANAGER_DEFAULTS: Env = {
+  npm_config_fetch_retry_mintimeout: "100",
+  npm_config_fetch_retry_maxtimeout: "500",
+  pnpm_config_fetch_retry_mintimeout: "100",
+  pnpm_config_fetch_retry_maxtimeout: "500",
+  PIP_RETRIES: "2",
+  CARGO_NET_RETRY: "1",
+  // Cargo's other ways to a token lead out of the sandbox.
+  CARGO_REGISTRY_GLOBAL_CREDENTIAL_PROVIDERS: "cargo:token",
+  // Its cache is on another mount than the project.
+  UV_LINK_MODE: "copy",
+};
+
+type Place = "host" | "bubblewrap" | "container" | "container that installs";
+
+const SAFE: Readonly<Record<Place, readonly RegExp[]>> = {
   host: [DISPLAY, TOOLCHAIN, CERTIFICATES, REGISTRIES, HOST_ONLY],
   bubblewrap: [DISPLAY, TOOLCHAIN, CERTIFICATES, REGISTRIES],
-  container: [/^(?:TERM|NO_COLOR|CI)$/],
+  container: [PLAIN],
+  "container that installs": [PLAIN, REGISTRIES],
 };
 
 /** The variables that are safe to pass on, with the credentials removed from any URL among them. */
-export function cleanEnvironment(outer: Env, place: keyof typeof SAFE): Env {
+export function cleanEnvironment(outer: Env, place: Place): Env {
   const safe = Object.entries(outer).filter(
     ([name]) => SAFE[place].some((names) => names.test(name)) && !secretKindOf(name),
   );

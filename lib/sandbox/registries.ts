@@ -1,6 +1,7 @@
-import { isTable, scalarText } from "../platform/data.ts";
+import { isTable, scalarText, type Table } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
-import { NPM_SETTINGS, YARN_1_SETTINGS, YARN_SETTINGS } from "../supplychain/ecosystems/npm/settings.ts";
+import { CARGO_SETTINGS } from "../supplychain/ecosystems/cargo/access.ts";
+import { BUN_SETTINGS, NPM_SETTINGS, YARN_1_SETTINGS, YARN_SETTINGS } from "../supplychain/ecosystems/npm/settings.ts";
 import { PIP_SETTINGS, UV_SETTINGS } from "../supplychain/ecosystems/pypi/settings.ts";
 import type { SettingsFormat } from "../supplychain/ecosystems/settings.ts";
 import { readSettings, valuesInForce } from "../supplychain/ecosystems/settings.ts";
@@ -13,6 +14,9 @@ const UV_KEYS = /^(?:index|(?:extra-)?index-url|index-strategy|native-tls|exclud
 const YARN_1_KEYS = /^(?:(?:@[^:\s]+:)?registry|cafile|ignore-scripts|--(?:install\.)?ignore-scripts)$/;
 const YARN_KEYS =
   /^(?:npmRegistryServer|npmScopes|unsafeHttpWhitelist|httpsCaFilePath|enableScripts|enableHardenedMode|npmMinimalAgeGate)$/;
+const BUN_KEYS = /^(?:registry|scopes|exact|ignoreScripts|minimumReleaseAge)$/;
+const CARGO_KEYS = /^(?:registry|registries|source)$/;
+const LOGIN_KEYS = /^(?:token|username|password|secret-key|credential-provider|global-credential-providers)$/;
 const CERTIFICATE_KEYS = /(?:^cafile|\.cert|^httpsCaFilePath)$/;
 
 type KeyAndValue = readonly [key: string, value: unknown];
@@ -57,6 +61,16 @@ const COPIES: Readonly<Record<string, Copy>> = {
     keeps: ([key]) => UV_KEYS.test(key),
     write: (entries) => [Bun.TOML.stringify(Object.fromEntries(entries)) ?? ""],
   },
+  ".bunfig.toml": {
+    format: BUN_SETTINGS,
+    keeps: ([key]) => BUN_KEYS.test(key),
+    write: (entries) => [Bun.TOML.stringify({ install: withoutLogins(Object.fromEntries(entries)) }) ?? ""],
+  },
+  ".cargo/config.toml": {
+    format: CARGO_SETTINGS,
+    keeps: ([key]) => CARGO_KEYS.test(key),
+    write: (entries) => [Bun.TOML.stringify(withoutLogins(Object.fromEntries(entries))) ?? ""],
+  },
 };
 
 /** The user's package manager settings, cut down to where packages come from and how cautiously they are installed. */
@@ -79,6 +93,12 @@ export function registrySettings(userHome: string, env: Env): RegistrySettings {
       entries.flatMap(([key, value]) => (CERTIFICATE_KEYS.test(key) ? scalarText(value) : [])),
     ),
   };
+}
+
+/** A table without the logins in it, at any depth, and without the programs that would look one up. */
+function withoutLogins(table: Table): Table {
+  const kept = Object.entries(table).filter(([key]) => !LOGIN_KEYS.test(key));
+  return Object.fromEntries(kept.map(([key, value]) => [key, isTable(value) ? withoutLogins(value) : value]));
 }
 
 /** Yarn's scopes with only their servers, since a scope's token lies beside its server. */

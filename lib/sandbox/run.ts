@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Refusal } from "../net/proxy/proxy.ts";
 import { causeOf, Failure, UsageError } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
@@ -6,7 +5,6 @@ import { runInBubblewrap } from "./bubblewrap.ts";
 import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
-import { sandboxRoutes } from "./routes.ts";
 import { Scratch } from "./scratch.ts";
 import type { SandboxRequest } from "./types.ts";
 
@@ -29,27 +27,16 @@ export async function runInSandbox(request: SandboxRequest): Promise<SandboxResu
 }
 
 async function run(request: SandboxRequest): Promise<SandboxResult> {
-  const { network, isOffline } = request;
   using placeholders = await Placeholders.open();
   using scratch = new Scratch();
-  const socket = network && join(scratch.folder, "proxy");
-  using proxy =
-    network && socket
-      ? new (await import("../net/proxy/proxy.ts")).HttpProxy(
-          { unix: socket },
-          {
-            name: "hermes sandbox",
-            routeOf: sandboxRoutes(network, isOffline),
-            intercept: network.firewall?.intercept,
-          },
-        )
-      : undefined;
+  const isOpen = request.network !== undefined || request.published.length > 0;
+  using passage = isOpen ? new (await import("./passage.ts")).Passage(request, scratch.folder) : undefined;
   const builder = new LayoutBuilder(request);
   const locks = new Locks(builder, placeholders);
   const ending =
     request.backend === "bwrap"
-      ? await runInBubblewrap(builder, locks, scratch, socket)
-      : await (await import("./container.ts")).runInContainer(builder, locks, scratch);
+      ? await runInBubblewrap(builder, locks, scratch, passage)
+      : await (await import("./container.ts")).runInContainer(builder, locks, scratch, passage);
   for (const message of locks.restoreLinks()) request.warn(message);
-  return { ...ending, hints: builder.hints, refusals: proxy?.refusals() ?? [] };
+  return { ...ending, hints: builder.hints, refusals: passage?.refusals() ?? [] };
 }

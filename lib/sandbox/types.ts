@@ -20,9 +20,18 @@ export interface SandboxRequest {
   readonly readable: readonly string[];
   readonly writable: readonly string[];
   readonly network: Network | undefined;
+  readonly published: readonly Publication[];
+  /** Whether a flag asked for the network or a port, so that the command must not run without. */
+  readonly needsRelay: boolean;
   readonly isOffline: boolean;
   readonly isOnTerminal: boolean;
   readonly warn: (message: string) => void;
+}
+
+/** A port of this machine's loopback that leads to a port in the sandbox. */
+export interface Publication {
+  readonly outside: number;
+  readonly inside: number;
 }
 
 export interface Network {
@@ -31,6 +40,4 @@ export interface Network {
   readonly hosts: HostList;
   /** Loads the URL guard, at the first request. */
   readonly guard: () => Promise<UrlGuard>;
-  /** The compiled hermes, which also runs inside as the relay. */
-  readonly executable: string;
 }

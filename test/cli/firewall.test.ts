@@ -186,23 +186,8 @@ testWith([...npm.needs, "bwrap"], "it is on in a sandbox and for an MCP server",
   using registry = await startRegistry(RELEASES);
   const machine = listAsMalware(await npm.setUp(registry, { trust: "setting" }), "fw-leaf", "1.2.0");
   machine.env.PATH = process.env.PATH;
-  const boxed = await firewalled(
-    machine,
-    npm.add("fw-top"),
-    "--sandbox",
-    "--allow-host",
-    new URL(registry.origin).host,
-  );
+  const boxed = await firewalled(machine, npm.add("fw-top"), "--sandbox");
   expect(boxed).toMatchObject({ code: 0, report: { vetted: 2, hidden: [{ version: "1.2.0" }] } });
-  const closed = await firewalled(
-    machine,
-    [...npm.add("fw-leaf", "2"), "--fetch-retries=0"],
-    "--sandbox",
-    "--allow-host",
-    "other.localhost",
-  );
-  expect(closed.stderr).toContain("not an allowed host");
-  expect(registry.fetched("fw-leaf", "2.0.0")).toBe(false);
 
   await npm.removeInstalled(machine);
   const server = await machine.hermes("mcp run -- npx -y fw-top");

@@ -82,7 +82,8 @@ async function proxyFor(hosts: string[], answers: Record<string, string[]>, { en
   const guard = new UrlGuard(await loadConfig(home, {}), { home, env, resolver });
   const unix = machine.path("proxy");
   const { isOffline = true, ...options } = terms ?? {};
-  const routeOf = sandboxRoutes({ hosts: new HostList(hosts), guard: async () => guard }, isOffline);
+  const routes = sandboxRoutes({ hosts: new HostList(hosts), guard: async () => guard }, isOffline);
+  const routeOf = (origin: URL) => routes(origin);
   const proxy = new HttpProxy({ unix }, { name: "hermes sandbox", routeOf, ...options });
   const send = async (text: string) => {
     const wire = await Wire.connect({ unix });

@@ -1,4 +1,6 @@
-import { HERMES, type Machine } from "./machine.ts";
+import { readdirSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { HERMES, type Machine, ROOT } from "./machine.ts";
 
 /** Runs shell text in a sandbox. Approval is off, so that it is the sandbox that stops things. */
 export function inSandbox(machine: Machine, text: string, flags: string[] = [], options = {}) {
@@ -18,3 +20,12 @@ export async function succeeding(machine: Machine, commands: string[], flags: st
 }
 
 export const PRIVATE_KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\nplanted\n-----END OPENSSH PRIVATE KEY-----\n";
+
+/** The flags for a sandbox that shows the real package managers, which lie behind scripts on the machine's PATH. */
+export function sandboxFor(machine: Machine) {
+  const programs = readdirSync(machine.path("~/bin")).map((name) => machine.read(`~/bin/${name}`).split("'")[1] ?? "");
+  const roots = programs.filter((path) => path.startsWith("/") && !path.startsWith(machine.root));
+  const shown = [join(ROOT, ".ci/tools"), ...roots.map((path) => dirname(dirname(realpathSync(path))))];
+  const paths = new Set(shown.map((path) => realpathSync(path)).filter((path) => !path.startsWith("/usr")));
+  return ["--sandbox", ...[...paths, join(ROOT, ".ci/tools")].flatMap((path) => ["--allow-read", path])];
+}

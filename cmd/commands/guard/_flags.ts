@@ -2,9 +2,15 @@ export const SANDBOX_FLAGS = {
   sandbox: {
     options: ["bwrap", "docker", "podman"],
     implied: process.platform === "linux" ? "bwrap" : "docker",
-    description: "Run it with no secrets, no network and only this folder to write to. The value is optional",
+    description:
+      "Run it with no secrets, only this folder to write to, and no network but an install's registries. The value is optional",
   },
   "allow-host": { valueHint: "HOST[:PORT]", repeats: true, description: "Let the sandbox reach this host or glob" },
+  publish: {
+    valueHint: "[HOST_PORT:]PORT",
+    repeats: true,
+    description: "Let this machine's loopback reach a port in the sandbox",
+  },
   "allow-read": { valueHint: "PATH", repeats: true, description: "Show this path in the sandbox, read-only" },
   "allow-write": { valueHint: "PATH", repeats: true, description: "Let the sandbox write to this path too" },
   "clean-env": { description: "Pass on only safe variables, as the sandbox does" },

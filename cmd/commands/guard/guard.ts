@@ -42,7 +42,8 @@ export const guard: Command = defineCommand({
     "guard -c 'make clean && rm -r build'",
     "guard --min-age 48h -- npm install",
     "guard --firewall --report firewall.json -- make setup",
-    "guard --sandbox --allow-host registry.example -- npm install",
+    "guard --sandbox -- npm install",
+    "guard --sandbox --publish 3000 -- npm run dev",
   ],
   runsProgram: true,
   async run({ flags, operands }, context) {
@@ -82,8 +83,8 @@ export const guard: Command = defineCommand({
     }
     const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
     const { invocations } = ruling.inspection;
-    // A sandbox without a network has nothing to vet.
-    if ((flags.firewall || invocations.some(managerNameOf)) && (!sandbox || sandbox.routeOf)) {
+    // A sandbox that can have no network has nothing to vet.
+    if ((flags.firewall || invocations.some(managerNameOf)) && (!sandbox || sandbox.boundary)) {
       const plans = (await import("../../../lib/supplychain/installs/plan.ts")).plansOf(invocations);
       const command = { argv, plans, env: confinement.env, cwd, vetter, descriptors, sandbox };
       const code = await (await import("../../cli/firewall.ts")).runFirewalled(
@@ -96,7 +97,10 @@ export const guard: Command = defineCommand({
     // A shim would put the firewall back.
     const isUnshimmed = flags["no-firewall"] && (await firewallChoice()).mode === "off";
     const ownEnv = isUnshimmed ? withoutShims(confinement.env) : confinement.env;
-    return sandbox ? endAs(await sandbox.run()) : becomeProgram(argv, ownEnv, descriptors);
+    if (!sandbox) return becomeProgram(argv, ownEnv, descriptors);
+    const status = await sandbox.run();
+    sandbox.explain();
+    return endAs(status);
   },
 });
 

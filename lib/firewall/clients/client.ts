@@ -4,6 +4,7 @@ import type { Env } from "../../platform/env.ts";
 import { quietly } from "../../platform/errors.ts";
 import { pathsIn } from "../../platform/paths.ts";
 import type { RegistryAccess, TlsSettings } from "../../supplychain/ecosystems/access.ts";
+import type { LoginSource } from "../../supplychain/ecosystems/logins.ts";
 import type { SettingsPlace } from "../../supplychain/ecosystems/settings.ts";
 import type { Package } from "../../supplychain/package.ts";
 import type { TrustFiles } from "../trust.ts";
@@ -28,8 +29,9 @@ export interface Refresh {
 /** All that the firewall knows of one program. */
 export interface Client {
   readonly access: (place: SettingsPlace) => RegistryAccess;
+  readonly logins: LoginSource;
   readonly variables?: (context: SteeringContext) => Env;
-  /** `scratch` is a folder for this run. There is none in a sandbox, whose caches start empty. */
+  /** `scratch` is a folder for this run. There is none in a sandbox, which keeps no index that answers unasked. */
   readonly refresh?: (access: RegistryAccess, place: SettingsPlace, scratch: string | undefined) => Refresh;
   /** For a run that needs no index: the variables for whichever cache holds these packages, if it has several. */
   readonly reuse?: (access: RegistryAccess, place: SettingsPlace, wanted: () => readonly Package[]) => Env;

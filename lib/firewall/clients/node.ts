@@ -14,6 +14,14 @@ import {
   yarn1Access,
   yarnAccess,
 } from "../../supplychain/ecosystems/npm/access.ts";
+import {
+  BUN_LOGINS,
+  DENO_LOGINS,
+  NPM_LOGINS,
+  PNPM_LOGINS,
+  YARN_1_LOGINS,
+  YARN_LOGINS,
+} from "../../supplychain/ecosystems/npm/logins.ts";
 import type { Client, SteeringContext } from "./client.ts";
 import { entriesIn, generalTrust, keysMatching } from "./client.ts";
 
@@ -23,6 +31,7 @@ const NPM_BYPASS_OPTIONS = /^--(?:(?:https?-)?proxy|no-?proxy|no-https-proxy|pre
 
 export const NPM_CLIENT: Client = {
   access: npmAccess,
+  logins: NPM_LOGINS,
   variables: (context) => npmVariablesUnder("npm_config_", context),
   refresh: () => ({ variables: { npm_config_prefer_online: "true", npm_config_prefer_offline: "false" } }),
   runnerTrees: ({ settings }, place) => entriesIn(join(namedPaths(settings.cache ?? "~/.npm", place)[0] ?? "", "_npx")),
@@ -33,6 +42,7 @@ export const NPM_CLIENT: Client = {
 
 export const PNPM_CLIENT: Client = {
   access: pnpmAccess,
+  logins: PNPM_LOGINS,
   variables: (context) => ({
     ...npmVariablesUnder("pnpm_config_", context),
     pnpm_config_http_proxy: context.proxy,
@@ -52,12 +62,14 @@ export const PNPM_CLIENT: Client = {
 
 export const YARN_1_CLIENT: Client = {
   access: yarn1Access,
+  logins: YARN_1_LOGINS,
   variables: (context) => ownAuthorities("npm_config_cafile", context),
   bypassOptions: NPM_BYPASS_OPTIONS,
 };
 
 export const YARN_CLIENT: Client = {
   access: yarnAccess,
+  logins: YARN_LOGINS,
   variables: (context) => ({
     YARN_HTTP_PROXY: context.proxy,
     YARN_HTTPS_PROXY: context.proxy,
@@ -83,6 +95,7 @@ export const YARN_CLIENT: Client = {
 
 export const BUN_CLIENT: Client = {
   access: bunAccess,
+  logins: BUN_LOGINS,
   refresh: () => ({ variables: { BUN_MANIFEST_CACHE: "0" } }),
   runnerTrees: ({ settings }, place) => {
     const { env } = place;
@@ -106,6 +119,7 @@ export const BUN_CLIENT: Client = {
 
 export const DENO_CLIENT: Client = {
   access: denoAccess,
+  logins: DENO_LOGINS,
   variables: ({ place, trust }) => ({ DENO_CERT: trust.extra(pemSources(place.env.DENO_CERT, place)) }),
   bypassOptions: /^--cached-only$/,
 };

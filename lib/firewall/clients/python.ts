@@ -14,6 +14,7 @@ import {
   sourcesAccess,
   uvAccess,
 } from "../../supplychain/ecosystems/pypi/access.ts";
+import { PIP_LOGINS, POETRY_LOGINS, SOURCE_LOGINS, UV_LOGINS } from "../../supplychain/ecosystems/pypi/logins.ts";
 import { meansYes } from "../../supplychain/ecosystems/pypi/settings.ts";
 import type { SettingsPlace } from "../../supplychain/ecosystems/settings.ts";
 import type { Package } from "../../supplychain/package.ts";
@@ -22,6 +23,7 @@ import { entriesIn, generalTrust, keysMatching } from "./client.ts";
 
 export const PIP_CLIENT: Client = {
   access: pipAccess,
+  logins: PIP_LOGINS,
   variables: ({ access, proxy, trust }) => ({ PIP_PROXY: proxy, PIP_CERT: trust.whole(generalTrust(access)) }),
   refresh: () => ({ variables: { PIP_REFRESH_PACKAGE: ":all:" } }),
   bypassOptions: /^--proxy\b/,
@@ -41,6 +43,7 @@ export const PIPX_CLIENT: Client = {
 
 export const UV_CLIENT: Client = {
   access: uvAccess,
+  logins: UV_LOGINS,
   // Nothing makes uv ask again for indexes alone. So it gets a lasting cache inside its own, in which every index says no-cache.
   refresh: (access, place, scratch) => ({ variables: scratch ? { UV_CACHE_DIR: uvCaches(access, place).ours } : {} }),
   reuse: (access, place, wanted) => {
@@ -58,6 +61,7 @@ export const UV_CLIENT: Client = {
 
 export const POETRY_CLIENT: Client = {
   access: poetryAccess,
+  logins: POETRY_LOGINS,
   variables: ({ access, trust }) =>
     Object.fromEntries(
       tablesIn(access.settings.source).flatMap(({ name, url }) => {
@@ -82,7 +86,7 @@ export const POETRY_CLIENT: Client = {
   },
 };
 
-export const SOURCES_CLIENT: Client = { access: sourcesAccess };
+export const SOURCES_CLIENT: Client = { access: sourcesAccess, logins: SOURCE_LOGINS };
 
 /** uv's own cache, and the one inside it that only the firewall fills. */
 function uvCaches({ settings }: RegistryAccess, place: SettingsPlace): { own: string; ours: string } {

@@ -18,7 +18,7 @@ interface ProxyOptions {
   /** The `USER:PASSWORD` that clients must give. A TCP port needs one, since every account on the machine can reach it. */
   readonly login?: string;
   /** How to reach a destination, or why not. */
-  readonly routeOf: (origin: URL) => Promise<Route | string>;
+  readonly routeOf: (origin: URL, request: ProxyRequest) => Promise<Route | string>;
   /** The Unix socket of a server that answers in the destination's place, if there is one for this request. */
   readonly intercept?: ((request: ProxyRequest) => string | undefined) | undefined;
   /** Whether a plain request to a server that is down has its connection broken. A client would take a 502 for the server's. */
@@ -73,7 +73,7 @@ export class HttpProxy implements Disposable {
       this.#remember(authorityOf(request), reason);
       return answer(client, status, `${name}: ${authorityOf(request)}: ${reason}`);
     };
-    const route = await routeOf(originOf(request)).catch(causeOf);
+    const route = await routeOf(originOf(request), request).catch(causeOf);
     if (typeof route === "string") return refuse("403 Forbidden", route);
     const { exchange } = request;
     const standIn = intercept?.(request);

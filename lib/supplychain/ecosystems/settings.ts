@@ -7,7 +7,7 @@ import type { Table } from "../../platform/data.ts";
 import { isTable } from "../../platform/data.ts";
 import type { Env } from "../../platform/env.ts";
 import { causeOf } from "../../platform/errors.ts";
-import { upwards } from "../../platform/paths.ts";
+import { isWithin, upwards } from "../../platform/paths.ts";
 import { MIB, readTextIfPresent } from "../../platform/read.ts";
 
 /** Where a manager would be started. Without `cwd`, a project's files and relative paths are passed over. */
@@ -19,6 +19,8 @@ export interface SettingsPlace {
   readonly args?: readonly string[] | undefined;
   /** The Python environment that pip belongs to. */
   readonly venv?: string | undefined;
+  /** A checkout that has no say: the files in it, and any other project's, are passed over. */
+  readonly distrusted?: string;
 }
 
 type SettingsScope = "system" | "user" | "project" | "environment";
@@ -47,6 +49,7 @@ export function readSettings(format: SettingsFormat, place: SettingsPlace): Sett
     names.flatMap((name): SettingsLayer[] => {
       if (!name || (!isAbsolute(name) && place.cwd === undefined)) return [];
       const path = resolve(place.cwd ?? "", name);
+      if (place.distrusted && (scope === "project" || isWithin(path, place.distrusted))) return [];
       try {
         const text = path === devNull ? undefined : readTextIfPresent(path, MIB);
         const values = text && format.parse(text, path);

@@ -8,10 +8,14 @@ import { optionValues, pemSources, proxiesIn, tablesIn, textsIn, unreadIn } from
 import type { SettingsFormat, SettingsPlace } from "../settings.ts";
 import { configHome, projectFiles, readSettings, valuesInForce, variablesMatching } from "../settings.ts";
 
+export function cargoHome({ env, userHome }: SettingsPlace): string {
+  return env.CARGO_HOME || join(userHome, ".cargo");
+}
+
 /** Cargo merges its tables key by key, so each of `[http]`'s is read as `http-KEY`, as its variable spells it. */
-const CARGO_SETTINGS: SettingsFormat = {
+export const CARGO_SETTINGS: SettingsFormat = {
   files(place) {
-    const home = place.env.CARGO_HOME || join(place.userHome, ".cargo");
+    const home = cargoHome(place);
     return [
       ["user", join(home, "config.toml"), join(home, "config")],
       ["project", ...projectFiles(place, [".cargo/config.toml", ".cargo/config"])],

@@ -17,7 +17,9 @@ import {
   YARN_SETTINGS,
 } from "./settings.ts";
 
-const PUBLIC_REGISTRIES: readonly string[] = ["https://registry.npmjs.org/", "https://registry.yarnpkg.com/"];
+export const NPM_REGISTRY = "https://registry.npmjs.org/";
+export const YARN_REGISTRY = "https://registry.yarnpkg.com/";
+const PUBLIC_REGISTRIES: readonly string[] = [NPM_REGISTRY, YARN_REGISTRY];
 const REGISTRY_KEY = /^(?:config\.)?(?:(?:@[^:]+:)?registry|reg)$/;
 
 /** The access of a manager whose keys are npm's. Each later format outranks the one before. */
@@ -75,7 +77,7 @@ function npmLike(agent: RegExp, place: SettingsPlace, ...formats: SettingsFormat
 }
 
 /** The registries in npm's keys, in pnpm's `registries` and in Bun's `scopes`, where each may be a table with a `url`. */
-function registriesIn(values: Table): unknown[] {
+export function registriesIn(values: Table): unknown[] {
   const keyed = Object.entries(values).flatMap(([key, value]) => (REGISTRY_KEY.test(key) ? [value] : []));
   const listed = [values.registries, values.scopes].filter(isTable).flatMap((table) => Object.entries(table).flat());
   return [...keyed, ...listed].map((value) => (isTable(value) ? value.url : value));

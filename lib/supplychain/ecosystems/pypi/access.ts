@@ -8,7 +8,7 @@ import { statOf } from "../../../platform/paths.ts";
 import { namesIn } from "../../../platform/read.ts";
 import type { RegistryAccess } from "../access.ts";
 import { listsHost, optionValues, pemSources, proxiesIn, tablesIn, textsIn, unreadIn } from "../access.ts";
-import type { SettingsPlace } from "../settings.ts";
+import type { SettingsLayer, SettingsPlace } from "../settings.ts";
 import { dashed, readSettings, valuesInForce } from "../settings.ts";
 import { PIP_SETTINGS, POETRY_SETTINGS, pipOptions, SOURCE_SETTINGS, UV_SETTINGS } from "./settings.ts";
 
@@ -21,7 +21,7 @@ function wordsIn(...values: unknown[]): string[] {
 }
 
 /** The indexes that a manager's options and these tables name. uv's may be tables, or have a `name=` in front. */
-function indexesIn(tables: readonly Table[], { args, env }: SettingsPlace): string[] {
+export function indexesIn(tables: readonly Table[], { args, env }: Pick<SettingsPlace, "args" | "env">): string[] {
   const named = tables.flatMap((table) =>
     Object.entries(table).flatMap(([key, value]) => (INDEX_KEY.test(key) ? [value] : [])),
   );
@@ -32,6 +32,13 @@ function indexesIn(tables: readonly Table[], { args, env }: SettingsPlace): stri
   return [...words, PYPI_INDEX];
 }
 
+/** pip's options without their sections, since others than `[install]` may name an index too. */
+export function pipSections(layers: readonly SettingsLayer[]): Table[] {
+  return layers.flatMap(({ values }) =>
+    Object.entries(values).map(([key, value]) => ({ [key.replace(/.*\./, "")]: value })),
+  );
+}
+
 export function pipAccess(place: SettingsPlace): RegistryAccess {
   const { env, args } = place;
   const layers = readSettings(PIP_SETTINGS, place);
@@ -39,16 +46,12 @@ export function pipAccess(place: SettingsPlace): RegistryAccess {
   const setting = (key: string): string | undefined =>
     optionValues(args, new RegExp(`^${key}$`)).at(-1) ?? settings[key];
   const proxy = setting("proxy");
-  // Other sections than `[install]` may name an index too.
-  const sections = layers.flatMap(({ values }) =>
-    Object.entries(values).map(([key, value]) => ({ [key.replace(/.*\./, "")]: value })),
-  );
   return {
     ecosystem: "PyPI",
     agent: /^pip\//,
     settings,
     unread: unreadIn(layers),
-    registries: indexesIn(sections, place),
+    registries: indexesIn(pipSections(layers), place),
     proxies: proxy ? { all_proxy: proxy } : proxiesIn(env),
     tlsFor: (url) => ({
       // pip trusts these beside the system's store.
