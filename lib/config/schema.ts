@@ -92,6 +92,7 @@ export const SETTINGS = {
   "terminal.docker_image": setting(v.string("expected an image's name"), DEFAULT_IMAGE, DEFAULT_IMAGE),
   "terminal.container_cpu": setting(Amount, 1, 1),
   "terminal.container_memory": setting(Amount, 5120, 5120),
+  "terminal.container_disk": setting(Amount, 0, 0),
 } as const;
 
 /** Hermes Agent's keys that bear on security, or that could pass for a slip of one that does. */
@@ -106,7 +107,6 @@ export const AGENT_KEYS: readonly string[] = [
   "security.protected_instruction_extra_patterns",
   "security.protected_instruction_files",
   "terminal.backend",
-  "terminal.container_disk",
   "terminal.cwd",
 ];
 
