@@ -167,6 +167,17 @@ export class Firewall implements Disposable {
     return this.#grants.some(({ url }) => isLocal(hostOf(url)));
   }
 
+  get isVetting(): boolean {
+    return this.#options.isVetting && this.obstacles.length === 0;
+  }
+
+  /** Whether a sandbox may have its kept caches: not if a manager would take from one unvetted, offline or as bunx does. */
+  get mayUseCache(): boolean {
+    const goesAround = (use: ManagerUse): boolean =>
+      use.plan !== undefined && (bypassesOf(use).length > 0 || (use.name === "bun" && use.plan.isRunner === true));
+    return !this.#options.isVetting || (this.isVetting && !this.#managers.some(goesAround));
+  }
+
   /** What the user can do about a sandboxed request that failed. */
   get advice(): string | undefined {
     return this.#sandboxed?.advice;

@@ -4,6 +4,7 @@ import { Failure } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { textOf } from "./_files.ts";
 import { BUBBLEWRAP_ADVICE, findBubblewrap } from "./backends.ts";
+import { keptCaches } from "./caches.ts";
 import { MANAGER_DEFAULTS } from "./environment.ts";
 import { showHost } from "./host-view.ts";
 import type { Mount } from "./layout.ts";
@@ -12,6 +13,7 @@ import type { Locks } from "./locks.ts";
 import type { Passage } from "./passage.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
+import { watchForServer } from "./unpublished.ts";
 
 /** The isolation flags. A new session stops typing into the terminal; bubblewrap sets no_new_privs by itself. */
 const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -28,9 +30,11 @@ export async function runInBubblewrap(
 ): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
+  const ofHost = showHost(builder, locks);
+  const caches = keptCaches(builder, builder.userHome).flatMap(({ source, path }) => ["--bind", source, path]);
   const env = {
     ...MANAGER_DEFAULTS,
-    ...showHost(builder, locks),
+    ...ofHost,
     ...builder.variables,
     ...(passage?.variables() ?? request.passed),
   };
@@ -39,13 +43,17 @@ export async function runInBubblewrap(
   // A shell starts the command, so that a missing program exits 127 and the relay is listening first.
   const start = `${passage ? `${passage.start} || exit 125; ` : ""}exec "$@"`;
   const command = ["/bin/sh", "-c", start, "hermes", ...request.argv];
-  const options = [...ISOLATION, ...mountArguments(layout.mounts(), scratch), "--chdir", request.cwd];
+  const options = [...ISOLATION, ...mountArguments(layout.mounts(), scratch), ...caches, "--chdir", request.cwd];
 
   const status = join(scratch.folder, "status");
   const report = openSync(status, "w");
   const reported = (key: string): string | undefined => new RegExp(`"${key}": *(\\d+)`).exec(textOf(status))?.[1];
   // The first process inside leads the group that the command joins.
   const recipient = (): number | undefined => -Number(reported("child-pid")) || undefined;
+  const advise = (port: number): void =>
+    request.warn(`port ${port} is open only inside the sandbox. To reach it, add --publish ${port}`);
+  const isWatched = request.isOnTerminal && request.published.length === 0;
+  using _watch = isWatched ? watchForServer(() => reported("child-pid"), advise) : undefined;
   // The variables are not arguments, which every user of the machine can read.
   const ending = await supervise({
     argv: [program, ...options, "--json-status-fd", "3", "--", ...command],

@@ -4,6 +4,8 @@ import { Failure, UsageError } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { isWithin } from "../platform/paths.ts";
 import { findEngine } from "./backends.ts";
+import { keptCaches } from "./caches.ts";
+import { diskLimit } from "./disk-limit.ts";
 import { cleanEnvironment, MANAGER_DEFAULTS } from "./environment.ts";
 import type { Mount } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
@@ -46,6 +48,9 @@ export async function runInContainer(
   const supplied = isInstall ? registrySettings(request.home.user, env).files : {};
   for (const [name, text] of Object.entries(supplied)) layout.supply(`${HOME}/${name}`, text);
   for (const mount of passage?.mounts ?? []) layout.add(mount);
+  const asUser = engine.name === "podman" ? [] : userFlags(env);
+  // The engine would make the folders above a cache as root, and so close the home to any other user.
+  const caches = asUser.length > 0 ? [] : keptCaches(builder, HOME);
   const variables = {
     ...(passage && MANAGER_DEFAULTS),
     ...cleanEnvironment(env, isInstall ? "container that installs" : "container"),
@@ -53,13 +58,16 @@ export async function runInContainer(
     ...builder.variables,
     ...(passage?.variables() ?? request.passed),
   };
+  const pulling = request.isOffline ? ["--pull=never"] : [];
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,
     ...limits(settings),
-    ...(engine.name === "podman" ? ["--http-proxy=false"] : userFlags(env)),
-    ...(request.isOffline ? ["--pull=never"] : []),
+    ...(await diskLimit(engine.program, pulling, request)),
+    ...(engine.name === "podman" ? ["--http-proxy=false"] : asUser),
+    ...pulling,
     ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
+    ...caches.flatMap(({ source, path }) => ["-v", `${mountable(source)}:${path}`]),
     // By name alone where that works, since every user of the machine can read arguments.
     ...Object.entries(variables).flatMap(([name, value]) => ["-e", value === env[name] ? name : `${name}=${value}`]),
     ...["--workdir", cwd, "--entrypoint=", image, ...(passage ? starter(passage, request) : []), ...request.argv],

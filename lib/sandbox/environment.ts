@@ -24,6 +24,7 @@ export const MANAGER_DEFAULTS: Env = {
   pnpm_config_fetch_retry_mintimeout: "100",
   pnpm_config_fetch_retry_maxtimeout: "500",
   PIP_RETRIES: "2",
+  UV_HTTP_RETRIES: "1",
   CARGO_NET_RETRY: "1",
   // Cargo's other ways to a token lead out of the sandbox.
   CARGO_REGISTRY_GLOBAL_CREDENTIAL_PROVIDERS: "cargo:token",

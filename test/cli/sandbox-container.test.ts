@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
-import { chmodSync, readdirSync } from "node:fs";
-import { Machine } from "../support/machine.ts";
-import { inSandbox, succeeding } from "../support/sandbox.ts";
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { HERMES, Machine } from "../support/machine.ts";
+import { serve } from "../support/network.ts";
+import { startRegistry } from "../support/registry.ts";
+import { freePort, inSandbox, succeeding, untilPrinted } from "../support/sandbox.ts";
 import { testWith, tool } from "../support/tools.ts";
 
 const SETTINGS = `terminal:
@@ -55,7 +57,7 @@ test("without an engine that answers, nothing runs", async () => {
 });
 
 /** Podman's settings for a store of the test's own, and for hosts with low limits or the first cgroups. */
-async function podmanMachine() {
+async function podmanMachine(...programs: string[]) {
   const machine = new Machine(FILES);
   machine.write({
     "~/containers.conf":
@@ -64,8 +66,12 @@ async function podmanMachine() {
   });
   machine.env.CONTAINERS_CONF = machine.path("~/containers.conf");
   machine.env.CONTAINERS_STORAGE_CONF = machine.path("~/storage.conf");
-  const build = `mkdir -p image/bin && cp ${tool("busybox")} image/bin && cd image/bin &&
-    for name in sh cat env grep ls touch; do ln -s busybox $name; done && tar --owner=0 --group=0 -C .. -c . | podman import - localhost/tiny`;
+  // Each program comes with the libraries that it loads.
+  const copies = programs.map(
+    (path) => `cp -L ${path} image/bin && cp -L --parents $(ldd ${path} | grep -o '/[^ ]*') image && `,
+  );
+  const build = `mkdir -p image/bin && ${copies.join("")} cp ${tool("busybox")} image/bin && cd image/bin &&
+    for name in sh cat env grep ls touch wget httpd; do ln -s busybox $name; done && tar --owner=0 --group=0 -C .. -c . | podman import - localhost/tiny`;
   await machine.must(["sh", "-c", build], { cwd: "~/" });
   return machine;
 }
@@ -100,4 +106,77 @@ testWith(["podman", "busybox", "git"], "a real container keeps the same promises
     code: 7,
     stdout: "in",
   });
+});
+
+/** Many CI runners are containers themselves, and cannot start another. */
+async function startsContainers(machine: Machine) {
+  const trial = await machine.run(["podman", "run", "--rm", "--network=none", "--cpus=1", "localhost/tiny", "ls"]);
+  if (trial.code !== 0) console.warn(`Podman cannot start a container here, so this was not tested: ${trial.stderr}`);
+  return trial.code === 0;
+}
+
+testWith(["podman", "busybox", "bun"], "a real container has its registries, allowed hosts and ports", async () => {
+  const machine = await podmanMachine(...tool("bun"), HERMES);
+  if (!(await startsContainers(machine))) return;
+  using registry = await startRegistry([{ name: "sb-leaf", version: "1.0.0" }], { token: "planted-for-the-registry" });
+  machine.env.NODE_EXTRA_CA_CERTS = registry.authority.file;
+  machine.write({
+    "package.json": { name: "app" },
+    "index.html": "inside",
+    "~/.npmrc": `registry=${registry.npm}\n${registry.npm.slice(6)}:_authToken=${registry.token}\n`,
+  });
+  const install = "mkdir -p /tmp/b; cp /bin/bun* /tmp/b/bun; /tmp/b/bun add sb-leaf && ! grep -r planted /root";
+  for (const isFetched of [true, false]) {
+    const ran = await inSandbox(machine, install.replace(/(mkdir|cp)/g, "busybox $1"), ["--sandbox=podman"]);
+    expect(ran).toMatchObject({ code: 0 });
+    expect(registry.fetched("sb-leaf")).toBe(isFetched);
+    registry.forget();
+    rmSync(machine.path("node_modules"), { recursive: true });
+  }
+
+  using allowed = serve(() => new Response("allowed"));
+  using other = serve(() => new Response("other"));
+  const port = freePort();
+  const flags = ["--sandbox=podman", "--allow-host", `127.0.0.1:${allowed.port}`, "--publish", `${port}:3000`];
+  const fetches = [other, allowed].map(({ port }) => `wget -qO- http://127.0.0.1:${port}/;`).join(" ");
+  const text = `httpd -p 3000; ${fetches} echo; echo ready; while ! test -e done; do busybox sleep 0.1; done`;
+  const child = machine.spawn([HERMES, "guard", "--yolo", ...flags, "-c", text]);
+  try {
+    expect(await untilPrinted(child, "ready")).toBe("allowed\nready\n");
+    expect(await (await fetch(`http://127.0.0.1:${port}/`)).text()).toBe("inside");
+  } finally {
+    machine.write({ done: "" });
+    await child.exited;
+  }
+  expect(other.requests).toEqual([]);
+});
+
+testWith(["podman", "busybox"], "an image without glibc, and a driver without quotas, are named", async () => {
+  const machine = await podmanMachine();
+  if (!(await startsContainers(machine))) return;
+  const run = (...flags: string[]) => inSandbox(machine, "echo ran", ["--sandbox=podman", ...flags]);
+  const glibc = expect.stringContaining("needs glibc");
+  expect(await run("--allow-host", "a.localhost")).toMatchObject({ code: 125, stdout: "", stderr: glibc });
+  expect(await run("--firewall")).toMatchObject({ code: 0, stdout: "ran\n", stderr: glibc });
+  for (const megabytes of [100, 51200]) {
+    machine.write({ "~/.hermes/config.yaml": `${SETTINGS}  container_disk: ${megabytes}\n` });
+    const { stdout, stderr } = await run();
+    expect([stdout, stderr.includes("the storage driver vfs has no quotas")]).toEqual(["ran\n", megabytes === 100]);
+  }
+});
+
+test("container_disk is passed on only if a trial shows that the driver keeps to it", async () => {
+  for (const [driver, trial, isPassed] of [
+    ["overlay2", 0, true],
+    ["overlay2", 125, false],
+    ["overlayfs", 0, false],
+  ]) {
+    const docker = `case $1 in info) echo '{"Driver": "${driver}"}';; create) exit ${trial};; *) printf "%s " "$@";; esac`;
+    const machine = withEngines({ docker }).write({ "~/.hermes/config.yaml": `${SETTINGS}  container_disk: 100\n` });
+    const { stdout, stderr } = await machine.hermes("guard --sandbox=docker -- make");
+    expect([stdout.includes("--storage-opt size=100m"), stderr.includes("not enforced")]).toEqual([
+      isPassed,
+      !isPassed,
+    ]);
+  }
 });

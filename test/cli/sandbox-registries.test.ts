@@ -162,3 +162,15 @@ testWith(
     expect([npm.installed(machine, "sb-leaf"), registry.uploads]).toEqual(["1.1.0", []]);
   },
 );
+
+for (const name of ["npm", "pnpm", "pnpm8", "yarn", "berry", "bun", "pip", "uv"]) {
+  const manager = MANAGERS[name];
+  testWith(["bwrap", ...manager.needs], `${name} ends with the flag for a host that it cannot reach`, async () => {
+    using registry = await startRegistry(RELEASES);
+    const machine = await manager.setUp(registry, BY_SETTING);
+    const file =
+      manager.ecosystem === "npm" ? "a@https://files.example/a.tgz" : "https://files.example/a-1-py3-none-any.whl";
+    const { stderr } = await firewalled(machine, manager.add(file), "--yolo", ...sandboxFor(machine));
+    expect(lastLine(stderr)).toEndWith("add --allow-host files.example:443");
+  });
+}

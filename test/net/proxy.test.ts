@@ -177,3 +177,15 @@ test.each([
     'always-auth=true\n[remote "token"]\nurl = git@git.example:a/auth.git',
   ],
 ])("credentials leave %j", (text, kept) => expect(withoutCredentials(text)).toBe(kept));
+
+test("a registry is private only if the user named it, and never a metadata address", async () => {
+  const machine = new Machine();
+  const home = findHome(machine.env, machine.project);
+  const guard = new UrlGuard(await loadConfig(home, {}), { home, env: {}, resolver: async () => ["10.0.0.7"] });
+  const routeOf = sandboxRoutes({ hosts: new HostList([]), guard: async () => guard }, false);
+  const mirror = new URL("https://mirror.example");
+  expect(await routeOf(mirror, "private")).toMatchObject({ addresses: ["10.0.0.7"] });
+  expect(await routeOf(mirror, "public")).toContain("not a public address");
+  expect(await routeOf(mirror)).toBe("not an allowed host");
+  expect(await routeOf(new URL("http://169.254.169.254"), "private")).toContain("cloud metadata");
+});

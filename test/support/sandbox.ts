@@ -29,3 +29,19 @@ export function sandboxFor(machine: Machine) {
   const paths = new Set(shown.map((path) => realpathSync(path)).filter((path) => !path.startsWith("/usr")));
   return ["--sandbox", ...[...paths, join(ROOT, ".ci/tools")].flatMap((path) => ["--allow-read", path])];
 }
+
+/** A loopback port that nothing listens on just now. */
+export function freePort() {
+  using listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
+  return listener.port;
+}
+
+/** What a running program prints, up to and with this text. */
+export async function untilPrinted(child: ReturnType<Machine["spawn"]>, text: string) {
+  let printed = "";
+  for await (const chunk of child.stdout.values({ preventCancel: true })) {
+    printed += Buffer.from(chunk).toString();
+    if (printed.includes(text)) return printed;
+  }
+  throw new Error(`it ended without printing ${text}:\n${printed}\n${await child.stderr.text()}`);
+}
