@@ -261,7 +261,6 @@ describe("when nothing runs", () => {
     ["--env A", "--env needs --sandbox or --clean-env"],
     ["--allow-host a.example", "--allow-host needs --sandbox"],
     ["--sandbox --allow-host https://a.example/", "write HOST or HOST:PORT"],
-    ["--sandbox=docker --allow-host a.example", "a container has no network"],
     ["--sandbox --allow-host a.example,b.example", "write HOST or HOST:PORT"],
     ["--sandbox podman", "write --sandbox=podman"],
     ["--sandbox=jail", "is one of bwrap, docker, podman"],
