@@ -84,7 +84,8 @@ testWith(["bwrap", "pip", "uv"], "pip and uv use the user's index, without its p
     "~/.config/uv/uv.toml": `[[index]]\nurl = "${url}"\ndefault = true\n`,
   });
   const env = { PATH: `${dirname(tool("uv")[0])}:/usr/bin:/bin` };
-  const text = "pip install -q --target lib one && uv pip install --target lib two && ! grep -r planted ~/.config";
+  const text =
+    "python3 -m pip install -q --target lib one && uv pip install --target lib two && ! grep -r planted ~/.config";
   expect(await inSandbox(machine, text, allowing(hostOf(index.url)), { env })).toMatchObject({ code: 0 });
   for (const name of ["one", "two"]) expect(existsSync(machine.path(`lib/${name}-1.0.dist-info`))).toBe(true);
 });

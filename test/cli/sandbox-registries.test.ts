@@ -174,3 +174,12 @@ for (const name of ["npm", "pnpm", "pnpm8", "yarn", "berry", "bun", "pip", "uv"]
     expect(lastLine(stderr)).toEndWith("add --allow-host files.example:443");
   });
 }
+
+testWith(["bwrap", ...npm.needs, ...uv.needs], "npx and uvx fetch what they run", async () => {
+  using registry = await startRegistry(RELEASES, { token: TOKEN });
+  for (const manager of [npm, uv]) {
+    const machine = await manager.setUp(registry);
+    const ran = await firewalled(machine, manager.run("sb-leaf"), ...sandboxFor(machine));
+    expect(ran).toMatchObject({ code: 0, stdout: "sb-leaf@1.1.0\n" });
+  }
+});

@@ -109,7 +109,10 @@ function loginsOf(
   return {
     ofUser: source.read(layersAt(user), user.env),
     // A project's file that spells out both a login and its registry gives nothing of the user's away.
-    ofFiles: layers.filter(isProjects).flatMap((layer) => source.read([layer], {})),
+    ofFiles: layers.filter(isProjects).flatMap((layer) => {
+      const filled = source.read([layer], lent).map(({ authorization }) => authorization);
+      return source.read([layer], {}).filter(({ authorization }) => filled.includes(authorization));
+    }),
     inForce: [...textsIn(indexes, lent).flatMap(addressLogin), ...source.read(layers, lent)],
   };
 }
