@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
+import { spareFromClean } from "./git-clean.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
@@ -30,7 +31,7 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
 
   hideSystemSecrets(builder);
   hideSockets(builder);
-  protect(builder, locks, trees, toolchains);
+  spareFromClean(builder, protect(builder, locks, trees, toolchains).ignored);
   const settings = { ...registries.files, ...pnpmSettings(builder) };
   for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);

@@ -1,6 +1,6 @@
 import { PathGuard } from "../guards/path/guard.ts";
 import { isWithin, statOf } from "../platform/paths.ts";
-import { Layout, trace } from "./layout.ts";
+import { Layout, type Mount, trace } from "./layout.ts";
 import type { SandboxRequest } from "./types.ts";
 
 /** The system folders that a sandbox sees. /run, /var, /srv, /mnt and /home hold sockets and data, so are left out. */
@@ -23,6 +23,10 @@ export class LayoutBuilder {
   readonly userHome: string;
   /** The paths that the user named. Each is neither hidden nor locked. */
   readonly granted: Set<string> = new Set();
+  /** What is to cover each secret file, once it is known which of them git tracks. */
+  readonly masks: Map<string, Extract<Mount, { kind: "null" | "text" }>> = new Map();
+  /** The workspace above the working directory, and whether the command installs or builds at its root. */
+  workspace: { readonly root: string; readonly isWritten: boolean } | undefined;
   /** Variables that the layout needs inside. */
   readonly variables: Record<string, string> = {};
   /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
@@ -45,8 +49,15 @@ export class LayoutBuilder {
     if (!stats || stats.isSymbolicLink() || this.granted.has(path) || statOf(`${path}/pyvenv.cfg`)) return false;
     // A checkout's link must not be able to blank out the system, or the project itself.
     if (stats.isDirectory() && (this.isTooWide(path) || isWithin(this.request.cwd, path))) return false;
-    this.layout.hide(path, stats.isDirectory());
+    if (stats.isDirectory()) this.layout.hide(path, true);
+    else this.masks.set(path, { kind: "null", path });
     return true;
+  }
+
+  /** Whether all of a folder may be made writable without the user naming it. */
+  mayBeProject(folder: string): boolean {
+    const isProtected = this.paths.protections("write", folder, "/").some(({ verdict }) => verdict === "block");
+    return !(this.isTooWide(folder) || isProtected || this.isSecret(folder));
   }
 
   /** Whether a folder holds a home, or much more than one project or toolchain. */

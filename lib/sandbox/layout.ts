@@ -7,7 +7,9 @@ export type Mount = { readonly path: string } & (
   /** Read-only, and from somewhere else on the host. */
   | { readonly kind: "import"; readonly source: string }
   /** A read-only file of hermes' making. */
-  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "text"; readonly text: string; readonly isExecutable?: boolean }
+  /** The null device in a hidden file's place. It reads as empty, but git and npm do not take it for a file. */
+  | { readonly kind: "null" }
   /** An empty folder: a writable one that ends with the sandbox, or a read-only one that covers the host's. */
   | { readonly kind: "private" | "hidden" }
   | { readonly kind: "link"; readonly target: string }
@@ -75,7 +77,7 @@ export class Layout {
   }
 
   hide(path: string, isFolder: boolean): void {
-    if (this.shows(path)) this.add(isFolder ? { kind: "hidden", path } : { kind: "text", path, text: "" });
+    if (this.shows(path)) this.add(isFolder ? { kind: "hidden", path } : { kind: "null", path });
   }
 
   /** Puts a file of hermes' making at `given`, unless the user has opened the host's own. */

@@ -2,11 +2,12 @@ import { renameSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { expandTilde } from "../config/home.ts";
 import { causeOf, errorCode } from "../platform/errors.ts";
-import { isPlaceholder, linkTarget, statOf, upwards } from "../platform/paths.ts";
+import { linkTarget, statOf, upwards } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { type Link, trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Placeholders } from "./placeholders.ts";
+import { type Repository, repositoryAt } from "./repository.ts";
 
 /** Settings that make an agent, an editor or hermes act unasked. A command can neither change nor create them. */
 const RESERVED: readonly string[] = [
@@ -17,16 +18,26 @@ const RESERVED: readonly string[] = [
 const LOCKED =
   /^(?:\.husky|\.githooks|\.pre-commit-config\.ya?ml|\.?lefthook(?:-local)?\.\w+|\.copilot|\.zed|\.windsurf|opencode\.jsonc?)$/;
 
+/** What is locked in a git folder, and the text that means nothing to git. The others are folders. */
+const GIT_LOCKS: readonly (readonly [name: string, text?: string])[] = [
+  ["hooks"],
+  ["modules"],
+  ["config", ""],
+  ["config.worktree", ""],
+  ["commondir", ".\n"],
+  ["objects/info/alternates", ""],
+];
+
 /** Keeps a command from planting what would run outside the sandbox later. */
 export class Locks {
+  readonly placeholders: Placeholders;
   readonly #builder: LayoutBuilder;
-  readonly #placeholders: Placeholders;
   /** The links that lead to locked paths. A link cannot be mounted on, so each is restored afterwards. */
   readonly #links: Link[] = [];
 
   constructor(builder: LayoutBuilder, placeholders: Placeholders) {
     this.#builder = builder;
-    this.#placeholders = placeholders;
+    this.placeholders = placeholders;
   }
 
   /** Locks every reserved name at the top of a project, whether or not it exists. */
@@ -58,31 +69,38 @@ export class Locks {
   }
 
   #lockNamed(path: string, name: string): void {
-    const isGitFolder = name === ".git" && statOf(path)?.isDirectory() && !isPlaceholder(path);
-    if (isGitFolder) this.#lockGitFolder(path);
-    else this.#lock(path);
-    if (name === ".git") this.#lockNamedByGit(path);
+    const repository = name === ".git" ? repositoryAt(dirname(path)) : undefined;
+    if (repository?.own !== path) this.#lock(path);
+    if (repository) this.#lockGitFolders(repository);
+    // The user's own settings count even where there is no repository.
+    if (name === ".git") this.#lockNamedByGit(repository ?? { root: dirname(path), own: path, common: path });
   }
 
-  /** Locks the parts of `.git` that name a program or another git folder. The rest stays writable for commits. */
-  #lockGitFolder(git: string): void {
-    if (this.#builder.granted.has(git)) return;
-    this.#lock(join(git, "hooks"));
-    this.#lock(join(git, "config"), "");
-    this.#lock(join(git, "commondir"), ".\n");
-    if (/worktreeConfig/i.test(textOf(join(git, "config")))) this.#lock(join(git, "config.worktree"), "");
-    for (const path of [join(git, "modules"), join(git, "worktrees")]) if (statOf(path)) this.#lock(path);
+  /** Locks the parts of git's folders that name a program or another folder. The rest stays writable for commits. */
+  #lockGitFolders({ own, common }: Repository): void {
+    const { layout, granted } = this.#builder;
+    if (granted.has(common) || !layout.isWritable(common)) return;
+    const isOwnWritable = layout.isWritable(own);
+    for (const [name, text] of GIT_LOCKS) this.#lock(join(common, name), text);
+    // Other work trees' folders, and for a linked one its own.
+    if (statOf(join(common, "worktrees"))) this.#lock(join(common, "worktrees"));
+    if (own === common || !isOwnWritable) return;
+    layout.add({ kind: "write", path: own });
+    for (const name of ["commondir", "gitdir", "config.worktree"]) this.#lock(join(own, name), "");
   }
 
   /** Locks the hook folders and included files that git's settings name, which may lie anywhere in the project. */
-  #lockNamedByGit(git: string): void {
+  #lockNamedByGit({ root, own, common }: Repository): void {
     const { home, env } = this.#builder.request;
-    const own = [join(home.user, ".gitconfig"), join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git/config")];
-    const files = new Set([join(git, "config"), join(git, "config.worktree"), ...own]);
+    const users = [
+      join(home.user, ".gitconfig"),
+      join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git/config"),
+    ];
+    const files = new Set([join(common, "config"), join(own, "config.worktree"), ...users]);
     for (const file of files) {
       for (const [, key = "", value = ""] of textOf(file).matchAll(/\b(hooksPath|path)\s*=\s*"?([^"\n#;]*)/gi)) {
         const isInclude = key.toLowerCase() === "path";
-        const path = resolve(dirname(isInclude ? file : git), expandTilde(value.trim(), home.user));
+        const path = resolve(isInclude ? dirname(file) : root, expandTilde(value.trim(), home.user));
         if (isInclude && statOf(path)?.isDirectory()) continue;
         if (isInclude) files.add(path);
         // husky's hooks are in .husky/_, and run the scripts one folder up.
@@ -103,7 +121,7 @@ export class Locks {
     if (!layout.isWritable(landing)) return;
     const path = upwards(landing).find((each) => statOf(dirname(each))) ?? landing;
     try {
-      this.#placeholders.fill(path, path === landing ? text : undefined);
+      this.placeholders.fill(path, path === landing ? text : undefined);
     } catch (error) {
       if (!/^(?:EACCES|EPERM|EROFS|ENOTDIR)$/.test(errorCode(error) ?? "")) throw error;
       // Its owner could open that folder from inside.

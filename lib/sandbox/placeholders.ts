@@ -23,7 +23,7 @@ const MAX_TRIES = 50;
  * mount in every sandbox, so each holds a shared lock on it, and the last to end removes it.
  */
 export class Placeholders implements Disposable {
-  readonly #held = new Map<string, number>();
+  readonly #held = new Map<string, { fd: number; text: string | undefined }>();
   readonly #flock: TryFlock;
 
   private constructor(flock: TryFlock) {
@@ -42,14 +42,18 @@ export class Placeholders implements Disposable {
       const stats = statOf(path) ?? create(path, text);
       if (!stats) continue;
       const isOurs = (stats.mode & PLACEHOLDER_BIT) !== 0 && (stats.isDirectory() || textOf(path) === text);
-      if (!isOurs || this.#held.has(path) || this.#hold(path)) return;
+      if (!isOurs || this.#held.has(path) || this.#hold(path, text)) return;
       Bun.sleepSync(2);
     }
     throw new Error(`something else keeps ${path} locked`);
   }
 
+  paths(): string[] {
+    return [...this.#held.keys()];
+  }
+
   /** Takes a shared lock on a placeholder. False if another sandbox is removing it. */
-  #hold(path: string): boolean {
+  #hold(path: string, text: string | undefined): boolean {
     let fd: number;
     try {
       fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
@@ -57,17 +61,18 @@ export class Placeholders implements Disposable {
       return false;
     }
     const isHeld = this.#flock(fd, "shared") === "taken" && fstatSync(fd).ino === statOf(path)?.ino;
-    if (isHeld) this.#held.set(path, fd);
+    if (isHeld) this.#held.set(path, { fd, text });
     else closeSync(fd);
     return isHeld;
   }
 
   [Symbol.dispose](): void {
-    for (const [path, fd] of this.#held) {
+    // One may lie in another.
+    for (const [path, { fd, text }] of [...this.#held].reverse()) {
       const stats = fstatSync(fd);
+      const isUntouched = stats.ino === statOf(path)?.ino && (stats.isDirectory() || textOf(path) === text);
       try {
-        if (this.#flock(fd, "exclusive") === "taken" && stats.ino === statOf(path)?.ino)
-          (stats.isDirectory() ? rmdirSync : rmSync)(path);
+        if (this.#flock(fd, "exclusive") === "taken" && isUntouched) (stats.isDirectory() ? rmdirSync : rmSync)(path);
       } catch {
         // The user has put something into it meanwhile.
       }

@@ -1,14 +1,19 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { expandTilde } from "../config/home.ts";
 import { vetCredentialFile } from "../guards/env/credential-files.ts";
 import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
+import { adviseOnGit } from "./git-hints.ts";
+import { type Overlay, overlayRepositories } from "./git-overlay.ts";
+import { supplyGitSettings } from "./git-settings.ts";
 import { hideSecrets } from "./hide-secrets.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
+import { settleMasks } from "./masks.ts";
+import { GIT_FOLDER, isMutual, projectRoot, repositoryAt } from "./repository.ts";
 import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
@@ -16,37 +21,31 @@ const SYSTEM_SETTINGS: readonly string[] = [
   ...["/etc/uv/uv.toml", "/etc/gitconfig", "/etc/environment"],
 ];
 
-const GIT_FOLDER = /\/\.git(?:\/modules\/.+)?$/;
-
-/** Shows the working directory, the repository around it and the paths that the user named. Returns those trees. */
+/**
+ * Shows the working directory, the workspace and the repository around it, and the paths that the user named. Returns
+ * those trees.
+ */
 export function showProject(builder: LayoutBuilder): string[] {
-  const { layout, request, userHome } = builder;
+  const { layout, request, workspace } = builder;
   const { cwd } = request;
-  const isProtected = builder.paths.protections("write", cwd, "/").some(({ verdict }) => verdict === "block");
-  if (builder.isTooWide(cwd) || isProtected || builder.isSecret(cwd))
+  if (!builder.mayBeProject(cwd))
     throw new UsageError(`the sandbox would make all of ${cwd} writable; start it in a project's folder`);
-  layout.add({ kind: "write", path: cwd });
-  const root = repositoryRoot(cwd);
-  // A home may be a repository of dotfiles.
-  const around = root === undefined || isWithin(userHome, root) ? [] : [root, ...sharedGitFolder(root)];
-  const trees = [cwd, ...around.flatMap((path) => builder.offer(path) ?? [])];
+  // One mount, since a file cannot be moved or linked from one to another.
+  layout.add({ kind: "write", path: workspace?.isWritten ? workspace.root : cwd });
+  const root = projectRoot(builder);
+  const around = [workspace?.root, root].flatMap((path) => (path && builder.offer(path)) || []);
+  const trees = [cwd, ...around, ...(root !== undefined && around.includes(root) ? openHistory(builder, root) : [])];
   for (const path of request.readable) trees.push(grant(builder, path, "read"));
   for (const path of request.writable) trees.push(grant(builder, path, "write"));
   return trees;
 }
 
-/**
- * The folder that holds the history of a linked work tree or a submodule, if `root` is one. Its `.git` file could name
- * any folder, so that folder has to name it back.
- */
-function sharedGitFolder(root: string): string[] {
-  const [, named] = /^gitdir: (.+)/.exec(textOf(join(root, ".git"))) ?? [];
-  if (!named) return [];
-  const folder = resolve(root, named);
-  const [, workTree] = /^\s*worktree = (.+)/m.exec(textOf(join(folder, "config"))) ?? [];
-  if (GIT_FOLDER.test(folder) && workTree && resolve(folder, workTree) === root) return [folder];
-  const isMutual = resolve(folder, textOf(join(folder, "gitdir")).trim()) === join(root, ".git");
-  return isMutual && dirname(folder).endsWith("/worktrees") ? [dirname(dirname(folder))] : [];
+/** Lets the command commit from anywhere in a work tree, as it can at the top. Returns the folder that this takes. */
+function openHistory(builder: LayoutBuilder, root: string): string[] {
+  const repository = repositoryAt(root);
+  if (!repository || !isMutual(repository) || !builder.offer(repository.common)) return [];
+  builder.layout.add({ kind: "write", path: repository.common });
+  return [repository.common];
 }
 
 function traceGiven(given: string, { cwd, home }: SandboxRequest): ReturnType<typeof trace> {
@@ -79,9 +78,10 @@ export function protect(
   locks: Locks,
   trees: readonly string[],
   shallow: readonly string[],
-): void {
+): Overlay {
   const { layout, request, paths } = builder;
-  for (const folder of new Set([request.cwd, repositoryRoot(request.cwd) ?? request.cwd])) locks.reserveIn(folder);
+  for (const folder of new Set([request.cwd, builder.workspace?.root, repositoryRoot(request.cwd)]))
+    if (folder !== undefined) locks.reserveIn(folder);
   // A secret folder that the user named is meant whole.
   const searched = trees.filter((tree) => !(builder.granted.has(tree) && builder.isSecret(tree)));
   const isMeant = (path: string): boolean => trees.some((tree) => !searched.includes(tree) && isWithin(path, tree));
@@ -104,6 +104,17 @@ export function protect(
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
   for (const given of request.writable) reopen(builder, given);
+  return mask(builder, locks, trees);
+}
+
+/** Covers the secret files, and sets git up so that it commits none of the covers. */
+function mask(builder: LayoutBuilder, { placeholders }: Locks, trees: readonly string[]): Overlay {
+  const masking = settleMasks(builder, trees);
+  const overlay = overlayRepositories(builder, placeholders, trees, masking.masked);
+  const isSignedOutside = supplyGitSettings(builder, overlay.unborn);
+  for (const mount of builder.masks.values()) builder.layout.add(mount);
+  adviseOnGit(builder, masking, isSignedOutside);
+  return overlay;
 }
 
 /** Mounts an `--allow-write` path again if a folder above it has since been locked or hidden. */
@@ -128,15 +139,15 @@ function deniedFolders(builder: LayoutBuilder): string[] {
 /** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
   const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
-  for (const name of ["config", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
+  for (const name of ["config", "config.worktree", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
   for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
 }
 
-function stripCredentials({ layout, paths, granted }: LayoutBuilder, name: string): void {
+function stripCredentials({ layout, paths, granted, masks }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
-  const original = layout.shows(path) && !granted.has(path) ? textOf(path) : "";
+  const original = layout.shows(path) && !granted.has(path) && !masks.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);
-  if (text !== original) layout.add({ kind: "text", path, text });
+  if (text !== original) masks.set(path, { kind: "text", path, text });
 }
 
 /** Mounts `terminal.credential_files` in `folder`, which stands for the profile's home. */

@@ -11,15 +11,17 @@ export class Scratch implements Disposable {
   /** The path on the host that a mount shows. A text mount's file is written first. */
   sourceOf(mount: Mount): string {
     if (mount.kind === "import") return mount.source;
-    return mount.kind === "text" ? this.#fileOf(mount.text) : mount.path;
+    if (mount.kind === "null") return "/dev/null";
+    return mount.kind === "text" ? this.#fileOf(mount.text, mount.isExecutable ? 0o755 : 0o644) : mount.path;
   }
 
-  #fileOf(text: string): string {
-    let path = this.#files.get(text);
+  #fileOf(text: string, mode: number): string {
+    const key = `${mode} ${text}`;
+    let path = this.#files.get(key);
     if (path === undefined) {
       path = join(this.folder, `text-${this.#files.size}`);
-      writeFileSync(path, text);
-      this.#files.set(text, path);
+      writeFileSync(path, text, { mode });
+      this.#files.set(key, path);
     }
     return path;
   }

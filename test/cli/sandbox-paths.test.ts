@@ -44,7 +44,7 @@ sandboxed("a path inside a locked folder can be opened alone", async () => {
   expect(absent).toMatchObject({ code: 125, stdout: "", stderr: expect.stringContaining("create it first") });
 });
 
-sandboxed("a subfolder and a linked work tree can commit once the repository is named", async () => {
+sandboxed("a subfolder and a linked work tree can still commit when the repository is named", async () => {
   const machine = await repository({ "web/a": "" });
   const commit = `git add -A && ${GIT.join(" ")} commit --allow-empty -m inside`;
   const tries = [commit, "echo > ../.git/hooks/pre-push"];

@@ -1,0 +1,140 @@
+// The user's git settings, cut down to who commits and to what decides a commit's content.
+
+import { join, resolve } from "node:path";
+import { expandTilde } from "../config/home.ts";
+import { causeOf, quietly } from "../platform/errors.ts";
+import { statOf } from "../platform/paths.ts";
+import { findProgram } from "../platform/programs.ts";
+import { textOf } from "./_files.ts";
+import { withoutCredentials } from "./credentials.ts";
+import { MASK_FILTER, type Patterns } from "./git-overlay.ts";
+import { trace } from "./layout.ts";
+import type { LayoutBuilder } from "./layout-builder.ts";
+import { hostGit, hostGitEnvironment, projectRoot, type Repository, repositoryAt } from "./repository.ts";
+
+/** Where the sandbox has the files that hermes makes for git. */
+export const GIT_FILES = "/run/hermes-git";
+
+const IDENTITY = /^(?:(?:user|author|committer)\.(?:name|email)|user\.useconfigonly)$/;
+const IDENTITY_VARIABLES = /^(?:GIT_(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL|DATE)|EMAIL)$/;
+const PREFERENCES = new RegExp(
+  `^(?:${[
+    String.raw`core\.(?:autocrlf|eol|safecrlf|whitespace|quotepath|abbrev|commentchar|precomposeunicode)`,
+    String.raw`(?:advice|color|column|i18n|log|rebase|rerere|stash|status)\.[^\n]+`,
+    String.raw`commit\.(?:cleanup|status|verbose)|init\.defaultbranch|pull\.(?:ff|rebase)|(?:branch|tag)\.sort`,
+    String.raw`diff\.(?:algorithm|colormoved|renames)|merge\.(?:autostash|conflictstyle|ff|log)|safe\.directory`,
+  ].join("|")})$`,
+);
+const FILTER = /^(filter\..+)\.(?:clean|smudge|process|required)$/;
+/** A filter that encrypts may carry its key in its command. */
+const MAY_HOLD_KEY = /crypt|openssl|gpg|pass|key|secret|token/i;
+/** An editor that needs nothing but the terminal. */
+const EDITOR = /^(?:\S*\/)?(?:vi|n?vim|nano|micro|hx|kak|emacs)(?: [-+]\w+)*$/;
+const SIGNING = /^(?:commit|tag)\.gpgsign$/;
+/** The settings that name a file, and the name that git looks for by default. */
+const FILES = { "core.excludesfile": "ignore", "core.attributesfile": "attributes", "commit.template": "template" };
+
+const BASE: readonly string[] = [
+  entry("include.path", "/etc/gitconfig"),
+  // Housekeeping in the background would be killed with the sandbox, and leave its locks behind.
+  entry("gc.auto", "0"),
+  entry("maintenance.auto", "false"),
+];
+
+interface Setting {
+  readonly key: string;
+  readonly value: string;
+  /** Whether the repository sets it, and not the user or the system. */
+  readonly isLocal: boolean;
+  readonly file: string;
+}
+
+/**
+ * Gives the sandbox these settings as the system's, so that the repository's own win and `git config --global` still
+ * works. Returns whether commits are signed outside.
+ */
+export function supplyGitSettings(builder: LayoutBuilder, unborn: Patterns): boolean {
+  const { request, layout, variables } = builder;
+  const settings = readSettings(builder);
+  const own = settings.filter(({ isLocal }) => !isLocal);
+  const lines = settings.flatMap((setting) => linesFor(builder, setting));
+  const added: Readonly<Record<string, readonly string[]>> = { ignore: unborn.ignored, attributes: unborn.attributes };
+  for (const [key, name] of Object.entries(FILES)) {
+    const text = [userFile(builder, own.findLast((each) => each.key === key)?.value, name), ...(added[name] ?? [])];
+    if (text.join("") === "") continue;
+    layout.add({ kind: "text", path: join(GIT_FILES, name), text: text.join("\n") });
+    lines.push(entry(key, join(GIT_FILES, name)));
+  }
+  const text = [...BASE, ...lines, MASK_FILTER].join("\n");
+  layout.add({ kind: "text", path: join(GIT_FILES, "config"), text });
+  variables.GIT_CONFIG_SYSTEM = join(GIT_FILES, "config");
+  for (const [name, value = ""] of Object.entries(request.env))
+    if (IDENTITY_VARIABLES.test(name) || (/^(?:GIT_EDITOR|VISUAL|EDITOR)$/.test(name) && EDITOR.test(value)))
+      variables[name] = value;
+
+  // No key is inside, so signing could only fail.
+  const signing = new Map(settings.flatMap(({ key, value }) => (SIGNING.test(key) ? [[key, value]] : [])));
+  const signed = [...signing.keys()].filter((key) => !/^(?:false|no|off|0|)$/i.test(signing.get(key) ?? ""));
+  for (const [at, key] of signed.entries()) {
+    variables[`GIT_CONFIG_KEY_${at}`] = key;
+    variables[`GIT_CONFIG_VALUE_${at}`] = "false";
+    variables.GIT_CONFIG_COUNT = `${at + 1}`;
+  }
+  return signed.length > 0;
+}
+
+/** The settings in force in the project, as git itself resolves their includes and conditions. */
+function readSettings(builder: LayoutBuilder): Setting[] {
+  if (!findProgram("git", hostGitEnvironment(builder))) return [];
+  const root = projectRoot(builder);
+  const repository = root === undefined ? undefined : repositoryAt(root);
+  const ask = (where: Repository | undefined): string[] =>
+    hostGit(builder, where).records("config", "--list", "-z", "--show-scope", "--show-origin");
+  let fields: string[];
+  try {
+    fields = (repository && quietly(() => ask(repository))) ?? ask(undefined);
+  } catch (error) {
+    builder.request.warn(`your git settings do not pass into the sandbox: ${causeOf(error)}`);
+    return [];
+  }
+  return Array.from({ length: fields.length / 3 }, (_, at) => {
+    const [scope, origin = "", pair = ""] = fields.slice(at * 3, at * 3 + 3);
+    const [key = "", value = "true"] = pair.split(/\n(.*)/s);
+    const isLocal = scope === "local" || scope === "worktree";
+    return { key, value, isLocal, file: resolve(root ?? "/", origin.replace(/^file:/, "")) };
+  });
+}
+
+function linesFor({ layout }: LayoutBuilder, { key, value, isLocal, file }: Setting): string[] {
+  // A repository's settings may include a file from the home.
+  if (IDENTITY.test(key)) return isLocal && layout.shows(trace(file).landing) ? [] : [entry(key, value)];
+  if (isLocal) return [];
+  const isPlain = withoutCredentials(value) === value;
+  const [, filter] = FILTER.exec(key) ?? [];
+  // Without its filter, git would commit a file as it lies there. It has to fail instead.
+  if (filter) return [isPlain && !MAY_HOLD_KEY.test(value) ? entry(key, value) : entry(`${filter}.required`, "true")];
+  const isHarmless =
+    PREFERENCES.test(key) ||
+    (key === "core.editor" && EDITOR.test(value)) ||
+    (key.startsWith("alias.") && !/^\s*!|(?:^|\s)-c\s/.test(value));
+  return isHarmless && isPlain ? [entry(key, value)] : [];
+}
+
+function userFile(builder: LayoutBuilder, given: string | undefined, name: string): string {
+  const { env, home, cwd } = builder.request;
+  const usual = join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git", name);
+  if (given === undefined && name === "template") return "";
+  const path = builder.paths.places.landingOrSelf(
+    resolve(projectRoot(builder) ?? cwd, expandTilde(given ?? usual, home.user)),
+  );
+  // A link in the project must not choose which of the host's files is copied.
+  const isPlanted = trace(resolve(cwd, given ?? usual)).links.some((link) => builder.layout.isWritable(link.path));
+  return statOf(path) && !isPlanted && !builder.isSecret(path) ? textOf(path) : "";
+}
+
+/** One setting, as a git config spells it. */
+function entry(key: string, value: string): string {
+  const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+  const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
+  return `[${section}${subsection === undefined ? "" : ` ${quoted(subsection)}`}]\n\t${name} = ${quoted(value)}`;
+}
