@@ -72,6 +72,7 @@ function mountArguments(mounts: readonly Mount[], scratch: Scratch): string[] {
   const argumentsOf = (mount: Mount): string[] => {
     if (mount.kind === "link") return ["--symlink", mount.target, mount.path];
     if (mount.kind === "private" || mount.kind === "hidden") return ["--tmpfs", mount.path];
+    if (mount.kind === "null") return ["--dev-bind", scratch.sourceOf(mount), mount.path];
     return [mount.kind === "write" ? "--bind" : "--ro-bind", scratch.sourceOf(mount), mount.path];
   };
   // Last, because the mounts below them need somewhere to go.

@@ -9,6 +9,7 @@ import { Placeholders } from "./placeholders.ts";
 import { sandboxRoutes } from "./routes.ts";
 import { Scratch } from "./scratch.ts";
 import type { SandboxRequest } from "./types.ts";
+import { findWorkspace } from "./workspace.ts";
 
 export interface SandboxResult extends ExitStatus {
   /** The destinations that the proxy did not connect to. */
@@ -45,6 +46,7 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
         )
       : undefined;
   const builder = new LayoutBuilder(request);
+  await findWorkspace(builder);
   const locks = new Locks(builder, placeholders);
   const ending =
     request.backend === "bwrap"
