@@ -2,7 +2,7 @@
 
 import { dirname, join } from "node:path";
 import { quietly } from "../platform/errors.ts";
-import { isWithin, pathBelow, statOf } from "../platform/paths.ts";
+import { isPlaceholder, isWithin, pathBelow, statOf } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
@@ -27,6 +27,8 @@ export interface Patterns {
 }
 
 export interface Overlay {
+  /** The masked files and the placeholder folders in the trees. */
+  readonly paths: readonly string[];
   /** The ignore patterns of each work tree, by its top. */
   readonly ignored: ReadonlyMap<string, readonly string[]>;
   /** For a repository that the command itself creates in the working directory. */
@@ -56,7 +58,10 @@ export function overlayRepositories(
   const { cwd } = builder.request;
   const loose = masks.filter(({ path }) => isWithin(path, cwd) && !held.some((each) => each.path === path));
   const byRoot = Map.groupBy(held, ({ root }) => root);
+  const inTrees = all.map(({ path }) => path).filter((path) => trees.some((tree) => isWithin(path, tree)));
   return {
+    // A copy of a repository needs its settings, even without their tokens.
+    paths: inTrees.filter((path) => !path.includes("/.git/") && (builder.masks.has(path) || isPlaceholder(path))),
     ignored: new Map([...byRoot].map(([root, group]) => [root, patternsFor(group).ignored])),
     unborn: patternsFor(loose.flatMap((each) => (each.path.includes("/.git/") ? [] : { ...each, root: cwd }))),
   };

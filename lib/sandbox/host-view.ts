@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
-import { spareFromClean } from "./git-clean.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
@@ -10,6 +9,7 @@ import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
+import { addWrappers } from "./wrappers.ts";
 
 /** Fills the layout with what bubblewrap shows of this machine, and returns the variables that go with it. */
 export function showHost(builder: LayoutBuilder, locks: Locks): Env {
@@ -31,7 +31,7 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
 
   hideSystemSecrets(builder);
   hideSockets(builder);
-  spareFromClean(builder, protect(builder, locks, trees, toolchains).ignored);
+  addWrappers(builder, protect(builder, locks, trees, toolchains));
   const settings = { ...registries.files, ...pnpmSettings(builder) };
   for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);

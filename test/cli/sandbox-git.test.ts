@@ -184,6 +184,30 @@ describe("an untracked secret", () => {
     expect(existsSync(machine.path(".git/info"))).toBe(false);
   });
 
+  sandboxed("is left out of a tar archive, as is a hidden edit", async () => {
+    const machine = await repository({ ".env.test": "A=1\n", "web/.env": "" }, { ...SECRETS, ".env.test": "A=2\n" });
+    for (const command of [
+      "cf /tmp/a .",
+      "-czf /tmp/a -C .. project/",
+      "--create -f /tmp/a $PWD .env",
+      "cf /tmp/a .[en]* a web",
+    ]) {
+      const listed = await inside(
+        machine,
+        `tar ${command}; tar tf /tmp/a | grep -v '\\.git/.' | xargs -d '\\n' -n1 basename`,
+      );
+      expect(
+        listed
+          .split("\n")
+          .filter((name) => /^(?:a\b|\.(?!git$|$))/.test(name))
+          .sort(),
+      ).toEqual([".env", "a"]);
+    }
+    expect((await inSandbox(machine, "tar cf /tmp/a .")).stderr).toContain(
+      ".npmrc is masked in the sandbox and left out",
+    );
+  });
+
   testWith(["bwrap", "git", "node", "npm"], "is not packed, and reads as empty to a loader", async () => {
     const machine = await repository({ "package.json": { name: "made-up", version: "1.0.0" } }, SECRETS);
     const read = `node --env-file .env -p 'fs.readFileSync(".env", "utf8") + process.env.A'`;
