@@ -40,7 +40,7 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
     ...limits(settings),
     ...(engine.name === "podman" ? ["--http-proxy=false"] : userFlags(env)),
     ...(request.isOffline ? ["--pull=never"] : []),
-    ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
+    ...layout.mounts().flatMap((mount) => volume(mount, scratch, engine.name)),
     // By name alone where that works, since every user of the machine can read arguments.
     ...Object.entries(variables).flatMap(([name, value]) => ["-e", value === env[name] ? name : `${name}=${value}`]),
     ...["--workdir", cwd, "--entrypoint=", image, ...request.argv],
@@ -61,9 +61,11 @@ function userFlags({ DOCKER_HOST = "" }: Env): string[] {
   return ["--user", `${uid}:${process.getgid?.()}`, "--tmpfs", `${HOME}:rw,exec,nosuid,mode=1777`];
 }
 
-function volume(mount: Mount, scratch: Scratch): string[] {
+function volume(mount: Mount, scratch: Scratch, engine: string): string[] {
   if (mount.kind === "link") return [];
-  if (mount.kind === "hidden") return ["--tmpfs", `${mountable(mount.path)}:ro`];
+  // Podman would copy into it all that it covers.
+  const empty = engine === "podman" ? "ro,notmpcopyup" : "ro";
+  if (mount.kind === "hidden") return ["--tmpfs", `${mountable(mount.path)}:${empty}`];
   return ["-v", `${mountable(scratch.sourceOf(mount))}:${mountable(mount.path)}${mount.kind === "write" ? "" : ":ro"}`];
 }
 

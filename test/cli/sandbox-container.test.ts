@@ -81,6 +81,7 @@ testWith(["podman", "busybox", "git"], "a real container keeps the same promises
     return;
   }
   await machine.must(["git", "init", "-q"]);
+  machine.write({ ".aws/credentials": "planted" });
   const open = [
     "touch made",
     "grep task /root/.hermes/task.json",
@@ -89,13 +90,14 @@ testWith(["podman", "busybox", "git"], "a real container keeps the same promises
   ];
   const closed = [
     "grep planted .env",
+    "grep -r planted .aws",
     "env | grep planted",
     "touch .git/hooks/a",
     "touch .claude/a",
     "ls /sys/class/net/eth0",
   ];
   expect(await succeeding(machine, [...open, ...closed], ["--sandbox=podman"], { env: SECRETS })).toEqual(open);
-  expect(readdirSync(machine.project).sort()).toEqual([".env", ".git", "made"]);
+  expect(readdirSync(machine.project).sort()).toEqual([".aws", ".env", ".git", "made"]);
   expect(await inSandbox(machine, "cat; exit 7", ["--sandbox=podman"], { stdin: "in" })).toMatchObject({
     code: 7,
     stdout: "in",
