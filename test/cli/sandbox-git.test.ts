@@ -59,6 +59,7 @@ describe("a tracked secret", () => {
     await inside(machine, `git stash -u; git stash pop; ${BARE_GIT} add -Af; ${BARE_GIT} commit -am two`);
     expect(await outside(machine, "git show --format= --name-status")).toBe("M\ta\n");
     expect(await outside(machine, "git status --short")).toBe(" M .env.test\n M .envrc\n M .npmrc\n");
+    expect((await inSandbox(machine, "git add -A")).stderr).toContain("git does not see your edit of ");
     const reset = await inSandbox(machine, "git reset --hard; git checkout HEAD~2 -- .envrc");
     expect(reset.stderr).toMatch(/The sandbox masks \S+\. If git needs it, add --allow-write \S+\n$/);
     for (const [name, text] of Object.entries(edits)) expect(machine.read(name)).toBe(text);
