@@ -7,7 +7,7 @@ export async function benchSandbox(bench: Bench): Promise<void> {
   bench.write("app/.env", "TOKEN=made-up");
   const cwd = `${bench.folder}/app`;
   Bun.spawnSync(["git", "init", "-q"], { cwd });
-  // With an index, the sandbox has to ask git whether it tracks the secret.
+  // With an index, the sandbox has to find out whether git tracks the secret.
   Bun.spawnSync(["git", "add", "src"], { cwd });
   const guarded = (flags: readonly string[], command: readonly string[], runs = 41): Promise<Timing> =>
     bench.time({ argv: [bench.hermes, "guard", ...flags, "--", ...command], cwd, runs });

@@ -3,12 +3,12 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, quietly } from "../platform/errors.ts";
-import { isWithin, statOf, upwards } from "../platform/paths.ts";
+import { isWithin, upwards } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import { hostGit, type Repository, repositoryAt } from "./repository.ts";
-import { type TrackedFile, trackedFiles } from "./tracked.ts";
+import { mayTrack, type TrackedFile, trackedFiles } from "./tracked.ts";
 
 /** The most tracked files in one repository's hidden folders, since each takes a mount. */
 const MAX_IN_HIDDEN_FOLDERS = 200;
@@ -48,8 +48,8 @@ export function settleMasks(builder: LayoutBuilder, trees: readonly string[]): M
   const frozen: string[] = [];
   for (const group of Map.groupBy(held, ({ repository }) => repository.root).values()) {
     const repository = group[0]?.repository;
-    if (!repository || !statOf(join(repository.own, "index"))) continue;
     const paths = group.map(({ path }) => path);
+    if (!repository || !mayTrack(repository, paths)) continue;
     try {
       const files = trackedFiles(hostGit(builder, repository), repository, paths);
       if (files.filter(({ path }) => !masks.has(path)).length > MAX_IN_HIDDEN_FOLDERS)

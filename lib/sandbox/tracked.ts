@@ -49,6 +49,16 @@ export class TrackedFile {
   }
 }
 
+/** False if git need not be asked: most secrets are not tracked, and an ordinary index spells out each name. */
+export function mayTrack({ root, own }: Repository, paths: readonly string[]): boolean {
+  const file = join(own, "index");
+  if (!statOf(file)) return false;
+  const index = quietly(() => readBytes(file, MAX_BYTES));
+  // Version 4 shortens names, and a split or a sparse index leaves some out.
+  if (!index || (index[7] ?? 4) > 3 || index.includes("link\0") || index.includes("sdir\0")) return true;
+  return paths.some((path) => ["\0", "/"].some((end) => index.includes(pathBelow(path, root) + end)));
+}
+
 /** The files that git tracks at or below these paths. Throws a Failure if it cannot tell. */
 export function trackedFiles(git: Git, { root }: Repository, paths: readonly string[]): TrackedFile[] {
   const records = git.records("ls-files", "--stage", "-z", "--", ...paths.map((path) => pathBelow(path, root)));

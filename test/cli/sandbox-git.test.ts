@@ -65,6 +65,14 @@ describe("a tracked secret", () => {
     for (const [name, text] of Object.entries(edits)) expect(machine.read(name)).toBe(text);
   });
 
+  sandboxed("is found in every kind of index", async () => {
+    for (const option of ["--index-version 4", "--split-index"]) {
+      const machine = await repository({ ".env.a": "A=1\n", ".env.b": "B=1\n" });
+      await outside(machine, `git update-index ${option}; git rm -q --cached .env.a`);
+      expect(await inside(machine, "cat .env.a .env.b")).toBe("B=1\n");
+    }
+  });
+
   sandboxed("is not put back to an older version once the index has moved", async () => {
     const machine = await repository({ ".env.test": "A=1\n" });
     await outside(machine, "echo A=2 > .env.test; git commit -qam second; echo A=planted > .env.test");
