@@ -66,7 +66,7 @@ export async function runInContainer(
     ...(await diskLimit(engine.program, pulling, request)),
     ...(engine.name === "podman" ? ["--http-proxy=false"] : asUser),
     ...pulling,
-    ...layout.mounts().flatMap((mount) => volume(mount, scratch)),
+    ...layout.mounts().flatMap((mount) => volume(mount, scratch, engine.name)),
     ...caches.flatMap(({ source, path }) => ["-v", `${mountable(source)}:${path}`]),
     // By name alone where that works, since every user of the machine can read arguments.
     ...Object.entries(variables).flatMap(([name, value]) => ["-e", value === env[name] ? name : `${name}=${value}`]),
@@ -96,9 +96,11 @@ function userFlags({ DOCKER_HOST = "" }: Env): string[] {
   return ["--user", `${uid}:${process.getgid?.()}`, "--tmpfs", `${HOME}:rw,exec,nosuid,mode=1777`];
 }
 
-function volume(mount: Mount, scratch: Scratch): string[] {
+function volume(mount: Mount, scratch: Scratch, engine: string): string[] {
   if (mount.kind === "link") return [];
-  if (mount.kind === "hidden") return ["--tmpfs", `${mountable(mount.path)}:ro`];
+  // Podman would copy into it all that it covers.
+  const empty = engine === "podman" ? "ro,notmpcopyup" : "ro";
+  if (mount.kind === "hidden") return ["--tmpfs", `${mountable(mount.path)}:${empty}`];
   return ["-v", `${mountable(scratch.sourceOf(mount))}:${mountable(mount.path)}${mount.kind === "write" ? "" : ":ro"}`];
 }
 

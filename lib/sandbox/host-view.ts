@@ -9,6 +9,7 @@ import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
 import { showToolchains } from "./toolchains.ts";
+import { addWrappers } from "./wrappers.ts";
 
 /** Fills the layout with what bubblewrap shows of this machine, and returns the variables that go with it. */
 export function showHost(builder: LayoutBuilder, locks: Locks): Env {
@@ -30,7 +31,7 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
 
   hideSystemSecrets(builder);
   hideSockets(builder);
-  protect(builder, locks, trees, toolchains);
+  addWrappers(builder, protect(builder, locks, trees, toolchains));
   const settings = { ...registries.files, ...pnpmSettings(builder) };
   for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);

@@ -7,6 +7,7 @@ import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
 import { Scratch } from "./scratch.ts";
 import type { SandboxRequest } from "./types.ts";
+import { findWorkspace } from "./workspace.ts";
 
 export interface SandboxResult extends ExitStatus {
   /** The destinations that the proxy did not connect to. */
@@ -32,6 +33,7 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
   const isOpen = request.network !== undefined || request.published.length > 0;
   using passage = isOpen ? new (await import("./passage.ts")).Passage(request, scratch.folder) : undefined;
   const builder = new LayoutBuilder(request);
+  await findWorkspace(builder);
   const locks = new Locks(builder, placeholders);
   const ending =
     request.backend === "bwrap"
