@@ -15,13 +15,13 @@ export interface Flag {
 
 export type Flags = Readonly<Record<string, Flag>>;
 
-type ValueOf<F extends Flag> = F extends { repeats: true }
-  ? readonly string[]
-  : F extends { options: readonly (infer Option)[] }
-    ? Option
-    : F extends { valueHint: string }
-      ? string
-      : true;
+type ValueOf<F extends Flag> = F extends { repeats: true } ? readonly OneValueOf<F>[] : OneValueOf<F>;
+
+type OneValueOf<F extends Flag> = F extends { options: readonly (infer Option)[] }
+  ? Option
+  : F extends { valueHint: string }
+    ? string
+    : true;
 
 /** A command line, once it is known to fit its command. */
 export interface Call<F extends Flags = Flags> {

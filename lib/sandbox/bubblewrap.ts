@@ -11,6 +11,8 @@ import type { Locks } from "./locks.ts";
 import { proxyVariables, RELAY_PROGRAM, RELAY_SOCKET } from "./relay.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
+import { seccompProgram } from "./syscalls/program.ts";
+import { refusedCalls } from "./syscalls/refused.ts";
 
 /** The isolation flags. A new session stops typing into the terminal; bubblewrap sets no_new_privs by itself. */
 const ISOLATION: readonly string[] = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"];
@@ -52,16 +54,18 @@ export async function runInBubblewrap(
 
   const status = join(scratch.folder, "status");
   const report = openSync(status, "w");
+  const filter = openSync(scratch.write("filter", seccompProgram(refusedCalls(request.liftedCalls))), "r");
+  const descriptors = [report, filter];
   const reported = (key: string): string | undefined => new RegExp(`"${key}": *(\\d+)`).exec(textOf(status))?.[1];
   // The first process inside leads the group that the command joins.
   const recipient = (): number | undefined => -Number(reported("child-pid")) || undefined;
   // The variables are not arguments, which every user of the machine can read.
   const ending = await supervise({
-    argv: [program, ...options, "--json-status-fd", "3", "--", ...command],
+    argv: [program, ...options, "--json-status-fd", "3", "--seccomp", "4", "--", ...command],
     env,
-    report,
+    descriptors,
     recipient,
-  }).finally(() => closeSync(report));
+  }).finally(() => descriptors.forEach(closeSync));
   if (reported("exit-code") === undefined && ending.code <= 128)
     throw new Failure(`bubblewrap failed. ${BUBBLEWRAP_ADVICE}`);
   return ending;

@@ -11,6 +11,8 @@ import type { Locks } from "./locks.ts";
 import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
+import { tightenedProfile } from "./syscalls/podman.ts";
+import { refusedCalls } from "./syscalls/refused.ts";
 
 /** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
 const HARDENING: readonly string[] = [
@@ -34,9 +36,11 @@ export async function runInContainer(builder: LayoutBuilder, locks: Locks, scrat
   protect(builder, locks, trees, []);
   showCredentialFiles(builder, `${HOME}/.hermes`);
   const variables = { ...cleanEnvironment(env, "container"), HOME, ...builder.variables, ...request.passed };
+  const profile = engine.name === "podman" && tightenedProfile(refusedCalls(request.liftedCalls));
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,
+    ...(profile ? ["--security-opt", `seccomp=${scratch.write("filter", profile)}`] : []),
     ...limits(settings),
     ...(engine.name === "podman" ? ["--http-proxy=false"] : userFlags(env)),
     ...(request.isOffline ? ["--pull=never"] : []),

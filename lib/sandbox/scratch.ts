@@ -14,11 +14,17 @@ export class Scratch implements Disposable {
     return mount.kind === "text" ? this.#fileOf(mount.text) : mount.path;
   }
 
+  /** Writes a file, and returns its path. */
+  write(name: string, content: string | Uint8Array): string {
+    const path = join(this.folder, name);
+    writeFileSync(path, content);
+    return path;
+  }
+
   #fileOf(text: string): string {
     let path = this.#files.get(text);
     if (path === undefined) {
-      path = join(this.folder, `text-${this.#files.size}`);
-      writeFileSync(path, text);
+      path = this.write(`text-${this.#files.size}`, text);
       this.#files.set(text, path);
     }
     return path;

@@ -10,14 +10,14 @@ const RETRY_MS = 2;
 interface Supervised {
   readonly argv: readonly string[];
   readonly env: Env;
-  /** A descriptor that the program gets as its descriptor 3. */
-  readonly report?: number;
+  /** What the program gets as its descriptors 3 and up. */
+  readonly descriptors?: readonly number[];
   /** The process or group to signal in place of the program, as `kill` takes it. Undefined until it has started. */
   readonly recipient?: () => number | undefined;
 }
 
 /** Runs a program in a session of its own, where the terminal's signals reach it only through this process. */
-export async function supervise({ argv, env, report, recipient }: Supervised): Promise<ExitStatus> {
+export async function supervise({ argv, env, descriptors = [], recipient }: Supervised): Promise<ExitStatus> {
   const received = new Set<NodeJS.Signals>();
   let early: NodeJS.Signals | undefined;
   let retries: ReturnType<typeof setInterval> | undefined;
@@ -44,8 +44,7 @@ export async function supervise({ argv, env, report, recipient }: Supervised): P
   for (const signal of FORWARDED) process.on(signal, forward);
   process.on("SIGTSTP", suspend);
   resetIgnoredSignals();
-  const extra = report === undefined ? [] : [report];
-  const child = Bun.spawn([...argv], { env, stdio: ["inherit", "inherit", "inherit", ...extra], detached: true });
+  const child = Bun.spawn([...argv], { env, stdio: ["inherit", "inherit", "inherit", ...descriptors], detached: true });
   const code = await child.exited;
   for (const signal of FORWARDED) process.off(signal, forward);
   clearInterval(retries);

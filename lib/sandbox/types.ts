@@ -5,6 +5,7 @@ import type { UrlGuard } from "../guards/url/guard.ts";
 import type { HostList } from "../net/proxy/hosts.ts";
 import type { Env } from "../platform/env.ts";
 import type { Backend } from "./backends.ts";
+import type { LiftableCalls } from "./syscalls/refused.ts";
 
 /** A command to run in a sandbox, and all that it is granted. */
 export interface SandboxRequest {
@@ -19,6 +20,7 @@ export interface SandboxRequest {
   readonly passed: Env;
   readonly readable: readonly string[];
   readonly writable: readonly string[];
+  readonly liftedCalls: readonly LiftableCalls[];
   readonly network: Network | undefined;
   readonly isOffline: boolean;
   readonly isOnTerminal: boolean;

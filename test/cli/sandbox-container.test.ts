@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { chmodSync, readdirSync } from "node:fs";
 import { Machine } from "../support/machine.ts";
 import { inSandbox, succeeding } from "../support/sandbox.ts";
+import { CALLS, compileProbe, refusedIn } from "../support/syscalls.ts";
 import { testWith, tool } from "../support/tools.ts";
 
 const SETTINGS = `terminal:
@@ -70,7 +71,7 @@ async function podmanMachine() {
   return machine;
 }
 
-testWith(["podman", "busybox", "git"], "a real container keeps the same promises", async () => {
+testWith(["podman", "busybox", "git", "cc"], "a real container keeps the same promises", async () => {
   const machine = await podmanMachine();
   const trial = await machine.run(["podman", "run", "--rm", "--network=none", "--cpus=1", "localhost/tiny", "ls"]);
   // Many CI runners are containers themselves, and cannot start another.
@@ -96,6 +97,8 @@ testWith(["podman", "busybox", "git"], "a real container keeps the same promises
   ];
   expect(await succeeding(machine, [...open, ...closed], ["--sandbox=podman"], { env: SECRETS })).toEqual(open);
   expect(readdirSync(machine.project).sort()).toEqual([".env", ".git", "made"]);
+  const refused = refusedIn(await inSandbox(await compileProbe(machine), "./probe", ["--sandbox=podman"]));
+  expect(refused).toEqual(CALLS.refused.filter((call) => !/^(?:ioctl|socket)/.test(call)));
   expect(await inSandbox(machine, "cat; exit 7", ["--sandbox=podman"], { stdin: "in" })).toMatchObject({
     code: 7,
     stdout: "in",

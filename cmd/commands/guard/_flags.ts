@@ -7,6 +7,11 @@ export const SANDBOX_FLAGS = {
   "allow-host": { valueHint: "HOST[:PORT]", repeats: true, description: "Let the sandbox reach this host or glob" },
   "allow-read": { valueHint: "PATH", repeats: true, description: "Show this path in the sandbox, read-only" },
   "allow-write": { valueHint: "PATH", repeats: true, description: "Let the sandbox write to this path too" },
+  "allow-calls": {
+    options: ["ptrace", "namespaces"],
+    repeats: true,
+    description: "Let the sandbox make the system calls that a debugger, or a browser's own sandbox, needs",
+  },
   "clean-env": { description: "Pass on only safe variables, as the sandbox does" },
   env: { valueHint: "NAME[=VALUE]", repeats: true, description: "Pass this variable on too" },
 } as const;

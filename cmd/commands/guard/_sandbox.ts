@@ -37,7 +37,7 @@ const IN_SHELL = 'command -v bash >/dev/null && exec bash -c -- "$1"; exec sh -c
 /** Throws for a mistake in the flags before anybody is asked to approve the command. */
 export async function confinementFor(flags: Flags, line: CommandLine, context: Context): Promise<Confinement> {
   const { sandbox: backend, "allow-read": readable = [], "allow-write": writable = [] } = flags;
-  const stray = (["allow-host", "allow-read", "allow-write"] as const).find((name) => flags[name]);
+  const stray = (["allow-host", "allow-read", "allow-write", "allow-calls"] as const).find((name) => flags[name]);
   if (!backend && stray) throw new UsageError(`--${stray} needs --sandbox`);
   if (!backend && !flags["clean-env"]) throw new UsageError("--env needs --sandbox or --clean-env");
   const { settings } = await context.config();
@@ -65,6 +65,7 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
       ...terms,
       env: withoutShims(context.env),
       network: network && { ...network, firewall },
+      liftedCalls: flags["allow-calls"] ?? [],
       argv,
       isOnTerminal,
     });
