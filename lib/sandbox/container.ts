@@ -15,6 +15,8 @@ import { protect, showCredentialFiles, showProject } from "./plan.ts";
 import { registrySettings } from "./registries.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
+import { tightenedProfile } from "./syscalls/podman.ts";
+import { refusedCalls } from "./syscalls/refused.ts";
 import type { SandboxRequest } from "./types.ts";
 
 /** Hermes Agent's container flags. The three capabilities let a package manager write to the project as root. */
@@ -59,9 +61,11 @@ export async function runInContainer(
     ...(passage?.variables() ?? request.passed),
   };
   const pulling = request.isOffline ? ["--pull=never"] : [];
+  const profile = engine.name === "podman" && tightenedProfile(refusedCalls(request.liftedCalls));
   const argv = [
     ...[engine.program, "run", "--rm", "--init", "--interactive", ...(request.isOnTerminal ? ["--tty"] : [])],
     ...HARDENING,
+    ...(profile ? ["--security-opt", `seccomp=${scratch.write("filter", profile)}`] : []),
     ...limits(settings),
     ...(await diskLimit(engine.program, pulling, request)),
     ...(engine.name === "podman" ? ["--http-proxy=false"] : asUser),

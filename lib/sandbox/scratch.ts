@@ -15,12 +15,18 @@ export class Scratch implements Disposable {
     return mount.kind === "text" ? this.#fileOf(mount.text, mount.isExecutable ? 0o755 : 0o644) : mount.path;
   }
 
+  /** Writes a file, and returns its path. */
+  write(name: string, content: string | Uint8Array, mode = 0o644): string {
+    const path = join(this.folder, name);
+    writeFileSync(path, content, { mode });
+    return path;
+  }
+
   #fileOf(text: string, mode: number): string {
     const key = `${mode} ${text}`;
     let path = this.#files.get(key);
     if (path === undefined) {
-      path = join(this.folder, `text-${this.#files.size}`);
-      writeFileSync(path, text, { mode });
+      path = this.write(`text-${this.#files.size}`, text, mode);
       this.#files.set(key, path);
     }
     return path;

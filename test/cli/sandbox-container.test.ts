@@ -4,6 +4,7 @@ import { HERMES, Machine } from "../support/machine.ts";
 import { serve } from "../support/network.ts";
 import { startRegistry } from "../support/registry.ts";
 import { freePort, inSandbox, succeeding, untilPrinted } from "../support/sandbox.ts";
+import { CALLS, compileProbe, refusedIn } from "../support/syscalls.ts";
 import { testWith, tool } from "../support/tools.ts";
 
 const SETTINGS = `terminal:
@@ -76,7 +77,7 @@ async function podmanMachine(...programs: string[]) {
   return machine;
 }
 
-testWith(["podman", "busybox", "git"], "a real container keeps the same promises", async () => {
+testWith(["podman", "busybox", "git", "cc"], "a real container keeps the same promises", async () => {
   const machine = await podmanMachine();
   const trial = await machine.run(["podman", "run", "--rm", "--network=none", "--cpus=1", "localhost/tiny", "ls"]);
   // Many CI runners are containers themselves, and cannot start another.
@@ -104,6 +105,8 @@ testWith(["podman", "busybox", "git"], "a real container keeps the same promises
   ];
   expect(await succeeding(machine, [...open, ...closed], ["--sandbox=podman"], { env: SECRETS })).toEqual(open);
   expect(readdirSync(machine.project).sort()).toEqual([".aws", ".env", ".git", "made"]);
+  const refused = refusedIn(await inSandbox(await compileProbe(machine), "./probe", ["--sandbox=podman"]));
+  expect(refused).toEqual(CALLS.refused.filter((call) => !/^(?:ioctl|socket)/.test(call)));
   expect(await inSandbox(machine, "cat; exit 7", ["--sandbox=podman"], { stdin: "in" })).toMatchObject({
     code: 7,
     stdout: "in",

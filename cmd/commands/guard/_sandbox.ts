@@ -34,7 +34,9 @@ const IN_SHELL = 'command -v bash >/dev/null && exec bash -c -- "$1"; exec sh -c
 /** Throws for a mistake in the flags before anybody is asked to approve the command. */
 export async function confinementFor(flags: Flags, line: CommandLine, context: Context): Promise<Confinement> {
   const { sandbox: backend, "allow-read": readable = [], "allow-write": writable = [] } = flags;
-  const stray = (["allow-host", "publish", "allow-read", "allow-write"] as const).find((name) => flags[name]);
+  const stray = (["allow-host", "publish", "allow-read", "allow-write", "allow-calls"] as const).find(
+    (name) => flags[name],
+  );
   if (!backend && stray) throw new UsageError(`--${stray} needs --sandbox`);
   if (!backend && !flags["clean-env"]) throw new UsageError("--env needs --sandbox or --clean-env");
   const { settings } = await context.config();
@@ -68,6 +70,7 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
       ...terms,
       env: withoutShims(context.env),
       network: hasNetwork ? { ...network, firewall } : undefined,
+      liftedCalls: flags["allow-calls"] ?? [],
       argv,
       isOffline: context.offline,
       isOnTerminal: isTerminal(0) && isTerminal(STDOUT),
