@@ -102,5 +102,4 @@ export async function benchFeed(bench: Bench): Promise<void> {
   const peer = (path: string): Promise<Timing> =>
     bench.time({ argv: [scanner, "scan", "--offline", "--lockfile", path], env: offline, runs: 3 });
   bench.compare(`osv-scanner ${version}, 1,316, 2,000 records`, await peer(lockfile), withFeed, "hermes");
-  bench.compare(`osv-scanner ${version}, 13,160, 2,000 records`, await peer(large), tenfold, "hermes");
 }
