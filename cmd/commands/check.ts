@@ -106,7 +106,7 @@ async function judgesFor(context: Context): Promise<(isAgent: boolean) => Judges
     };
     if (!isAgent) return judges;
     const { home, cwd } = context;
-    const guards: Guards = { home, cwd, paths, commands, vetter, scanner, urls, policyIn: policy, deadline: Infinity };
+    const guards: Guards = { home, cwd, paths, commands, vetter, scanner, urls, policyIn: policy };
     const asHook = async (action: Action): Promise<Verdict> => {
       const { judgeActions } = await import("../../lib/hooks/agents/judge.ts");
       return verdictOf((await judgeActions([action], guards)).findings);

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { jsonAs, valueAt } from "../platform/data.ts";
+import { openDatabase } from "../platform/database.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import type { AuditEntry } from "./audit.ts";
 
@@ -23,9 +24,8 @@ const DID_NOT_RUN =
 
 /** The terminal commands in Hermes Agent's session database that it went on to run. */
 export async function ranInAgent(path: string, since: Date): Promise<string[]> {
-  const { Database } = await import("bun:sqlite");
   try {
-    using database = new Database(path, { readonly: true });
+    using database = openDatabase(path, "read");
     const rows = (columns: string, role: string): Iterable<unknown> =>
       database
         .query(`SELECT ${columns} FROM messages WHERE role = ? AND timestamp >= ?`)

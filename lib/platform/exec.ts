@@ -3,6 +3,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import type { Env } from "./env.ts";
 import { ExecError, errorCode, quietly } from "./errors.ts";
+import { C_LIBRARY } from "./libc.ts";
 import { namesIn } from "./read.ts";
 import { readProc } from "./tty.ts";
 
@@ -102,8 +103,7 @@ const LIBC = {
 
 async function openLibc(): Promise<import("bun:ffi").Library<typeof LIBC>["symbols"] | undefined> {
   const { dlopen } = await import("bun:ffi");
-  // musl answers to this name too.
-  return quietly(() => dlopen("libc.so.6", LIBC).symbols);
+  return quietly(() => dlopen(C_LIBRARY, LIBC).symbols);
 }
 
 /** Arguments as they were given. Bun has replaced the bytes that are not UTF-8, but the kernel still has them. */

@@ -1,3 +1,4 @@
+import { noteEffort } from "./effort.ts";
 import type { Env } from "./env.ts";
 import { causeOf, Failure, FormatError, quietly } from "./errors.ts";
 import { findProgram } from "./programs.ts";
@@ -45,6 +46,7 @@ export class Git {
     if (timeout !== undefined && timeout <= 0) throw new Failure("git takes too long");
     const limit = timeout === undefined ? {} : { timeout, killSignal: "SIGKILL" };
     const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT, ...limit };
+    noteEffort();
     const { success, stdout, stderr } = Bun.spawnSync([git, ...SAFETY_FLAGS, "--no-replace-objects", ...args], options);
     if (success) return stdout;
     throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { openDatabase } from "./database.ts";
 import { causeOf, errorCode, Failure } from "./errors.ts";
 import { landingPath } from "./paths.ts";
 
@@ -29,9 +30,8 @@ export async function withLock<T>(
 
 /** Whether some process holds the lock for `path` now. It neither waits nor writes. */
 export function isLockHeld(path: string, lockFolder: string): boolean {
-  const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");
   try {
-    using lock = new sqlite.Database(lockFile(path, lockFolder), { readonly: true });
+    using lock = openDatabase(lockFile(path, lockFolder), "read");
     lock.run("PRAGMA schema_version");
     return false;
   } catch (error) {
@@ -45,9 +45,8 @@ export function lockFile(path: string, lockFolder: string): string {
 }
 
 async function acquire(path: string, lockFolder: string, patienceMs: number): Promise<Database> {
-  const { Database } = await import("bun:sqlite");
   mkdirSync(lockFolder, { recursive: true, mode: 0o700 });
-  const lock = new Database(lockFile(path, lockFolder));
+  const lock = openDatabase(lockFile(path, lockFolder), "write");
   const deadline = performance.now() + patienceMs;
   for (;;) {
     try {

@@ -1,5 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
+import { noteEffort } from "./effort.ts";
 import { errorCode, FormatError, isMissing } from "./errors.ts";
+import { requireMemory } from "./memory.ts";
 
 export const MIB: number = 1024 * 1024;
 
@@ -20,6 +22,7 @@ export function readTextIfPresent(path: string, maxBytes: number): string | unde
 
 /** The sorted names in a folder; none if there is no such folder. */
 export function namesIn(folder: string): string[] {
+  noteEffort();
   try {
     return readdirSync(folder).sort();
   } catch (error) {
@@ -91,6 +94,8 @@ function readFrom(path: string, startOf: (size: number) => number): Buffer {
     const stats = fstatSync(fd);
     if (!stats.isFile()) throw new FormatError("not a regular file");
     const start = startOf(stats.size);
+    noteEffort(stats.size - start);
+    requireMemory(stats.size - start);
     const bytes = Buffer.allocUnsafe(stats.size - start);
     let filled = 0;
     while (filled < bytes.length) {

@@ -21,6 +21,9 @@ const FLAGS: readonly string[] = [
   "--disallow-code-generation-from-strings=strict",
 ];
 
+/** The hook's watchdog runs on a thread of its own, which looks for its entry point beside the chunks. */
+const WATCHDOG: readonly string[] = ["cmd/commands/hook/_watchdog-thread.ts", "--entry-naming=[name].[ext]"];
+
 /** The one platform built with `--aot`, which is experimental and cannot cross-compile: the whole suite runs there. */
 const AHEAD_OF_TIME = "linux-x64";
 
@@ -45,7 +48,7 @@ export function compile(entry: string, outfile: string, flags: readonly string[]
   const scratch = mkdtempSync(join(tmpdir(), "hermes-build-"));
   try {
     const [linked, metafile] = [join(scratch, basename(outfile)), join(scratch, "meta.json")];
-    const argv = ["build", "--compile", ...flags, `--metafile=${metafile}`, entry, "--outfile", linked];
+    const argv = ["build", "--compile", entry, ...flags, `--metafile=${metafile}`, "--outfile", linked];
     const build = Bun.spawnSync([process.execPath, ...argv], { cwd: PROJECT_ROOT });
     if (!build.success) throw new Error(`Could not compile ${entry}:\n${build.stdout}${build.stderr}`);
     // As the compiler leaves it in Linux's page cache, a binary starts a fifth slower than any installed copy of it.
@@ -67,7 +70,7 @@ interface Extras {
 export function compileHermes(outfile: string, { foreign, feed }: Extras = {}): string[] {
   const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
   const mode = !foreign && hostTarget().name === AHEAD_OF_TIME ? "--aot" : "--bytecode";
-  return compile("cmd/main.ts", outfile, [mode, ...FLAGS, ...cross, ...(feed ? [`--asset=${feed}`] : [])]);
+  return compile("cmd/main.ts", outfile, [mode, ...WATCHDOG, ...FLAGS, ...cross, ...(feed ? [`--asset=${feed}`] : [])]);
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */

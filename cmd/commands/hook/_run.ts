@@ -4,9 +4,10 @@ import { PathGuard } from "../../../lib/guards/path/guard.ts";
 import { verdictOf } from "../../../lib/guards/verdict.ts";
 import { type Agent, DEADLINE_SECONDS, type HookAnswer, type Protocol } from "../../../lib/hooks/agents/agent.ts";
 import { answerFor, answerForFailure, NO_OBJECTION } from "../../../lib/hooks/agents/answer.ts";
-import { type Guards, judgeActions, missedDeadline } from "../../../lib/hooks/agents/judge.ts";
+import { type Guards, judgeActions } from "../../../lib/hooks/agents/judge.ts";
 import { readPayload } from "../../../lib/hooks/agents/payload.ts";
 import { AGENTS, readCall, senderOf } from "../../../lib/hooks/agents/table.ts";
+import { noteEffort } from "../../../lib/platform/effort.ts";
 import { causeOf } from "../../../lib/platform/errors.ts";
 import { lazy, remembered } from "../../../lib/platform/lazy.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
@@ -14,6 +15,7 @@ import { type Command, defineCommand, EXIT, notOneOf } from "../../cli/command.t
 import type { Context } from "../../cli/context.ts";
 import { policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, STDOUT, writeAll } from "../../cli/output.ts";
+import { Watchdog } from "./_watchdog.ts";
 
 const NAMES: readonly string[] = AGENTS.map(({ name }) => name);
 /** The one exit code that every agent takes for a refusal. */
@@ -28,14 +30,17 @@ export const run: Command = defineCommand({
   async run({ operands: [name = ""] }, context) {
     const agent = agentNamed(name);
     if (!agent) throw notOneOf("AGENT", name, NAMES);
-    const deadline = performance.now() + DEADLINE_SECONDS * 1000;
-    const late = new Promise<never>((_, reject) => setTimeout(() => reject(missedDeadline()), DEADLINE_SECONDS * 1000));
-    const payload = await Promise.race([readPayload(), late]);
-    const sender = senderOf(payload, agent);
-    const answer = await Promise.race([answerCall(name, sender, payload, context, deadline), late]).catch(
-      answerForFailure,
-    );
-    return send(sender, answer, payload);
+    const watchdog = new Watchdog(agent);
+    try {
+      const payload = await readPayload();
+      const sender = senderOf(payload, agent);
+      watchdog.answerTo(sender, payload);
+      const answer = await answerCall(name, sender, payload, context).catch(answerForFailure);
+      watchdog.dismiss();
+      return send(sender, answer, payload);
+    } finally {
+      watchdog.dismiss();
+    }
   },
   answerFailure(error, [name = ""]) {
     const agent = agentNamed(name);
@@ -47,18 +52,12 @@ function agentNamed(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }
 
-async function answerCall(
-  hook: string,
-  sender: Protocol,
-  payload: unknown,
-  context: Context,
-  deadline: number,
-): Promise<HookAnswer> {
+async function answerCall(hook: string, sender: Protocol, payload: unknown, context: Context): Promise<HookAnswer> {
   const call = readCall(sender, payload, context);
   const { actions, cwd, canAsk } = call;
   if (actions.length === 0) return NO_OBJECTION;
   const inFolder = { ...context, cwd };
-  const guards = await guardsFor(inFolder, deadline);
+  const guards = await guardsFor(inFolder);
   const { findings, stopped } = await judgeActions(actions, guards);
   // A pass is looked for only after the judgement, so that it lifts nothing but questions.
   const answer =
@@ -75,18 +74,21 @@ async function answerCall(
   return answer;
 }
 
-async function guardsFor(context: Context, deadline: number): Promise<Guards> {
+async function guardsFor(context: Context): Promise<Guards> {
   const { home, cwd } = context;
   const paths = new PathGuard({ ...context, settings: (await context.config()).settings });
+  const vetter = vetterOnDemand(context, "local");
   return {
     home,
     cwd,
-    deadline,
     paths,
     policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
     commands: lazy(() => new CommandGuard({ ...context, paths, isAgent: true })),
     scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
-    vetter: vetterOnDemand(context, "local"),
+    vetter: () => {
+      noteEffort();
+      return vetter();
+    },
     urls: remembered(async (looksUpNames) =>
       (await import("../../cli/network.ts")).urlGuardFor({ ...context, offline: context.offline || !looksUpNames }),
     ),

@@ -1,4 +1,5 @@
 import { expandTilde } from "../../config/home.ts";
+import { noteEffort } from "../../platform/effort.ts";
 import { folded, type Places } from "./places.ts";
 
 /** Finds the first of the user's globs that covers a folded path. A relative glob applies in any folder. */
@@ -20,6 +21,7 @@ function testsFor(form: string): ((path: string) => boolean)[] {
   const plain = [...readings].flatMap(withTree).map((pattern) => new Bun.Glob(pattern));
   const tests = plain.map((glob) => (path: string) => glob.match(path));
   if (!EXTENDED.test(form)) return tests;
+  noteEffort();
   // Most people have no such glob, and should not wait for the library.
   const picomatch: typeof import("picomatch") = require("picomatch");
   // Without `posix`, [!a] would match "!" and "a".

@@ -6,7 +6,7 @@ import type { Action, ToolReader } from "./tools.ts";
 
 /** How long hermes may judge before it refuses the call, since most agents go ahead once a hook times out. */
 export const DEADLINE_SECONDS = 8;
-/** The timeout that an agent is given. It leaves room for work that a timer cannot interrupt. */
+/** The timeout that an agent is given. It leaves room for a slow start on a busy machine. */
 export const TIMEOUT_SECONDS = 30;
 
 /** A tool call, out of its agent's envelope. */

@@ -41,11 +41,19 @@ export function answerFor(
 /** The answer when anything goes wrong: the call is refused. */
 export function answerForFailure(error: unknown): HookAnswer {
   const cause = error instanceof ExpectedError ? error.message : `internal error: ${causeOf(error)}`;
-  return worded(
-    "block",
+  return worded("block", ...uncheckedLines(cause));
+}
+
+/** The same for a limit of hermes' own. Every call prepares it, and it quotes nothing, so nothing is masked. */
+export function answerForLimit(cause: string): HookAnswer {
+  return { verdict: "block", reason: uncheckedLines(cause).join("\n") };
+}
+
+function uncheckedLines(cause: string): string[] {
+  return [
     `hermes refused this call, because it could not check it: ${cause}`,
     "Do not work around this. Show the user this message, so that they can mend the cause.",
-  );
+  ];
 }
 
 /** Whether a reason is that of a call that was judged and refused. */

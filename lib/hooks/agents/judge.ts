@@ -8,10 +8,8 @@ import type { PathGuard } from "../../guards/path/guard.ts";
 import type { UrlGuard } from "../../guards/url/guard.ts";
 import { hostOf, isLocalName } from "../../guards/url/host.ts";
 import { type Finding, verdictOf } from "../../guards/verdict.ts";
-import { Failure } from "../../platform/errors.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Vetter } from "../../supplychain/vet.ts";
-import { DEADLINE_SECONDS } from "./agent.ts";
 import type { Action } from "./tools.ts";
 import { pathsInPatch } from "./tools.ts";
 
@@ -25,8 +23,6 @@ export interface Guards {
   readonly scanner: () => Promise<Scanner | undefined>;
   readonly paths: PathGuard;
   readonly urls: (looksUpNames: boolean) => Promise<UrlGuard>;
-  /** When to give up, on the clock of `performance.now`. */
-  readonly deadline: number;
 }
 
 interface Judgement {
@@ -42,27 +38,15 @@ interface Judgement {
 const CERTAIN_PATH_OR_URL = /^(?:path\.(?:credentials|hermes-secrets|denied)|url\.(?:metadata|blocklist))$/;
 const NOT_SHELL_TEXT = /^text\./;
 
-export function missedDeadline(): Failure {
-  return new Failure(`it took more than ${DEADLINE_SECONDS} seconds`);
-}
-
 /** Puts each action before its guard. With approvals off nothing asks, and what is refused stays so. */
 export async function judgeActions(actions: readonly Action[], guards: Guards): Promise<Judgement> {
   const { isOff } = await guards.policyIn(guards.cwd);
   const judgements: Judgement[] = [];
-  for (const action of actions) {
-    checkTime(guards);
-    judgements.push(await judgeAction(action, guards));
-  }
+  for (const action of actions) judgements.push(await judgeAction(action, guards));
   return {
     findings: judgements.flatMap(({ findings }) => findings).filter(({ verdict }) => !isOff || verdict === "block"),
     stopped: judgements.flatMap(({ stopped }) => stopped),
   };
-}
-
-/** Throws once the deadline has passed. A timer cannot interrupt a long run of judgements that never wait. */
-function checkTime({ deadline }: Guards): void {
-  if (performance.now() > deadline) throw missedDeadline();
 }
 
 async function judgeAction(action: Action, guards: Guards): Promise<Judgement> {
@@ -111,8 +95,5 @@ async function judgeCommand(
 /** Judges the files that an `apply_patch` in a shell command writes, since Codex takes that for its file tool. */
 function judgePatch({ program, args, stdin, cwd }: Invocation, guards: Guards): Finding[] {
   if (program !== "apply_patch" && program !== "applypatch") return [];
-  return [...args, stdin?.text ?? ""].flatMap(pathsInPatch).flatMap((path) => {
-    checkTime(guards);
-    return guards.paths.judge("write", path, cwd);
-  });
+  return [...args, stdin?.text ?? ""].flatMap(pathsInPatch).flatMap((path) => guards.paths.judge("write", path, cwd));
 }

@@ -1,5 +1,6 @@
 import { basename, parse, sep } from "node:path";
 import { FormatError } from "../../platform/errors.ts";
+import { requireMemory } from "../../platform/memory.ts";
 import { readRequirements, requirements } from "../ecosystems/pypi/formats/requirements.ts";
 import { DEFINITIONS } from "../ecosystems/table.ts";
 import { mayInstall } from "../installs/programs.ts";
@@ -63,6 +64,7 @@ export function endsInAny(path: string, endings: readonly string[]): boolean {
 
 /** Reads a file's text as `format`. Throws a FormatError if it cannot be trusted. */
 export function readSource(format: Format, path: string, text: string, readRelated?: RelatedReader): Source {
+  requireMemory(text.length * memoryPerCharacter(path));
   const normalised = withPlainLineEnds(text);
   const related: string[] = [];
   const readOther: RelatedReader = (other) => {
@@ -77,6 +79,11 @@ export function readSource(format: Format, path: string, text: string, readRelat
   if (conflict && format.name !== requirements.name) throw new FormatError(conflict);
   const listing = { ...listingIn(format, path, normalised, readOther), ...(conflict && { problems: [conflict] }) };
   return { ...listing, path, format: format.name, ecosystem: format.ecosystem, role: format.role, related };
+}
+
+/** The peak memory of reading a large lockfile, as a multiple of its text. */
+function memoryPerCharacter(path: string): number {
+  return /\.ya?ml$/.test(path) ? 20 : 6;
 }
 
 function withPlainLineEnds(text: string): string {

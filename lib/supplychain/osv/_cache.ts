@@ -1,9 +1,9 @@
-import { Database } from "bun:sqlite";
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
 import type { Home } from "../../config/home.ts";
 import { check, parseJson } from "../../platform/data.ts";
+import { openDatabase } from "../../platform/database.ts";
 import { errorCode } from "../../platform/errors.ts";
 import { osvFolder } from "../feed/feed.ts";
 import { compactJson } from "./compact.ts";
@@ -44,7 +44,7 @@ export class Cache {
     if (entries.size === 0) return;
     this.#attempt(() => {
       mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
-      using database = new Database(this.#path);
+      using database = openDatabase(this.#path, "write");
       database.run(`PRAGMA busy_timeout = 2000; BEGIN IMMEDIATE;
         CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, time INTEGER NOT NULL, records TEXT NOT NULL)`);
       database.run("DELETE FROM answers WHERE time < ?", [now.getTime() - KEPT_MS]);
@@ -57,7 +57,7 @@ export class Cache {
   #select(condition: string, parameter: string): Map<string, Cached> {
     const found = new Map<string, Cached>();
     this.#attempt(() => {
-      using database = new Database(this.#path, { readonly: true });
+      using database = openDatabase(this.#path, "read");
       database.run("PRAGMA busy_timeout = 2000");
       const rows = check(Rows, database.query(`SELECT * FROM answers WHERE ${condition}`).all(parameter));
       for (const { key, time, records } of rows)

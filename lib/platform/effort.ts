@@ -1,0 +1,20 @@
+// Tells a hook when its work stops being small, so that only then does it pay for a watchdog.
+
+/** As much as can be read and judged in a few milliseconds, in bytes of a file. */
+const SMALL = 64 * 1024;
+
+let listener: (() => void) | undefined;
+let spent = 0;
+
+/** Calls `notify` once, before the work that takes this process past a small effort. */
+export function beforeLongWork(notify: () => void): void {
+  listener = notify;
+}
+
+/** Announces work that blocks, by the bytes that it is worth. Leave them out if nothing bounds it. */
+export function noteEffort(bytes: number = Infinity): void {
+  spent += bytes;
+  if (spent <= SMALL) return;
+  listener?.();
+  listener = undefined;
+}
