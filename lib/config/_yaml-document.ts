@@ -45,6 +45,14 @@ export const YAML_OPTIONS: DocumentOptions & ParseOptions & SchemaOptions = {
   prettyErrors: false,
 };
 
+/** What pasting leaves in a line. The parser's own message would not point to it. */
+const PASTED: readonly (readonly [RegExp, string])[] = [
+  [/[\u00A0\u2000-\u200F\u202F\u2060\u3000\uFEFF]/, "a no-break or invisible space; type it again"],
+  [/^\s*[\u2010-\u2015\u2212•]/, "a dash or a bullet in place of a hyphen"],
+  [/[“”‘’]/, "curly quotes; use straight ones"],
+  [/^\s*```/, "a Markdown fence"],
+];
+
 /** Parses with comments and positions, or throws a UsageError that names the line. */
 export function parseStrictly(path: string, text: string): Document {
   const lineCounter = new LineCounter();
@@ -54,7 +62,12 @@ export function parseStrictly(path: string, text: string): Document {
   const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter });
   const [error] = document.errors;
   if (error?.code === "MULTIPLE_DOCS") fail(error.pos[0], "a second YAML document starts here; keep one");
-  if (error) fail(Math.min(error.pos[0], text.trimEnd().length), `not valid YAML: ${causeOf(error)}`);
+  if (error) {
+    const offset = Math.min(error.pos[0], text.trimEnd().length);
+    const line = text.split("\n")[lineCounter.linePos(offset).line - 1] ?? "";
+    const pasted = PASTED.find(([mark]) => mark.test(line))?.[1];
+    fail(offset, `not valid YAML: ${causeOf(error)}${pasted ? `. This line has ${pasted}` : ""}`);
+  }
   visit(document, {
     Alias: (_, alias) => {
       if (alias.resolve(document)) return;

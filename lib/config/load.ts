@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { check, isTable, parseYaml, type Table } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
 import { causeOf, failingAs, quietly, UsageError } from "../platform/errors.ts";
+import { onlyForbids, straySettings } from "./_stray-settings.ts";
 import type { Home } from "./home.ts";
+import { damageIn, type StrayKey, strayWarning } from "./rule-lists.ts";
 import { SETTINGS, type Setting, type SettingKey, type Settings } from "./schema.ts";
 import { expanded, merged, withValueAt, writtenAt } from "./tree.ts";
 import { parseSwitch } from "./values.ts";
@@ -23,6 +25,8 @@ interface Layer {
   readonly known: Table;
   readonly written: Table;
   readonly warnings: string[];
+  /** Rules that forbid, and count although they are not in their place. */
+  readonly strays: StrayKey[];
 }
 
 export function userConfigPath(home: Home): string {
@@ -40,16 +44,25 @@ export async function loadConfig(home: Home, env: Env): Promise<Config> {
   const defaults = Object.fromEntries(Object.entries(SETTINGS).map(([key, setting]) => [key, setting.default]));
   const environment = environmentLayer(env);
   const layers = Object.entries({ user, environment, managed });
+  const settings: Table = { ...defaults, ...user.known, ...environment.known, ...managed.known };
+  for (const stray of [...user.strays.filter(({ meant }) => !(meant in managed.known)), ...managed.strays])
+    settings[stray.meant] = withStray(settings[stray.meant], stray);
   return {
-    settings: { ...defaults, ...user.known, ...environment.known, ...managed.known } as Settings,
+    settings: settings as Settings,
     origins: Object.fromEntries(layers.flatMap(([name, { known }]) => Object.keys(known).map((key) => [key, name]))),
     written: merged(user.written, managed.written),
     warnings: layers.flatMap(([, layer]) => layer.warnings),
   };
 }
 
+/** A list with a stray key's rules added, so that a guess takes none away; or a switch turned on. */
+function withStray(inForce: unknown, { meant, items }: StrayKey): unknown {
+  if (!Array.isArray(inForce)) return true;
+  return check(SETTINGS[meant as SettingKey].schema, [...inForce, ...items.filter((item) => typeof item === "string")]);
+}
+
 function environmentLayer(env: Env): Layer {
-  const layer: Layer = { known: {}, written: {}, warnings: [] };
+  const layer: Layer = { known: {}, written: {}, warnings: [], strays: [] };
   for (const [key, { schema, variable }] of Object.entries<Setting<unknown>>(SETTINGS)) {
     if (!variable || !env[variable]) continue;
     try {
@@ -73,7 +86,7 @@ export function effectiveValue(config: Config, key?: string): unknown {
 /** Checks every known key that a file sets. */
 export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
   const filled = failingAs(UsageError, file.path, () => expanded(file.data, env));
-  const layer: Layer = { known: {}, written: filled, warnings: [] };
+  const layer: Layer = { known: {}, written: filled, warnings: [], strays: [] };
   if (file.text === "") return layer;
   for (const [key, setting] of Object.entries<Setting<unknown>>(SETTINGS)) {
     const keys = key.split(".");
@@ -83,6 +96,9 @@ export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
     const list = Array.isArray(setting.default) ? stringifiedList(written) : undefined;
     if (list)
       layer.warnings.push(`${await placeOf(file, keys)}: ${key} is a list inside a string; re-save it as a list`);
+    const damage = await damageIn(file, keys, writtenAt(file.data, keys));
+    if (damage && onlyForbids(key)) throw new UsageError(damage);
+    if (damage) layer.warnings.push(damage);
     try {
       layer.known[key] = check(setting.schema, list ?? written, key);
     } catch (error) {
@@ -91,6 +107,10 @@ export async function readLayer(file: YamlFile, env: Env): Promise<Layer> {
       layer.warnings.push(`${message}; using ${JSON.stringify(setting.ifMalformed)}`);
       layer.known[key] = setting.ifMalformed;
     }
+  }
+  for (const stray of straySettings(layer.written)) {
+    if (onlyForbids(stray.meant)) layer.strays.push(stray);
+    layer.warnings.push(await strayWarning(file, stray, onlyForbids(stray.meant)));
   }
   return layer;
 }

@@ -6,8 +6,10 @@ import { causeOf, UsageError } from "../platform/errors.ts";
 import { isPlaceholder, isPresent, isWithin, pathBelow, repositoryRoot, upwards } from "../platform/paths.ts";
 import { didYouMean } from "../platform/prose.ts";
 import type { Home } from "./home.ts";
+import { damageIn, strayKeys, strayWarning } from "./rule-lists.ts";
 import type { Settings } from "./schema.ts";
 import { writtenAt } from "./tree.ts";
+import { readingsOf } from "./typography.ts";
 import { type Ack, AckSchema, FormatVersion, type Schema, StringList } from "./values.ts";
 import { type Changes, updateYamlFile } from "./write.ts";
 import { parseYamlFile, placeOf, settingsTextIfAny, type YamlFile } from "./yaml-file.ts";
@@ -26,7 +28,9 @@ export interface ProjectPolicy {
 }
 
 const FILE_NAME = ".hermes.yaml";
-const KEYS: readonly string[] = ["version", "acks", "ignore", "deny", "ask"];
+const LISTS: readonly string[] = ["acks", "ignore", "deny", "ask"];
+const KEYS: readonly string[] = ["version", ...LISTS];
+const MAX_WARNINGS = 5;
 
 /** The folders whose policy may apply in `folder`, nearest first: up to the repository's root, or else to `cwd`. */
 function policyFolders(folder: string, cwd: string): string[] {
@@ -82,15 +86,32 @@ async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy
     }
   };
   await read("version", FormatVersion, 1);
-  const unknown = Object.keys(file.data).filter((key) => !KEYS.includes(key));
+  const strays = strayKeys(file.data, LISTS, () => true);
+  const forbidding = async (key: string): Promise<string[]> => {
+    const rules = await read(key, StringList, []);
+    const damage = await damageIn(file, [key], rules);
+    if (damage) throw new UsageError(damage);
+    const strayed = strays.flatMap(({ meant, items }) => (meant === key ? items : []));
+    return [...rules, ...strayed.filter((item) => typeof item === "string")];
+  };
+  const unknown = Object.keys(file.data).filter(
+    (key) => !KEYS.includes(key) && !strays.some(({ keys }) => keys[0] === key),
+  );
+  const warnings = await Promise.all([
+    ...strays.slice(0, MAX_WARNINGS).map((stray) => strayWarning(file, stray, ["deny", "ask"].includes(stray.meant))),
+    ...unknown
+      .slice(0, MAX_WARNINGS)
+      .map(async (key) => `${await placeOf(file, [key])}: "${key}" has no effect here.${didYouMean(key, KEYS)}`),
+    ...["acks", "ignore"].map((key) => damageIn(file, [key], file.data[key])),
+  ]);
   return {
     path: file.path,
     folder,
     acks: await read("acks", v.array(AckSchema, "expected a list"), []),
     ignore: await read("ignore", StringList, []),
-    deny: await read("deny", StringList, []),
-    ask: await read("ask", StringList, []),
-    warnings: unknown.slice(0, 5).map((key) => `${file.path}: "${key}" has no effect here.${didYouMean(key, KEYS)}`),
+    deny: await forbidding("deny"),
+    ask: await forbidding("ask"),
+    warnings: warnings.filter((warning) => warning !== undefined),
   };
 }
 
@@ -100,9 +121,9 @@ async function readPolicy(file: YamlFile, folder: string): Promise<ProjectPolicy
  */
 export function ignoredBy(policy: ProjectPolicy, start: string): (path: string) => boolean {
   // Bun.Glob, because picomatch backtracks for seconds on a hostile pattern.
-  const globs = policy.ignore.map(
-    (pattern) => new Bun.Glob(pattern.replace(/^(?:\.?\/)+|\/$|(?<!\*)(?:\/\*\*)+$/g, "").replace(/^!/, "\\!")),
-  );
+  const globs = policy.ignore
+    .flatMap(readingsOf)
+    .map((pattern) => new Bun.Glob(pattern.replace(/^(?:\.?\/)+|\/$|(?<!\*)(?:\/\*\*)+$/g, "").replace(/^!/, "\\!")));
   const covers = (glob: Bun.Glob, path: string): boolean =>
     path !== policy.folder && isWithin(path, policy.folder) && glob.match(pathBelow(path, policy.folder));
   const active = globs.filter((glob) => ![...upwards(start)].some((path) => covers(glob, path)));

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { asTyped } from "./typography.ts";
 
 const TRUE_WORDS: ReadonlySet<string> = new Set(["true", "yes", "on", "1"]);
 const FALSE_WORDS: ReadonlySet<string> = new Set(["false", "no", "off", "0"]);
@@ -34,7 +35,12 @@ export const Amount: Schema<number> = spelled(
   v.pipe(v.number(NOT_AN_AMOUNT), v.minValue(0, NOT_AN_AMOUNT), v.finite(NOT_AN_AMOUNT)),
 );
 
-export const StringList: Schema<string[]> = v.array(v.string("expected text; put it in quotes"), "expected a list");
+const NOT_TEXT = "expected text; put it in quotes";
+export const StringList: Schema<string[]> = v.array(v.string(NOT_TEXT), "expected a list");
+
+/** An id, a host or the like, in which a curly quote or a long dash can only have come from pasting. */
+const Name: Schema<string> = v.pipe(v.string(NOT_TEXT), v.transform(asTyped));
+export const NameList: Schema<string[]> = v.array(Name, "expected a list");
 
 const NOT_A_URL = "expected an http or https URL";
 export const WebAddress: Schema<string> = v.pipe(v.string(NOT_A_URL), v.regex(/^https?:\/\/\S+$/i, NOT_A_URL));
@@ -72,9 +78,9 @@ const NOT_A_DAY = "expected a date such as 2027-01-31";
 export const AckSchema: Schema<Ack> = spelled(
   (value) => (typeof value === "string" ? { id: value } : value),
   v.strictObject({
-    id: v.string(),
-    package: v.optional(v.string()),
-    until: v.optional(v.pipe(v.string(NOT_A_DAY), v.check(isDay, NOT_A_DAY))),
+    id: Name,
+    package: v.optional(Name),
+    until: v.optional(v.pipe(v.string(NOT_A_DAY), v.transform(asTyped), v.check(isDay, NOT_A_DAY))),
     reason: v.optional(v.string()),
   }),
 );

@@ -1,5 +1,6 @@
 import type { Home } from "../config/home.ts";
 import { expandedText } from "../config/tree.ts";
+import { readingsOf } from "../config/typography.ts";
 import { itemsOf, updateConfig } from "../config/write.ts";
 import { FAMILIES } from "../guards/command/families.ts";
 import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
@@ -14,7 +15,10 @@ export class Allowlist {
   readonly #globs: readonly ((inspection: Inspection) => boolean)[];
 
   constructor(entries: readonly string[]) {
-    const trimmed = entries.map((entry) => entry.trim()).filter(Boolean);
+    const trimmed = entries
+      .flatMap(readingsOf)
+      .map((entry) => entry.trim())
+      .filter(Boolean);
     this.#entries = new Set(trimmed);
     this.#globs = trimmed.filter(hasWildcard).map(commandGlob);
   }

@@ -1,3 +1,4 @@
+import { readingsOf } from "../config/typography.ts";
 import type { Inspection } from "../guards/command/guard.ts";
 import { fnmatch } from "../platform/fnmatch.ts";
 import { undisguised } from "../shell/analyze.ts";
@@ -11,10 +12,12 @@ export type PatternList = (inspection: Inspection) => string[];
 export function patternList(patterns: readonly string[]): PatternList {
   const matchers = [...new Set(patterns.map((pattern) => pattern.trim()))]
     .filter(Boolean)
-    .map((pattern) => ({ pattern, matches: fnmatch(pattern.toLowerCase()) }));
+    .map((pattern) => ({ pattern, readings: readingsOf(pattern.toLowerCase()).map(fnmatch) }));
   return (inspection) => {
     const candidates = matchers.length > 0 ? candidatesOf(inspection) : [];
-    return matchers.filter(({ matches }) => candidates.some(matches)).map(({ pattern }) => pattern);
+    return matchers
+      .filter(({ readings }) => readings.some((matches) => candidates.some(matches)))
+      .map(({ pattern }) => pattern);
   };
 }
 

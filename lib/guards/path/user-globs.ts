@@ -1,4 +1,5 @@
 import { expandTilde } from "../../config/home.ts";
+import { readingsOf } from "../../config/typography.ts";
 import { noteEffort } from "../../platform/effort.ts";
 import { folded, type Places } from "./places.ts";
 
@@ -6,7 +7,13 @@ import { folded, type Places } from "./places.ts";
 export function userGlobMatcher(globs: readonly string[], places: Places): (path: string) => string | undefined {
   const matchers = globs
     .filter((glob) => glob.trim() !== "")
-    .map((glob) => ({ glob, tests: formsOf(glob, places).map(folded).flatMap(testsFor) }));
+    .map((glob) => ({
+      glob,
+      tests: readingsOf(glob)
+        .flatMap((reading) => formsOf(reading, places))
+        .map(folded)
+        .flatMap(testsFor),
+    }));
   return (path) => matchers.find(({ tests }) => tests.some((matches) => matches(path)))?.glob;
 }
 

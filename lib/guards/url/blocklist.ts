@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { expandTilde, type Home } from "../../config/home.ts";
 import type { Settings } from "../../config/schema.ts";
+import { asTyped } from "../../config/typography.ts";
 import { causeOf } from "../../platform/errors.ts";
 import { fnmatch } from "../../platform/fnmatch.ts";
 import { MIB, readText } from "../../platform/read.ts";
@@ -23,7 +24,7 @@ export function loadBlocklist(settings: Settings, home: Home): Blocklist {
   const unreadable: string[] = [];
   const warnings: string[] = [];
   const add = (written: string, source: string): void => {
-    const rule = normalised(written);
+    const rule = normalised(asTyped(written));
     const label = `${written} (${source})`;
     if (rule === undefined) warnings.push(`${source}: this blocklist entry is not a host name, so it blocks nothing`);
     else if (/^(?:\*\.)?[^*]+$/.test(rule)) hosts.set(rule, label);
