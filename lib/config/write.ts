@@ -4,7 +4,7 @@ import { writeAtomically } from "../platform/atomic.ts";
 import { check, isTable } from "../platform/data.ts";
 import type { Env } from "../platform/env.ts";
 import { causeOf, Failure, quietly, UsageError } from "../platform/errors.ts";
-import { withLock } from "../platform/lock.ts";
+import { withFileLock } from "../platform/lock.ts";
 import { type Home, lockFolder } from "./home.ts";
 import { managedConfigPath, readLayer, stringifiedList, userConfigPath } from "./load.ts";
 import { settingFor } from "./schema.ts";
@@ -33,7 +33,7 @@ export function updateYamlFile(
   changes: Changes,
   validate?: (file: YamlFile) => Promise<unknown>,
 ): Promise<boolean> {
-  return withLock(path, lockFolder(home), async () => {
+  return withFileLock(path, lockFolder(home), async () => {
     const { editYaml } = await import("./_yaml-edit.ts");
     const original = await readYamlFile(path);
     let file = original;
@@ -97,7 +97,7 @@ export async function rewriteConfig(home: Home, env: Env, edit: (text: string) =
   const after = edit(before);
   await readLayer(await parseYamlFile(path, after), env);
   if (after === before) return false;
-  await withLock(path, lockFolder(home), () => {
+  await withFileLock(path, lockFolder(home), () => {
     if (readSettingsText(path) !== before) throw new Failure(`${path} changed while you were editing it`);
     writeAtomically(path, after, PRIVATE);
   });

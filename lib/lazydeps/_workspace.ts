@@ -1,10 +1,9 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Home, lockFolder } from "../config/home.ts";
-import { Failure, quietly } from "../platform/errors.ts";
-import { loadFlock } from "../platform/flock.ts";
+import { quietly } from "../platform/errors.ts";
 import { withCleanUp } from "../platform/interrupts.ts";
-import { withLock } from "../platform/lock.ts";
+import { withFolderLock, withLock } from "../platform/lock.ts";
 import type { Venv } from "./venv.ts";
 
 /** How long to wait for the lock, whose holder may be downloading. */
@@ -15,24 +14,7 @@ const MAX_WAIT_MS = 30 * 60 * 1000;
  * so its folder is locked too where the system can. That leaves no file in it, and a kill releases it.
  */
 export function withVenvLock<T>(venv: Venv, home: Home, work: () => Promise<T>): Promise<T> {
-  return withLock(venv.root, lockFolder(home), () => withFolderLock(venv.root, work), MAX_WAIT_MS);
-}
-
-async function withFolderLock<T>(folder: string, work: () => Promise<T>): Promise<T> {
-  const tryLock = await loadFlock();
-  if (!tryLock) return work();
-  const descriptor = openSync(folder, "r");
-  try {
-    const deadline = performance.now() + MAX_WAIT_MS;
-    // Some file systems have no locks at all.
-    while (tryLock(descriptor, "exclusive") === "busy") {
-      if (performance.now() > deadline) throw new Failure(`another install has held ${folder} for too long`);
-      await Bun.sleep(25);
-    }
-    return await work();
-  } finally {
-    closeSync(descriptor);
-  }
+  return withLock(venv.root, lockFolder(home), () => withFolderLock(venv.root, work, MAX_WAIT_MS), MAX_WAIT_MS);
 }
 
 /**

@@ -1,9 +1,10 @@
 import type { Database } from "bun:sqlite";
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { openDatabase } from "./database.ts";
-import { causeOf, errorCode, Failure } from "./errors.ts";
-import { landingPath } from "./paths.ts";
+import { causeOf, errorCode, Failure, failingAs, quietly } from "./errors.ts";
+import { loadFlock } from "./flock.ts";
+import { landingPath, upwards } from "./paths.ts";
 
 const MAX_WAIT_MS = 30_000;
 
@@ -25,6 +26,50 @@ export async function withLock<T>(
     return await work();
   } finally {
     lock.close();
+  }
+}
+
+/**
+ * {@link withLock} for a short edit of a file that other homes may edit too, as one in a checkout. Its folder is locked
+ * as well, which leaves nothing there. `work` must take no second lock of this kind.
+ */
+export function withFileLock<T>(path: string, lockFolder: string, work: () => T | Promise<T>): Promise<T> {
+  const folder = dirname(failingAs(Failure, `could not lock ${path}`, () => landingPath(path)));
+  return withFolderLock(folder, (isLocked) =>
+    // An account that cannot write to its home may still edit a project.
+    isLocked && !isWritable(lockFolder) ? work() : withLock(path, lockFolder, work),
+  );
+}
+
+/** Runs `work` under flock(2) on a folder; without it if there is no such folder, or its file system has no such locks. */
+export async function withFolderLock<T>(
+  folder: string,
+  work: (isLocked: boolean) => T | Promise<T>,
+  patienceMs: number = MAX_WAIT_MS,
+): Promise<T> {
+  const tryLock = await loadFlock();
+  const descriptor = tryLock && quietly(() => openSync(folder, constants.O_RDONLY | constants.O_DIRECTORY));
+  if (!tryLock || descriptor === undefined) return work(false);
+  try {
+    const deadline = performance.now() + patienceMs;
+    for (;;) {
+      const outcome = tryLock(descriptor, "exclusive");
+      if (outcome !== "busy") return await work(outcome === "taken");
+      if (performance.now() > deadline) throw new Failure(`another process has held ${folder} for too long`);
+      await Bun.sleep(2 + Math.random() * 20);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Whether a folder can be written to, or made. */
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(upwards(folder).find((each) => existsSync(each)) ?? folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

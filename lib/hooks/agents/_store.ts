@@ -7,7 +7,7 @@ import { rewriteConfig, updateConfig } from "../../config/write.ts";
 import { writeAtomically } from "../../platform/atomic.ts";
 import { check, parseYaml, type Table, TableSchema } from "../../platform/data.ts";
 import { Failure, FormatError, UsageError } from "../../platform/errors.ts";
-import { withLock } from "../../platform/lock.ts";
+import { withFileLock } from "../../platform/lock.ts";
 import { landingPath } from "../../platform/paths.ts";
 import type { HookSite } from "../target.ts";
 import type { FileText } from "../undo.ts";
@@ -62,14 +62,15 @@ function jsonStore(path: string, { home }: HookSite, modeIfNew: number): Store {
     path,
     parse,
     apply: (plan) =>
-      withLock(path, lockFolder(home), () => {
+      withFileLock(path, lockFolder(home), () => {
         const before = contentOf(path);
         let after = before;
         for (let edit = plan(parse(after)); edit; edit = plan(parse(after))) after = editJsonc(after ?? "", edit);
         if (after !== before) save(after);
         return { before, after };
       }),
-    swap: (expected, content) => withLock(path, lockFolder(home), () => contentOf(path) === expected && save(content)),
+    swap: (expected, content) =>
+      withFileLock(path, lockFolder(home), () => contentOf(path) === expected && save(content)),
   };
 }
 

@@ -6,7 +6,7 @@ import { lockFolder, type RunContext } from "../../config/home.ts";
 import type { Env } from "../../platform/env.ts";
 import { Failure, failingAs } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
-import { withLock } from "../../platform/lock.ts";
+import { withFolderLock, withLock } from "../../platform/lock.ts";
 import { landingPath } from "../../platform/paths.ts";
 import { findProgram } from "../../platform/programs.ts";
 import type { HookChange, HookSite, HookTarget, HookTest, Trial } from "../target.ts";
@@ -58,10 +58,10 @@ function plainConfigs(git: Git, site: HookSite): string[] | undefined {
   return [...new Set([...userConfigs(site), ...files])].filter((path) => !path.endsWith(INCLUDED_FILE)).sort();
 }
 
-/** Runs work on the folder and the config under one lock. */
+/** Runs work on the folder and the config under one lock. Two Hermes homes share the config, so the user's home is locked too. */
 function locked<T>({ home }: HookSite, work: (folder: string) => T): Promise<T> {
   const folder = globalFolder(home);
-  return withLock(folder, lockFolder(home), () => work(folder));
+  return withLock(folder, lockFolder(home), () => withFolderLock(home.user, () => work(folder)));
 }
 
 function install(site: HookSite): Promise<HookChange> {

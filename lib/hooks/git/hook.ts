@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { lockFolder } from "../../config/home.ts";
 import { causeOf, ExpectedError, Failure, UsageError } from "../../platform/errors.ts";
 import { Git } from "../../platform/git.ts";
-import { withLock } from "../../platform/lock.ts";
+import { withFileLock } from "../../platform/lock.ts";
 import { displayPath } from "../../platform/paths.ts";
 import type { HookChange, HookSite, HookTarget, HookTest } from "../target.ts";
 import { type HookLayout, layoutOf, requireUnlinked, snippetOf } from "./_layout.ts";
@@ -19,7 +19,7 @@ type Edit = readonly [path: string, edit: () => boolean | Promise<boolean>];
 
 /** Makes each edit under one lock, and returns the files that changed. */
 function applied(edits: readonly Edit[], { live }: HookLayout, { home }: HookSite): Promise<string[]> {
-  return withLock(live, lockFolder(home), async () => {
+  return withFileLock(live, lockFolder(home), async () => {
     const changed: string[] = [];
     for (const [path, edit] of edits) {
       try {

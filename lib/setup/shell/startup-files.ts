@@ -9,7 +9,7 @@ import { forgetOriginal, originalOf, rememberOriginal } from "../../hooks/undo.t
 import { writeAtomically } from "../../platform/atomic.ts";
 import { jsonAs } from "../../platform/data.ts";
 import { Failure, failingAs, quietly } from "../../platform/errors.ts";
-import { withLock } from "../../platform/lock.ts";
+import { withFileLock } from "../../platform/lock.ts";
 import { landingPath } from "../../platform/paths.ts";
 import { findProgram } from "../../platform/programs.ts";
 import { MIB, readBytes, readTextIfPresent } from "../../platform/read.ts";
@@ -97,7 +97,7 @@ export function hasLine(path: string): boolean {
 
 /** Adds a shell's line at the end of a file, in place of any other of hermes'. Returns whether the file changed. */
 export function addLine(home: Home, path: string, { line }: Shell): Promise<boolean> {
-  return withLock(path, lockFolder(home), () => {
+  return withFileLock(path, lockFolder(home), () => {
     const before = bytesOf(path);
     const own = `${Buffer.from(line).toString("latin1")}\n`;
     if (before?.includes(own)) return false;
@@ -115,7 +115,7 @@ export function addLine(home: Home, path: string, { line }: Shell): Promise<bool
 
 /** Gives a file back as it was, or if it has been edited since, takes out the line alone. Returns whether it had one. */
 export function removeLine(home: Home, path: string): Promise<boolean> {
-  return withLock(path, lockFolder(home), () => {
+  return withFileLock(path, lockFolder(home), () => {
     const before = bytesOf(path);
     if (!before?.includes(MARK)) return false;
     const original = originalOf(home, path, before);
