@@ -46,9 +46,12 @@ export interface HookTarget {
 }
 
 /** The command that starts hermes, with or without a shell. It unsets two variables that could divert a Bun binary. */
-export function hookCommand(executable: string, ...args: readonly string[]): string {
-  return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", executable, ...args].map(quoted).join(" ");
+export function hookCommand(...argv: readonly string[]): string {
+  return ["/usr/bin/env", "-u", "BUN_BE_BUN", "-u", "BUN_OPTIONS", ...argv].map(quoted).join(" ");
 }
+
+/** Starts the words after it, and turns any failure, even a crash or a kill, into exit code 2. */
+export const OR_REFUSE: readonly string[] = ["/bin/sh", "-c", '"$@" || exit 2', "sh"];
 
 /** A hook that is not there to be tested. */
 export class NotInstalled extends Failure {}

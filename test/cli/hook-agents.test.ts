@@ -4,7 +4,9 @@ import { DIALECTS, NAMES } from "../hooks/agent-calls.ts";
 import { HERMES, Machine } from "../support/machine.ts";
 
 const CLAUDE = DIALECTS.claude.file;
-const commandOf = (name: string, path = HERMES) => `/usr/bin/env -u BUN_BE_BUN -u BUN_OPTIONS ${path} hook run ${name}`;
+const shellFor = (name: string) => (/gemini|vscode|hermes/.test(name) ? `/bin/sh -c '"$@" || exit 2' sh ` : "");
+const commandOf = (name: string, path = HERMES) =>
+  `/usr/bin/env -u BUN_BE_BUN -u BUN_OPTIONS ${shellFor(name)}${path} hook run ${name}`;
 const claudeSettings = (...hooks: object[]) => ({ hooks: { PreToolUse: [{ matcher: ".*", hooks }] } });
 const said = ({ stdout, stderr }: { stdout: string; stderr: string }) => (stdout + stderr).replace(/\s+/g, " ");
 
@@ -16,7 +18,7 @@ describe.each(NAMES)("%s", (name) => {
     expect(await machine.hermes(`hook test ${name}`)).toMatchObject({ code: 1, stdout: "" });
     expect((await machine.hermes(`hook install ${name}`)).stdout).toStartWith("Installed");
     const installed = machine.read(file);
-    expect(installed).toContain(commandOf(name));
+    expect(installed.replaceAll('\\"', '"')).toContain(commandOf(name));
     expect((await machine.hermes(`hook install ${name}`)).stdout).toStartWith("Already installed");
     expect(machine.read(file)).toBe(installed);
 
@@ -145,7 +147,7 @@ test("each agent's variable moves its settings", async () => {
   } as const;
   for (const [name, [variable, file]] of Object.entries(moved)) {
     await machine.hermes(`hook install ${name}`, { env: { [variable]: machine.path(`~/${name}`) } });
-    expect(machine.read(`~/${name}/${file}`)).toContain(commandOf(name));
+    expect(machine.read(`~/${name}/${file}`)).toContain(`${HERMES} hook run ${name}`);
   }
 });
 

@@ -4,7 +4,8 @@ import { basename } from "node:path";
 import * as v from "valibot";
 import { findHome } from "../../config/home.ts";
 import { check, isTable, type Table, TableSchema, valueAt } from "../../platform/data.ts";
-import { type HookSite, hookCommand } from "../target.ts";
+import { quoted } from "../../shell/words.ts";
+import { type HookSite, hookCommand, OR_REFUSE } from "../target.ts";
 import { type Agent, type Registration, TIMEOUT_SECONDS } from "./agent.ts";
 
 /** Sets the value at a path, or removes it if that is undefined. An index past a list's end appends. */
@@ -57,14 +58,15 @@ export function hasEntries(settings: Table, agent: Agent): boolean {
 
 /** The next edit towards an installed hook; none once it is there. A matcher or a timeout that was changed stays. */
 export function nextToInstall(settings: Table, agent: Agent, command: string): Edit | undefined {
-  const { registrations, isGrouped, commandKey, options, timeout, header = {} } = agent.layout;
+  const { registrations, isGrouped, commandKey, options, timeout, skipsIfChanged, header = {} } = agent.layout;
   const missing = Object.keys(header).find((key) => settings[key] === undefined);
   if (missing) return { path: [missing], value: header[missing] };
   const required: Table = { ...options, [commandKey]: command };
+  const kept = skipsIfChanged ? command.replace(` ${OR_REFUSE.map(quoted).join(" ")}`, "") : command;
   for (const { event, matcher } of registrations) {
     const found = entriesIn(settings, agent, { event });
     for (const { entry, path } of found) {
-      const stale = Object.keys(required).find((key) => entry[key] !== required[key]);
+      const stale = Object.keys(required).find((key) => entry[key] !== required[key] && entry[key] !== kept);
       if (stale) return { path: [...path, stale], value: required[stale] };
     }
     if (found.length > 0) continue;
@@ -106,12 +108,14 @@ export function edited(data: unknown, { path: [step, ...rest], value }: Edit): u
 }
 
 /** The command that an agent is to run. It names a profile that only `--profile` chose, as no variable will. */
-export function commandFor({ name }: Agent, { executable, home, env, cwd }: HookSite): string {
+export function commandFor({ name, layout }: Agent, { executable, home, env, cwd }: HookSite): string {
   const profile = home.profile === home.root ? "default" : basename(home.profile);
   const flags = findHome(env, cwd).profile === home.profile ? [] : ["--profile", profile];
-  return hookCommand(executable, "hook", "run", name, ...flags);
+  return hookCommand(...(layout.failsOpen ? OR_REFUSE : []), executable, "hook", "run", name, ...flags);
 }
 
+/** What may stand before the binary in a command that hermes wrote. */
+const STARTERS: readonly (readonly string[])[] = [OR_REFUSE, []];
 const PROFILE_FLAG = / --profile [\w-]+$/;
 const ONE_WORD = /^(?:[\w@%+=:,./~-]|'[^']*'|\\')+$/;
 const OWN_NAME = /(?:^|\/)hermes(?:-guard)?'?$/;
@@ -122,13 +126,12 @@ function isOwnCommand(command: unknown, { name }: Agent): command is string {
   const bare = typeof command === "string" && command.length < 10_000 ? command.replace(PROFILE_FLAG, "") : "";
   if (!bare.endsWith(tail)) return false;
   const start = bare.slice(0, -tail.length);
-  const launcher = hookCommand("_").slice(0, -1);
-  return start.startsWith(launcher)
-    ? ONE_WORD.test(start.slice(launcher.length))
-    : ONE_WORD.test(start) && OWN_NAME.test(start);
+  const launcher = STARTERS.map((words) => `${hookCommand(...words)} `).find((each) => start.startsWith(each));
+  return launcher ? ONE_WORD.test(start.slice(launcher.length)) : ONE_WORD.test(start) && OWN_NAME.test(start);
 }
 
 /** Whether a command starts this very binary, and nothing else. */
 export function startsThisBinary(command: string, { name }: Agent, { executable }: HookSite): boolean {
-  return command.replace(PROFILE_FLAG, "") === hookCommand(executable, "hook", "run", name);
+  const bare = command.replace(PROFILE_FLAG, "");
+  return STARTERS.some((words) => bare === hookCommand(...words, executable, "hook", "run", name));
 }

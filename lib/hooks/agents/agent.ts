@@ -61,6 +61,10 @@ interface SettingsLayout {
   readonly commandKey: string;
   /** The rest of an entry, such as the option that makes a crash a refusal. */
   readonly options: Table;
+  /** Whether the agent goes ahead after some failures of a hook, whatever the options, so that a shell has to refuse. */
+  readonly failsOpen?: boolean;
+  /** Whether the agent silently skips a hook whose command has changed, so that a working one is best left as it is. */
+  readonly skipsIfChanged?: boolean;
   readonly timeout: { readonly key: string; readonly perSecond: number };
   /** Top-level keys that the file must have. */
   readonly header?: Table;

@@ -48,6 +48,7 @@ export const gemini: Agent = {
     isGrouped: true,
     commandKey: "command",
     options: { name: "hermes", type: "command" },
+    failsOpen: true,
     timeout: { key: "timeout", perSecond: 1000 },
     cannotRead: ["a byte-order mark"],
   },

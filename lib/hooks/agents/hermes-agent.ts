@@ -77,6 +77,8 @@ export const hermesAgent: Agent = {
     isGrouped: false,
     commandKey: "command",
     options: { fail_closed: true },
+    failsOpen: true,
+    skipsIfChanged: true,
     timeout: { key: "timeout", perSecond: 1 },
   },
   caveats: (site, installed) => [

@@ -101,6 +101,7 @@ export const vscode: Agent = {
     isGrouped: false,
     commandKey: "command",
     options: { type: "command" },
+    failsOpen: true,
     timeout: { key: "timeout", perSecond: 1 },
     // Copilot CLI loads the same folders, and wants a version.
     header: { version: 1 },
