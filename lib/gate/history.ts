@@ -23,7 +23,7 @@ const DID_NOT_RUN =
   /BLOCKED \(hardline\)|BLOCKED by user deny rule|BLOCKED: (?:User denied|Action |Command flagged as dangerous|approval required|Failed to send approval request)|The user has NOT consented|Asking the user for approval|approval_required/;
 
 /** The terminal commands in Hermes Agent's session database that it went on to run. */
-export async function ranInAgent(path: string, since: Date): Promise<string[]> {
+export function ranInAgent(path: string, since: Date): string[] {
   try {
     using database = openDatabase(path, "read");
     const rows = (columns: string, role: string): Iterable<unknown> =>

@@ -6,6 +6,13 @@ import { decodeText, MIB } from "./read.ts";
 
 const MAX_OUTPUT = 512 * MIB;
 
+/** Git waits for ever on a FIFO in the place of one of its files. */
+const [PATIENCE_MS, HISTORY_PATIENCE_MS] = [30_000, 30 * 60_000];
+const WALKS_HISTORY: readonly string[] = ["log", "rev-list", "--batch-check"];
+const STALLED = "git does not answer; one of its files may be a FIFO, or on a disk that has stalled";
+/** After one such wait, git is not asked again. */
+let hasStalled = false;
+
 const SAFETY_FLAGS: readonly string[] = [
   // It names a program to run.
   "core.fsmonitor=false",
@@ -42,13 +49,18 @@ export class Git {
   bytes(args: readonly string[], stdin = ""): Buffer {
     const git = findProgram("git", { PATH: "/usr/bin:/bin", ...this.#env });
     if (git === undefined) throw new Failure("git is not installed, or not on PATH");
-    const timeout = this.#deadline === undefined ? undefined : Math.ceil(this.#deadline - performance.now());
-    if (timeout !== undefined && timeout <= 0) throw new Failure("git takes too long");
-    const limit = timeout === undefined ? {} : { timeout, killSignal: "SIGKILL" };
-    const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), maxBuffer: MAX_OUTPUT, ...limit };
+    if (hasStalled) throw new Failure(STALLED);
+    const patience = args.some((arg) => WALKS_HISTORY.includes(arg)) ? HISTORY_PATIENCE_MS : PATIENCE_MS;
+    const timeout = this.#deadline === undefined ? patience : Math.ceil(this.#deadline - performance.now());
+    if (timeout <= 0) throw new Failure("git takes too long");
+    const limits = { timeout, killSignal: "SIGKILL", maxBuffer: MAX_OUTPUT } as const;
+    const options = { cwd: this.#cwd, env: this.#env, stdin: Buffer.from(stdin), ...limits };
     noteEffort();
-    const { success, stdout, stderr } = Bun.spawnSync([git, ...SAFETY_FLAGS, "--no-replace-objects", ...args], options);
+    const argv = [git, ...SAFETY_FLAGS, "--no-replace-objects", ...args];
+    const { success, stdout, stderr, exitedDueToTimeout } = Bun.spawnSync(argv, options);
     if (success) return stdout;
+    hasStalled = !!exitedDueToTimeout && this.#deadline === undefined;
+    if (hasStalled) throw new Failure(STALLED);
     throw new Failure(/^(?:fatal|error): (.*)/m.exec(stderr.toString())?.[1] ?? `git ${args[0]} failed`);
   }
 

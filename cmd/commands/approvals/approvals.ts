@@ -102,10 +102,7 @@ const suggest: Command = defineCommand({
       throw new Failure(`there is no history yet: neither ${auditLogPath(home)} nor ${db} exists`);
 
     const since = new Date(days === 0 ? 0 : Math.max(0, now.getTime() - days * DAY_MS));
-    const commands = [
-      ...approvedInLog(logEntries(context), since),
-      ...(existsSync(db) ? await ranInAgent(db, since) : []),
-    ];
+    const commands = [...approvedInLog(logEntries(context), since), ...(existsSync(db) ? ranInAgent(db, since) : [])];
     const guard = await commandGuardFor(context);
     const allowlist = new Allowlist((await context.config()).settings.command_allowlist);
     const proposals = proposalsFor(commands, (text) => guard.inspect(text, cwd), allowlist)

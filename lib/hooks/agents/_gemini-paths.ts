@@ -1,6 +1,8 @@
 // Gemini CLI mends a path after its hooks have answered, so each file that it may then open is judged.
+
 import { readdirSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
+import { noteEffort } from "../../platform/effort.ts";
 import { quietly } from "../../platform/errors.ts";
 import { isPresent } from "../../platform/paths.ts";
 import { percentDecoded } from "../../platform/percent.ts";
@@ -37,6 +39,7 @@ function spellingsOf(path: string): string[] {
 /** The files below `cwd` that a relative path could be short for, if nothing is at that path itself. */
 function filesEndingIn(path: string, cwd: string): string[] {
   if (isAbsolute(path) || isPresent(resolve(cwd, path))) return [];
+  noteEffort();
   const ending = path.replaceAll("\\", "/");
   const name = basename(ending);
   const [folders, found]: [string[], string[]] = [[cwd], []];

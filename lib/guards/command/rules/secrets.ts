@@ -1,3 +1,4 @@
+import { noteEffort } from "../../../platform/effort.ts";
 import { quietly } from "../../../platform/errors.ts";
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation, Word } from "../../../shell/types.ts";
@@ -203,6 +204,7 @@ function hiddenMatchesOf({ text, isGlob }: Word, { cwd, isRemote }: Invocation):
   const wildcards =
     isGlob && !isRemote && !text.includes("**") ? text.split("/").filter((name) => /[*?[]/.test(name)) : [];
   if (wildcards.length === 0 || wildcards.length > 2 || !wildcards.every((name) => name.startsWith("."))) return [];
+  noteEffort();
   const found = quietly(() => [...new Bun.Glob(pathOf(text, cwd)).scanSync({ cwd: "/", dot: true, absolute: true })]);
   return (found ?? []).slice(0, 256).map((path) => literal(path));
 }

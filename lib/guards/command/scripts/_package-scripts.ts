@@ -1,6 +1,7 @@
 // The scripts of a package.json.
 
 import { posix } from "node:path";
+import { noteEffort } from "../../../platform/effort.ts";
 import { quietly } from "../../../platform/errors.ts";
 import { fnmatch } from "../../../platform/fnmatch.ts";
 import { upwards } from "../../../platform/paths.ts";
@@ -144,6 +145,7 @@ function membersOf(folders: readonly string[], wanted: readonly string[]): strin
     const patterns = fieldOf(listed, "packages") ?? listed;
     if (!Array.isArray(patterns)) continue;
     const matchers = wanted.map((each) => fnmatch(each.replace(/^\.\/|\/$|\.\.\./g, "")));
+    noteEffort();
     // `**` would walk through every node_modules.
     const find = (pattern: unknown): string[] => [
       ...new Bun.Glob(manifestIn(String(pattern).replaceAll("**", "*"))).scanSync(root),
