@@ -3,14 +3,14 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 /** A release that was downloaded, and the file or folder that shows it. */
-export interface Cached {
+interface Cached {
   readonly name: string;
   readonly version: string | null;
   readonly path: string;
 }
 
 /** Runs `read`. If that fails, it notes the cause against `path` and gives undefined. */
-export type Attempt = <T>(path: string, read: () => T) => T | undefined;
+type Attempt = <T>(path: string, read: () => T) => T | undefined;
 
 export type CacheReader = (folder: string, attempt: Attempt) => Iterable<Cached>;
 
