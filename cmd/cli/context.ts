@@ -3,6 +3,7 @@ import type { RunContext } from "../../lib/config/home.ts";
 import { findHome } from "../../lib/config/home.ts";
 import { type Config, loadConfig } from "../../lib/config/load.ts";
 import { parseSwitch } from "../../lib/config/values.ts";
+import { causeOf, isMissing, UsageError } from "../../lib/platform/errors.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import type { Messages } from "./output.ts";
 
@@ -21,7 +22,7 @@ export function createContext(
   { env, program, messages }: Pick<Context, "env" | "program" | "messages">,
   flags: Readonly<Record<string, unknown>>,
 ): Context {
-  const cwd = process.cwd();
+  const cwd = workingFolder();
   const home = findHome(env, cwd, typeof flags.profile === "string" ? flags.profile : undefined);
   const config = lazy(async () => {
     const loaded = await loadConfig(home, env);
@@ -30,6 +31,15 @@ export function createContext(
   });
   const offline = flags.offline === true || parseSwitch(env.HERMES_OFFLINE) === true;
   return { env, cwd, now: new Date(), home, offline, program, messages, config };
+}
+
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch (error) {
+    const fault = isMissing(error) ? "has been deleted" : `cannot be used (${causeOf(error)})`;
+    throw new UsageError(`the working directory ${fault}; change to another one`);
+  }
 }
 
 /** Whether this is the compiled binary, and not `npm start`. Bun's install script names it bun.exe on every system. */

@@ -1,6 +1,7 @@
 // Results go to stdout, and everything else to stderr. process.stdout is never touched: loading it takes longer than a scan.
 import { fstatSync, statSync, writeSync } from "node:fs";
 import { createConsola, type LogObject } from "consola/core";
+import { NO_HOME } from "../../lib/config/home.ts";
 import type { Env } from "../../lib/platform/env.ts";
 import { causeOf, errorCode, Failure } from "../../lib/platform/errors.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
@@ -9,6 +10,11 @@ import { redact } from "../../lib/redact/redact.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
+
+/** Whether an output's name stands for stdout. Reopening it would fail on a socket, and empty a file that the shell appends to. */
+export function isStdout(file: string): boolean {
+  return ["-", "/dev/stdout", "/dev/fd/1"].includes(file);
+}
 
 /** Whether a descriptor is a terminal. Pipes, files and /dev/null are ruled out first, as node:tty is slow to load. */
 export function isTerminal(fd: number): boolean {
@@ -72,7 +78,9 @@ export function createMessages(env: Env): Messages {
 
 function formatted({ type, args }: LogObject, { red, yellow }: Palette): string {
   const labels: Record<string, string> = { error: `${red("error:")} `, warn: `${yellow("warning:")} ` };
-  return `${labels[type] ?? ""}${printable(redact(args.join(" ")))}\n`;
+  const message = args.join(" ");
+  const hint = message.includes(`${NO_HOME}/.hermes`) ? " (this account has no home; set HOME or HERMES_HOME)" : "";
+  return `${labels[type] ?? ""}${printable(redact(message + hint))}\n`;
 }
 
 /** One self-erasing status line on a terminal's stderr. Work that ends quickly never shows it. */

@@ -1,8 +1,8 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { causeOf, UsageError } from "../../lib/platform/errors.ts";
+import { saveOutput } from "../../lib/platform/output-file.ts";
 import { isWithin, linkTarget, upwards } from "../../lib/platform/paths.ts";
-import { STDOUT, writeAll } from "./output.ts";
+import { isStdout, STDOUT, writeAll } from "./output.ts";
 
 /** Throws if a report's path leads through a link in the checkout: a pull request could aim one at any file. */
 export function requireUnlinked(file: string, repository: string): void {
@@ -13,11 +13,8 @@ export function requireUnlinked(file: string, repository: string): void {
 /** Writes a report to a file or to stdout. A failure is a UsageError, since exit 1 would read as a finding. */
 export function deliver(text: string, file: string | undefined, cwd: string): void {
   try {
-    if (file === undefined || file === "-") writeAll(STDOUT, text && `${text}\n`);
-    else {
-      mkdirSync(dirname(resolve(cwd, file)), { recursive: true });
-      writeFileSync(resolve(cwd, file), `${text}\n`);
-    }
+    if (file === undefined || isStdout(file)) writeAll(STDOUT, text && `${text}\n`);
+    else saveOutput(resolve(cwd, file), Buffer.from(`${text}\n`));
   } catch (error) {
     throw new UsageError(file ? `could not write ${file}: ${causeOf(error)}` : causeOf(error));
   }

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { PathGuard } from "../../lib/guards/path/guard.ts";
 import type { HttpClient } from "../../lib/net/http/client.ts";
 import { type Download, download, downloadToDraft } from "../../lib/net/http/download.ts";
-import { draftPath } from "../../lib/platform/atomic.ts";
+import { draftPath, removeAbandonedDrafts } from "../../lib/platform/atomic.ts";
 import { causeOf, ExpectedError, Failure, UsageError } from "../../lib/platform/errors.ts";
 import { withCleanUp } from "../../lib/platform/interrupts.ts";
 import { landingPath } from "../../lib/platform/paths.ts";
@@ -12,7 +12,7 @@ import { byteSize } from "../../lib/platform/prose.ts";
 import { MIB, readChunks } from "../../lib/platform/read.ts";
 import { type Command, defineCommand, EXIT } from "../cli/command.ts";
 import { httpClientFor } from "../cli/network.ts";
-import { createProgress, isTerminal, type Progress, STDERR, STDOUT, writeAll } from "../cli/output.ts";
+import { createProgress, isStdout, isTerminal, type Progress, STDERR, STDOUT, writeAll } from "../cli/output.ts";
 
 export const fetch: Command = defineCommand({
   description: "Download a URL, refusing private and cloud metadata addresses at every hop",
@@ -55,9 +55,9 @@ export const fetch: Command = defineCommand({
   },
 });
 
-/** The file to write; undefined for stdout. Reopening /dev/stdout would empty a file that the shell appends to. */
+/** The file to write; undefined for stdout. */
 function outputFile(output: string | undefined, cwd: string): string | undefined {
-  if (output === undefined || ["-", "/dev/stdout", "/dev/fd/1"].includes(output)) return undefined;
+  if (output === undefined || isStdout(output)) return undefined;
   if (output === "" || output.endsWith("/")) throw new UsageError("--output takes the name of a file, not of a folder");
   return resolve(cwd, output);
 }
@@ -114,6 +114,7 @@ function pass(destination: number, chunk: Uint8Array): void {
 
 /** Lends an unused name in `folder`, and removes what is left under it, even if the process is interrupted. */
 async function withDraft<T>(folder: string, progress: Progress, use: (draft: string) => Promise<T>): Promise<T> {
+  removeAbandonedDrafts(folder);
   const draft = draftPath(join(folder, "hermes-download"));
   const cleanUp = (): void => {
     if (existsSync(draft)) rmSync(draft);

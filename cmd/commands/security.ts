@@ -18,6 +18,8 @@ interface Audit {
   readonly problems: readonly Problem[];
 }
 
+const NOTHING_TO_AUDIT = "Found no Hermes Agent venv, plugin or MCP server to audit.";
+
 export const security: Command = defineCommand({
   description: "Ask OSV for every known vulnerability in a Hermes Agent install: its venv, plugins and MCP servers",
   operands: { "[audit]": "The only action, and the default" },
@@ -28,6 +30,7 @@ export const security: Command = defineCommand({
       options: SEVERITIES,
       description: "Exit 1 from this severity up. Default: critical. Malware always fails",
     },
+    strict: { description: "Exit 2 if there is nothing to audit" },
     "skip-venv": { description: "Leave out the Python environment" },
     "skip-plugins": { description: "Leave out the plugins' requirements" },
     "skip-mcp": { description: "Leave out the MCP servers" },
@@ -49,12 +52,18 @@ export const security: Command = defineCommand({
 
     print(flags.json ? auditJson(audit) : auditText(audit, palette(wantsColour(STDOUT, context.env))));
     for (const { path, message } of problems) context.messages.error(`${path}: ${message}`);
+    const isEmpty = hasNothing(audit);
+    if (isEmpty && flags.json) context.messages.warn(NOTHING_TO_AUDIT);
     const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(flags["fail-on"] ?? "critical") + 1);
     if (audit.findings.some(({ severity }) => severity && failing.includes(severity))) return EXIT.failed;
     // Hermes Agent's audit exits 2 when it could not get an answer.
-    return problems.length > 0 ? EXIT.misuse : EXIT.ok;
+    return problems.length > 0 || (isEmpty && flags.strict) ? EXIT.misuse : EXIT.ok;
   },
 });
+
+function hasNothing({ pinned, unpinned, problems }: Audit): boolean {
+  return pinned.length + unpinned.length + problems.length === 0;
+}
 
 function labelOf({ severity }: Vulnerability): string {
   return severity?.toUpperCase() ?? "UNKNOWN";
@@ -65,7 +74,8 @@ function componentJson({ name, version, ecosystem, source }: Component): object 
 }
 
 /** The audit as JSON: Hermes Agent's fields, and then ours. */
-function auditJson({ pinned, unpinned, findings, problems }: Audit): string {
+function auditJson(audit: Audit): string {
+  const { pinned, unpinned, findings, problems } = audit;
   const rows = findings.map((finding) => ({
     ...componentJson(finding.component),
     vuln_id: finding.id,
@@ -76,13 +86,14 @@ function auditJson({ pinned, unpinned, findings, problems }: Audit): string {
     malware: finding.isMalware,
   }));
   const counts = { total_components_scanned: pinned.length, finding_count: findings.length };
-  return printableJson({ ...counts, findings: rows, unpinned: unpinned.map(componentJson), problems }, 2);
+  return printableJson(
+    { ...counts, findings: rows, unpinned: unpinned.map(componentJson), problems, nothing_to_audit: hasNothing(audit) },
+    2,
+  );
 }
 
-function auditText(
-  { pinned, unpinned, findings, problems }: Audit,
-  { bold, dim, green, red, yellow }: Palette,
-): string {
+function auditText(audit: Audit, { bold, dim, green, red, yellow }: Palette): string {
+  const { pinned, unpinned, findings, problems } = audit;
   const sections = [...Map.groupBy(findings, ({ component }) => component.source)].map(([source, found]) => [
     bold(printable(source)),
     ...found.flatMap((finding) => [
@@ -98,8 +109,8 @@ function auditText(
   const verdict =
     findings.length > 0
       ? red(`Found ${counted(findings.length, "known vulnerability", "known vulnerabilities")} in ${scope}.`)
-      : pinned.length + unpinned.length + problems.length === 0
-        ? "Found no Hermes Agent venv, plugin or MCP server to audit."
+      : hasNothing(audit)
+        ? yellow(`Nothing was audited. ${NOTHING_TO_AUDIT}`)
         : (problems.length > 0 ? yellow : green)(`Found no known vulnerabilities in ${scope}.`);
   return [...sections.map((lines) => lines.join("\n")), verdict].join("\n\n");
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Env } from "../platform/env.ts";
-import { failingAs, UsageError } from "../platform/errors.ts";
+import { failingAs, quietly, UsageError } from "../platform/errors.ts";
 import { didYouMean } from "../platform/prose.ts";
 import { MIB, namesIn, readTextIfPresent } from "../platform/read.ts";
 
@@ -27,6 +27,9 @@ export interface Home {
   /** The administrator's settings folder. */
   readonly managed: string;
 }
+
+/** The home folder of an account that has none, as Debian spells it. Reading there finds nothing, and writing fails. */
+export const NO_HOME = "/nonexistent";
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
@@ -60,7 +63,7 @@ export function lockFolder(home: Home): string {
 /** The account's home folder. It is seldom needed, so node:os is not loaded at start-up. */
 function accountHome(): string {
   const os: typeof import("node:os") = require("node:os");
-  return os.homedir();
+  return quietly(() => os.homedir()) || NO_HOME;
 }
 
 function defaultRoot(env: Env, user: string): string {

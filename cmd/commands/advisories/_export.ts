@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { sourceLine } from "../../../lib/doctor/report/sources.ts";
-import { writeAtomically } from "../../../lib/platform/atomic.ts";
-import { UsageError } from "../../../lib/platform/errors.ts";
+import { Failure, failingAs, UsageError } from "../../../lib/platform/errors.ts";
+import { saveOutput } from "../../../lib/platform/output-file.ts";
 import { byteSize } from "../../../lib/platform/prose.ts";
 import { printable, printableJson } from "../../../lib/platform/terminal.ts";
 import { exportSnapshot } from "../../../lib/supplychain/feed/export.ts";
 import { type Command, defineCommand, EXIT, JSON_FLAG } from "../../cli/command.ts";
-import { print } from "../../cli/output.ts";
+import { isStdout, print, STDOUT, writeAll } from "../../cli/output.ts";
 import { sourcesFor } from "../../cli/sources.ts";
 
 export const exportCommand: Command = defineCommand({
@@ -17,8 +17,9 @@ export const exportCommand: Command = defineCommand({
     if (!output || output === "-") throw new UsageError("name the file to write with -o FILE");
     const sources = await sourcesFor(context);
     const snapshot = exportSnapshot(sources, context.now);
+    if (isStdout(output)) return writeAll(STDOUT, snapshot) ? EXIT.ok : EXIT.failed;
     const path = resolve(context.cwd, output);
-    writeAtomically(path, snapshot, 0o644);
+    failingAs(Failure, `could not write ${path}`, () => saveOutput(path, snapshot, 0o644));
     const held = sources.ages.filter(({ name }) => name !== "catalog");
     const lines = held.map((age) => `\n  ${sourceLine(age, context.now)}`);
     print(
