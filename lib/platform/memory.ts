@@ -6,9 +6,23 @@ const OWN_BYTES = 32 * 2 ** 20;
 
 /** The most memory that this process can have: the machine's, its container's, or what `ulimit` allows. */
 export function memoryLimit(): number {
-  const limits = quietly(() => readFileSync("/proc/self/limits", "latin1")) ?? "";
-  const set = [...limits.matchAll(/^Max (?:data size|address space) +(\d+)/gm)].map(([, bytes]) => Number(bytes));
-  return Math.min(process.constrainedMemory() || Infinity, ...set);
+  const limits = textOf("/proc/self/limits").matchAll(/^Max (?:data size|address space) +(\d+)/gm);
+  const os: typeof import("node:os") = require("node:os");
+  return Math.min(os.totalmem(), ...groupLimits(), ...limits.map(([, bytes]) => Number(bytes)));
+}
+
+/** The hard limits of this process's control group. `process.constrainedMemory` would count a mere reservation too. */
+function groupLimits(): number[] {
+  const own = textOf("/proc/self/cgroup").matchAll(/^\d+:(?:memory)?:(.*)$/gm);
+  // A container sees its own group as the root.
+  return ["", ...own.map(([, path]) => path)]
+    .flatMap((path) => [`/sys/fs/cgroup${path}/memory.max`, `/sys/fs/cgroup/memory${path}/memory.limit_in_bytes`])
+    .map((file) => Number(textOf(file)))
+    .filter((bytes) => bytes > 0);
+}
+
+function textOf(path: string): string {
+  return quietly(() => readFileSync(path, "latin1")) ?? "";
 }
 
 /** Throws a FormatError if work that takes this much memory cannot fit. Running out would end hermes without a word. */

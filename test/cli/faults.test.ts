@@ -114,6 +114,24 @@ test.skipIf(process.platform !== "linux")("a lockfile that cannot fit in memory 
   expect(heard("claude", hook).reason).toContain("MiB of memory");
 });
 
+testWith(["bwrap"], "a hook refuses before it reaches its container's memory limit", async () => {
+  // The limit is only shown to hermes; nothing enforces it.
+  const machine = new Machine({ "~/cgroup/memory.max": "200000000\n" });
+  const jail = [
+    ...tool("bwrap"),
+    "--unshare-all",
+    "--dev-bind",
+    "/",
+    "/",
+    "--ro-bind",
+    machine.path("~/cgroup"),
+    "/sys/fs/cgroup",
+  ];
+  const stdin = `{"ballast":[${'{"a":[]},'.repeat(6_000_000)}1],${callOf(machine, "claude", "ls").slice(1)}`;
+  const run = await machine.run([...jail, HERMES, "hook", "run", "claude"], { stdin });
+  expect(heard("claude", run).reason).toContain("more memory than there is");
+});
+
 describe("two homes", () => {
   const inTurn = (machine: Machine, index: number) => ({ env: { HERMES_HOME: machine.path(`~/home-${index % 2}`) } });
   const indexes = Array.from({ length: 30 }, (_, index) => index);

@@ -8,6 +8,7 @@ import type { PathGuard } from "../../guards/path/guard.ts";
 import type { UrlGuard } from "../../guards/url/guard.ts";
 import { hostOf, isLocalName } from "../../guards/url/host.ts";
 import { type Finding, verdictOf } from "../../guards/verdict.ts";
+import { noteEffort } from "../../platform/effort.ts";
 import type { Invocation } from "../../shell/types.ts";
 import type { Vetter } from "../../supplychain/vet.ts";
 import type { Action } from "./tools.ts";
@@ -36,10 +37,13 @@ interface Judgement {
  * development server, and its `path` may be an API's.
  */
 const CERTAIN_PATH_OR_URL = /^(?:path\.(?:credentials|hermes-secrets|denied)|url\.(?:metadata|blocklist))$/;
+/** How much dearer a character of a command or a path is to judge than a byte of a file is to parse. */
+const COST_PER_CHARACTER = 24;
 const NOT_SHELL_TEXT = /^text\./;
 
 /** Puts each action before its guard. With approvals off nothing asks, and what is refused stays so. */
 export async function judgeActions(actions: readonly Action[], guards: Guards): Promise<Judgement> {
+  noteEffort(JSON.stringify(actions).length * COST_PER_CHARACTER);
   const { isOff } = await guards.policyIn(guards.cwd);
   const judgements: Judgement[] = [];
   for (const action of actions) judgements.push(await judgeAction(action, guards));

@@ -8,15 +8,13 @@ import { decodeText, MIB } from "../../platform/read.ts";
 
 /** The size limit, which is high because a payload may carry a whole file. */
 const MAX_BYTES = 64 * MIB;
-/** How much dearer a byte of a command is to judge than a byte of a file is to parse. */
-const COST_PER_BYTE = 24;
 
 /** Reads and parses the payload. Throws a FormatError if stdin does not hold one JSON value. */
 export async function readPayload(): Promise<unknown> {
   // Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start.
   const fd = quietly(() => openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY));
   const bytes = fd === undefined ? Buffer.from(await Bun.stdin.slice(0, MAX_BYTES + 1).arrayBuffer()) : await drain(fd);
-  noteEffort(bytes.length * COST_PER_BYTE);
+  noteEffort(bytes.length);
   try {
     if (bytes.length === 0) throw new FormatError("empty");
     if (bytes.length > MAX_BYTES) throw new FormatError(`larger than ${MAX_BYTES / MIB} MiB`);
