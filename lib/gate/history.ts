@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { jsonAs, valueAt } from "../platform/data.ts";
+import { openDatabase } from "../platform/database.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import type { AuditEntry } from "./audit.ts";
 
@@ -22,10 +23,9 @@ const DID_NOT_RUN =
   /BLOCKED \(hardline\)|BLOCKED by user deny rule|BLOCKED: (?:User denied|Action |Command flagged as dangerous|approval required|Failed to send approval request)|The user has NOT consented|Asking the user for approval|approval_required/;
 
 /** The terminal commands in Hermes Agent's session database that it went on to run. */
-export async function ranInAgent(path: string, since: Date): Promise<string[]> {
-  const { Database } = await import("bun:sqlite");
+export function ranInAgent(path: string, since: Date): string[] {
   try {
-    using database = new Database(path, { readonly: true });
+    using database = openDatabase(path, "read");
     const rows = (columns: string, role: string): Iterable<unknown> =>
       database
         .query(`SELECT ${columns} FROM messages WHERE role = ? AND timestamp >= ?`)

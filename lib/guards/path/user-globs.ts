@@ -1,11 +1,19 @@
 import { expandTilde } from "../../config/home.ts";
+import { readingsOf } from "../../config/typography.ts";
+import { noteEffort } from "../../platform/effort.ts";
 import { folded, type Places } from "./places.ts";
 
 /** Finds the first of the user's globs that covers a folded path. A relative glob applies in any folder. */
 export function userGlobMatcher(globs: readonly string[], places: Places): (path: string) => string | undefined {
   const matchers = globs
     .filter((glob) => glob.trim() !== "")
-    .map((glob) => ({ glob, tests: formsOf(glob, places).map(folded).flatMap(testsFor) }));
+    .map((glob) => ({
+      glob,
+      tests: readingsOf(glob)
+        .flatMap((reading) => formsOf(reading, places))
+        .map(folded)
+        .flatMap(testsFor),
+    }));
   return (path) => matchers.find(({ tests }) => tests.some((matches) => matches(path)))?.glob;
 }
 
@@ -20,6 +28,7 @@ function testsFor(form: string): ((path: string) => boolean)[] {
   const plain = [...readings].flatMap(withTree).map((pattern) => new Bun.Glob(pattern));
   const tests = plain.map((glob) => (path: string) => glob.match(path));
   if (!EXTENDED.test(form)) return tests;
+  noteEffort();
   // Most people have no such glob, and should not wait for the library.
   const picomatch: typeof import("picomatch") = require("picomatch");
   // Without `posix`, [!a] would match "!" and "a".

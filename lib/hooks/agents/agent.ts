@@ -6,7 +6,7 @@ import type { Action, ToolReader } from "./tools.ts";
 
 /** How long hermes may judge before it refuses the call, since most agents go ahead once a hook times out. */
 export const DEADLINE_SECONDS = 8;
-/** The timeout that an agent is given. It leaves room for work that a timer cannot interrupt. */
+/** The timeout that an agent is given. It leaves room for a slow start on a busy machine. */
 export const TIMEOUT_SECONDS = 30;
 
 /** A tool call, out of its agent's envelope. */
@@ -61,6 +61,10 @@ interface SettingsLayout {
   readonly commandKey: string;
   /** The rest of an entry, such as the option that makes a crash a refusal. */
   readonly options: Table;
+  /** Whether the agent goes ahead after some failures of a hook, whatever the options, so that a shell has to refuse. */
+  readonly failsOpen?: boolean;
+  /** Whether the agent silently skips a hook whose command has changed, so that a working one is best left as it is. */
+  readonly skipsIfChanged?: boolean;
   readonly timeout: { readonly key: string; readonly perSecond: number };
   /** Top-level keys that the file must have. */
   readonly header?: Table;

@@ -1,7 +1,8 @@
-// Reads a payload from stdin without ever blocking, so that the deadline can pass while stdin stays open.
+// Reads a payload from stdin without ever blocking, so that the watchdog can start while stdin stays open.
 
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { parseJson } from "../../platform/data.ts";
+import { noteEffort } from "../../platform/effort.ts";
 import { causeOf, errorCode, FormatError, quietly } from "../../platform/errors.ts";
 import { decodeText, MIB } from "../../platform/read.ts";
 
@@ -13,6 +14,7 @@ export async function readPayload(): Promise<unknown> {
   // Linux can reopen a pipe or a file, though no socket. That saves the thread that Bun's reader would start.
   const fd = quietly(() => openSync("/proc/self/fd/0", constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY));
   const bytes = fd === undefined ? Buffer.from(await Bun.stdin.slice(0, MAX_BYTES + 1).arrayBuffer()) : await drain(fd);
+  noteEffort(bytes.length);
   try {
     if (bytes.length === 0) throw new FormatError("empty");
     if (bytes.length > MAX_BYTES) throw new FormatError(`larger than ${MAX_BYTES / MIB} MiB`);
