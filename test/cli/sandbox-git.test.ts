@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, realpathSync, rmSync } from "node:f
 import { dirname } from "node:path";
 import { Machine } from "../support/machine.ts";
 import { inSandbox, PRIVATE_KEY, succeeding } from "../support/sandbox.ts";
-import { testWith, tool } from "../support/tools.ts";
+import { nativePnpm, testWith, tool } from "../support/tools.ts";
 
 const sandboxed = (title: string, body: () => unknown) => testWith(["bwrap", "git"], title, body);
 const IDENTITY = "[user]\nname = Test\nemail = test@example.com\n";
@@ -329,7 +329,9 @@ describe("a workspace", () => {
       const machine = await repository(
         app({ dependencies: { "made-up-lib": name === "yarn" ? "1.0.0" : "workspace:*" } }),
       );
-      const argv = tool(name).map((word) => (word.startsWith("/") ? realpathSync(word) : word));
+      const argv = (name === "pnpm" ? nativePnpm() : tool(name)).map((word) =>
+        word.startsWith("/") ? realpathSync(word) : word,
+      );
       machine.write({ [`~/bin/${name}`]: `#!/bin/sh\nexec ${argv.join(" ")} "$@"\n` });
       chmodSync(machine.path(`~/bin/${name}`), 0o755);
       const env = { PATH: `${machine.path("~/bin")}:${machine.env.PATH}` };

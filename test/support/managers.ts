@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { Machine } from "./machine.ts";
 import { pythonModule } from "./packages.ts";
 import type { Registry } from "./registry.ts";
-import { nodeTool, tool } from "./tools.ts";
+import { nativePnpm, tool } from "./tools.ts";
 
 interface Options {
   /** The default is the one that the registry wants, and "" sends none. */
@@ -150,11 +150,7 @@ const ROWS = {
   pnpm: {
     ...PNPM,
     needs: ["pnpm"],
-    // The native program, which an ordinary install of pnpm starts without Node.
-    programs() {
-      const native = nodeTool(`@pnpm/exe.${process.platform}-${process.arch}/pnpm`);
-      return { pnpm: existsSync(native) ? [native] : tool("pnpm") };
-    },
+    programs: () => ({ pnpm: nativePnpm() }),
     configure(site) {
       NODE.configure(site);
       // Its own age rule, a day by default, would hide what a test means hermes to hide.

@@ -52,6 +52,12 @@ export function tool(name: string) {
   return argv;
 }
 
+/** The native program, which an ordinary install of pnpm starts without Node. Its launcher may try to download it. */
+export function nativePnpm() {
+  const native = nodeTool(`@pnpm/exe.${process.platform}-${process.arch}/pnpm`);
+  return existsSync(native) ? [native] : tool("pnpm");
+}
+
 /** A test that needs real programs. Without one it is skipped, saying why; under CI=true it fails. */
 export function testWith(names: string[], title: string, body: () => unknown) {
   const missing = names.filter((name) => !find(name));
