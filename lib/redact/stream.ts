@@ -1,5 +1,6 @@
 import { unfinishedKeyAt } from "./private-keys.ts";
-import { masked, redact, scanText } from "./redact.ts";
+import { redact } from "./redact.ts";
+import { masked, scanText } from "./scan.ts";
 
 /** The most of one line that is held back. A longer line is passed on in parts. */
 const MAX_HELD = 256 * 1024;

@@ -118,7 +118,7 @@ export class AdvisorySources {
     const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
 
     const recordsNaming = (subject: Package): SourcedRecord[] => {
-      if (!hasRecords || subject.origin !== "registry") return [];
+      if (subject.origin !== "registry") return [];
       const key = nameKey(subject);
       const local = [
         ...(this.#teamByName.get(key) ?? []).map((record) => ({ record, source: "team" })),
@@ -136,8 +136,9 @@ export class AdvisorySources {
       ];
     };
     const advisoriesFor = (subject: Package): Advisory[] => {
-      const sourced = recordsNaming(subject).filter(countsAsMalware);
       const incidents = this.catalog.advisoriesFor(subject);
+      if (!hasRecords) return incidents;
+      const sourced = recordsNaming(subject).filter(countsAsMalware);
       return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };
     const hasUncounted = this.teamRecords.some((record) => !countsAsMalware({ record, source: "team" }));

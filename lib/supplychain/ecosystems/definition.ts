@@ -34,8 +34,8 @@ export interface EcosystemDefinition {
   readonly formats: readonly Format[];
   /** What reports call a folder of its installed packages, if hermes reads those. */
   readonly installedFormat?: string;
-  /** Its package managers, by program. Each is also named in installs/programs.ts. */
-  readonly managers: Readonly<Record<string, Manager>>;
+  /** Its package managers, by program. Each is also named in installs/programs.ts. They are loaded late, since a scan needs none. */
+  readonly managers: () => Readonly<Record<string, Manager>>;
 }
 
 export const unchanged = (text: string): string => text;

@@ -6,7 +6,7 @@ import { isUnresolved } from "./specs.ts";
 import type { Install, Manager, ManagerName, RequestedPackage, Spec } from "./types.ts";
 
 const MANAGERS: ReadonlyMap<string, Manager> = new Map(
-  Object.values(DEFINITIONS).flatMap(({ managers }) => Object.entries(managers)),
+  Object.values(DEFINITIONS).flatMap(({ managers }) => Object.entries(managers())),
 );
 
 /** What one call would install, as far as its arguments say. */

@@ -24,7 +24,7 @@ const ECOSYSTEM_CALLED: ReadonlyMap<string, Ecosystem> = new Map(
   ECOSYSTEMS.flatMap((ecosystem) => {
     const { purl, managers } = DEFINITIONS[ecosystem];
     const nicknames = purl.types.flatMap((type) => NICKNAMES[type]?.split(" ") ?? []);
-    return [ecosystem, ...purl.types, ...Object.keys(managers), ...nicknames].map((word) => [
+    return [ecosystem, ...purl.types, ...Object.keys(managers()), ...nicknames].map((word) => [
       squeezed(word),
       ecosystem,
     ]);

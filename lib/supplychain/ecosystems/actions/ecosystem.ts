@@ -41,5 +41,5 @@ export const GITHUB_ACTIONS: EcosystemDefinition = {
   isAskedByName: true,
   purl: { types: ["github", "githubactions"], pathOf: lowerCase, nameOf: unchanged },
   formats: [workflow, action],
-  managers: {},
+  managers: () => ({}),
 };

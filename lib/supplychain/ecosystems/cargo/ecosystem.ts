@@ -3,7 +3,6 @@ import { foldedName, unchanged } from "../definition.ts";
 import { canonicalSemver, exactVersion, SEMVER } from "../semver.ts";
 import { cargoLock } from "./cargo-lock.ts";
 import { cargoToml } from "./cargo-toml.ts";
-import { CARGO_MANAGERS } from "./managers.ts";
 
 export const CRATES_IO: EcosystemDefinition = {
   canonicalName: foldedName,
@@ -13,5 +12,5 @@ export const CRATES_IO: EcosystemDefinition = {
   osvNames: (name) => [name],
   purl: { types: ["cargo"], pathOf: unchanged, nameOf: unchanged },
   formats: [cargoLock, cargoToml],
-  managers: CARGO_MANAGERS,
+  managers: () => (require("./managers.ts") as typeof import("./managers.ts")).CARGO_MANAGERS,
 };

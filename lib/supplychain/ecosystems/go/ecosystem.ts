@@ -11,5 +11,5 @@ export const GO: EcosystemDefinition = {
   osvNames: (name) => [name],
   purl: { types: ["golang"], pathOf: unchanged, nameOf: unchanged },
   formats: [goMod],
-  managers: {},
+  managers: () => ({}),
 };

@@ -20,5 +20,5 @@ export const MAVEN: EcosystemDefinition = {
     nameOf: (path) => path.replace("/", ":"),
   },
   formats: [pomXml, mavenExtensions, gradleLockfile, gradleVerification, gradleCatalog],
-  managers: {},
+  managers: () => ({}),
 };

@@ -9,7 +9,6 @@ import { packageLock } from "./formats/package-lock.ts";
 import { pnpmLock } from "./formats/pnpm-lock.ts";
 import { pnpmWorkspace } from "./formats/pnpm-workspace.ts";
 import { yarnLock } from "./formats/yarn-lock.ts";
-import { NPM_MANAGERS } from "./managers.ts";
 
 export const NPM: EcosystemDefinition = {
   canonicalName: unchanged,
@@ -20,5 +19,5 @@ export const NPM: EcosystemDefinition = {
   purl: { types: ["npm"], pathOf: unchanged, nameOf: unchanged },
   formats: [packageLock, yarnLock, pnpmLock, bunLock, denoLock, packageJson, pnpmWorkspace, denoJson],
   installedFormat: "node_modules",
-  managers: NPM_MANAGERS,
+  managers: () => (require("./managers.ts") as typeof import("./managers.ts")).NPM_MANAGERS,
 };

@@ -26,7 +26,7 @@ export function lockedPackages(
 }
 
 /** Whether an address is the registry's usual one for this release, told without a regular expression. */
-function isPlainTarball(address: string, name: string, version: string): boolean {
+export function isPlainTarball(address: string, name: string, version: string): boolean {
   const tail = `/${name}/-/${name.slice(name.indexOf("/") + 1)}-${version}.tgz`;
   if (!address.startsWith("http") || !address.endsWith(tail)) return false;
   return !address.includes("#") && !address.includes("?") && !address.slice(0, -tail.length).includes("/@");

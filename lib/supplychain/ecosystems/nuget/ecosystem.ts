@@ -16,5 +16,5 @@ export const NUGET: EcosystemDefinition = {
   isAskedByName: true,
   purl: { types: ["nuget"], pathOf: unchanged, nameOf: unchanged },
   formats: [nugetLock, packagesConfig, msbuildProject],
-  managers: {},
+  managers: () => ({}),
 };

@@ -35,5 +35,5 @@ export const PACKAGIST: EcosystemDefinition = {
   osvNames: (name) => [name, lowerCase(name)],
   purl: { types: ["composer"], pathOf: lowerCase, nameOf: unchanged },
   formats: [composerLock, composerJson],
-  managers: {},
+  managers: () => ({}),
 };

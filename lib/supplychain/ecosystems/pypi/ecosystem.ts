@@ -14,7 +14,6 @@ import { pythonScript } from "./formats/script.ts";
 import { setupCfg } from "./formats/setup-cfg.ts";
 import { setupPy } from "./formats/setup-py.ts";
 import { uvLock } from "./formats/uv-lock.ts";
-import { PYTHON_MANAGERS } from "./managers.ts";
 
 const PEP_440: VersionOrder = {
   read: (version) => (validPep440(version) ? version : leadingNumbers(version))?.replace(/\+.*/, ""),
@@ -54,5 +53,5 @@ export const PYPI: EcosystemDefinition = {
     pythonScript,
   ],
   installedFormat: "site-packages",
-  managers: PYTHON_MANAGERS,
+  managers: () => (require("./managers.ts") as typeof import("./managers.ts")).PYTHON_MANAGERS,
 };

@@ -2,7 +2,6 @@ import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { leadingNumbers, unchanged } from "../definition.ts";
 import { gemfile } from "./gemfile.ts";
 import { gemfileLock } from "./gemfile-lock.ts";
-import { RUBY_MANAGERS } from "./managers.ts";
 
 const GEM_ORDER: VersionOrder = {
   read: (version) => (/^\d+(?:\.[\dA-Za-z]+)*$/.test(version) ? version : leadingNumbers(version)),
@@ -20,5 +19,5 @@ export const RUBYGEMS: EcosystemDefinition = {
   osvNames: (name) => [name],
   purl: { types: ["gem"], pathOf: unchanged, nameOf: unchanged },
   formats: [gemfileLock, gemfile],
-  managers: RUBY_MANAGERS,
+  managers: () => (require("./managers.ts") as typeof import("./managers.ts")).RUBY_MANAGERS,
 };

@@ -27,5 +27,5 @@ export const VSCODE: EcosystemDefinition = {
   },
   formats: [installedExtension],
   installedFormat: "extensions",
-  managers: {},
+  managers: () => ({}),
 };

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as v from "valibot";
-import { check, checkRows, parseJson, type Table, TableSchema } from "../../../../platform/data.ts";
+import { check, checkRows, isTable, parseJson, type Table, TableSchema } from "../../../../platform/data.ts";
 import { FormatError } from "../../../../platform/errors.ts";
 import { lazy } from "../../../../platform/lazy.ts";
 import { jsonLines, jsonPath, memberLines } from "../../../inventory/lines.ts";
@@ -9,7 +9,7 @@ import { refuseNewerFormat } from "../../../inventory/soundness.ts";
 import type { Entry, Format, Graph, Listing } from "../../../inventory/types.ts";
 import type { Origin } from "../../../package.ts";
 import { DependencyTable, declaredBy } from "../fields.ts";
-import { lockedPackages } from "../locked.ts";
+import { isPlainTarball, lockedPackages } from "../locked.ts";
 import { npmPackage, originOf, requestedPackage } from "../spec.ts";
 
 const Lockfile = v.object({
@@ -54,19 +54,26 @@ export const packageLock: Format = {
 
 /** Reads versions 2 and 3: a flat table keyed by install folder. */
 function readFolders(table: Table, text: string): Listing {
-  const rows = checkRows(Folder, table);
   const rangedNames = lazy(() => namesRequestedByRange(table));
-  const linkTargets = lazy(() => new Set(rows.flatMap(([, folder]) => (folder.link ? [folder.resolved] : []))));
+  const linkTargets = lazy(
+    () => new Set(Object.values(table).flatMap((row) => (isTable(row) && row.link ? [row.resolved] : []))),
+  );
   const entries: Entry[] = [];
-  for (const [key, folder] of rows) {
+  for (const key of Object.keys(table)) {
     const at = key.lastIndexOf(MODULES);
+    const installedAs = key.slice(at + MODULES.length);
+    const usual = at < 0 ? undefined : usualVersion(table[key], installedAs);
+    if (usual) {
+      entries.push({ ecosystem: "npm", name: installedAs, version: usual, origin: "registry", key });
+      continue;
+    }
+    const folder = check(Folder, table[key], key);
     if (at < 0) {
       // Not the project itself, nor a workspace member that a link already stands for.
       if (key === "" || linkTargets().has(key)) continue;
       entries.push({ ...npmPackage(folder.name ?? basename(key), folder.version, "local"), key });
       continue;
     }
-    const installedAs = key.slice(at + MODULES.length);
     const name = folder.name ?? installedAs;
     const address = folder.resolved || undefined;
     if (folder.link) {
@@ -84,6 +91,14 @@ function readFolders(table: Table, text: string): Listing {
     lines: () => memberLines(text, Object.keys(table)),
     graph: () => folderGraph(table),
   };
+}
+
+/** The version of a row that is just a registry's release under its own name. Nearly all are, and skip the slower schema. */
+function usualVersion(row: unknown, name: string): string | undefined {
+  if (!isTable(row) || row.name !== undefined || row.link !== undefined) return undefined;
+  const { version, resolved } = row;
+  if (typeof version !== "string" || typeof resolved !== "string") return undefined;
+  return isPlainTarball(resolved, name, version) ? version : undefined;
 }
 
 function namesRequestedByRange(table: Table): Set<string> {
