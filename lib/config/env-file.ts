@@ -1,15 +1,16 @@
-import { parseEnv } from "node:util";
 import type { Env } from "../platform/env.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
+import { assignmentsIn } from "./dotenv.ts";
 import type { WrittenValue } from "./written.ts";
 
 /** The variables of a `.env`, the empty ones too; undefined if there is no such file. */
 export function readEnvFile(path: string, env: Env, profile?: string): WrittenValue<string>[] | undefined {
   const text = readTextIfPresent(path, MIB);
   if (text === undefined) return undefined;
-  const own = parseEnv(text);
-  const known = new Map([...Object.entries(env), ...Object.entries(own)]);
-  return Object.entries(own).map(([name, written = ""]) => {
+  // The last assignment of a name is the one that counts.
+  const own = [...new Map(assignmentsIn(text).map((each) => [each.name, each])).values()];
+  const known = new Map([...Object.entries(env), ...own.map(({ name, value }) => [name, value] as const)]);
+  return own.map(({ name, value: written, index }) => {
     // Hermes Agent's loader fills in `${NAME}` and `${NAME:-default}`. An unknown one stays, as its service may set it.
     const value = written
       .replace(
@@ -18,12 +19,6 @@ export function readEnvFile(path: string, env: Env, profile?: string): WrittenVa
           (other === name ? env[other] : known.get(other)) ?? fallback ?? whole,
       )
       .trim();
-    return { name, value, path, profile, line: async () => lineOf(name, text) };
+    return { name, value, path, profile, line: async () => text.slice(0, index).split("\n").length };
   });
-}
-
-/** The line of a variable's last assignment, which is the one that counts. */
-function lineOf(name: string, text: string): number {
-  const assigns = (line: string): boolean => /^\s*(?:export\s+)?([^\s=]+)\s*=/.exec(line)?.[1] === name;
-  return Math.max(0, text.split("\n").findLastIndex(assigns)) + 1;
 }
