@@ -278,6 +278,11 @@ setup(name="unlisted", install_requires=BASE + (["e"] if os.name == "nt" else []
     ],
   ],
   [
+    "plugin.yaml",
+    'name: p\npip_dependencies:\n  - a==1.0\n  # - b==1\n  - "c>=2"\npython_dependencies: [d==4.0]\n',
+    ["a 1.0 registry 3", "c null registry 5", "d 4.0 registry 6"],
+  ],
+  [
     "setup.cfg",
     '[options]\npython_requires = >=3.9\ninstall_requires =\n  a==1.0 ; python_version<"4"\n  # b==1\n\n  c\n[options.extras_require]\nx = d==4.0; e\n',
     ["a 1.0 registry 4", "c null registry 7", "d 4.0 registry 9", "e null registry 9"],

@@ -2,6 +2,7 @@ import { compare as comparePep440, parse as parsePep440, valid as validPep440 } 
 import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { foldedName, leadingNumbers, unchanged } from "../definition.ts";
 import { condaEnvironment, condaLock } from "./formats/conda.ts";
+import { hermesPlugin } from "./formats/hermes-plugin.ts";
 import { pdmLock } from "./formats/pdm-lock.ts";
 import { pipfile } from "./formats/pipfile.ts";
 import { pipfileLock } from "./formats/pipfile-lock.ts";
@@ -52,6 +53,7 @@ export const PYPI: EcosystemDefinition = {
     setupPy,
     setupCfg,
     pythonScript,
+    hermesPlugin,
   ],
   installedFormat: "site-packages",
   managers: PYTHON_MANAGERS,
