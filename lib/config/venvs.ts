@@ -38,6 +38,8 @@ export function findVenvs(home: Home, env: Env, cwd: string): Venvs {
     ...agentCheckouts(home, env).flatMap((checkout) => [join(checkout, "venv"), join(checkout, ".venv")]),
     env.HERMES_LAZY_INSTALL_TARGET,
     "/opt/data/lazy-packages",
+    // The same folder, as the container's host sees it.
+    join(home.root, "lazy-packages"),
   ];
   const absolute = folders.flatMap((folder) => (folder ? [resolve(cwd, folder)] : []));
   return { folders: [...new Set(absolute)], problems: recorded.problems };
