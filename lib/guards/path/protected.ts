@@ -180,6 +180,9 @@ export const PATH_RULES: readonly PathRule[] = [
         "shims",
         "shell",
         "setup.json",
+        // A mapping there makes a stranger's WhatsApp id another name for an admitted user.
+        "whatsapp/session",
+        "platforms/whatsapp/session",
       ].map((name) => `$H/${name}`),
       ".hermes.yaml",
       ".git/hooks",
