@@ -3,6 +3,7 @@ import { type Invocation, UNKNOWN, type Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
 import { folded } from "../../path/places.ts";
 import { transferOf } from "../_files.ts";
+import { requestOf } from "../_requests.ts";
 import { approvesItself, ownCommand } from "../_self-approval.ts";
 import { type RuleContext, textsOf } from "../context.ts";
 import type { CheckResult, Family, RuleCheck } from "../family.ts";
@@ -124,6 +125,7 @@ function judgeHermes(words: Invocation["argv"], call: Invocation, context: RuleC
   if (command === "pairing" && action.includes(UNKNOWN)) return RULES.pairing;
   if (command.includes(UNKNOWN) && action === "approve") return RULES.pairing;
   if (command === "update") return !options.has("check") && endsGateway(RULES.update, call, context);
+  if (/^gateway (?:run)?$/.test(both) && exportsGatewaySwitch(context)) return RULES.pairing;
   if (both === "gateway run") return call.isBackground && RULES.detached;
   if (/^config (?:set|unset|edit)$/.test(both))
     return (action === "edit" || !COSMETIC_SETTING.test(setting)) && keyed(RULES.policy, "config set");
@@ -214,9 +216,24 @@ const fillsHome: RuleCheck = (call, context) => {
 const changesPairing = ownCommand("pairing", "approve|revoke|clear-pending");
 const setsConfig = ownCommand("config", "set|unset");
 
+const GATEWAY_SWITCH = /_ALLOW(?:_ALL_USERS|_BOTS|ED_(?:USERS|CHATS|ROLES))\b/;
+
 /** Whether a call sets a variable that says whom the gateway admits. Other programs have a `config set`, but no such key. */
 function setsGatewaySwitch(call: Invocation, context: RuleContext): boolean {
-  return setsConfig(call, context) && /_ALLOW(?:_ALL_USERS|_BOTS|ED_(?:USERS|CHATS|ROLES))\b/.test(call.args.join(" "));
+  return setsConfig(call, context) && GATEWAY_SWITCH.test(call.args.join(" "));
+}
+
+function exportsGatewaySwitch({ analysis }: RuleContext): boolean {
+  return analysis.invocations.some(({ env }) => env.keys().some((name) => GATEWAY_SWITCH.test(name)));
+}
+
+/** Whether a call does the work of `pairing` through Hermes Agent's dashboard, or through its own Python class. */
+function pairsIndirectly(call: Invocation): boolean {
+  const code = call.code?.from === "file" ? "" : (call.code?.text ?? "");
+  return (
+    (/\bgateway\.pairing\b/.test(code) && /\.(?:approve_code|_approve_user|revoke|clear_pending)\(/.test(code)) ||
+    (requestOf(call)?.urls ?? []).some(({ text }) => /\/api\/pairing\/(?:approve|revoke|clear-pending)\b/.test(text))
+  );
 }
 
 /** Whether a call replaces, fills or takes away the folder that holds the pairing store. */
@@ -259,7 +276,7 @@ const everyCall: RuleCheck = (call, context) => [
   },
   context.writesOf(call).some(({ target }) => context.isInAgent(pathOf(target.text, call.cwd))) && RULES.install,
   approvesItself(call, context) && RULES.selfApproval,
-  (changesPairing(call, context) || changesStoreParent(call, context)) && RULES.pairing,
+  (changesPairing(call, context) || pairsIndirectly(call) || changesStoreParent(call, context)) && RULES.pairing,
   setsGatewaySwitch(call, context) && keyed(RULES.policy, "config set"),
   context.writesOf(call).some(({ target }) => target.feeds.some(findsHermes)) && RULES.policy,
 ];
