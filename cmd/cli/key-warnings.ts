@@ -1,5 +1,6 @@
 // What a key that hermes does not read may be: Hermes Agent's, a variable, or a mistake.
 import { AGENT_KEYS, SETTINGS } from "../../lib/config/schema.ts";
+import { isTable } from "../../lib/platform/data.ts";
 import { didYouMean } from "../../lib/platform/prose.ts";
 import { secretKindOf } from "../../lib/redact/names.ts";
 
@@ -11,17 +12,28 @@ export function warningsOn(key: string, value: unknown, envFile: string): string
   const move = `Put ${key.toUpperCase()} in ${envFile}, and run: hermes config unset ${key}`;
   if (GATEWAY_SWITCH.test(key) && isVariable)
     return [`${key} belongs in .env. The gateway obeys it in config.yaml too, so it changes who is admitted. ${move}`];
-  if (/^\w+$/.test(key) && /^(?:token|password)$/.test(secretKindOf(key) ?? ""))
+  if (/^\w+$/.test(key) && namesSecret(key))
     return [`${key} is a secret, and belongs in .env: agents may read config.yaml. ${move}`];
   if (isVariable || GATEWAY_SWITCH.test(key))
     return [`${key} names an environment variable, and belongs in .env. ${move}`];
-  return keysIn(key, value).flatMap((each) => mistakeIn(each) ?? []);
+  return leavesOf(key, value).flatMap(([name, each]) => secretIn(name, each, envFile) ?? mistakeIn(name) ?? []);
 }
 
-/** A key, or the keys below it if its value is a mapping. */
-function keysIn(key: string, value: unknown): string[] {
-  const inner = value && typeof value === "object" && !Array.isArray(value) ? Object.entries(value) : [];
-  return inner.length > 0 ? inner.flatMap(([name, each]) => keysIn(`${key}.${name}`, each)) : [key];
+/** A key and its value, or those below it if the value is a mapping. */
+function leavesOf(key: string, value: unknown): [string, unknown][] {
+  const inner = isTable(value) ? Object.entries(value) : [];
+  return inner.length > 0 ? inner.flatMap(([name, each]) => leavesOf(`${key}.${name}`, each)) : [[key, value]];
+}
+
+function namesSecret(name: string): boolean {
+  return /^(?:token|password)$/.test(secretKindOf(name) ?? "");
+}
+
+/** Warns of a secret below a section, such as `model.api_key`. That key has to stay, so it should refer to a variable. */
+function secretIn(key: string, value: unknown, envFile: string): string | undefined {
+  const isSpelledOut = typeof value === "string" && !/^$|\$\{\w+\}/.test(value);
+  if (!isSpelledOut || !namesSecret(key.slice(key.lastIndexOf(".") + 1))) return undefined;
+  return `${key} is a secret, and belongs in .env: agents may read config.yaml. Put it in ${envFile} under some NAME, and run: hermes config set ${key} '\${NAME}'`;
 }
 
 function mistakeIn(key: string): string | undefined {

@@ -193,6 +193,7 @@ describe("set warns, and stores all the same", () => {
   test.each([
     ["OPENROUTER_API_KEY", /is a secret, and belongs in \.env/],
     ["telegram_bot_token", /Put TELEGRAM_BOT_TOKEN in \S+\/\.hermes\/\.env/],
+    ["model.api_key", /is a secret, and belongs in \.env.*set model\.api_key '\$\{NAME\}'/],
     ["GATEWAY_ALLOW_ALL_USERS", /changes who is admitted/],
     ["TELEGRAM_ALLOWED_USERS", /changes who is admitted/],
     ["API_SERVER_HOST", /names an environment variable/],
@@ -213,6 +214,6 @@ describe("set warns, and stores all the same", () => {
     const keys =
       "toolsets max_tokens model.api_key approvals.smart_policy security.approval.transport security.tools.a.url";
     for (const key of keys.split(" "))
-      expect([key, (await machine.hermes(`config set ${key} x`)).stderr]).toEqual([key, ""]);
+      expect([key, (await machine.hermes(`config set ${key} \${X}`)).stderr]).toEqual([key, ""]);
   });
 });
