@@ -7,6 +7,8 @@ const changed = (text, change) => withListChanged(Buffer.from(text, "latin1"), "
 
 test.each([
   ["L=1", "L=1,9"],
+  ["L=ann#1234,2 # mine", "L=ann#1234,2,9 # mine"],
+  ['L=["1"]', undefined],
   ["# caf\xe9\r\nexport L = 1, 2 # mine\r\nM=3\r\n", "# caf\xe9\r\nexport L = 1,2,9 # mine\r\nM=3\r\n"],
   ["\xef\xbb\xbfL='1'\n", "\xef\xbb\xbfL='1,9'\n"],
   ['L=0\n#L=5\nLL=6\nL="1,\n2"\n', 'L=0\n#L=5\nLL=6\nL="1,2,9"\n'],
@@ -19,8 +21,8 @@ test("an emptied list does not uncover an earlier one", () => {
   expect(changed("L=*\nM=1\nL=2\n", () => [])).toBe("M=1\n");
 });
 
-test("a look-alike inside another value is refused", () => {
-  expect(() => changed('L=1\nM="a\nL=2\n"\n', () => [])).toThrow("by hand");
+test("a look-alike inside another value stays", () => {
+  expect(changed('L=1\nM="a\nL=2\n"\n', () => [])).toBe('M="a\nL=2\n"\n');
 });
 
 test("any plain id becomes one entry, and removing it restores the file", () => {

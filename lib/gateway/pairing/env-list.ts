@@ -1,5 +1,4 @@
-import { parseEnv } from "node:util";
-import { FormatError } from "../../platform/errors.ts";
+import { type Assignment, assignmentsIn } from "../../config/dotenv.ts";
 import { decodeText } from "../../platform/read.ts";
 
 /** What an id may hold if it is to stay one entry of one variable. Strangers choose theirs on some platforms. */
@@ -13,26 +12,25 @@ export function withListChanged(file: Buffer, name: string, change: (ids: string
   // Latin-1 carries any byte through. UTF-16 becomes UTF-8, which is what the gateway reads.
   const text = (file.includes(0) ? Buffer.from(decodeText(file)) : file).toString("latin1");
   const [, mark = "", body = ""] = /^(\xEF\xBB\xBF)?(.*)$/s.exec(text) ?? [];
-  const { [name]: value = "", ...others } = parseEnv(body);
-  const before = value
+  const assignments = assignmentsIn(body).filter((each) => each.name === name);
+  const last = assignments.at(-1);
+  // An id after the bracket of a JSON list would spoil it, and shut its users out.
+  if (!last || last.raw.trimStart().startsWith("[")) return undefined;
+  const before = last.raw
     .split(",")
     .map((id) => id.replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, ""))
     .filter(Boolean);
   const after = change(before).join(",");
   if (after === before.join(",")) return undefined;
 
-  const assignment = new RegExp(
-    `^([ \\t]*(?:export[ \\t]+)?${name}[ \\t]*=[ \\t]*)(?:"[^"]*"|'[^']*'|(?:[ \\t]*[^ \\t\\r\\n#])*)(.*(?:\\r?\\n)?)`,
-    "gm",
-  );
-  const last = [...body.matchAll(assignment)].at(-1)?.index;
-  const edited = body.replace(assignment, (whole, head: string, tail: string, index: number) => {
-    if (after === "") return "";
-    const quote = /^["']/.exec(whole.slice(head.length))?.[0] ?? "";
-    return index === last ? head + quote + after + quote + tail : whole;
-  });
-  const { [name]: written = "", ...kept } = parseEnv(edited);
-  if (written !== after || !Bun.deepEquals(kept, others))
-    throw new FormatError(`${name} is written in a way that cannot be edited safely; change it by hand`);
+  const replaced = (whole: string, old: Assignment, next: string): string =>
+    whole.slice(0, old.index) + next + whole.slice(old.index + spelled(old).length);
+  const edited = after
+    ? replaced(body, last, spelled({ ...last, raw: after }))
+    : assignments.reduceRight((rest, each) => replaced(rest, each, ""), body);
   return Buffer.from(mark + edited, "latin1");
+}
+
+function spelled({ head, quote, raw, tail }: Assignment): string {
+  return head + quote + raw + quote + tail;
 }
