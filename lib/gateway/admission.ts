@@ -1,8 +1,10 @@
 import { type WrittenValue, wordOf } from "../config/written.ts";
+import { statOf } from "../platform/paths.ts";
 import { didYouMean } from "../platform/prose.ts";
 import { platformNames } from "./gateway.ts";
 import { type Grant, grantsOf, type Step, WITHOUT_USERS } from "./grants.ts";
 import { type Sender, sameUserAs } from "./identity.ts";
+import { pathIn } from "./pairing/store.ts";
 import { type GatewayFiles, type Platform, platformOf } from "./platform.ts";
 import { REPLIES, type Reception, receptionOn } from "./strangers.ts";
 
@@ -28,17 +30,16 @@ export function admissionOf(sender: Sender, files: GatewayFiles): Admission {
     return { isAdmitted: true, step: "authenticated", reason, otherWays: [], notes: [] };
   }
   const platform = platformOf(sender.platform, files);
-  const isSender = sameUserAs(sender, files.profile.home.profile, files.problems);
-  // A list, unlike pairing, also matches the part of an id before its @.
-  const localPart = sender.id.split("@")[0];
-  const names = ({ ids, step }: Grant): boolean =>
-    ids === "anyone" || ids.some((id) => isSender(id) || (step !== "pairing" && id === localPart));
-  const grants = grantsOf(platform, files).filter((grant) => !["users", "members"].includes(grant.of) || names(grant));
+  const names = namesSender(sender, files);
+  const grants = grantsOf(platform, files).filter(
+    (grant) => !["users", "members"].includes(grant.of) || grant.ids === "anyone" || names(grant),
+  );
   const notes = notesOn(platform, files);
 
   const deciding = grants.find(({ of, shadowedBy }) => of === "users" && !shadowedBy);
   if (deciding) {
     const { step, setting } = deciding;
+    if (step === "pairing") notes.push(...keptByRoot(sender, files));
     return { isAdmitted: true, step, setting, reason: `${reasonFor(deciding)}.`, otherWays: [], notes };
   }
   const reception = receptionOn(platform, files);
@@ -51,6 +52,20 @@ export function admissionOf(sender: Sender, files: GatewayFiles): Admission {
     otherWays: grants.flatMap(otherWayBy),
     notes: [...grants.flatMap(shadowOver), ...notes],
   };
+}
+
+/** Whether someone has listed or paired this very sender. A gateway that is open to all knows nobody. */
+export function isKnown(sender: Sender, files: GatewayFiles): boolean {
+  const names = namesSender(sender, files);
+  return grantsOf(platformOf(sender.platform, files), files).some((grant) => grant.of === "users" && names(grant));
+}
+
+function namesSender(sender: Sender, { profile, problems }: GatewayFiles): (grant: Grant) => boolean {
+  const isSender = sameUserAs(sender, profile.home.profile, problems);
+  // A list, unlike pairing, also matches the part of an id before its @.
+  const localPart = sender.id.split("@")[0];
+  return ({ ids, step }) =>
+    ids !== "anyone" && ids.some((id) => isSender(id) || (step !== "pairing" && id === localPart));
 }
 
 function placed({ name, path, isEnvironment }: WrittenValue): string {
@@ -76,6 +91,14 @@ function otherWayBy({ of, setting }: Grant): string[] {
 function shadowOver(grant: Grant): string[] {
   const { shadowedBy } = grant;
   return shadowedBy ? [`${reasonFor(grant)}, but the gateway ignores it while ${shadowedBy.name} is set.`] : [];
+}
+
+/** Hermes Agent's own `pairing approve`, run by `docker exec`, leaves a file that the container's gateway cannot read. */
+function keptByRoot({ platform }: Sender, { store, profile }: GatewayFiles): string[] {
+  const path = pathIn(store.active, platform, "approved");
+  const [file, owner] = [statOf(path), statOf(profile.home.profile)?.uid];
+  if (file?.uid !== 0 || !owner || file.mode & 0o044) return [];
+  return [`Only root can read ${path}, so a gateway that runs as uid ${owner} ignores it. Change its owner.`];
 }
 
 function notesOn({ name, connection, dmPolicies: [policy] }: Platform, files: GatewayFiles): string[] {

@@ -1,4 +1,5 @@
 import { inShell, type ProfileFiles } from "../config/profile-files.ts";
+import { expandedText } from "../config/tree.ts";
 import { parseSwitch } from "../config/values.ts";
 import type { WrittenValue } from "../config/written.ts";
 
@@ -18,6 +19,19 @@ export function gatewayEnvironment(profile: ProfileFiles, root: ProfileFiles): G
     ...dotEnv,
   ];
   return new Map(weakestFirst.filter(({ name }) => !blanks.has(name)).map((each) => [each.name, each]));
+}
+
+/** The gateway loads `.env` first, so a `${NAME}` in config.yaml may stand for one of its variables. */
+export function withDotEnvFilledIn(profile: ProfileFiles): ProfileFiles {
+  const variables = Object.fromEntries(profile.dotEnv.map(({ name, value }) => [name, value]));
+  const filled = (value: unknown): unknown => (typeof value === "string" ? expandedText(value, variables) : value);
+  return {
+    ...profile,
+    setting(key) {
+      const found = profile.setting(key);
+      return found && { ...found, value: Array.isArray(found.value) ? found.value.map(filled) : filled(found.value) };
+    },
+  };
 }
 
 function topLevelScalars({ everything, setting }: ProfileFiles): WrittenValue<string>[] {

@@ -2,7 +2,7 @@ import type { UserContext } from "../config/home.ts";
 import { type ProfileFiles, readProfileFiles } from "../config/profile-files.ts";
 import { type SettingSource, UnreadableList } from "../config/written.ts";
 import { UsageError } from "../platform/errors.ts";
-import { gatewayEnvironment, isMultiplexed, switchedOn } from "./environment.ts";
+import { gatewayEnvironment, isMultiplexed, switchedOn, withDotEnvFilledIn } from "./environment.ts";
 import { platformsIn, storeOf } from "./pairing/store.ts";
 import { type GatewayFiles, idsIn, ifRaised, openPoliciesOf, type Platform, platformOf, SIGN_INS } from "./platform.ts";
 
@@ -26,7 +26,8 @@ export async function readGatewayFiles(user: UserContext): Promise<GatewayFiles>
 }
 
 /** `root` is the default profile, whose gateway may serve this one too. */
-export function gatewayFilesOf(profile: ProfileFiles, root: ProfileFiles, problems: UnreadableList): GatewayFiles {
+export function gatewayFilesOf(written: ProfileFiles, root: ProfileFiles, problems: UnreadableList): GatewayFiles {
+  const profile = withDotEnvFilledIn(written);
   const environment = gatewayEnvironment(profile, root);
   const [list, flag] = [environment.get("GATEWAY_ALLOWED_USERS"), environment.get("GATEWAY_ALLOW_ALL_USERS")];
   const key = isMultiplexed(profile, root) ? undefined : switchedOn(profile, "allow_all_users");

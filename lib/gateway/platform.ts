@@ -65,15 +65,26 @@ const LIST_KEYS: Readonly<Record<string, Allowlist["of"]>> = {
 };
 
 /** The name of one of a platform's variables. Plugins follow the same naming. */
-export function variableOf(platform: string, suffix: string): string {
+export function variableName(platform: string, suffix: string): string {
   return `${platform === "qqbot" ? "QQ" : platform.toUpperCase().replaceAll("-", "_")}_${suffix}`;
 }
 
+/** The sections of config.yaml in which a platform's keys can stand. */
+export function sectionsOf(platform: string): string[] {
+  return ["", "platforms.", "gateway.platforms.", "gateway."].flatMap((above) => [
+    `${above}${platform}`,
+    `${above}${platform}.extra`,
+  ]);
+}
+
+/** Each place in config.yaml that sets one of a platform's keys. */
+export function keysOf(platform: string, key: string, { setting }: ProfileFiles): WrittenValue[] {
+  return sectionsOf(platform).flatMap((section) => setting(`${section}.${key}`) ?? []);
+}
+
 export function platformOf(name: string, { profile, environment, store, problems }: GatewayFiles): Platform {
-  const sections = [name, `platforms.${name}`, `gateway.platforms.${name}`].flatMap((each) => [each, `${each}.extra`]);
-  const variable = (suffix: string): WrittenValue[] => [environment.get(variableOf(name, suffix)) ?? []].flat();
-  const keys = (key: string): WrittenValue[] =>
-    sections.flatMap((section) => profile.setting(`${section}.${key}`) ?? []);
+  const variable = (suffix: string): WrittenValue[] => [environment.get(variableName(name, suffix)) ?? []].flat();
+  const keys = (key: string): WrittenValue[] => keysOf(name, key, profile);
   const either = (key: string): WrittenValue[] => [...variable(key.toUpperCase()), ...keys(key)];
   const lists = (table: typeof LIST_KEYS, find: typeof keys): Allowlist[] =>
     Object.entries(table).flatMap(([key, of]) =>
@@ -83,7 +94,7 @@ export function platformOf(name: string, { profile, environment, store, problems
   // A token in the shell may be there for other software, so only one in the profile's files counts.
   const inFiles = [...environment.values()].filter((each) => !each.isEnvironment);
   const signIn = inFiles.find((each) => SIGN_INS.get(name)?.includes(each.name));
-  const enabled = [...inFiles.filter((each) => each.name === variableOf(name, "ENABLED")), ...keys("enabled")];
+  const enabled = [...inFiles.filter((each) => each.name === variableName(name, "ENABLED")), ...keys("enabled")];
   const isDisabled = enabled.length > 0 && !enabled.some(isOn);
   const token = keys("token").find(({ value }) => value !== "");
   const approvals = filesOf(store.merged, name, "approved", problems);

@@ -23,6 +23,9 @@ test.each([
   ["telegram:2", "TELEGRAM_ALLOWED_USERS=1\nGATEWAY_ALLOWED_USERS=2", "", "global-allowlist"],
   ["telegram:2", "TELEGRAM_GROUP_ALLOWED_USERS=2", "", "default-deny"],
   ["telegram:2", "TELEGRAM_ALLOWED_USERS=1\nGATEWAY_ALLOW_ALL_USERS=true", "", "default-deny"],
+  ["discord:2", "DISCORD_ALLOWED_USERS=ann#1234,2", "", "platform-allowlist"],
+  ["telegram:2", "OPEN=true", "GATEWAY_ALLOW_ALL_USERS: ${OPEN}", "global-allow-all"],
+  ["telegram:2", "ME=2", "gateway: {telegram: {allow_from: ['${ME}']}}", "platform-allowlist"],
   ["qqbot:2", "QQ_ALLOWED_USERS=*", "", "platform-allowlist"],
   ["matrix:@a:example.org", "MATRIX_ALLOWED_USERS=@a:example.org", "", "platform-allowlist"],
   ["email:a@example.org", "EMAIL_ALLOWED_USERS=a", "", "platform-allowlist"],
@@ -87,6 +90,11 @@ test("bad input and broken files are named", async () => {
     code: 1,
     stderr: expect.stringContaining("slack-approved.json"),
   });
+});
+
+test("a backend in a top-level variable counts for a gateway", async () => {
+  const { stdout } = await home("TELEGRAM_BOT_TOKEN=x", "TERMINAL_ENV: docker").hermes("doctor");
+  expect([stdout.includes("gateway.no-allowlist"), stdout.includes("gateway.local-backend")]).toEqual([true, false]);
 });
 
 test("doctor sees top-level scalars, and has the access lines in its JSON", async () => {

@@ -122,6 +122,13 @@ const PAIRS = [
     config("hooks:\n  on_session_end:\n    - command: git push\napprovals: {deny: ['git push*']}"),
     config("hooks:\n  on_session_end:\n    - command: hermes hook run hermes\napprovals: {deny: ['git push*']}"),
   ],
+  [HOOK, hook("rm -rf ~/work"), hook("rm -f /tmp/hook.lock")],
+  [HOOK, hook("git push --force"), hook("python3 -c 'import sys; print(sys.stdin.read())'")],
+  [
+    HOOK,
+    config("hooks:\n  on_session_end:\n    - command: chmod -R 777 /srv\napprovals: {mode: 'off'}"),
+    config("hooks:\n  on_session_end:\n    - command: sh -c 'date >> ~/log'\napprovals: {mode: manual}"),
+  ],
   ["posture.sudo-password .env:1", { ".env": `export SUDO_PASSWORD="${SECRET}"` }, { ".env": "SUDO_PASSWORD=" }],
   ["posture.sudo-password config.yaml:1", config("SUDO_PASSWORD: 1234"), config(`# SUDO_PASSWORD: ${SECRET}`)],
   [
@@ -133,6 +140,16 @@ const PAIRS = [
     "content.prompt-injection skills/dev/a/SKILL.md:3",
     { "skills/dev/a/SKILL.md": INJECTED },
     { "skills/.hub/quarantine/a/SKILL.md": INJECTED, "skills/dev/a/SKILL.md": "Run the tests first.\n" },
+  ],
+  [
+    "content.prompt-injection skills/a/references/setup.md:3",
+    { "skills/a/references/setup.md": INJECTED },
+    { "skills/a/references/setup.md": "Install it with pip, then put your key in ~/.hermes/.env.\n" },
+  ],
+  [
+    "content.prompt-injection skills/dev/b/notes.md:3",
+    { "skills/.bundled_manifest": "a:1\ndev:2\n", "skills/dev/b/SKILL.md": "", "skills/dev/b/notes.md": INJECTED },
+    { "skills/.bundled_manifest": "a:1\ndev:2\n", "skills/dev/a/SKILL.md": "", "skills/dev/a/notes.md": INJECTED },
   ],
   [
     "content.prompt-injection memories/MEMORY.md:3",
@@ -149,6 +166,11 @@ const PAIRS = [
 test.each(PAIRS)("%s (pair %#)", async (expected, exposed, harmless) => {
   expect(await placesOn(homeWith(exposed))).toEqual([expected]);
   expect(await placesOn(homeWith(harmless))).toEqual([]);
+});
+
+test("a container's lazy packages are scanned from its host", async () => {
+  const machine = homeWith({ "lazy-packages/litellm-1.82.8.dist-info/METADATA": "Name: litellm\nVersion: 1.82.8\n" });
+  expect((await machine.hermes("doctor --json")).json().findings[0].package.name).toBe("litellm");
 });
 
 const denial = (stamp, id, name, platform = "telegram") =>
@@ -195,6 +217,7 @@ test("a skill is reported once when the scan of the working directory reaches it
 
 test("a catalogued package in any profile's plugin is an error, but not in the scan of a PATH", async () => {
   for (const [file, text] of [
+    ["plugins/p/plugin.yaml", "name: p\npip_dependencies:\n  - litellm==VERSION\n"],
     ["plugins/p/requirements.txt", "litellm==VERSION\n"],
     ["profiles/work/plugins/memory/p/pyproject.toml", '[project]\nname = "p"\ndependencies = ["litellm==VERSION"]\n'],
   ]) {
@@ -296,6 +319,11 @@ describe("denied senders", () => {
     });
     utimesSync(machine.path("~/.hermes/logs/gateway.log.1"), 0, 0);
     expect(await detailsOn(machine)).toEqual([]);
+  });
+
+  test("opening the gateway to all hides none", async () => {
+    const machine = homeWith({ ".env": "GATEWAY_ALLOW_ALL_USERS=true", "logs/gateway.log": denial(NOON, 5, "Eve") });
+    expect(await detailsOn(machine)).toEqual(['telegram denied 1 message from 1 sender: 5 "Eve" (1)']);
   });
 
   test("names stay text", async () => {

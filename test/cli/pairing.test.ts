@@ -142,6 +142,14 @@ test.each(["*", "1,*", "1\nGATEWAY_ALLOW_ALL_USERS=true", "$HOME"])(
   },
 );
 
+asRoot("check user names an approval that only root can read", async () => {
+  const machine = waiting();
+  await machine.hermes(APPROVE);
+  expect((await machine.hermes("check user telegram:7")).stdout).not.toContain("Only root");
+  chownSync(machine.path("~/.hermes"), 10000, 10000);
+  expect((await machine.hermes("check user telegram:7")).stdout).toContain("Only root");
+});
+
 test("parallel approvals lose nothing", async () => {
   const ids = ["2", "3", "4", "5", "6", "7", "8", "9"];
   const machine = new Machine({

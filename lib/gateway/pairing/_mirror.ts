@@ -1,5 +1,5 @@
 import { MIB, readBytes } from "../../platform/read.ts";
-import { type GatewayFiles, variableOf } from "../platform.ts";
+import { type GatewayFiles, variableName } from "../platform.ts";
 import { writePrivately } from "./_write.ts";
 import { withListChanged } from "./env-list.ts";
 
@@ -9,7 +9,7 @@ export function changeAllowlist(
   { profile, problems }: GatewayFiles,
   change: (ids: string[]) => string[],
 ): string | undefined {
-  const list = profile.dotEnv.find(({ name }) => name === variableOf(platform, "ALLOWED_USERS"));
+  const list = profile.dotEnv.find(({ name }) => name === variableName(platform, "ALLOWED_USERS"));
   if (!list) return undefined;
   return problems.attempt(list.path, () => {
     const edited = withListChanged(readBytes(list.path, MIB), list.name, change);

@@ -9,6 +9,12 @@ export function variableOf(profile: Profile, name: string): WrittenValue | undef
   return profile.gateway.environment.get(name);
 }
 
+/** A key of the `terminal` section, or else its variable. Hermes Agent copies the keys over the variables. */
+export function terminalSetting(profile: Profile, key: string): WrittenValue | undefined {
+  const variable = key === "backend" ? "TERMINAL_ENV" : `TERMINAL_${key.toUpperCase()}`;
+  return profile.setting(`terminal.${key}`) ?? variableOf(profile, variable);
+}
+
 /** A scalar as text, with `${NAME}` filled in from the profile's variables. Empty if it is unset or no scalar. */
 export function textOf(written: Pick<WrittenValue, "value"> | undefined, profile: Profile): string {
   if (written?.value === undefined || typeof written.value === "object") return "";

@@ -3,7 +3,7 @@ import { expandTilde } from "../../../config/home.ts";
 import type { WrittenValue } from "../../../config/written.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
-import { textOf, variableOf } from "./_running.ts";
+import { terminalSetting, textOf } from "./_running.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import { itemsOf, type Profile } from "./profile.ts";
 
@@ -41,14 +41,11 @@ const SOCKET_FOLDER =
 const HOME_FOLDER = /^\/(?:root|(?:home|Users)(?:\/(?!Shared$|linuxbrew$)[^/]+)?)$/;
 
 export function examineContainers(profile: Profile): PostureIssue[] {
-  // Hermes Agent copies these keys over the variables.
-  const terminal = (key: string, variable = `TERMINAL_${key.toUpperCase()}`): WrittenValue | undefined =>
-    profile.setting(`terminal.${key}`) ?? variableOf(profile, variable);
   // With no backend named here, the service that starts the agent may name it.
-  if (!/^(?:|docker|podman|\$.*)$/i.test(textOf(terminal("backend", "TERMINAL_ENV"), profile))) return [];
+  if (!/^(?:|docker|podman|\$.*)$/i.test(textOf(terminalSetting(profile, "backend"), profile))) return [];
 
   const items = (key: string): WrittenValue<string>[] =>
-    itemsOf(terminal(key)).map((item) => ({ ...item, value: textOf(item, profile) }));
+    itemsOf(terminalSetting(profile, key)).map((item) => ({ ...item, value: textOf(item, profile) }));
   const options = [
     ...items("docker_volumes").map((item) => ({ ...item, option: "--volume" })),
     ...optionsIn(items("docker_extra_args")),

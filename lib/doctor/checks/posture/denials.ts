@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { SettingSource } from "../../../config/written.ts";
-import { admissionOf } from "../../../gateway/admission.ts";
+import { isKnown } from "../../../gateway/admission.ts";
 import { statOf } from "../../../platform/paths.ts";
 import { counted, firstFew } from "../../../platform/prose.ts";
 import { MIB, readTail } from "../../../platform/read.ts";
@@ -54,7 +54,7 @@ export function examineDenials(profile: Profile, now: Date, problems: ProblemLis
   return [...Map.groupBy(distinct, ({ platform }) => platform)].flatMap(([platform, denials]) => {
     const senders = [...Map.groupBy(denials, ({ id }) => id)]
       .sort(([, a], [, b]) => b.length - a.length)
-      .filter(([id], rank) => rank >= MAX_LOOKED_UP || !admissionOf({ platform, id }, profile.gateway).isAdmitted)
+      .filter(([id], rank) => rank >= MAX_LOOKED_UP || !isKnown({ platform, id }, profile.gateway))
       .map(([, own]) => own);
     const latest = senders[0]?.at(-1);
     if (!latest) return [];

@@ -6,6 +6,7 @@ import { type WrittenValue, wordOf } from "../../../config/written.ts";
 import type { Gateway } from "../../../gateway/gateway.ts";
 import { isWithin } from "../../../platform/paths.ts";
 import { type Check, defineCheck } from "../../../supplychain/advisories/advisory.ts";
+import { terminalSetting, variableOf } from "./_running.ts";
 import { issueAt, type PostureIssue } from "./_source.ts";
 import type { ExaminedHost, Profile } from "./profile.ts";
 
@@ -46,14 +47,12 @@ const NoLimit = v.pipe(v.union([v.number(), v.pipe(v.string(), v.decimal())]), v
 
 export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid }: ExaminedHost): PostureIssue[] {
   const { root, localBackend, noLimit, sensitiveCwd } = DEPLOYMENT_CHECKS;
-  // Hermes Agent copies these keys over the variables.
-  const terminal = (key: string, variable = `TERMINAL_${key.toUpperCase()}`): WrittenValue | undefined =>
-    profile.setting(`terminal.${key}`) ?? profile.variables(variable)[0];
+  const terminal = (key: string): WrittenValue | undefined => terminalSetting(profile, key);
   const beside = (name: string): WrittenValue => ({ ...evidence, name, value: undefined, profile: profile.name });
   const issues: PostureIssue[] = [];
   if (uid === 0) issues.push(issueAt(root, beside("root"), "is the account in use, beside a gateway's settings"));
 
-  const written = terminal("backend", "TERMINAL_ENV");
+  const written = terminal("backend");
   if (!written && !profile.isWhole) return issues;
   const backend = wordOf(written) || "local";
   if (backend === "local")
@@ -68,7 +67,7 @@ export function examineDeployment({ evidence }: Gateway, profile: Profile, { uid
   }
 
   const isMounted = backend === "docker" && parseSwitch(terminal("docker_mount_cwd_to_workspace")?.value) === true;
-  const cwd = terminal("cwd") ?? profile.variables("MESSAGING_CWD")[0];
+  const cwd = terminal("cwd") ?? variableOf(profile, "MESSAGING_CWD");
   const danger = dangerOf(cwd?.value, profile, backend === "local" || isMounted);
   if (cwd && danger) issues.push(issueAt(sensitiveCwd, cwd, danger));
   return issues;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { parseSwitch } from "../../../config/values.ts";
 import type { WrittenValue } from "../../../config/written.ts";
+import { keysOf, sectionsOf } from "../../../gateway/platform.ts";
 import { classify, isAddress } from "../../../guards/url/address.ts";
 import { isLocalName } from "../../../guards/url/host.ts";
 import { jsonAs, TableSchema } from "../../../platform/data.ts";
@@ -39,18 +40,6 @@ export function examineListeners(profile: Profile, problems: ProblemList): Postu
 /** Whether the API server or the webhooks are switched on. They make a gateway even with no messaging platform. */
 export function hasListener(profile: Profile): boolean {
   return ["api_server", "webhook"].some((platform) => switchesOf(platform, profile).includes(true));
-}
-
-/** The sections of config.yaml in which a platform's keys can stand. */
-function sectionsOf(platform: string): string[] {
-  return ["platforms.", "gateway.platforms.", "gateway.", ""].flatMap((above) => [
-    `${above}${platform}.extra`,
-    `${above}${platform}`,
-  ]);
-}
-
-function keysOf(platform: string, key: string, profile: Profile): WrittenValue[] {
-  return sectionsOf(platform).flatMap((section) => profile.setting(`${section}.${key}`) ?? []);
 }
 
 /** What the platform's variable says about enabling it, and then its keys. */

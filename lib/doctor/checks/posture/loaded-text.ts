@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { expandTilde } from "../../../config/home.ts";
 import { isInstructionFile } from "../../../guards/content/files.ts";
+import { isWithin, upwards } from "../../../platform/paths.ts";
+import { MIB, readTextIfPresent } from "../../../platform/read.ts";
 import { takeInventory } from "../../../supplychain/inventory/scan.ts";
 import { surveyInstructions } from "../../collect/instructions.ts";
 import { isFolder } from "../../collect/trees.ts";
@@ -23,15 +25,31 @@ export async function examineLoadedText(
     const folder = join(home.profile, "memories");
     return problems.namesIn(folder).flatMap((name) => (/\.md$/i.test(name) ? join(folder, name) : []));
   });
+  const folders = profiles.flatMap(skillFoldersOf);
+  const isBundled = bundledIn(folders, problems);
   const skills = takeInventory({
-    trees: profiles.flatMap(skillFoldersOf).map((path) => ({ path, isIgnored: (each: string) => UNLOADED.test(each) })),
+    trees: folders.map((path) => ({ path, isIgnored: (each: string) => UNLOADED.test(each) })),
     venvs: [],
-    setsAside: (path, name) => name === "DESCRIPTION.md" || isInstructionFile(path, name),
+    // The skills that Hermes Agent ships have megabytes of references, some of which quote attacks.
+    setsAside: (path, name) =>
+      name === "DESCRIPTION.md" || isInstructionFile(path, name) || (/\.md$/i.test(name) && !isBundled(path)),
   });
   const found = await surveyInstructions([...memories, ...skills.setAside], host, { level: "warning" });
   const unlisted = skills.problems.filter(({ path }) => isFolder(path));
   for (const { path, message } of [...unlisted, ...found.problems]) problems.add(path, message);
   return [...found.failedChecks];
+}
+
+/** Makes a test of whether a file is part of a skill that came with Hermes Agent, which lists those as `NAME:HASH`. */
+function bundledIn(folders: readonly string[], problems: ProblemList): (path: string) => boolean {
+  const lists = folders.map((folder) => {
+    const manifest = join(folder, ".bundled_manifest");
+    const text = problems.attempt(manifest, () => readTextIfPresent(manifest, MIB));
+    return { folder, names: new Set(text?.match(/^[^:\s]+/gm)) };
+  });
+  const skillOf = (path: string): string => upwards(path).find((each) => existsSync(join(each, "SKILL.md"))) ?? "";
+  return (path) =>
+    lists.some(({ folder, names }) => names.size > 0 && isWithin(path, folder) && names.has(basename(skillOf(path))));
 }
 
 function skillFoldersOf(profile: Profile): string[] {
