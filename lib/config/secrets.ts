@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { Failure, failingAs } from "../platform/errors.ts";
 import { MIB, readTextIfPresent } from "../platform/read.ts";
+import { assignmentsIn } from "./dotenv.ts";
 import type { Home } from "./home.ts";
 import { expandedText } from "./tree.ts";
 
@@ -23,6 +24,6 @@ export function envFileOf(home: Home): string {
 
 export function readProfileEnv(home: Home): Env {
   const path = envFileOf(home);
-  const { parseEnv }: typeof import("node:util") = require("node:util");
-  return failingAs(Failure, path, () => parseEnv(readTextIfPresent(path, MIB) ?? ""));
+  const text = failingAs(Failure, path, () => readTextIfPresent(path, MIB));
+  return Object.fromEntries(assignmentsIn(text ?? "").map(({ name, value }) => [name, value]));
 }

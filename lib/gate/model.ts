@@ -3,7 +3,7 @@ import type { UserContext } from "../config/home.ts";
 import type { Settings } from "../config/schema.ts";
 import { withProfileSecrets } from "../config/secrets.ts";
 import type { CommandFinding } from "../guards/command/guard.ts";
-import { type HttpClient, textOf } from "../net/http/client.ts";
+import type { HttpClient } from "../net/http/client.ts";
 import { check, parseJson } from "../platform/data.ts";
 import { causeOf, Failure } from "../platform/errors.ts";
 import { MIB } from "../platform/read.ts";
@@ -48,7 +48,7 @@ export function modelFor({ settings, home, env, client, warn }: ModelOptions): A
         maxBytes: MIB,
         timeoutMs: settings["auxiliary.approval.timeout"] * 1000,
       });
-      const body = await textOf(response);
+      const body = await (await import("../net/http/client.ts")).textOf(response);
       if (response.status !== 200) throw new Failure(`it answered with status ${response.status}`);
       const word = check(Completion, parseJson(body)).choices[0]?.message.content?.trim().toUpperCase();
       return word === "APPROVE" || word === "DENY" ? word : undefined;

@@ -79,6 +79,8 @@ export function sectionsOf(platform: string): string[] {
 
 /** Each place in config.yaml that sets one of a platform's keys. */
 export function keysOf(platform: string, key: string, { setting }: ProfileFiles): WrittenValue[] {
+  // Most platforms have no section, and each is asked for ten keys.
+  if (![platform, "platforms", "gateway"].some((top) => setting(top))) return [];
   return sectionsOf(platform).flatMap((section) => setting(`${section}.${key}`) ?? []);
 }
 

@@ -1,5 +1,4 @@
 import { existsSync, readlinkSync } from "node:fs";
-import { constants } from "node:os";
 import { join } from "node:path";
 import type { Env } from "./env.ts";
 import { ExecError, errorCode, quietly } from "./errors.ts";
@@ -49,7 +48,8 @@ export function resetIgnoredSignals(): void {
   for (const signal of ["SIGPIPE", "SIGXFSZ"]) process.on(signal, () => {});
 }
 
-const [F_SETFD, SIG_DFL, RLIMIT_NOFILE] = [2, null, 7];
+// Linux's numbers. node:os has some, but is slow to load.
+const [F_SETFD, SIG_DFL, RLIMIT_NOFILE, SIGPIPE, SIGXFSZ] = [2, null, 7, 13, 25];
 
 /**
  * Calls the C library's `execvp`, since Bun's `execve` closes descriptors and mends bytes that are not UTF-8. Returns
@@ -60,7 +60,7 @@ async function execThroughLibc(argv: readonly string[], env: Env, descriptors: r
   const libc = await openLibc();
   if (!libc) return;
   for (const fd of descriptors) libc.fcntl(fd, F_SETFD, 0);
-  for (const signal of [constants.signals.SIGPIPE, constants.signals.SIGXFSZ]) libc.signal(signal, SIG_DFL);
+  for (const signal of [SIGPIPE, SIGXFSZ]) libc.signal(signal, SIG_DFL);
   // Bun raises the limit on open files and keeps no record. The parent's is the best witness to what it was.
   const [, soft] = /^Max open files +(\d+)/m.exec(readProc(`${process.ppid}/limits`) ?? "") ?? [];
   const limits = new BigUint64Array(2);
@@ -76,6 +76,7 @@ async function execThroughLibc(argv: readonly string[], env: Env, descriptors: r
   libc.execvp(strings[0] ?? null, pointers);
   const place = libc.__errno_location();
   const errno = place === null ? 0 : read.i32(place);
+  const { constants } = await import("node:os");
   const [code] = Object.entries(constants.errno).find(([, number]) => number === errno) ?? [];
   const program = strings[0]?.toString().slice(0, -1) ?? "";
   // execvp also says EACCES if it found nothing and one folder of PATH is closed, as after su.

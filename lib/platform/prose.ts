@@ -1,5 +1,3 @@
-import { distance } from "fastest-levenshtein";
-
 const WIDTH = 100;
 
 /** "1 file", "1,316 packages". */
@@ -51,6 +49,7 @@ export function didYouMean(
   candidates: Iterable<string>,
   maxSlips: number = Math.max(2, word.length / 3),
 ): string {
+  const { distance }: typeof import("fastest-levenshtein") = require("fastest-levenshtein");
   const typed = word.toLowerCase();
   let best: string | undefined;
   let bestScore = maxSlips + 0.5;

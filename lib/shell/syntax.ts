@@ -1,6 +1,9 @@
-import { type Command, type ParsedScript, parse, type Statement } from "unbash";
-import { print } from "unbash/printer";
+import type { Command, ParsedScript, Statement } from "unbash";
+import { lazy } from "../platform/lazy.ts";
 import { ShellError } from "./types.ts";
+
+// A program with its arguments needs no parser.
+const unbash = lazy((): typeof import("unbash") => require("unbash"));
 
 /** Returns the script, or throws at its first mistake. The parser would carry on, but a guard must not guess. */
 export function checked(script: ParsedScript | undefined): ParsedScript {
@@ -10,12 +13,12 @@ export function checked(script: ParsedScript | undefined): ParsedScript {
 }
 
 export function parseScript(text: string): ParsedScript {
-  return checked(parse(text));
+  return checked(unbash().parse(text));
 }
 
 /** The statements before the first mistake, which a shell would run. */
 export function soundStatements(text: string): readonly Statement[] {
-  const { commands, errors } = parse(text);
+  const { commands, errors } = unbash().parse(text);
   return commands.filter(({ end }) => end <= (errors?.[0]?.pos ?? text.length));
 }
 
@@ -29,5 +32,6 @@ export function refuseStrayParenthesis({ name, suffix }: Command, source: string
 }
 
 export function withoutComments(text: string): string {
+  const { print }: typeof import("unbash/printer") = require("unbash/printer");
   return print({ ...parseScript(text), shebang: undefined });
 }

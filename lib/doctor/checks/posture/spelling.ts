@@ -9,7 +9,8 @@ export const MISSPELT_KEY: Check = defineCheck({
   id: "posture.misspelt-key",
   severity: "moderate",
   title: "A security setting is misspelt or misplaced",
-  summary: "Nothing reads it, so the default is in force instead of what you wrote.",
+  summary:
+    "Hermes Agent does not read it, and uses its default instead. hermes still obeys a misplaced rule that forbids.",
   remediation: ["Rename or move the key."],
 });
 

@@ -1,7 +1,6 @@
 import { isShell } from "../../../shell/interpreters.ts";
 import { optionParser } from "../../../shell/options.ts";
 import type { Invocation } from "../../../shell/types.ts";
-import { isMetadataHost } from "../../url/address.ts";
 import { hostOf } from "../../url/host.ts";
 import { lookalikeReason } from "../../url/lookalike.ts";
 import { requestOf } from "../_requests.ts";
@@ -53,6 +52,8 @@ const RULES = defineRules({
 });
 
 function judgeHosts(addresses: readonly string[]): CheckResult {
+  if (addresses.length === 0) return [];
+  const { isMetadataHost }: typeof import("../../url/address.ts") = require("../../url/address.ts");
   return addresses.map((address) => {
     const url = URL.parse(
       address.includes("://")
