@@ -18,3 +18,12 @@ export function noteEffort(bytes: number = Infinity): void {
   listener?.();
   listener = undefined;
 }
+
+/** What one look at a folder's entry is worth. */
+export const ENTRY_COST = 32;
+
+/** Announces the work on a folder's entries, and returns them. Only then is it known how many there are. */
+export function listed<T>(entries: T[]): T[] {
+  noteEffort(entries.length * ENTRY_COST);
+  return entries;
+}

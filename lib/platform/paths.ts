@@ -1,10 +1,9 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
-import { noteEffort } from "./effort.ts";
+import { ENTRY_COST, listed, noteEffort } from "./effort.ts";
 import { Failure, quietly } from "./errors.ts";
 
 const MAX_LINKS = 40;
-const STAT_COST = 32;
 const SEPARATORS: RegExp = sep === "/" ? /\// : /[\\/]/;
 
 /**
@@ -67,14 +66,13 @@ export function repositoryRoot(folder: string): string | undefined {
 
 /** What is at a path, with no link followed. Undefined if that cannot be told, for whatever reason. */
 export function statOf(path: string): Stats | undefined {
-  noteEffort(STAT_COST);
+  noteEffort(ENTRY_COST);
   return quietly(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** The paths in a folder, sorted. None for a file, or for a folder that cannot be listed. */
 export function pathsIn(folder: string): string[] {
-  noteEffort();
-  return (quietly(() => readdirSync(folder).sort()) ?? []).map((name) => join(folder, name));
+  return (quietly(() => listed(readdirSync(folder)).sort()) ?? []).map((name) => join(folder, name));
 }
 
 /**

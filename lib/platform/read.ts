@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from "node:fs";
-import { noteEffort } from "./effort.ts";
+import { listed, noteEffort } from "./effort.ts";
 import { errorCode, FormatError, isMissing } from "./errors.ts";
 import { requireMemory } from "./memory.ts";
 
@@ -22,9 +22,8 @@ export function readTextIfPresent(path: string, maxBytes: number): string | unde
 
 /** The sorted names in a folder; none if there is no such folder. */
 export function namesIn(folder: string): string[] {
-  noteEffort();
   try {
-    return readdirSync(folder).sort();
+    return listed(readdirSync(folder)).sort();
   } catch (error) {
     if (isMissing(error)) return [];
     throw error;
