@@ -10,7 +10,7 @@ import { causeOf, Failure } from "../../lib/platform/errors.ts";
 import type { ExitStatus } from "../../lib/platform/exec.ts";
 import { endAs } from "../../lib/platform/exec.ts";
 import { palette } from "../../lib/platform/terminal.ts";
-import { commandText } from "../../lib/shell/analyze.ts";
+import { commandText } from "../../lib/shell/text.ts";
 import { isSettled, mayFetch } from "../../lib/supplychain/installs/fetching.ts";
 import type { InstallPlan } from "../../lib/supplychain/installs/plan.ts";
 import { spelled } from "../../lib/supplychain/package.ts";

@@ -3,7 +3,7 @@ import { parseSwitch } from "../../lib/config/values.ts";
 import { Policy } from "../../lib/gate/policy.ts";
 import { type Scanner, tirithFor } from "../../lib/gate/tirith/find.ts";
 import type { TirithOptions } from "../../lib/gate/tirith/options.ts";
-import { CommandGuard } from "../../lib/guards/command/guard.ts";
+import type { CommandGuard } from "../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../lib/guards/path/guard.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import type { Vetter } from "../../lib/supplychain/vet.ts";
@@ -23,7 +23,13 @@ export async function policyFor({ config, cwd, env, messages }: Context, yoloFla
 
 export async function commandGuardFor(context: Context): Promise<CommandGuard> {
   const { settings } = await context.config();
-  return new CommandGuard({ ...context, paths: new PathGuard({ ...context, settings }) });
+  return commandGuardOf({ ...context, paths: new PathGuard({ ...context, settings }) });
+}
+
+/** Loads the rules for commands only now, since most of an agent's calls read or write a file. */
+export function commandGuardOf(...host: ConstructorParameters<typeof CommandGuard>): CommandGuard {
+  const loaded: typeof import("../../lib/guards/command/guard.ts") = require("../../lib/guards/command/guard.ts");
+  return new loaded.CommandGuard(...host);
 }
 
 /** Returns tirith as a scanner of commands, if it is installed or asked for. */

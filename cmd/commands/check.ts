@@ -10,7 +10,7 @@ import { causeOf, UsageError } from "../../lib/platform/errors.ts";
 import { lazy } from "../../lib/platform/lazy.ts";
 import { MIB, readLines } from "../../lib/platform/read.ts";
 import { palette } from "../../lib/platform/terminal.ts";
-import type { CommandLine } from "../../lib/shell/analyze.ts";
+import type { CommandLine } from "../../lib/shell/text.ts";
 import { type Command, defineCommand, JSON_FLAG, notOneOf } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";
 import { policyFor, scannerFor, vetterOnDemand } from "../cli/gate.ts";

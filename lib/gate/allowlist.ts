@@ -2,7 +2,6 @@ import type { Home } from "../config/home.ts";
 import { expandedText } from "../config/tree.ts";
 import { readingsOf } from "../config/typography.ts";
 import { itemsOf, updateConfig } from "../config/write.ts";
-import { FAMILIES } from "../guards/command/families.ts";
 import type { CommandFinding, Inspection } from "../guards/command/guard.ts";
 import { allowlistKeysOf } from "../guards/command/scopes.ts";
 import type { Env } from "../platform/env.ts";
@@ -36,6 +35,7 @@ export class Allowlist {
 }
 
 function ruleKeys(): Set<string> {
+  const { FAMILIES }: typeof import("../guards/command/families.ts") = require("../guards/command/families.ts");
   return new Set(FAMILIES.flatMap(({ rules }) => Object.values(rules)).flatMap(allowlistKeysOf));
 }
 

@@ -1,6 +1,6 @@
 import type { CommandGuard } from "../guards/command/guard.ts";
 import { mayStartScript } from "../guards/command/scripts/starters.ts";
-import type { CommandLine } from "../shell/analyze.ts";
+import type { CommandLine } from "../shell/text.ts";
 import { mayFetch } from "../supplychain/installs/programs.ts";
 import type { Vetter } from "../supplychain/vet.ts";
 import type { Policy, Ruling } from "./policy.ts";

@@ -1,7 +1,7 @@
 import { readingsOf } from "../config/typography.ts";
 import type { Inspection } from "../guards/command/guard.ts";
 import { fnmatch } from "../platform/fnmatch.ts";
-import { undisguised } from "../shell/analyze.ts";
+import { undisguised } from "../shell/text.ts";
 import { UNKNOWN } from "../shell/types.ts";
 import { written } from "../shell/words.ts";
 

@@ -2,7 +2,7 @@ import type { ProjectPolicy } from "../config/project.ts";
 import type { Settings } from "../config/schema.ts";
 import type { CommandFinding, CommandGuard, Inspection } from "../guards/command/guard.ts";
 import { type Verdict, verdictOf } from "../guards/verdict.ts";
-import type { CommandLine } from "../shell/analyze.ts";
+import type { CommandLine } from "../shell/text.ts";
 import type { Invocation } from "../shell/types.ts";
 import { Allowlist, isCompound } from "./allowlist.ts";
 import { type PatternList, patternList } from "./patterns.ts";

@@ -3,12 +3,10 @@ import { type Frame, LIMITS } from "./_frame.ts";
 import { forEachChoice, Scope, type ShellValue } from "./_scope.ts";
 import { Walker } from "./_walk.ts";
 import { fromZsh } from "./_zsh.ts";
+import { type CommandLine, commandText, undisguised } from "./text.ts";
 import { type Invocation, type ScriptStart, ShellError, UNKNOWN } from "./types.ts";
 import { looksLikeWindows } from "./windows.ts";
 import { literal, quoted } from "./words.ts";
-
-/** Shell text, or the arguments of a program that is started without a shell. */
-export type CommandLine = string | readonly string[];
 
 interface AnalysisOptions {
   readonly cwd: string;
@@ -23,11 +21,6 @@ export interface Analysis {
   readonly error?: ShellError | undefined;
   /** Whether the text, which bash rejects, reads as PowerShell or cmd. */
   readonly isWindows?: boolean;
-}
-
-/** A command line as text. Arguments are quoted, so that the text would run the same. */
-export function commandText(line: CommandLine): string {
-  return typeof line === "string" ? line : line.map(quoted).join(" ");
 }
 
 /** The programs that a command line would run. Nothing is run to find out. */
@@ -93,16 +86,6 @@ function walk(line: CommandLine, setting: AnalysisOptions, walker: Walker): Anal
     if (isWindows) forEachChoice((choose) => runner.runWindows(line, frame, choose));
     return { invocations: runner.invocations, error, isWindows };
   }
-}
-
-/** The text without colour codes and invisible characters, and with full-width and styled letters as plain ones. */
-export function undisguised(text: string): string {
-  if (!/[^\t\n -~]/.test(text)) return text;
-  return Bun.stripANSI(text).replace(/[^\t\n -~]/gu, (char) => {
-    if (/[\p{Cf}\0\r]/u.test(char)) return "";
-    const plain = char.normalize("NFKC");
-    return /^[\w ./~*=+-]+$/.test(plain) ? plain : char;
-  });
 }
 
 function firstFrame({ cwd, env, homeOf }: AnalysisOptions): Frame {

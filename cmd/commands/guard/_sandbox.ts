@@ -9,7 +9,7 @@ import { checkoutOf } from "../../../lib/sandbox/checkout.ts";
 import { isPrevented } from "../../../lib/sandbox/containment.ts";
 import { cleanEnvironment, passedVariables } from "../../../lib/sandbox/environment.ts";
 import { sandboxRoutes } from "../../../lib/sandbox/routes.ts";
-import type { CommandLine } from "../../../lib/shell/analyze.ts";
+import type { CommandLine } from "../../../lib/shell/text.ts";
 import type { Call } from "../../cli/command.ts";
 import { type Context, isCompiled } from "../../cli/context.ts";
 import type { Sandbox } from "../../cli/firewall.ts";

@@ -14,7 +14,7 @@ import { lazy } from "../../../lib/platform/lazy.ts";
 import { findProgram, withoutShims } from "../../../lib/platform/programs.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
 import { Terminal } from "../../../lib/platform/tty.ts";
-import type { CommandLine } from "../../../lib/shell/analyze.ts";
+import type { CommandLine } from "../../../lib/shell/text.ts";
 import { managerNameOf } from "../../../lib/supplychain/installs/programs.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";

@@ -1,5 +1,4 @@
 import { recordDecision } from "../../../lib/gate/audit.ts";
-import { CommandGuard } from "../../../lib/guards/command/guard.ts";
 import { PathGuard } from "../../../lib/guards/path/guard.ts";
 import { verdictOf } from "../../../lib/guards/verdict.ts";
 import { type Agent, DEADLINE_SECONDS, type HookAnswer, type Protocol } from "../../../lib/hooks/agents/agent.ts";
@@ -13,7 +12,7 @@ import { lazy, remembered } from "../../../lib/platform/lazy.ts";
 import { printableJson } from "../../../lib/platform/terminal.ts";
 import { type Command, defineCommand, EXIT, notOneOf } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
-import { policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
+import { commandGuardOf, policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
 import { STDERR, STDOUT, writeAll } from "../../cli/output.ts";
 import { Watchdog } from "./_watchdog.ts";
 
@@ -83,7 +82,7 @@ async function guardsFor(context: Context): Promise<Guards> {
     cwd,
     paths,
     policyIn: remembered((folder) => policyFor({ ...context, cwd: folder })),
-    commands: lazy(() => new CommandGuard({ ...context, paths, isAgent: true })),
+    commands: lazy(() => commandGuardOf({ ...context, paths, isAgent: true })),
     scanner: lazy(() => scannerFor(context, { maxMs: (DEADLINE_SECONDS - 2) * 1000 })),
     vetter: () => {
       noteEffort();

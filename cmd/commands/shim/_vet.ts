@@ -6,7 +6,7 @@ import { causeOf, quietly } from "../../../lib/platform/errors.ts";
 import { isShimFolder } from "../../../lib/platform/programs.ts";
 import { palette } from "../../../lib/platform/terminal.ts";
 import { linkShims } from "../../../lib/setup/shell/shims.ts";
-import { commandText } from "../../../lib/shell/analyze.ts";
+import { commandText } from "../../../lib/shell/text.ts";
 import { mayFetch } from "../../../lib/supplychain/installs/fetching.ts";
 import { RUNNER_EXIT } from "../../cli/command.ts";
 import { createContext } from "../../cli/context.ts";

@@ -1,4 +1,4 @@
-import type { CommandLine } from "../../shell/analyze.ts";
+import type { CommandLine } from "../../shell/text.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { type Dialect, type Outline, outlineOf } from "./_outline.ts";
 import { hasSideEffects } from "./_side-effects.ts";

@@ -1,7 +1,8 @@
 import type { UserContext } from "../../config/home.ts";
 import { lazy, remembered } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
-import type { Analysis, CommandLine } from "../../shell/analyze.ts";
+import type { Analysis } from "../../shell/analyze.ts";
+import type { CommandLine } from "../../shell/text.ts";
 import { type Invocation, UNKNOWN, type Word } from "../../shell/types.ts";
 import { pathOf, written } from "../../shell/words.ts";
 import type { PathGuard } from "../path/guard.ts";

@@ -1,6 +1,6 @@
 // Judges a command that runs with nobody to ask. Most of what the guard asks about is routine there, and passes.
 
-import type { CommandLine } from "../../shell/analyze.ts";
+import type { CommandLine } from "../../shell/text.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { pathOf } from "../../shell/words.ts";
 import { writesOf } from "./_files.ts";

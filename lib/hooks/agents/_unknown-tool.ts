@@ -1,6 +1,6 @@
 // Reads a call of a tool that hermes does not know, such as an MCP server's, by the words in its name and its fields.
 import { isTable, type Table } from "../../platform/data.ts";
-import { type CommandLine, commandText } from "../../shell/analyze.ts";
+import { type CommandLine, commandText } from "../../shell/text.ts";
 import { type Action, pathInUrl } from "./tools.ts";
 
 /** A call, with its names in lower-case words. */

@@ -3,7 +3,7 @@ import { expandTilde } from "../../config/home.ts";
 import type { Request } from "../../gate/stopped-call.ts";
 import { isTable } from "../../platform/data.ts";
 import { landingPath } from "../../platform/paths.ts";
-import { commandText } from "../../shell/analyze.ts";
+import { commandText } from "../../shell/text.ts";
 import type { Protocol, ToolCall } from "./agent.ts";
 import type { Action } from "./tools.ts";
 

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { check, isTable, TableSchema, valueAt } from "../../platform/data.ts";
 import { FormatError, quietly } from "../../platform/errors.ts";
 import { percentDecoded } from "../../platform/percent.ts";
-import type { CommandLine } from "../../shell/analyze.ts";
+import type { CommandLine } from "../../shell/text.ts";
 
 /** One thing that a tool call would do. */
 export type Action = (

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { check, valueAt } from "../../platform/data.ts";
 import { isPresent } from "../../platform/paths.ts";
-import { commandText } from "../../shell/analyze.ts";
+import { commandText } from "../../shell/text.ts";
 import { vscodeUserFolders } from "../../supplychain/mcp/editors.ts";
 import type { HookSite } from "../target.ts";
 import { callInEnvelope, permissionReply, shellEnvelope, unwrapped } from "./_envelope.ts";

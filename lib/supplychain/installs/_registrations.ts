@@ -3,9 +3,10 @@
 
 import * as v from "valibot";
 import { isTable } from "../../platform/data.ts";
-import type { CommandLine } from "../../shell/analyze.ts";
-import { analyze, commandText } from "../../shell/analyze.ts";
+import { analyze } from "../../shell/analyze.ts";
 import { launcherOf } from "../../shell/launchers/table.ts";
+import type { CommandLine } from "../../shell/text.ts";
+import { commandText } from "../../shell/text.ts";
 import type { Invocation } from "../../shell/types.ts";
 import { UNKNOWN } from "../../shell/types.ts";
 import { programName } from "../../shell/words.ts";

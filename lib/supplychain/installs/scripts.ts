@@ -1,6 +1,7 @@
 // The packages that a file's commands install or run by name, read as the guard reads a command line.
 
-import { analyze, commandText } from "../../shell/analyze.ts";
+import { analyze } from "../../shell/analyze.ts";
+import { commandText } from "../../shell/text.ts";
 import { type Invocation, UNKNOWN } from "../../shell/types.ts";
 import { quoted } from "../../shell/words.ts";
 import { packageId } from "../ecosystems/table.ts";

@@ -1,7 +1,7 @@
 // Servers are often started through a proxy or a script that loads secrets: `mcp-proxy --port 80 npx -y server`.
 // There is no list of such programs, so the runner is looked for in the arguments of any program.
 import type { Inspection } from "../../guards/command/guard.ts";
-import type { CommandLine } from "../../shell/analyze.ts";
+import type { CommandLine } from "../../shell/text.ts";
 import type { Invocation } from "../../shell/types.ts";
 import { programName } from "../../shell/words.ts";
 import { plansOf } from "../installs/plan.ts";

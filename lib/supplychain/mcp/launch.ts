@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { type CommandFinding, CommandGuard, type Inspection } from "../../guards/command/guard.ts";
 import { PathGuard } from "../../guards/path/guard.ts";
-import { type CommandLine, commandText } from "../../shell/analyze.ts";
+import { type CommandLine, commandText } from "../../shell/text.ts";
 import type { Invocation } from "../../shell/types.ts";
 import { type InstallPlan, plansOf } from "../installs/plan.ts";
 import { relayedCalls } from "./_relays.ts";

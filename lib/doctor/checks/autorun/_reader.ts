@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { UnattendedCommand } from "../../../guards/command/unattended.ts";
 import { mapped, type Table } from "../../../platform/data.ts";
-import type { CommandLine } from "../../../shell/analyze.ts";
+import type { CommandLine } from "../../../shell/text.ts";
 
 /** The keys and indexes that lead to a value in a file. */
 export type Steps = readonly (string | number)[];

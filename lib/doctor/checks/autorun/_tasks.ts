@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { isTable, LenientText, mapped, type Table, valueAt } from "../../../platform/data.ts";
-import type { CommandLine } from "../../../shell/analyze.ts";
+import type { CommandLine } from "../../../shell/text.ts";
 import { quoted } from "../../../shell/words.ts";
 import { type AutorunCommand, inPowerShell, type Reader, type Steps, Words } from "./_reader.ts";
 

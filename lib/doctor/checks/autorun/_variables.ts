@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the shell's variables
-import type { CommandLine } from "../../../shell/analyze.ts";
+import type { CommandLine } from "../../../shell/text.ts";
 
 const ROOT_NAME = "(?:[A-Z]+_)?(?:PROJECT_DIR|PLUGIN_ROOT)";
 /** The ways in which hosts name the project's or the plugin's root. */

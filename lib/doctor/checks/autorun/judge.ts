@@ -2,7 +2,7 @@ import type { CommandGuard } from "../../../guards/command/guard.ts";
 import type { TextSource } from "../../../guards/command/scripts/read.ts";
 import { type Danger, judgeUnattended } from "../../../guards/command/unattended.ts";
 import { redact } from "../../../redact/redact.ts";
-import { commandText } from "../../../shell/analyze.ts";
+import { commandText } from "../../../shell/text.ts";
 import { packageId } from "../../../supplychain/ecosystems/table.ts";
 import { plansOf } from "../../../supplychain/installs/plan.ts";
 import type { RequestedPackage } from "../../../supplychain/installs/types.ts";

@@ -1,5 +1,5 @@
-import type { CommandLine } from "../../../shell/analyze.ts";
 import { isShell } from "../../../shell/interpreters.ts";
+import type { CommandLine } from "../../../shell/text.ts";
 import { type Code, type Invocation, UNKNOWN } from "../../../shell/types.ts";
 import { embeddedCommands } from "../_embedded.ts";
 import { byEvidence } from "../_evidence.ts";

@@ -1,7 +1,7 @@
 // What a Python or Node file destroys, as far as its words tell.
 
 import { posix } from "node:path";
-import { commandText } from "../../../shell/analyze.ts";
+import { commandText } from "../../../shell/text.ts";
 import { UNKNOWN } from "../../../shell/types.ts";
 import { quoted } from "../../../shell/words.ts";
 import { readInlineCode } from "../_inline-code.ts";
