@@ -1,6 +1,6 @@
 // Results go to stdout, and everything else to stderr. process.stdout is never touched: loading it takes longer than a scan.
 import { fstatSync, statSync, writeSync } from "node:fs";
-import { createConsola, type LogObject } from "consola/core";
+import type { LogObject } from "consola/core";
 import { NO_HOME } from "../../lib/config/home.ts";
 import type { Env } from "../../lib/platform/env.ts";
 import { causeOf, errorCode, Failure } from "../../lib/platform/errors.ts";
@@ -63,6 +63,7 @@ export type Messages = Readonly<Record<"info" | "warn" | "error", (message: stri
 
 export function createMessages(env: Env): Messages {
   const consola = lazy(() => {
+    const { createConsola }: typeof import("consola/core") = require("consola/core");
     const colours = palette(wantsColour(STDERR, env));
     return createConsola({
       throttle: 0,

@@ -6,12 +6,12 @@ import { printable, printableJson } from "../../lib/platform/terminal.ts";
 import { splitAtVersion } from "../../lib/supplychain/package.ts";
 import { declaredNames, isToolName, toolFor } from "../../lib/supplychain/tools/declaration.ts";
 import { installTool, removeTool } from "../../lib/supplychain/tools/install.ts";
+import { toolPath } from "../../lib/supplychain/tools/platforms.ts";
 import {
   forgetFailedInstall,
   type InstalledTool,
   inspectTool,
   installedNames,
-  toolPath,
 } from "../../lib/supplychain/tools/receipts.ts";
 import { type Command, defineCommand, EXIT, type Group, JSON_FLAG } from "../cli/command.ts";
 import type { Context } from "../cli/context.ts";

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { lazy } from "../platform/lazy.ts";
 import { asTyped } from "./typography.ts";
 
 const TRUE_WORDS: ReadonlySet<string> = new Set(["true", "yes", "on", "1"]);
@@ -13,7 +14,8 @@ export function parseSwitch(value: unknown): boolean | undefined {
 
 /** A schema that first rewrites the spellings that people use into the one that `schema` knows. */
 function spelled<T>(rewrite: (value: unknown) => unknown, schema: v.GenericSchema<unknown, T>): Schema<T> {
-  return v.pipe(v.unknown(), v.transform(rewrite), schema);
+  // Built on first use, since a file sets few of the keys.
+  return v.lazy(lazy(() => v.pipe(v.unknown(), v.transform(rewrite), schema)));
 }
 
 export type Schema<T> = v.GenericSchema<unknown, T>;

@@ -69,8 +69,15 @@ interface Extras {
 /** Compiles hermes into `outfile`, and returns the source files that went into it. */
 export function compileHermes(outfile: string, { foreign, feed }: Extras = {}): string[] {
   const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
-  const mode = !foreign && hostTarget().name === AHEAD_OF_TIME ? "--aot" : "--bytecode";
-  return compile("cmd/main.ts", outfile, [mode, ...WATCHDOG, ...FLAGS, ...cross, ...(feed ? [`--asset=${feed}`] : [])]);
+  const mode =
+    !foreign && hostTarget().name === AHEAD_OF_TIME ? ["--aot", "--no-compile-function-source"] : ["--bytecode"];
+  return compile("cmd/main.ts", outfile, [
+    ...mode,
+    ...WATCHDOG,
+    ...FLAGS,
+    ...cross,
+    ...(feed ? [`--asset=${feed}`] : []),
+  ]);
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */

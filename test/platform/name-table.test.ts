@@ -7,8 +7,8 @@ test("a name finds the rows that list it whole, in order", () => {
   const rows = fc.array(fc.array(name, { minLength: 1 }));
   fc.assert(
     fc.property(rows, name, fc.constantFrom(" ", "\n  "), (lists, wanted, gap) => {
-      const lookUp = nameTable(lists.map((names, at) => [names.join(gap), at]));
-      const expected = lists.flatMap((names, at) => (names.includes(wanted) ? [at] : []));
+      const lookUp = nameTable(lists, (names) => ({ [names.join(gap)]: 1 }));
+      const expected = lists.flatMap((owner) => (owner.includes(wanted) ? [{ owner, value: 1 }] : []));
       expect([lookUp(wanted), lookUp(wanted), lookUp(""), lookUp("a b")]).toEqual([expected, expected, [], []]);
     }),
   );

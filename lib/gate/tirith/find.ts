@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { expandTilde } from "../../config/home.ts";
 import type { CommandFinding } from "../../guards/command/guard.ts";
 import { findProgram } from "../../platform/programs.ts";
-import { toolPath } from "../../supplychain/tools/receipts.ts";
+import { toolPath } from "../../supplychain/tools/platforms.ts";
 import type { TirithOptions } from "./options.ts";
 
 /** A second opinion on a command's text. */

@@ -49,16 +49,12 @@ export const FAMILIES: readonly Family[] = [
 
 const EVERY_CALL: readonly RuleCheck[] = FAMILIES.flatMap(({ everyCall }) => everyCall ?? []);
 
-const checksOf = nameTable(
-  FAMILIES.flatMap((family) =>
-    Object.entries(family.programs ?? {}).map(([names, check]) => [names, { check, family }] as const),
-  ),
-);
+const checksOf = nameTable(FAMILIES, ({ programs = {} }) => programs);
 
 export function checksFor({ program, args }: Invocation): readonly RuleCheck[] {
   const own = checksOf(program.replace(/^(mkfs|newfs)[._].*|\.sh$/, "$1"));
   if (own.length === 0) return EVERY_CALL;
-  return [...own.flatMap(({ check, family }) => (asksForHelp(args, family) ? [] : check)), ...EVERY_CALL];
+  return [...own.flatMap(({ value: check, owner: family }) => (asksForHelp(args, family) ? [] : check)), ...EVERY_CALL];
 }
 
 function asksForHelp(args: readonly string[], { hasSubcommands }: Family): boolean {

@@ -6,10 +6,11 @@ import { causeOf, quietly } from "../../platform/errors.ts";
 import { lazy, remembered } from "../../platform/lazy.ts";
 import { isWithin } from "../../platform/paths.ts";
 import type { Finding } from "../verdict.ts";
+import { pathRules } from "./_rules.ts";
 import { usualSpellings } from "./_spellings.ts";
 import { folded, isAtOrBelow, Places } from "./places.ts";
 import { holdsPrivateKey } from "./private-key.ts";
-import { type Access, PATH_RULES, type PathRule } from "./protected.ts";
+import type { Access, PathRule } from "./protected.ts";
 import { userGlobMatcher } from "./user-globs.ts";
 
 /** Windows device paths: `\??\`, `\\.\` and `\\?\` with no drive letter. Resolving one can leak a password hash. */
@@ -25,7 +26,7 @@ const foldedPlacesOf = remembered(({ places }: PathRule) => {
   return { named: new Set(lines.split("\n")), bare: (lines.match(/^[^~$/].*/gm) ?? []).map((place) => `/${place}/`) };
 });
 
-const READ_PATTERNS = lazy(() => PATH_RULES.flatMap(({ access, pattern }) => (access === "read" && pattern) || []));
+const READ_PATTERNS = lazy(() => pathRules().flatMap(({ access, pattern }) => (access === "read" && pattern) || []));
 
 /** Judges reads and writes by where a path really lands. */
 export class PathGuard {
@@ -140,7 +141,7 @@ export class PathGuard {
       const { named, bare } = foldedPlacesOf(rule);
       return holders.some((holder) => named.has(holder)) || bare.some((place) => asFolder.includes(place));
     };
-    return PATH_RULES.find(
+    return pathRules().find(
       (rule) =>
         rule.access === access &&
         (holds(rule) || rule.pattern?.test(path)) &&

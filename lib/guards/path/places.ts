@@ -5,7 +5,7 @@ import { type Account, accounts } from "../../platform/accounts.ts";
 import { quietly } from "../../platform/errors.ts";
 import { lazy, remembered } from "../../platform/lazy.ts";
 import { landingPath, linkTarget, pathsIn, statOf } from "../../platform/paths.ts";
-import { PATH_RULES } from "./protected.ts";
+import { pathRules } from "./_rules.ts";
 
 /** A path as the rules compare it. Case and Unicode form are folded everywhere, since any one volume may ignore them. */
 export function folded(path: string): string {
@@ -25,7 +25,7 @@ export function isAtOrBelow(path: string, place: string): boolean {
 const CONVENTIONAL_HOME =
   /^(?:\/(?:var\/|export\/)?home\/[^/]+|(?:[a-z]:|\/mnt\/[a-z])?\/users\/[^/]+|(?:\/private)?(?:\/var)?\/root)(?=\/|$)/;
 /** Every rule's places, one to a line. */
-const PLACE_LINES = lazy(() => [...new Set(PATH_RULES.flatMap(({ places }) => places))].join("\n"));
+const PLACE_LINES = lazy(() => [...new Set(pathRules().flatMap(({ places }) => places))].join("\n"));
 
 /** The running hermes, which counts as one of the programs in a Hermes home. From source it is only Bun. */
 const OWN_BINARY = basename(process.execPath, ".exe") === "bun" ? undefined : process.execPath;

@@ -1,4 +1,5 @@
 import { LOGINS } from "./_logins.ts";
+import { INSTALLED } from "./installed.ts";
 
 export type Access = "read" | "write";
 
@@ -45,9 +46,6 @@ const HERMES_SECRETS = [
   "$H/browser-profile",
 ];
 
-/** The programs and data that the system manages. */
-export const INSTALLED: RegExp =
-  /^(?:\/usr)?\/(?:s?bin|lib(?:32|64|exec)?)(?:\/|$)|^\/var\/lib\/(?:mysql|postgresql|mongodb|redis|etcd|docker|dpkg|rpm)(?:\/|$)/;
 const GIT_STORE = /\/\.git\/(?:head$|index$|packed-refs$|objects\/|refs\/)/;
 /** Where installers put hermes. The running binary is protected wherever it is. */
 const OWN_BINARIES = ["~/.local/bin", "~/bin", "~/.bun/bin", "/usr/local/bin", "/opt/homebrew/bin"].flatMap(

@@ -3,7 +3,6 @@ import type { RunContext } from "../../config/home.ts";
 import { check, TableSchema } from "../../platform/data.ts";
 import { FormatError } from "../../platform/errors.ts";
 import type { HookTarget } from "../target.ts";
-import { actionsOfUnknown } from "./_unknown-tool.ts";
 import type { Agent, Protocol, ReadCall } from "./agent.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
@@ -41,7 +40,9 @@ export function readCall(sender: Protocol, payload: unknown, where: RunContext):
   try {
     const call = callIn(check(TableSchema, payload));
     const reader = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
-    const actions = reader?.(call.input) ?? actionsOfUnknown(call.tool, call.input);
+    const actions =
+      reader?.(call.input) ??
+      (require("./_unknown-tool.ts") as typeof import("./_unknown-tool.ts")).actionsOfUnknown(call.tool, call.input);
     const read = { ...call, cwd: resolve(where.cwd, call.cwd ?? ""), actions };
     return asCarriedOut?.(read, where) ?? read;
   } catch (error) {

@@ -13,10 +13,16 @@ import { parallel, xargs } from "./xargs.ts";
 
 const OTHERS = { "find gfind": find, "fd fdfind": fd, "xargs gxargs": xargs, "parallel env_parallel": parallel, git };
 
-const launchersOf = nameTable(
-  [WRAPPERS, PREFIXES, TOOLCHAINS, SCANNERS, REMOTES, OTHERS].flatMap((table) => Object.entries<Launcher>(table)),
-);
+const TABLES: readonly Readonly<Record<string, Launcher>>[] = [
+  WRAPPERS,
+  PREFIXES,
+  TOOLCHAINS,
+  SCANNERS,
+  REMOTES,
+  OTHERS,
+];
+const launchersOf = nameTable(TABLES, (table) => table);
 
 export function launcherOf(program: string): Launcher | undefined {
-  return launchersOf(program).at(-1);
+  return launchersOf(program).at(-1)?.value;
 }

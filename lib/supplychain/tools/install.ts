@@ -13,15 +13,8 @@ import { ReleaseFiles } from "./_release.ts";
 import { type Provenance, provenanceOf } from "./_signature.ts";
 import { isOlder, versionIn } from "./_versions.ts";
 import type { Tool } from "./declaration.ts";
-import {
-  digestOf,
-  type InstalledTool,
-  inspectTool,
-  type Receipt,
-  receiptPath,
-  toolPath,
-  writeReceipt,
-} from "./receipts.ts";
+import { toolPath } from "./platforms.ts";
+import { digestOf, type InstalledTool, inspectTool, type Receipt, receiptPath, writeReceipt } from "./receipts.ts";
 
 interface InstallRequest extends UserContext {
   readonly tool: Tool;

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import type { Home } from "../../config/home.ts";
 import { FormatError } from "../../platform/errors.ts";
 
 /** The names that releases give to systems and processors. The first is the one that hermes shows. */
@@ -47,4 +49,8 @@ export function forPlatform(
     .find((each) => Object.hasOwn(value, each));
   if (key === undefined) throw new FormatError(`${field} has nothing for ${PLATFORM}`);
   return value[key];
+}
+
+export function toolPath({ profile }: Home, name: string): string {
+  return join(profile, "bin", executableName(name));
 }

@@ -7,7 +7,7 @@ import { check, parseJson } from "../../platform/data.ts";
 import { causeOf, Failure, failingAs, isMissing, quietly } from "../../platform/errors.ts";
 import { MIB, namesIn, readChunks, readTextIfPresent } from "../../platform/read.ts";
 import { DAY_MS } from "../../platform/time.ts";
-import { executableName } from "./platforms.ts";
+import { toolPath } from "./platforms.ts";
 
 const Receipt = v.object({
   version: v.string(),
@@ -40,10 +40,6 @@ export interface InstalledTool {
   readonly path: string;
   readonly receipt: Receipt;
   readonly state: "intact" | "changed" | "missing";
-}
-
-export function toolPath({ profile }: Home, name: string): string {
-  return join(profile, "bin", executableName(name));
 }
 
 export function receiptPath({ profile }: Home, name: string): string {

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Invocation, Word } from "../../../shell/types.ts";
 import { pathOf } from "../../../shell/words.ts";
+import { INSTALLED } from "../../path/installed.ts";
 import { folded } from "../../path/places.ts";
-import { INSTALLED } from "../../path/protected.ts";
 import { byEvidence } from "../_evidence.ts";
 import type { Write } from "../_files.ts";
 import { type RuleContext, redirectedSubject } from "../context.ts";
