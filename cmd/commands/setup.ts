@@ -43,7 +43,7 @@ export const setup: Command = defineCommand({
     const results = await shown(turnAllOn({ ...site, updateFeed: () => updateFeedFor(context) }), colours);
     const failed = results.filter(({ result }) => result === "failed").map(({ title }) => title);
     if (failed.length > 0)
-      print(colours.red(`\nFailed: ${failed.join(", ")}. The rest is on. Mend the cause, and run setup again.`));
+      print(colours.red(`\nFailed: ${failed.join(", ")}. The rest is on. Fix the cause, and run setup again.`));
     printNotes(results, [`Run ${context.program} status to see it work.`], colours);
     return failed.length > 0 ? EXIT.failed : EXIT.ok;
   },

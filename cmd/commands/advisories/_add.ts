@@ -90,7 +90,7 @@ export const add: Command = defineCommand({
     if (flags.json) print(addedJson(shown, list, isDryRun));
     else printLines([...understood(affected), outcomeLine(shown, isDryRun)]);
     if (unread.length === 0) return EXIT.ok;
-    const mend = isDryRun ? "" : ` The others count now; mend the list and add it again with --id ${added.id}.`;
+    const mend = isDryRun ? "" : ` The others count now; fix the list and add it again with --id ${added.id}.`;
     throw new Failure(`${counted(unread.length, "line")} could not be understood.${mend}`);
   },
 });

@@ -14,7 +14,7 @@ export const BROKEN_PROTECTION: Check = defineCheck({
   severity: "high",
   title: "A protection that was set up no longer works",
   summary: "hermes setup turned it on, and what it would have stopped now passes.",
-  remediation: ["Run hermes status, which names the command that mends it."],
+  remediation: ["Run hermes status, which names the command that fixes it."],
 });
 
 /** Reports what `setup` turned on and is now broken. Without a setup, nothing is loaded or tried. */

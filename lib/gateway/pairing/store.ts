@@ -56,7 +56,7 @@ export function platformsIn(folders: readonly string[], kind: FileKind, problems
 export function readStoreFile(path: string): StoreFile {
   const table = jsonAs(TableSchema, readTextIfPresent(path, 16 * MIB)?.trim() || "{}");
   // The parser's own complaint could quote a user's id or a code.
-  if (!table) throw new FormatError("not a JSON object, so the gateway ignores it; mend or remove it");
+  if (!table) throw new FormatError("not a JSON object, so the gateway ignores it; fix or remove it");
   return { path, entries: new Map(Object.entries(table)) };
 }
 

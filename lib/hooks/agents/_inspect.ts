@@ -29,7 +29,7 @@ export function inspect(agent: Agent, site: HookSite, { path, parse }: Store): {
       const [found] = entriesIn(settings, agent, registration);
       return found?.command === main.command
         ? alterationsOf(found, agent, registration)
-        : obstacle(`The entry for ${registration.event} is missing or out of date; hook install mends it.`);
+        : obstacle(`The entry for ${registration.event} is missing or out of date; hook install fixes it.`);
     }),
     ...agent.caveats(site, { ...main, path, settings }),
   ];

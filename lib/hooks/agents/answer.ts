@@ -52,7 +52,7 @@ export function answerForLimit(cause: string): HookAnswer {
 function uncheckedLines(cause: string): string[] {
   return [
     `hermes refused this call, because it could not check it: ${cause}`,
-    "Do not work around this. Show the user this message, so that they can mend the cause.",
+    "Do not work around this. Show the user this message, so that they can fix the cause.",
   ];
 }
 

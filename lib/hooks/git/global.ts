@@ -26,7 +26,7 @@ import { INCLUDED_FILE, type ScriptFacts, TRIAL_MARK } from "./_global-scripts.t
 import { type HooksPath, hooksPaths } from "./_hooks-path.ts";
 import { inScratchRepository, trialsIn } from "./_trial.ts";
 
-const INSTALL_AGAIN = "To mend it: hermes hook install git --global";
+const INSTALL_AGAIN = "To fix it: hermes hook install git --global";
 
 /** The file that installing edits: the one that `git config --global` would. */
 export function globalGitConfigPath(site: RunContext): string {

@@ -46,7 +46,7 @@ export function decideOnSkill(scan: SkillScan, source: string | undefined, force
   const action = POLICY[trust][found];
   const outcome = { trust, verdict, decision: action, isForced: false, isIncomplete: false };
   if (action !== "allow" && found === "dangerous")
-    return { ...outcome, reason: "--force does not lift a dangerous verdict." };
+    return { ...outcome, reason: "--force does not override a dangerous verdict." };
   // Otherwise, making a file unreadable would turn a dangerous skill into one that can be forced.
   if (isUnread) {
     const reason = "What could not be read may be dangerous, so neither trust nor --force lets it pass.";

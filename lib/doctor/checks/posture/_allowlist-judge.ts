@@ -89,7 +89,7 @@ export class AllowlistJudge {
 
 function faultOfKey(key: string): AllowlistFault | undefined {
   const liftable = RULES.filter((rule) => rule.tier !== "floor" && allowlistKeysOf(rule).includes(key));
-  if (liftable.length === 0) return { kind: "ineffective", detail: "names a rule that nothing can lift" };
+  if (liftable.length === 0) return { kind: "ineffective", detail: "names a rule that cannot be allowed" };
   const grave = liftable.find(({ tier }) => isGrave(tier));
   if (grave) return { kind: "destructive", detail: `approves every command that ${grave.why}` };
   const aliased = liftable.find(({ keys, aliases }) => aliases?.includes(key) && !keys.includes(key));
@@ -98,7 +98,7 @@ function faultOfKey(key: string): AllowlistFault | undefined {
 
 function faultOfBlocked({ verdict, by }: Ruling): AllowlistFault | undefined {
   if (verdict !== "block") return undefined;
-  return { kind: "ineffective", detail: `is blocked by ${by === "floor" ? "the floor" : "a deny rule"} first` };
+  return { kind: "ineffective", detail: `is blocked by ${by === "floor" ? "a built-in rule" : "a deny rule"} first` };
 }
 
 function isGrave(tier: Tier): boolean {

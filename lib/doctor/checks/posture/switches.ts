@@ -12,7 +12,7 @@ export const SWITCH_CHECKS: Readonly<Record<Name, Check>> = {
     id: "posture.approvals-off",
     severity: "high",
     title: "Approvals are switched off",
-    summary: "Every dangerous command runs unasked, unless the floor or a deny rule stops it.",
+    summary: "Every dangerous command runs unasked, unless it is catastrophic or a deny rule stops it.",
     remediation: ["Set approvals.mode to smart or manual."],
   }),
   yolo: defineCheck({
