@@ -89,6 +89,8 @@ describe("the order of the gates", () => {
       "approvals: {mode: off, deny: ['docker ps*'], unattended_mode: approve}\ncommand_allowlist: ['*']",
     );
     expect(await machine.hermes(["guard", "--yolo", "-c", "docker info; echo 'unclosed"])).toMatchObject(REFUSED);
+    expect((await machine.hermes("approvals log")).stdout).toContain("always-refused");
+    expect((await machine.hermes("approvals log --json")).json().entries).toMatchObject([{ by: "floor" }]);
     expect(await machine.hermes("guard --yolo -- env DOCKER PS -a")).toMatchObject(REFUSED);
     expect(await machine.hermes("guard -- docker stop a")).toMatchObject(RAN("docker stop a"));
   });

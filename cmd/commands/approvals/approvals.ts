@@ -72,7 +72,8 @@ const log: Command = defineCommand({
     const row = ({ time, decision, by, command, keys }: AuditEntry): string[] => {
       const shown = command.length > 200 ? `${command.slice(0, 200)}…` : command;
       const rules = keys.length > 0 ? `  [${keys.join("; ")}]` : "";
-      return [`${time.slice(0, 19)}Z`, decision, printable(by), printable(shown + rules)];
+      const gate = by === "floor" ? "always-refused" : printable(by);
+      return [`${time.slice(0, 19)}Z`, decision, gate, printable(shown + rules)];
     };
     if (flags.json) print(printableJson({ schema: 1, entries }, 2));
     else print(entries.length > 0 ? columns(entries.map(row)).join("\n") : "No decisions are on record.");

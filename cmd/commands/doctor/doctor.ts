@@ -15,7 +15,7 @@ export const doctor: Command = defineCommand({
       valueHint: "REF",
       description: "Show what this git revision already has, but fail only on what is new",
     },
-    fix: { description: "First close the Hermes home's files to other accounts" },
+    fix: { description: "First take away other accounts' access to the Hermes home's files" },
     ...REPORT_FLAGS,
     ...ACK_FLAGS,
   },

@@ -32,8 +32,11 @@ export const guard: Command = defineCommand({
   operands: { "[PROGRAM...]": "The program and its arguments, after --. It is run as given, with no shell" },
   flags: {
     command: { alias: "c", valueHint: "TEXT", description: "Judge shell text instead, and run it with bash" },
-    context: { options: ["cron", "single-query"], description: "Ask nobody; that context's mode decides" },
-    yolo: { description: "Skip approval. The floor and the deny rules still hold" },
+    context: {
+      options: ["cron", "single-query"],
+      description: "Never prompt; approvals.cron_mode or approvals.single_query_mode decides",
+    },
+    yolo: { description: "Run without asking. Catastrophic commands, malware and your deny rules are still refused" },
     ...FIREWALL_FLAGS,
     ...SANDBOX_FLAGS,
   },

@@ -21,7 +21,7 @@ const FLAGS = {
 } as const;
 
 export const run: Command = defineCommand({
-  description: "Vet one MCP server, then become it, with only the variables that it needs",
+  description: "Vet one MCP server, then start it with only the variables that it needs",
   operands: { "NAME...": "A configured server's name; or, after --, a program and its arguments" },
   flags: FLAGS,
   examples: ["mcp run github", "mcp run --env GITHUB_TOKEN -- npx -y @scope/server@1.2.3"],

@@ -3,7 +3,9 @@ import { REPORT_FLAGS, scanAndReport } from "../../cli/report.ts";
 
 const check: Command = defineCommand({
   description: "Vet the configured MCP servers, without starting any",
-  operands: { "[CONFIG...]": "Config files, or folders to search. Default: every host's, yours and this project's" },
+  operands: {
+    "[CONFIG...]": "Config files, or folders to search. Default: those of every agent and editor, and this project's",
+  },
   flags: REPORT_FLAGS,
   examples: ["mcp check", "mcp check .mcp.json --online --json"],
   run: (call, context) => scanAndReport(call, context, { onlyMcp: true }),
