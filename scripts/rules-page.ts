@@ -15,8 +15,8 @@ in an agent's hook. \`npm run docs\` writes this page.
 
 | Verdict | Means |
 |---|---|
-| block | The floor. Nothing lifts it |
-| person | Asks, never a model. An answer holds for that exact command |
+| block | Refused in every mode, whatever the allowlist says. This is [the floor](glossary.md) |
+| person | Asks a person, never the approval model. An answer holds for that exact command |
 | destructive | Asks. "Always" holds for that exact command, and \`approvals suggest\` never proposes it |
 | ask | Asks. "Always" holds for the rule, or for that kind of act |
 `;

@@ -25,7 +25,7 @@ const STYLES: ReadonlyMap<string, { readonly name: string; readonly end: string 
   ["36", { name: "cyan", end: "39" }],
 ]);
 
-const CSS = `text { font: 13px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; fill: #d8dee9; white-space: pre }
+const CSS = `text { font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: 13px; fill: #d8dee9; white-space: pre }
 .bold { font-weight: bold } .dim { fill: #939cab } .red { fill: #ff7b72 } .green { fill: #7ee787 }
 .yellow { fill: #e3b341 } .cyan { fill: #79c0ff }`;
 

@@ -5,13 +5,15 @@ import { dirname, join } from "node:path";
 import { listedCommands } from "../cmd/cli/command.ts";
 import { callFor, parseInto } from "../cmd/cli/parse.ts";
 import { HERMES as COMMANDS } from "../cmd/commands/table.ts";
+import { SETTINGS } from "../lib/config/schema.ts";
+import { PICTURE, terminalPicture } from "../scripts/terminal-picture.ts";
 import { HERMES, Machine, ROOT } from "./support/machine.ts";
 import { record } from "./support/osv.ts";
 import { zip } from "./support/registries.ts";
 import { Repository } from "./support/repository.ts";
 import { testWith } from "./support/tools.ts";
 
-const PAGES = ["README.md", "SECURITY.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)];
+const PAGES = ["*.md", "docs/*.md"].flatMap((glob) => [...new Bun.Glob(glob).scanSync(ROOT)]);
 const read = (page: string) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page: string, language: string) =>
   [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, "gms"))].map(([, text]) => text);
@@ -80,11 +82,26 @@ test.each(blocksOf("README.md", "console"))("the README shows real output %#", a
   expect(stdout).toMatch(new RegExp(`^${pattern}$`));
 });
 
-const SETTINGS = PAGES.flatMap((page) => blocksOf(page, "yaml").map((text) => [page, text])).filter(([, text]) =>
+test("the README's picture is current (npm run docs)", async () => {
+  const picture = await terminalPicture(HERMES);
+  expect(picture).toContain("Found 1 known-malicious package.");
+  expect(readFileSync(PICTURE, "utf8")).toBe(picture);
+});
+
+test("docs/settings.md has a row for every key", () => {
+  // In a row, `.b` after `x.a` stands for `x.b`.
+  const listed = [...read("docs/settings.md").matchAll(/^\| (`.*?) \|/gm)].flatMap(([, cell]) => {
+    const keys = [...cell.matchAll(/`(.*?)`/g)].map(([, key]) => key);
+    return keys.map((key) => (key.startsWith(".") ? keys[0].replace(/\.\w+$/, key) : key));
+  });
+  expect(Object.keys(SETTINGS).filter((key) => !listed.includes(key))).toEqual([]);
+});
+
+const YAML_BLOCKS = PAGES.flatMap((page) => blocksOf(page, "yaml").map((text) => [page, text])).filter(([, text]) =>
   /^(?:security|approvals|auxiliary):/.test(text),
 );
 
-test.each(SETTINGS)("the settings in %s load without a warning", async (_, text) => {
+test.each(YAML_BLOCKS)("the settings in %s load without a warning", async (_, text) => {
   const machine = new Machine({ "~/.hermes/config.yaml": text });
   expect(await machine.hermes("tools list")).toMatchObject({ code: 0, stderr: "" });
 });
@@ -110,7 +127,7 @@ test("every link leads to a file and a heading, and the README lists every page"
     }),
   );
   expect(broken).toEqual([]);
-  expect(PAGES.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`(${page}) |`))).toEqual([]);
+  expect(PAGES.filter((page) => page.startsWith("docs/") && !read("README.md").includes(`](${page})`))).toEqual([]);
 });
 
 async function commandsBelow(target, names: string[] = []) {
@@ -125,6 +142,7 @@ test.each(await commandsBelow(COMMANDS))(
     const machine = new Machine();
     const { stdout } = await machine.hermes([...name.split(" ").filter(Boolean), "--help"]);
     expect(stdout).toContain(`EXAMPLES\n\n  hermes ${name}`);
+    expect(stdout).not.toMatch(/\bfloor\b/i);
     expect(read("docs/commands.md")).toContain(`\`${name.split(" ")[0]}`);
     for (const example of examples) {
       const words = [...example.replace(/ (?:[<|]|>>?) .*/, "").matchAll(/'([^']*)'|"([^"]*)"|\S+/g)];
