@@ -126,7 +126,7 @@ export function removeLine(home: Home, path: string): Promise<boolean> {
   });
 }
 
-const Edits = v.object({ files: v.array(v.string()), folders: v.array(v.string()) });
+const Edits = v.object({ v: v.optional(v.literal(1)), files: v.array(v.string()), folders: v.array(v.string()) });
 
 function editsPath(home: Home): string {
   return join(initFolder(home), "edits.json");
@@ -140,5 +140,5 @@ export function editsMade(home: Home): v.InferOutput<typeof Edits> {
 function noteEdit(home: Home, path: string): void {
   const { files, folders } = editsMade(home);
   const edits = { files: [...new Set([...files, path])], folders: [...folders, ...missingFolders(landingPath(path))] };
-  writeAtomically(editsPath(home), JSON.stringify(edits), 0o600);
+  writeAtomically(editsPath(home), JSON.stringify({ v: 1, ...edits }), 0o600);
 }

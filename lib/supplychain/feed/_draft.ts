@@ -7,8 +7,11 @@ import type { Problem } from "../inventory/types.ts";
 import { filesUnder, MAX_RECORD_BYTES, recordsIn } from "../osv/files.ts";
 import { modifiedAt, type OsvRecord, recordFrom } from "../osv/record.ts";
 import { type Ecosystem, ecosystemNamed } from "../package.ts";
-import { FeedWriter } from "./_writer.ts";
+import { FeedWriter, idHash } from "./_writer.ts";
 import { rowsOf } from "./rows.ts";
+
+/** Each record leaves several kilobytes of garbage, which would otherwise pile up to hundreds of megabytes. */
+const RECORDS_BETWEEN_COLLECTIONS = 2048;
 
 /** The OSV records that an update has read: the latest revision of each. */
 export class Draft {
@@ -19,8 +22,8 @@ export class Draft {
   count = 0;
   withdrawals = 0;
   readonly writer = new FeedWriter();
-  /** The number of each record's first row. */
-  readonly #firstRows = new Map<string, number>();
+  /** The number of each record's first row, by the hash of its id. */
+  readonly #firstRows = new Map<number, number>();
 
   /** Takes in the records of one JSON file. */
   addFile(path: string, read: () => string): void {
@@ -30,7 +33,7 @@ export class Draft {
 
   #add(record: OsvRecord): void {
     const modified = modifiedAt(record);
-    this.count++;
+    if (++this.count % RECORDS_BETWEEN_COLLECTIONS === 0) Bun.gc(true);
     if (record.withdrawn) this.withdrawals++;
     // One export also holds the records that it shares with other ecosystems. Those do not make it theirs.
     const [ecosystem, another] = new Set(
@@ -38,11 +41,11 @@ export class Draft {
     );
     if (ecosystem && another === undefined)
       this.newest.set(ecosystem, Math.max(this.newest.get(ecosystem) ?? 0, modified));
-    const earlier = this.#firstRows.get(record.id);
+    const earlier = this.#firstRows.get(idHash(record.id));
     if (earlier !== undefined && this.writer.rowAt(earlier)[2] >= modified) return;
     if (earlier !== undefined) this.writer.dropRecordAt(earlier);
     const [first = 0] = rowsOf(record).map((row) => this.writer.add(row));
-    this.#firstRows.set(record.id, first);
+    this.#firstRows.set(idHash(record.id), first);
   }
 }
 

@@ -132,6 +132,6 @@ export class FeedWriter {
 }
 
 /** A number that stands for an id. It has 53 bits, so two of a million ids share one once in 20,000 feeds. */
-function idHash(id: string): number {
+export function idHash(id: string): number {
   return Number(Bun.hash(id) >> 11n);
 }

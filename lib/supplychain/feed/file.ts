@@ -21,6 +21,8 @@ import {
 import { type Row, RowSchema } from "./rows.ts";
 
 const SMALL_PIECE_BYTES = 32_768;
+/** Reading a feed whole would otherwise leave as much garbage as the file is long. */
+const BUCKETS_BETWEEN_COLLECTIONS = 1024;
 
 /** Bytes that can be read in pieces. A piece past the end comes back short, and a small one is valid until the next. */
 interface Store {
@@ -116,8 +118,10 @@ function feedIn(store: Store): Feed {
   /** The rows of the whole feed whose lines begin like the pattern. */
   function* rowsLike(pattern: string): Generator<Row> {
     const lines = new RegExp(`\\n${pattern}[^\\n]+`, "gi");
-    for (let bucket = 0; bucket < header.buckets; bucket++)
+    for (let bucket = 0; bucket < header.buckets; bucket++) {
+      if ((bucket + 1) % BUCKETS_BETWEEN_COLLECTIONS === 0) Bun.gc(true);
       yield* (bytesIn(bucket).toString().match(lines) ?? []).map(rowOf);
+    }
   }
 
   return {
