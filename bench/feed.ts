@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { builtInAdvisories } from "../scripts/release/advisories.ts";
 import { compileHermes } from "../scripts/release/compile.ts";
 import type { Bench, Timing } from "./harness.ts";
-import { packageLock } from "./lockfiles.ts";
+import { ONCE_HIJACKED, packageLock } from "./lockfiles.ts";
 import { findPeer } from "./peers.ts";
 import { PACKAGES, writeSettings } from "./project.ts";
 
@@ -11,13 +11,13 @@ const RECORDS = 240_000;
 
 /**
  * About as long as a real malware record, with a name that compresses no better, and a time of its own.
- * Nine in ten name every version, and one in four has an alias.
+ * Nine in ten name every version, and one in four has an alias. A few name other releases of packages in the lockfile.
  */
 function record(index: number): string {
   const digest = Bun.SHA256.hash(String(index), "hex");
   const number = (at: number): number => Number.parseInt(digest.slice(at, at + 8), 16);
   const word = (at: number): string => (1e4 + (number(at) % 3000) * 7919).toString(36);
-  const name = `${word(0)}-${word(8)}-${word(16)}${number(24) % 100}`;
+  const name = ONCE_HIJACKED[index / 10] ?? `${word(0)}-${word(8)}-${word(16)}${number(24) % 100}`;
   const extent = index % 10 ? { ranges: [{ type: "SEMVER", events: [{ introduced: "0" }] }] } : { versions: ["1.0.0"] };
   return JSON.stringify({
     id: `MAL-9998-${index}`,

@@ -9,8 +9,8 @@ interface Made {
 
 const DIRECT = 60;
 
-/** Packages that most projects have, and whose other releases the catalog lists. */
-const ONCE_HIJACKED: readonly string[] =
+/** Packages that most projects have, and whose other releases the catalog and the feed list. */
+export const ONCE_HIJACKED: readonly string[] =
   `ansi-regex ansi-styles chalk color-convert color-name color-string debug error-ex
   has-ansi is-arrayish simple-swizzle slice-ansi strip-ansi supports-color wrap-ansi coa rc ua-parser-js`.split(/\s+/);
 

@@ -3,8 +3,9 @@ import type { Settings } from "../config/schema.ts";
 import { redact } from "../redact/redact.ts";
 import type { Advisory } from "./advisories/advisory.ts";
 import type { Catalog } from "./advisories/catalog.ts";
-import { nameKey, packageId } from "./ecosystems/table.ts";
+import { canonicalName, nameKey, packageId } from "./ecosystems/table.ts";
 import { Feeds } from "./feed/feeds.ts";
+import { ecosystemIn } from "./feed/rows.ts";
 import type { Problem } from "./inventory/types.ts";
 import { affects, entriesByName } from "./osv/affects.ts";
 import type { LiveSetting } from "./osv/live.ts";
@@ -115,7 +116,11 @@ export class AdvisorySources {
   async lookUp(packages: Iterable<Package>, live?: LiveSetting): Promise<Answers> {
     const inFeed = Map.groupBy(this.feeds.recordsFor(packages), ([key]) => key);
     const online = live && (await (await import("./osv/live.ts")).askOsv([...packages], live));
-    const hasRecords = inFeed.size + this.#teamByName.size > 0 || online !== undefined;
+    const keys = [...inFeed.keys(), ...this.#teamByName.keys()];
+    const named = new Set(keys.map((key) => key.slice(`${ecosystemIn(key)} `.length)));
+    // Nearly every package has no record, and that is told without building its key.
+    const mayHaveRecords = ({ ecosystem, name }: Package): boolean =>
+      online !== undefined || (named.size > 0 && named.has(canonicalName(ecosystem, name)));
 
     const recordsNaming = (subject: Package): SourcedRecord[] => {
       if (subject.origin !== "registry") return [];
@@ -137,7 +142,7 @@ export class AdvisorySources {
     };
     const advisoriesFor = (subject: Package): Advisory[] => {
       const incidents = this.catalog.advisoriesFor(subject);
-      if (!hasRecords) return incidents;
+      if (!mayHaveRecords(subject)) return incidents;
       const sourced = recordsNaming(subject).filter(countsAsMalware);
       return sourced.length === 0 ? incidents : mergedAdvisories(subject, incidents, sourced);
     };

@@ -130,13 +130,9 @@ function feedIn(store: Store): Feed {
       const filter = index().subarray(header.buckets * BUCKET_ENTRY_BYTES);
       const likely = new Set<string>();
       for (const key of keys) if (mayBeIn(filter, hashOf(key))) likely.add(key);
-      return [...likely].flatMap((key) => {
-        const start = `[${JSON.stringify(key)},`;
-        const lines = bytesIn(hashOf(key) % header.buckets)
-          .toString()
-          .split("\n");
-        return lines.filter((each) => each.startsWith(start)).map(rowOf);
-      });
+      return [...likely].flatMap((key) =>
+        linesStarting(`\n[${JSON.stringify(key)},`, bytesIn(hashOf(key) % header.buckets)).map(rowOf),
+      );
     },
     rowsMentioning: (id) => rowsLike(`[^\\n]*?"${RegExp.escape(id)}"`),
     rowsOutside: (ecosystems) => rowsLike(ecosystems.map((each) => `(?!\\["${RegExp.escape(each)} )`).join("")),
@@ -145,4 +141,14 @@ function feedIn(store: Store): Feed {
     },
     close: store.close,
   };
+}
+
+/** The lines of a bucket that begin with `start`, which includes their line break. The rest is never decoded. */
+function linesStarting(start: string, bytes: Buffer): string[] {
+  const lines: string[] = [];
+  for (let at = bytes.indexOf(start); at >= 0; at = bytes.indexOf(start, at + 1)) {
+    const end = bytes.indexOf("\n", at + 1);
+    lines.push(bytes.toString("utf8", at, end < 0 ? bytes.length : end));
+  }
+  return lines;
 }
