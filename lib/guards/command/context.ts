@@ -72,3 +72,8 @@ export function redirectedSubject(call: Invocation, target: Word): string | unde
 export function textsOf(words: readonly Word[]): string[] {
   return words.map(({ text }) => text);
 }
+
+/** The files that a call changes, as absolute paths. */
+export function pathsWrittenBy(call: Invocation): string[] {
+  return writesOf(call).map(({ target }) => pathOf(target.text, call.cwd));
+}
