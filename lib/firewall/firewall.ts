@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "../config/schema.ts";
 import { textsOf } from "../guards/command/context.ts";
+import { isAddress } from "../guards/url/address.ts";
 import type { Route } from "../guards/url/guard.ts";
 import { hostOf, isLocalName } from "../guards/url/host.ts";
 import { authorityOf, destinationOf } from "../net/proxy/hosts.ts";
@@ -120,7 +121,9 @@ export class Firewall implements Disposable {
     this.#inspector = new Inspector(this.#registries, this.#upstream, screen, ledger);
     for (const request of plans.flatMap(({ requests }) => requests)) ledger.ranges.note(request, rangeOf(request));
 
-    const { authority, ...tls } = certificatesFor(this.#registries.hosts, now);
+    const { hosts } = this.#registries;
+    // Through a proxy, npm checks the certificate of a bare address against this name.
+    const { authority, ...tls } = certificatesFor(hosts.some(isAddress) ? [...hosts, "localhost"] : hosts, now);
     this.folder = this.#resources.adopt(makeFolder(), (folder) => rmSync(folder, { recursive: true, force: true }));
     this.certificateFolder = join(this.folder, "certificates");
     this.#trust = new TrustFiles(this.certificateFolder, authority);

@@ -110,6 +110,36 @@ testWith(
   },
 );
 
+testWith(["bwrap", ...npm.needs], "npm installs from a registry that has an address for a name", async () => {
+  using registry = await startRegistry(RELEASES, { token: TOKEN });
+  const machine = await npm.setUp(registry, BY_SETTING);
+  machine.write({ "~/.npmrc": machine.read("~/.npmrc").replaceAll("//localhost:", "//127.0.0.1:") });
+  const ran = await inSandbox(machine, "npm install sb-leaf --package-lock-only", sandboxFor(machine));
+  expect(ran).toMatchObject({ code: 0 });
+  expect(machine.read("package-lock.json")).toContain("sb-leaf");
+});
+
+testWith(["bwrap", "git", ...npm.needs], "a workspace's member installs with the root's tracked .npmrc", async () => {
+  using registry = await startRegistry(RELEASES, { token: TOKEN });
+  const machine = await npm.setUp(registry, { ...BY_SETTING, token: "" });
+  const npmrc = (token: string) => `registry=${registry.npm}\n${keyOf(registry.npm)}:_authToken=${token}\n`;
+  machine.write({
+    "package.json": { name: "root", workspaces: ["app"] },
+    "app/package.json": { name: "app", version: "1.0.0" },
+    ".npmrc": npmrc(VARIABLE),
+  });
+  await machine.must(["sh", "-c", "git init -q && git add -A"]);
+  for (const [token, MY_TOKEN] of [[VARIABLE, TOKEN], [TOKEN]]) {
+    machine.write({ ".npmrc": npmrc(token) });
+    registry.forget();
+    const text =
+      "npm install sb-leaf@latest && git add -A && ! { env; git show :.npmrc; cat ../.npmrc; } | grep plante[d]-";
+    const ran = await inSandbox(machine, text, sandboxFor(machine), { cwd: "app", env: { MY_TOKEN } });
+    expect(ran).toMatchObject({ code: 0 });
+    expect(signed(registry).length).toBeGreaterThan(0);
+  }
+});
+
 testWith(["bwrap", ...npm.needs], "a file is followed to another origin, without the token", async () => {
   using registry = await startRegistry(RELEASES, { token: TOKEN, redirect: true, filesElsewhere: true });
   const machine = await npm.setUp(registry, BY_SETTING);
