@@ -54,6 +54,7 @@ export async function runInContainer(
   // The engine would make the folders above a cache as root, and so close the home to any other user.
   const caches = asUser.length > 0 ? [] : keptCaches(builder, HOME);
   const variables = {
+    ...builder.blanks,
     ...(passage && MANAGER_DEFAULTS),
     ...cleanEnvironment(env, isInstall ? "container that installs" : "container"),
     HOME,

@@ -15,3 +15,9 @@ export function withoutCredentials(text: string): string {
     .filter((line) => ONLY_A_VARIABLE.test(line) || !(SECRET_LINE.test(line) || redact(line) !== line))
     .join("\n");
 }
+
+/** An empty value for each variable that a settings file takes a login from. Yarn and pnpm stop at one that is not set. */
+export function blanksFor(text: string): Record<string, string> {
+  const logins = text.split("\n").filter((line) => SECRET_LINE.test(line));
+  return Object.fromEntries([...logins.join("\n").matchAll(/\$\{(\w+)\}/g)].map(([, name]) => [name, ""]));
+}

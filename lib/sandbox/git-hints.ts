@@ -1,7 +1,6 @@
 import { join, relative } from "node:path";
 import { isWithin } from "../platform/paths.ts";
-import { quoted } from "../shell/words.ts";
-import { callsOf } from "./calls.ts";
+import { gitCommandsOf } from "./calls.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Masking } from "./masks.ts";
 import { projectRoot, repositoryAt } from "./repository.ts";
@@ -11,25 +10,24 @@ const REWRITES_FILES =
   /^(?:am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch)\b/;
 const CHANGES_SETTINGS =
   /^(?:init|config (?!.*--(?:get|list|global))\S+ \S|remote (?:add|remove|rename|rm|set-)|submodule (?:add|init|update)|worktree (?:add|move|remove)|sparse-checkout)/;
-const TAKES_IGNORED = /^stash\b.* (?:-a|--all)\b|^add (?:.* )?(?:-Af|-fA|(?:-f|--force) (?:-A|\.)(?: |$))/;
+const TAKES_IGNORED = /^add (?:.* )?(?:-Af|-fA|(?:-f|--force) (?:-A|\.)(?: |$))/;
 const TAKES_EDITS = /^add (?:.* )?(?:-[Au]|--all|\.)(?: |$)|^commit (?:.* )?(?:-[a-z]*a|--all)/;
 const SIGNS = /^(?:commit|merge|rebase|cherry-pick|revert|tag \S)/;
 
 /** Says which flag a git command may need. Only one that runs nothing else gets a hint, so a failing test gets none. */
 export function adviseOnGit(builder: LayoutBuilder, { masked, frozen }: Masking, isSignedOutside: boolean): void {
   const { request, layout, hints } = builder;
-  const calls = callsOf(request, /\bgit\b/);
-  const commands = calls.flatMap(({ program, args }) => (program === "git" ? subcommandOf(args) : []));
+  const { commands, isAll } = gitCommandsOf(request);
   if (commands.length === 0) return;
   const runs = (pattern: RegExp): boolean => commands.some((command) => pattern.test(command));
-  const named = (path: string): string => quoted(relative(request.cwd, path) || ".");
+  const named = (path: string): string => builder.named(path);
   const root = projectRoot(builder);
   const files = masked.filter(({ path }) => isWithin(path, root ?? request.cwd) && !path.includes("/.git/"));
   const edited = files.find(({ isTracked, isText }) => isTracked && isText);
   if (edited && runs(TAKES_EDITS))
     request.warn(`git does not see your edit of ${named(edited.path)} in the sandbox; --allow-read shows it`);
   if (isSignedOutside && runs(SIGNS)) request.warn("git signs nothing in the sandbox, since your keys stay outside");
-  if (commands.length < calls.length) return;
+  if (!isAll) return;
 
   const common = (root && repositoryAt(root)?.common) || join(request.cwd, ".git");
   if (frozen[0] && runs(STAGES))
@@ -51,10 +49,4 @@ export function adviseOnGit(builder: LayoutBuilder, { masked, frozen }: Masking,
   if (!needed) return;
   const name = named(needed.path);
   hints.push(`The sandbox masks ${name}. If git needs it, add --allow-${rewrites ? "write" : "read"} ${name}`);
-}
-
-/** Git's arguments from its subcommand on. */
-function subcommandOf(args: readonly string[]): string {
-  const at = args.findIndex((word, index) => !word.startsWith("-") && !/^-[Cc]$/.test(args[index - 1] ?? ""));
-  return args.slice(at).join(" ");
 }

@@ -1,6 +1,6 @@
 // Tells git about masks and placeholders through the repository's own files, which it reads in any environment.
 
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { quietly } from "../platform/errors.ts";
 import { isPlaceholder, isWithin, pathBelow, statOf } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
@@ -9,16 +9,18 @@ import type { LayoutBuilder } from "./layout-builder.ts";
 import { type Masked, repositoriesAround } from "./masks.ts";
 import type { Placeholders } from "./placeholders.ts";
 
-/**
- * Has git read a mask as whatever its index holds at that moment, and refuse one that it does not track. A file that
- * can be opened for writing is no mask: it has the same name in another work tree.
- */
-export const MASK_FILTER: string = `
-[filter "hermes-mask"]
-\tclean = "if true 2>/dev/null >>%f; then cat; else git cat-file blob :0:%f 2>/dev/null || { echo The sandbox masks %f. To add it, name it with --allow-read. >&2; false; }; fi"
+/** Has git read a mask as whatever its index holds at that moment, and refuse one that it does not track. */
+const filter = (name: string, isNoMask: string): string => `
+[filter "${name}"]
+\tclean = "if ${isNoMask}; then cat; else git cat-file blob :0:%f 2>/dev/null || { echo The sandbox masks %f. To add it, name it with --allow-read. >&2; false; }; fi"
 \tsmudge = cat
 \trequired
 `;
+
+/** For a mask's path. A file that can be opened for writing is no mask: it has the same name in another work tree. */
+const MASK_FILTER = filter("hermes-mask", "true 2>/dev/null >>%f");
+/** The second is for a mask's name in any folder, since it moves with its own. The sticky bit tells it from a namesake. */
+export const MASK_FILTERS: string = MASK_FILTER + filter("hermes-moved-mask", "test ! -k %f");
 
 /** Lines for git's ignore and attributes files. */
 export interface Patterns {
@@ -31,8 +33,8 @@ export interface Overlay {
   readonly paths: readonly string[];
   /** The ignore patterns of each work tree, by its top. */
   readonly ignored: ReadonlyMap<string, readonly string[]>;
-  /** For a repository that the command itself creates in the working directory. */
-  readonly unborn: Patterns;
+  /** For any repository: one that the command itself creates in the working directory, or one where it moves a mask. */
+  readonly anywhere: Patterns;
 }
 
 export function overlayRepositories(
@@ -57,22 +59,26 @@ export function overlayRepositories(
   }
   const { cwd } = builder.request;
   const loose = masks.filter(({ path }) => isWithin(path, cwd) && !held.some((each) => each.path === path));
+  const unborn = patternsFor(loose.flatMap((each) => (each.path.includes("/.git/") ? [] : { ...each, root: cwd })));
+  const movable = held.filter(({ isText, path, root }) => isText && dirname(path) !== root);
+  const moved = movable.map(({ path }) => `${patternOf(basename(path))} filter=hermes-moved-mask`);
   const byRoot = Map.groupBy(held, ({ root }) => root);
   const inTrees = all.map(({ path }) => path).filter((path) => trees.some((tree) => isWithin(path, tree)));
   return {
     // A copy of a repository needs its settings, even without their tokens.
     paths: inTrees.filter((path) => !path.includes("/.git/") && (builder.masks.has(path) || isPlaceholder(path))),
     ignored: new Map([...byRoot].map(([root, group]) => [root, patternsFor(group).ignored])),
-    unborn: patternsFor(loose.flatMap((each) => (each.path.includes("/.git/") ? [] : { ...each, root: cwd }))),
+    anywhere: { ignored: unborn.ignored, attributes: [...new Set(moved), ...unborn.attributes] },
   };
 }
 
+/** `?` stands for what would need quoting in an ignore or attributes file. */
+function patternOf(path: string): string {
+  return path.replace(/[\\*?[]/g, "\\$&").replace(/[ \t\r\n]/g, "?");
+}
+
 function patternsFor(masked: readonly (Masked & { readonly root: string })[]): Patterns {
-  // `?` stands for what would need quoting in either file.
-  const pattern = ({ path, root }: (typeof masked)[number]): string =>
-    `/${pathBelow(path, root)
-      .replace(/[\\*?[]/g, "\\$&")
-      .replace(/[ \t\r\n]/g, "?")}`;
+  const pattern = ({ path, root }: (typeof masked)[number]): string => `/${patternOf(pathBelow(path, root))}`;
   return {
     ignored: masked.filter(({ isTracked }) => !isTracked).map(pattern),
     // Without `-diff`, `git add -p` would offer to empty a hidden file.

@@ -3,11 +3,11 @@
 import { join, resolve } from "node:path";
 import { expandTilde } from "../config/home.ts";
 import { causeOf, quietly } from "../platform/errors.ts";
-import { statOf } from "../platform/paths.ts";
+import { isWithin, statOf } from "../platform/paths.ts";
 import { findProgram } from "../platform/programs.ts";
 import { textOf } from "./_files.ts";
 import { withoutCredentials } from "./credentials.ts";
-import { MASK_FILTER, type Patterns } from "./git-overlay.ts";
+import { MASK_FILTERS, type Patterns } from "./git-overlay.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import { hostGit, hostGitEnvironment, projectRoot, type Repository, repositoryAt } from "./repository.ts";
@@ -53,20 +53,23 @@ interface Setting {
  * Gives the sandbox these settings as the system's, so that the repository's own win and `git config --global` still
  * works. Returns whether commits are signed outside.
  */
-export function supplyGitSettings(builder: LayoutBuilder, unborn: Patterns): boolean {
-  const { request, layout, variables } = builder;
+export function supplyGitSettings(builder: LayoutBuilder, anywhere: Patterns): boolean {
+  const { request, layout, made, variables } = builder;
   const settings = readSettings(builder);
   const own = settings.filter(({ isLocal }) => !isLocal);
   const lines = settings.flatMap((setting) => linesFor(builder, setting));
-  const added: Readonly<Record<string, readonly string[]>> = { ignore: unborn.ignored, attributes: unborn.attributes };
+  const added: Readonly<Record<string, readonly string[]>> = {
+    ignore: anywhere.ignored,
+    attributes: anywhere.attributes,
+  };
   for (const [key, name] of Object.entries(FILES)) {
     const text = [userFile(builder, own.findLast((each) => each.key === key)?.value, name), ...(added[name] ?? [])];
     if (text.join("") === "") continue;
-    layout.add({ kind: "text", path: join(GIT_FILES, name), text: text.join("\n") });
+    made.set(name, text.join("\n"));
     lines.push(entry(key, join(GIT_FILES, name)));
   }
-  const text = [...BASE, ...lines, MASK_FILTER].join("\n");
-  layout.add({ kind: "text", path: join(GIT_FILES, "config"), text });
+  made.set("config", [...BASE, ...lines, MASK_FILTERS].join("\n"));
+  layout.add({ kind: "made", path: GIT_FILES, files: made });
   variables.GIT_CONFIG_SYSTEM = join(GIT_FILES, "config");
   for (const [name, value = ""] of Object.entries(request.env))
     if (IDENTITY_VARIABLES.test(name) || (/^(?:GIT_EDITOR|VISUAL|EDITOR)$/.test(name) && EDITOR.test(value)))
@@ -124,11 +127,10 @@ function userFile(builder: LayoutBuilder, given: string | undefined, name: strin
   const { env, home, cwd } = builder.request;
   const usual = join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git", name);
   if (given === undefined && name === "template") return "";
-  const path = builder.paths.places.landingOrSelf(
-    resolve(projectRoot(builder) ?? cwd, expandTilde(given ?? usual, home.user)),
-  );
+  const project = projectRoot(builder) ?? cwd;
+  const { landing: path, links } = trace(resolve(project, expandTilde(given ?? usual, home.user)));
   // A link in the project must not choose which of the host's files is copied.
-  const isPlanted = trace(resolve(cwd, given ?? usual)).links.some((link) => builder.layout.isWritable(link.path));
+  const isPlanted = links.some((link) => isWithin(link.path, project) || builder.layout.isWritable(link.path));
   return statOf(path) && !isPlanted && !builder.isSecret(path) ? textOf(path) : "";
 }
 

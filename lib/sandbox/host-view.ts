@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
+import { blanksFor } from "./credentials.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
@@ -39,6 +40,8 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
   if (hasCredentials) layout.addLinks(profile.links);
   showCredentialFiles(builder, profile.landing);
   return {
+    ...builder.blanks,
+    ...blanksFor(Object.values(settings).join("\n")),
     ...safe,
     HOME: userHome,
     TMPDIR: "/tmp",

@@ -1,5 +1,7 @@
+import { relative } from "node:path";
 import { PathGuard } from "../guards/path/guard.ts";
 import { isWithin, statOf } from "../platform/paths.ts";
+import { quoted } from "../shell/words.ts";
 import { Layout, type Mount, trace } from "./layout.ts";
 import type { SandboxRequest } from "./types.ts";
 
@@ -25,10 +27,14 @@ export class LayoutBuilder {
   readonly granted: Set<string> = new Set();
   /** What is to cover each secret file, once it is known which of them git tracks. */
   readonly masks: Map<string, Extract<Mount, { kind: "null" | "text" }>> = new Map();
-  /** The workspace above the working directory, and whether the command installs or builds at its root. */
+  /** The workspace or work tree above the working directory, and whether the command changes files at its root. */
   workspace: { readonly root: string; readonly isWritten: boolean } | undefined;
+  /** The files that hermes makes for git, and its scripts in front of programs. */
+  readonly made: Map<string, string> = new Map();
   /** Variables that the layout needs inside. */
   readonly variables: Record<string, string> = {};
+  /** The empty variables in which the managers' settings look for a token. Any other value outranks them. */
+  readonly blanks: Record<string, string> = {};
   /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
   readonly hints: string[] = [];
 
@@ -36,6 +42,11 @@ export class LayoutBuilder {
     this.request = request;
     this.paths = new PathGuard(request);
     this.userHome = this.paths.places.landingOrSelf(request.home.user);
+  }
+
+  /** A path as the user would give it to a flag. */
+  named(path: string): string {
+    return quoted(relative(this.request.cwd, path) || ".");
   }
 
   isSecret(path: string): boolean {

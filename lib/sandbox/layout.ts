@@ -8,6 +8,8 @@ export type Mount = { readonly path: string } & (
   | { readonly kind: "import"; readonly source: string }
   /** A read-only file of hermes' making. */
   | { readonly kind: "text"; readonly text: string; readonly isExecutable?: boolean }
+  /** A read-only folder of such files, by their paths in it. One mount is quicker than one for each. */
+  | { readonly kind: "made"; readonly files: ReadonlyMap<string, string> }
   /** The null device in a hidden file's place. It reads as empty, but git and npm do not take it for a file. */
   | { readonly kind: "null" }
   /** An empty folder: a writable one that ends with the sandbox, or a read-only one that covers the host's. */

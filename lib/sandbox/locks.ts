@@ -87,6 +87,7 @@ export class Locks {
     if (own === common || !isOwnWritable) return;
     layout.add({ kind: "write", path: own });
     for (const name of ["commondir", "gitdir", "config.worktree"]) this.#lock(join(own, name), "");
+    this.#lock(join(own, "modules"));
   }
 
   /** Locks the hook folders and included files that git's settings name, which may lie anywhere in the project. */

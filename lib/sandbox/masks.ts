@@ -5,13 +5,17 @@ import { dirname, join } from "node:path";
 import { causeOf, quietly } from "../platform/errors.ts";
 import { isWithin, upwards } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
+import { callsOf, writtenAmong } from "./calls.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import { hostGit, type Repository, repositoryAt } from "./repository.ts";
 import { mayTrack, type TrackedFile, trackedFiles } from "./tracked.ts";
+import type { SandboxRequest } from "./types.ts";
 
 /** The most tracked files in one repository's hidden folders, since each takes a mount. */
 const MAX_IN_HIDDEN_FOLDERS = 200;
+
+const PACKS = /\b(?:pack|publish)\b/;
 
 /** What the command sees at `path` is not what the host has there. */
 export interface Masked {
@@ -64,12 +68,36 @@ export function settleMasks(builder: LayoutBuilder, trees: readonly string[]): M
       frozen.push(causeOf(error));
     }
   }
+  refuseWrites(builder, tracked);
   const masked = [...folders, ...masks.keys()].map((path) => ({
     path,
     isText: masks.get(path)?.kind === "text",
     isTracked: tracked.has(path),
   }));
   return { masked, frozen };
+}
+
+/** The null device takes a write and drops it. Where the command shows that it writes, a read-only file refuses instead. */
+function refuseWrites(builder: LayoutBuilder, tracked: ReadonlySet<string>): void {
+  const { request, masks, hints } = builder;
+  for (const path of writtenAmong(request, [...masks.keys()])) {
+    const name = builder.named(path);
+    const advice = `To change it, add --allow-write ${name}`;
+    const isNull = masks.get(path)?.kind === "null";
+    if (isNull && (tracked.has(path) || packs(request))) {
+      request.warn(`what is written to ${name} is dropped, since the sandbox masks it. ${advice}`);
+      continue;
+    }
+    if (isNull) masks.set(path, { kind: "text", path, text: "" });
+    hints.push(`The sandbox masks ${name}. ${advice}`);
+  }
+}
+
+/** Whether the command makes a package of the project, which takes any regular file as it is shown. */
+function packs(request: SandboxRequest): boolean {
+  return callsOf(request, PACKS).some(
+    ({ program, args }) => /^(?:p?npm|yarn|bun)$/.test(program) && args.some((word) => PACKS.test(word)),
+  );
 }
 
 /** Whether the command can ask git for whatever the index names. */
@@ -96,6 +124,12 @@ function settle(builder: LayoutBuilder, file: TrackedFile, isHistoryShown: boole
   if (file.isUnchanged()) {
     masks.delete(path);
     if (!mask) layout.add({ kind: "read", path });
+    return;
+  }
+  if (mask?.kind !== "text" && packs(builder.request)) {
+    builder.request.warn(
+      `${builder.named(path)} is left out of the package, since you edited it; --allow-read shows it`,
+    );
     return;
   }
   const stored = file.storedText();

@@ -4,7 +4,7 @@ import { vetCredentialFile } from "../guards/env/credential-files.ts";
 import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
-import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
+import { blanksFor, MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { adviseOnGit } from "./git-hints.ts";
 import { type Overlay, overlayRepositories } from "./git-overlay.ts";
 import { supplyGitSettings } from "./git-settings.ts";
@@ -37,6 +37,8 @@ export function showProject(builder: LayoutBuilder): string[] {
   const trees = [cwd, ...around, ...(root !== undefined && around.includes(root) ? openHistory(builder, root) : [])];
   for (const path of request.readable) trees.push(grant(builder, path, "read"));
   for (const path of request.writable) trees.push(grant(builder, path, "write"));
+  // `--allow-read ..` takes back the workspace, but not the working directory.
+  if (!layout.isWritable(cwd) && !builder.granted.has(cwd)) layout.add({ kind: "write", path: cwd });
   return trees;
 }
 
@@ -111,7 +113,7 @@ export function protect(
 function mask(builder: LayoutBuilder, { placeholders }: Locks, trees: readonly string[]): Overlay {
   const masking = settleMasks(builder, trees);
   const overlay = overlayRepositories(builder, placeholders, trees, masking.masked);
-  const isSignedOutside = supplyGitSettings(builder, overlay.unborn);
+  const isSignedOutside = supplyGitSettings(builder, overlay.anywhere);
   for (const mount of builder.masks.values()) builder.layout.add(mount);
   adviseOnGit(builder, masking, isSignedOutside);
   return overlay;
@@ -138,15 +140,22 @@ function deniedFolders(builder: LayoutBuilder): string[] {
 
 /** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
-  const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
   for (const name of ["config", "config.worktree", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
-  for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
+  for (const folder of ["modules", "worktrees"].flatMap((name) => gitFoldersIn(join(git, name))))
+    cleanGitSettings(builder, folder);
 }
 
-function stripCredentials({ layout, paths, granted, masks }: LayoutBuilder, name: string): void {
+/** A submodule's name may have slashes in it, so its git folder lies at any depth. */
+function gitFoldersIn(folder: string): string[] {
+  const below = entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+  return below.flatMap((path) => (statOf(join(path, "HEAD")) ? path : gitFoldersIn(path)));
+}
+
+function stripCredentials({ layout, paths, granted, masks, blanks }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
   const original = layout.shows(path) && !granted.has(path) && !masks.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);
+  Object.assign(blanks, blanksFor(text));
   if (text !== original) masks.set(path, { kind: "text", path, text });
 }
 

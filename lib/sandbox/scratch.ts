@@ -1,5 +1,6 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { PLACEHOLDER_BIT } from "../platform/paths.ts";
 import type { Mount } from "./layout.ts";
 
 /** A folder of this user's alone, for the files that hermes mounts into one sandbox. */
@@ -11,8 +12,11 @@ export class Scratch implements Disposable {
   /** The path on the host that a mount shows. A text mount's file is written first. */
   sourceOf(mount: Mount): string {
     if (mount.kind === "import") return mount.source;
+    if (mount.kind === "made") return this.#folderOf(mount.files);
     if (mount.kind === "null") return "/dev/null";
-    return mount.kind === "text" ? this.#fileOf(mount.text, mount.isExecutable ? 0o755 : 0o644) : mount.path;
+    return mount.kind === "text"
+      ? this.#fileOf(mount.text, PLACEHOLDER_BIT | (mount.isExecutable ? 0o755 : 0o644))
+      : mount.path;
   }
 
   /** Writes a file, and returns its path. */
@@ -20,6 +24,16 @@ export class Scratch implements Disposable {
     const path = join(this.folder, name);
     writeFileSync(path, content, { mode });
     return path;
+  }
+
+  #folderOf(files: ReadonlyMap<string, string>): string {
+    const folder = mkdtempSync(join(this.folder, "made-"));
+    chmodSync(folder, 0o755);
+    for (const [name, text] of files) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+    }
+    return folder;
   }
 
   #fileOf(text: string, mode: number): string {

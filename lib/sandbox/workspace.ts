@@ -1,8 +1,7 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { isWithin, repositoryRoot, statOf, upwards } from "../platform/paths.ts";
 import type { Invocation } from "../shell/types.ts";
-import { quoted } from "../shell/words.ts";
-import { callsOf } from "./calls.ts";
+import { callsOf, gitCommandsOf } from "./calls.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 
 interface WorkspaceKind {
@@ -36,17 +35,23 @@ const KINDS: readonly WorkspaceKind[] = [
   },
 ];
 
+/** What git does to the whole work tree from any folder. Held to one, it would stop halfway. */
+const CHANGES_WORK_TREE = /^(?:am|checkout|cherry-pick|merge|pull|rebase|reset|revert|stash|switch)(?: |$)/;
+
 /** Subcommands that fail for the project's own reasons, most of the time. */
 const RUNS_CODE = /^(?:b|bench|build|c|check|clippy|r|run|t|test)$/;
 /** Options whose value could be taken for the subcommand. */
 const TAKES_VALUE = /^(?:-[wCF]|--(?:workspace|filter|prefix|dir|cwd|registry|loglevel|cache|project|directory))$/;
 
-/** Finds the workspace that a package manager in the working directory works on, if its root lies further up. */
+/** Finds the workspace that git or a package manager in the working directory works on, if its root lies further up. */
 export async function findWorkspace(builder: LayoutBuilder): Promise<void> {
   const { request, hints } = builder;
   const { cwd } = request;
   const top = repositoryRoot(cwd);
   if (top === cwd) return;
+  const { commands, isAll } = gitCommandsOf(request);
+  if (top && isAll && commands.some((command) => CHANGES_WORK_TREE.test(command)) && builder.mayBeProject(top))
+    builder.workspace = { root: top, isWritten: true };
   const calls = callsOf(request, /\b(?:p?np[mx]|yarn|bunx?|uv|cargo)\b/);
   const folders = [...upwards(cwd)].filter((folder) => isWithin(folder, top ?? "/"));
   for (const kind of KINDS) {
@@ -60,7 +65,7 @@ export async function findWorkspace(builder: LayoutBuilder): Promise<void> {
       builder.workspace = { root, isWritten };
       if (isWritten) return;
     } else if (isWritten && (root ?? member) !== cwd && !subcommands.some((each) => RUNS_CODE.test(each))) {
-      const flag = `--allow-write ${quoted(relative(cwd, root ?? member))}`;
+      const flag = `--allow-write ${builder.named(root ?? member)}`;
       hints.push(`Only this folder is writable in the sandbox. To install into the project above it, add ${flag}`);
     }
   }

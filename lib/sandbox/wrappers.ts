@@ -1,4 +1,4 @@
-// Scripts in front of git and tar, for the two jobs that no file of git's and no kind of mask can steer.
+// Scripts in front of git, tar and cp, for the jobs that no file of git's and no kind of mask can steer.
 
 import { delimiter, join } from "node:path";
 import { findProgram } from "../platform/programs.ts";
@@ -8,28 +8,40 @@ import { GIT_FILES } from "./git-settings.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 
-const FOLDER = join(GIT_FILES, "bin");
+const SCRIPTS = { git: gitScript, tar: tarScript, cp: cpScript };
 
-export function addWrappers({ request, layout, variables }: LayoutBuilder, overlay: Overlay): void {
-  for (const [name, script] of Object.entries({ git: gitScript, tar: tarScript })) {
+export function addWrappers({ request, layout, made, variables }: LayoutBuilder, overlay: Overlay): void {
+  for (const [name, script] of Object.entries(SCRIPTS)) {
     const program = findProgram(name, request.env);
     if (!program || !layout.shows(trace(program).landing)) continue;
-    layout.add({ kind: "text", path: join(FOLDER, name), text: script(quoted(program), overlay), isExecutable: true });
-    variables.PATH = [FOLDER, request.env.PATH].join(delimiter);
+    made.set(`bin/${name}`, script(quoted(program), overlay));
+    variables.PATH = [join(GIT_FILES, "bin"), request.env.PATH].join(delimiter);
   }
 }
 
-/** Has `git clean` pass over what cannot be removed. With -x it heeds only the patterns among its arguments. */
+/** Has `git clean -x` and `git stash -a` pass over what cannot be removed. They heed only their own arguments. */
 function gitScript(git: string, { ignored }: Overlay): string {
   const cases = [...ignored].map(([root, patterns]) => {
     const options = patterns.map((pattern) => `-e "$not"${quoted(pattern)}`);
     return `    ${quoted(root)}) set -- "$@" ${options.join(" ")} ;;`;
   });
+  const stashCases = [...ignored].map(([root, patterns]) => {
+    const excluded = patterns.map((pattern) => quoted(`:(top,exclude)${pattern.slice(1)}`));
+    return `  ${quoted(root)}) set -- "$@" $paths ${excluded.join(" ")} ;;`;
+  });
   return `#!/bin/sh
-command= option= folder=. not=
+command= option= folder=. not= all= paths='-- :/'
 for word; do
   case $command:$option:$word in
     clean::-X* | clean::-[!-]*X*) not=! ;;
+    stash::save | stash::list | stash::show) command=/ ;;
+    stash::-m | stash::--message) option=-m ;;
+    stash::-am) option=-m all=1 ;;
+    stash:-m:*) option= ;;
+    stash::--) paths= option=-- ;;
+    stash::--all | stash::-a* | stash::-[kqu]*a*) all=1 ;;
+    stash::push | stash::-*) ;;
+    stash::*) paths= ;;
     ?*:*:*) ;;
     :-C:/*) option= folder=$word ;;
     :-C:*) option= folder=$folder/$word ;;
@@ -48,7 +60,22 @@ done
 ${cases.join("\n")}
   esac
 done
+[ "$command$all" = stash1 ] && case $(${git} -C "$folder" rev-parse --show-toplevel 2>/dev/null) in
+${stashCases.join("\n")}
+esac
 exec ${git} "$@"
+`;
+}
+
+/** Has GNU cp copy a hidden file in a folder as an empty one. It would try to make a device, and fail. */
+function cpScript(cp: string): string {
+  return `#!/bin/sh
+for word; do
+  case $word in --recursive | --archive | -[aRr]* | -[!-]*[aRr]*)
+    ${cp} --copy-contents --version >/dev/null 2>&1 && exec ${cp} --copy-contents "$@"
+  esac
+done
+exec ${cp} "$@"
 `;
 }
 

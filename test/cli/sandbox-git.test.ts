@@ -159,11 +159,61 @@ describe("an untracked secret", () => {
     const refused = Object.keys(SECRETS).flatMap((name) =>
       ["add -f", "update-index --add"].map((command) => `${BARE_GIT} --literal-pathspecs ${command} '${name}'`),
     );
-    const works = ["git stash -u", "git stash pop", `${BARE_GIT} add -A`, "git commit -m two"];
-    expect(await succeeding(machine, [...refused, "git stash -a", "git add -f .", ...works])).toEqual(works);
+    const works = [
+      "git stash -u",
+      "git stash pop",
+      "git stash -a",
+      "git stash apply",
+      `${BARE_GIT} add -A`,
+      "git commit -m two",
+    ];
+    expect(await succeeding(machine, [...refused, "git stash save -a", "git add -f .", ...works])).toEqual(works);
     expect(await blobs(machine)).toBe("[new]\n[one]\n");
     expect((await inSandbox(machine, "git add -f .env")).stderr).toEndWith("add --allow-read .env\n");
     for (const [name, text] of Object.entries(SECRETS)) expect(machine.read(name)).toBe(text);
+  });
+
+  sandboxed("is passed over by git stash -a, which takes all else", async () => {
+    const edits = { ...SECRETS, a: "two\n", "web/a.log": "log\n" };
+    const machine = await repository({ ".gitignore": "*.log\n.env\n", "web/a": "" }, edits);
+    for (const [command, cwd, left] of [
+      ["stash --all", ".", "one\n"],
+      ["stash push -am note", "web", "one\n"],
+      ["stash -a -- web", ".", "two\n"],
+      ["stash push -m -a", ".", "one\nlog\n"],
+    ]) {
+      await inside(machine, `git ${command}`, { cwd });
+      expect(await outside(machine, "cat a web/a.log || true")).toBe(left);
+      await inside(machine, "git stash pop", { cwd });
+      for (const [name, text] of Object.entries(edits)) expect(machine.read(name)).toBe(text);
+    }
+  });
+
+  sandboxed("is not staged once its folder has moved, while its namesakes are", async () => {
+    const tracked = { "b/.npmrc": "fund=false\n", "c/.npmrc": "" };
+    const edits = { "a/.npmrc": REGISTRY + TOKEN, "b/.npmrc": REGISTRY + TOKEN, "c/.npmrc": "save=false\n" };
+    const machine = await repository(tracked);
+    rmSync(machine.path("a"));
+    machine.write(edits);
+    await inside(machine, "git mv b new-b; git commit -am two; mv a new-a; ! git add -A");
+    expect(await blobs(machine)).toBe("[]\n[fund=false]\n[one]\n[save=false]\n");
+  });
+
+  sandboxed("refuses a write that the command names, and says which flag allows it", async () => {
+    const machine = await repository({}, SECRETS);
+    for (const text of ["echo A=1 >> .env", "cp a .env", "cd ..; echo A=1 | tee -a project/.env"]) {
+      const ran = await inSandbox(machine, text);
+      expect(ran).toMatchObject({ code: 1, stderr: expect.stringMatching(/add --allow-write \.env\n$/) });
+    }
+    await inside(machine, `test -f .env || cp a .env; git add -A; ! ${BARE_GIT} add -f .env`);
+    expect([await blobs(machine), machine.read(".env")]).toEqual(["[one]\n", SECRETS[".env"]]);
+    await inside(machine, "echo B=1 >> .env", {}, ["--allow-write", ".env"]);
+    expect(machine.read(".env")).toEndWith("B=1\n");
+  });
+
+  sandboxed("does not stop a copy of its folder", async () => {
+    const machine = await repository({}, SECRETS);
+    expect(await inside(machine, "cp -r . /tmp/a; cp -va . /tmp/b >/dev/null; cat /tmp/?/.env /tmp/b/a")).toBe("one\n");
   });
 
   sandboxed("does not reach a repository that is made inside", async () => {
@@ -218,10 +268,14 @@ describe("an untracked secret", () => {
   });
 
   testWith(["bwrap", "git", "node", "npm"], "is not packed, and reads as empty to a loader", async () => {
-    const machine = await repository({ "package.json": { name: "made-up", version: "1.0.0" } }, SECRETS);
+    const tracked = { "package.json": { name: "made-up", version: "1.0.0" }, ".env.test": "A=1\n" };
+    const machine = await repository(tracked, { ...SECRETS, ".env.test": "A=planted\n" });
     const read = `node --env-file .env -p 'fs.readFileSync(".env", "utf8") + process.env.A'`;
     expect(await inside(machine, `${read}; npm config get registry`)).toBe("undefined\nhttps://registry.example/\n");
-    expect(await inside(machine, "tar tf $(npm pack) | sort")).toBe("package/a\npackage/package.json\n");
+    const { stdout, stderr } = await inSandbox(machine, "echo A=1 > .env; tar tf $(npm pack) | sort");
+    expect(stdout).toBe("package/a\npackage/package.json\n");
+    expect(stderr).toContain(".env.test is left out of the package");
+    expect(stderr).toContain("what is written to .env is dropped");
   });
 });
 
@@ -270,7 +324,7 @@ describe("git commit", () => {
     const planted = [
       ...["hooks/pre-commit", "config", "config.worktree", "commondir", "objects/info/alternates", "modules/a"],
       ...["commondir", "gitdir", "config.worktree"].map((name) => `worktrees/linked/${name}`),
-      "worktrees/b/HEAD",
+      ...["worktrees/b/HEAD", "worktrees/linked/modules/a/config"],
     ].map((name) => `mkdir -p $(dirname ${git}/${name}); echo > ${git}/${name}`);
     const moved = ["", "/objects", "/worktrees/linked"].map((name) => `mv ${git}${name} ${git}${name}.old`);
     const top = "cd $(git rev-parse --show-toplevel)";
@@ -284,10 +338,37 @@ describe("git commit", () => {
     expect(await succeeding(machine, [commit], ["--allow-read", "../.git"], { cwd: "web" })).toEqual([]);
   });
 
+  sandboxed("a stash or a checkout from a subfolder is whole, if git runs alone", async () => {
+    const machine = await repository({ "web/a": "" }, { a: "two\n" });
+    await inside(machine, "git stash", { cwd: "web" });
+    expect(machine.read("a")).toBe("one\n");
+    await inside(machine, "git checkout -b new; git stash pop; git commit -am two; git checkout -", { cwd: "web" });
+    expect(await outside(machine, "git status --short; cat a")).toBe("one\n");
+    await inside(machine, "git stash; ! touch ../b", { cwd: "web" });
+    await inside(machine, "git stash; echo > b", { cwd: "web" }, ["--allow-read", ".."]);
+  });
+
+  sandboxed("no submodule's or work tree's settings show a token", async () => {
+    const machine = await repository();
+    await outside(machine, "git worktree add -q ~/linked");
+    const remote = '[remote "origin"]\nurl = https://me:planted@git.example/a\n';
+    for (const folder of ["modules/libs/a", "worktrees/linked/modules/a"])
+      machine.write({ [`.git/${folder}/HEAD`]: "", [`.git/${folder}/config`]: remote });
+    machine.write({ ".git/worktrees/linked/config.worktree": remote });
+    for (const cwd of [".", "~/linked"]) await inside(machine, `! grep -r planted ${machine.path(".git")}`, { cwd });
+  });
+
+  sandboxed("a link in the repository does not choose the ignore file that passes in", async () => {
+    const machine = await repository({ "web/a": "", "~/diary": "planted" });
+    machine.write({ "~/.gitconfig": "[core]\nexcludesfile = .ignored\n" });
+    await outside(machine, "ln -s ~/diary .ignored");
+    for (const cwd of [".", "web"]) await inside(machine, "! grep -r planted /run", { cwd });
+  });
+
   sandboxed("a command that needs more names its flag, and a failing test gets no hint", async () => {
     const machine = await repository({ "web/a": "" }, { a: "two\n" });
     const said = async (text: string) => (await inSandbox(machine, text, [], { cwd: "web" })).stderr;
-    expect(await said("git stash")).toEndWith("add --allow-write ..\n");
+    expect(await said("git restore ..")).toEndWith("add --allow-write ..\n");
     expect(await said("git config a.b c")).toEndWith("add --allow-write ../.git\n");
     for (const text of ["false", "git stash list && ./a", "git diff --exit-code"])
       expect(await said(text)).not.toContain("--allow");

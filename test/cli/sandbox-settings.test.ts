@@ -31,6 +31,19 @@ npmScopes:
   );
 });
 
+testWith(["bwrap", "yarn", "berry"], "a script runs although the settings look for a token's variable", async () => {
+  const machine = new Machine({
+    "~/.npmrc": "//home.example/:_authToken=${HOME_TOKEN}\n",
+    ".npmrc": "//registry.example/:_authToken=${NPM_TOKEN}\n",
+    ".yarnrc.yml": 'npmScopes:\n  team:\n    npmAuthToken: "${TEAM_TOKEN}"\n',
+    "package.json": { name: "app", license: "MIT", scripts: { test: 'echo "[$NPM_TOKEN]"' } },
+  });
+  machine.env.NPM_TOKEN = "planted";
+  const text = `${tool("yarn").join(" ")} -s test && ${tool("berry").join(" ")} config get enableScripts >/dev/null`;
+  expect(await inSandbox(machine, text, TOOLS)).toMatchObject({ code: 0, stdout: "[]\n" });
+  expect((await inSandbox(machine, text, [...TOOLS, "--env", "NPM_TOKEN"])).stdout).toBe("[planted]\n");
+});
+
 testWith(["bwrap", "npm"], "npm gets the user's token only if its file is named", async () => {
   const machine = new Machine({ "~/dotfiles/npm": "fund=false\n//registry.example/:_authToken=planted\n" });
   symlinkSync("dotfiles/npm", machine.path("~/.npmrc"));
