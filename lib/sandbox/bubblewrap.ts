@@ -32,7 +32,7 @@ export async function runInBubblewrap(
 ): Promise<ExitStatus> {
   const { request, layout } = builder;
   const program = findBubblewrap(request);
-  const ofHost = showHost(builder, locks);
+  const ofHost = await showHost(builder, locks);
   const caches = keptCaches(builder, builder.userHome).flatMap(({ source, path }) => ["--bind", source, path]);
   const env = {
     ...MANAGER_DEFAULTS,

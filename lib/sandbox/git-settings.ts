@@ -2,15 +2,15 @@
 
 import { join, resolve } from "node:path";
 import { expandTilde } from "../config/home.ts";
-import { causeOf, quietly } from "../platform/errors.ts";
+import { causeOf } from "../platform/errors.ts";
 import { isWithin, statOf } from "../platform/paths.ts";
-import { findProgram } from "../platform/programs.ts";
+import { describeExit, findProgram, runProgram } from "../platform/programs.ts";
 import { textOf } from "./_files.ts";
 import { withoutCredentials } from "./credentials.ts";
 import { MASK_FILTERS, type Patterns } from "./git-overlay.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
-import { hostGit, hostGitEnvironment, projectRoot, type Repository, repositoryAt } from "./repository.ts";
+import { GIT_TIMEOUT_MS, hostGitEnvironment, projectRoot, repositoryAt } from "./repository.ts";
 
 /** Where the sandbox has the files that hermes makes for git. */
 export const GIT_FILES = "/run/hermes-git";
@@ -41,7 +41,9 @@ const BASE: readonly string[] = [
   entry("maintenance.auto", "false"),
 ];
 
-interface Setting {
+const NO_REPOSITORY = "/dev/null";
+
+export interface Setting {
   readonly key: string;
   readonly value: string;
   /** Whether the repository sets it, and not the user or the system. */
@@ -53,9 +55,8 @@ interface Setting {
  * Gives the sandbox these settings as the system's, so that the repository's own win and `git config --global` still
  * works. Returns whether commits are signed outside.
  */
-export function supplyGitSettings(builder: LayoutBuilder, anywhere: Patterns): boolean {
+export function supplyGitSettings(builder: LayoutBuilder, settings: readonly Setting[], anywhere: Patterns): boolean {
   const { request, layout, made, variables } = builder;
-  const settings = readSettings(builder);
   const own = settings.filter(({ isLocal }) => !isLocal);
   const lines = settings.flatMap((setting) => linesFor(builder, setting));
   const added: Readonly<Record<string, readonly string[]>> = {
@@ -86,20 +87,23 @@ export function supplyGitSettings(builder: LayoutBuilder, anywhere: Patterns): b
   return signed.length > 0;
 }
 
-/** The settings in force in the project, as git itself resolves their includes and conditions. */
-function readSettings(builder: LayoutBuilder): Setting[] {
-  if (!findProgram("git", hostGitEnvironment(builder))) return [];
+/** The settings in force in the project, as git itself resolves their includes and conditions. It runs meanwhile. */
+export async function readGitSettings(builder: LayoutBuilder): Promise<Setting[]> {
+  const env = hostGitEnvironment(builder);
+  const git = findProgram("git", env);
+  if (!git) return [];
   const root = projectRoot(builder);
-  const repository = root === undefined ? undefined : repositoryAt(root);
-  const ask = (where: Repository | undefined): string[] =>
-    hostGit(builder, where).records("config", "--list", "-z", "--show-scope", "--show-origin");
-  let fields: string[];
-  try {
-    fields = (repository && quietly(() => ask(repository))) ?? ask(undefined);
-  } catch (error) {
+  const ask = async (GIT_DIR: string): Promise<string[]> => {
+    const argv = [git, "config", "--list", "-z", "--show-scope", "--show-origin"];
+    const ran = await runProgram(argv, { env: { ...env, GIT_DIR }, cwd: root ?? "/", timeoutMs: GIT_TIMEOUT_MS });
+    if (ran.code !== 0) throw new Error(`git ${describeExit(ran)}`);
+    return ran.stdout.split("\0").slice(0, -1);
+  };
+  const own = root && repositoryAt(root)?.own;
+  const fields = await (own ? ask(own).catch(() => ask(NO_REPOSITORY)) : ask(NO_REPOSITORY)).catch((error: unknown) => {
     builder.request.warn(`your git settings do not pass into the sandbox: ${causeOf(error)}`);
     return [];
-  }
+  });
   return Array.from({ length: fields.length / 3 }, (_, at) => {
     const [scope, origin = "", pair = ""] = fields.slice(at * 3, at * 3 + 3);
     const [key = "", value = "true"] = pair.split(/\n(.*)/s);

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { blanksFor } from "./credentials.ts";
 import { CERTIFICATES, cleanEnvironment } from "./environment.ts";
+import { readGitSettings } from "./git-settings.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
-import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import { mask, protect, showCredentialFiles, showProject } from "./plan.ts";
 import { pnpmSettings } from "./pnpm.ts";
 import { registrySettings } from "./registries.ts";
 import { hideSockets, hideSystemSecrets, showSystem } from "./system.ts";
@@ -13,7 +14,7 @@ import { showToolchains } from "./toolchains.ts";
 import { addWrappers } from "./wrappers.ts";
 
 /** Fills the layout with what bubblewrap shows of this machine, and returns the variables that go with it. */
-export function showHost(builder: LayoutBuilder, locks: Locks): Env {
+export async function showHost(builder: LayoutBuilder, locks: Locks): Promise<Env> {
   const { request, layout } = builder;
   const { home } = request;
   // An account without a home is often given the root folder.
@@ -23,6 +24,7 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
   layout.add({ kind: "private", path: landing });
   layout.addLinks(links);
   const trees = showProject(builder);
+  const gitSettings = readGitSettings(builder);
   const toolchains = showToolchains(builder);
 
   const registries = registrySettings(home.user, request.env);
@@ -32,7 +34,8 @@ export function showHost(builder: LayoutBuilder, locks: Locks): Env {
 
   hideSystemSecrets(builder);
   hideSockets(builder);
-  addWrappers(builder, protect(builder, locks, trees, toolchains));
+  protect(builder, locks, trees, toolchains);
+  addWrappers(builder, mask(builder, locks, trees, await gitSettings));
   const settings = { ...registries.files, ...pnpmSettings(builder) };
   for (const [name, text] of Object.entries(settings)) layout.supply(join(landing, name), text);
   const profile = trace(home.profile);

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { PathGuard } from "../guards/path/guard.ts";
-import { isWithin, statOf } from "../platform/paths.ts";
+import { remembered } from "../platform/lazy.ts";
+import { isWithin, linkTarget, statOf } from "../platform/paths.ts";
 import { quoted } from "../shell/words.ts";
 import { Layout, type Mount, trace } from "./layout.ts";
 import type { SandboxRequest } from "./types.ts";
@@ -37,6 +39,8 @@ export class LayoutBuilder {
   readonly blanks: Record<string, string> = {};
   /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
   readonly hints: string[] = [];
+  /** The toolchains share most of their folders. */
+  readonly #linkTarget: typeof linkTarget = remembered(linkTarget);
 
   constructor(request: SandboxRequest) {
     this.request = request;
@@ -87,8 +91,8 @@ export class LayoutBuilder {
    * or too wide, and what is reached through a link that an earlier command could have planted.
    */
   offer(path: string): string | undefined {
-    if (!statOf(path) || !statOf(this.paths.places.landingOrSelf(path))) return undefined;
-    const { landing, links } = trace(path);
+    if (!existsSync(path)) return undefined;
+    const { landing, links } = trace(path, this.#linkTarget);
     if (links.some((link) => this.layout.isWritable(link.path))) return undefined;
     if (!this.layout.shows(landing)) {
       if (this.isTooWide(landing) || isWithin(this.userHome, landing) || this.isSecret(landing)) return undefined;

@@ -23,10 +23,10 @@ export interface Link {
 }
 
 /** Where a path lands, and the symbolic links on the way. */
-export function trace(path: string): { landing: string; links: Link[] } {
+export function trace(path: string, targetOf: typeof linkTarget = linkTarget): { landing: string; links: Link[] } {
   const links: Link[] = [];
   const landing = landingPath(path, (step) => {
-    const target = linkTarget(step);
+    const target = targetOf(step);
     if (target !== undefined) links.push({ path: step, target });
     return target;
   });
@@ -102,8 +102,10 @@ export class Layout {
   }
 
   #holderOf(path: string): Mount | undefined {
-    return upwards(path)
-      .map((each) => this.#mounts.get(each))
-      .find((mount) => mount !== undefined && mount.kind !== "link");
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      const mount = this.#mounts.get(path.slice(0, end));
+      if (mount && mount.kind !== "link") return mount;
+    }
+    return undefined;
   }
 }

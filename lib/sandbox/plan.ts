@@ -7,7 +7,7 @@ import { entriesOf, textOf } from "./_files.ts";
 import { blanksFor, MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { adviseOnGit } from "./git-hints.ts";
 import { type Overlay, overlayRepositories } from "./git-overlay.ts";
-import { supplyGitSettings } from "./git-settings.ts";
+import { type Setting, supplyGitSettings } from "./git-settings.ts";
 import { hideSecrets } from "./hide-secrets.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
@@ -80,7 +80,7 @@ export function protect(
   locks: Locks,
   trees: readonly string[],
   shallow: readonly string[],
-): Overlay {
+): void {
   const { layout, request, paths } = builder;
   for (const folder of new Set([request.cwd, builder.workspace?.root, repositoryRoot(request.cwd)]))
     if (folder !== undefined) locks.reserveIn(folder);
@@ -106,14 +106,18 @@ export function protect(
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
   for (const given of request.writable) reopen(builder, given);
-  return mask(builder, locks, trees);
 }
 
 /** Covers the secret files, and sets git up so that it commits none of the covers. */
-function mask(builder: LayoutBuilder, { placeholders }: Locks, trees: readonly string[]): Overlay {
+export function mask(
+  builder: LayoutBuilder,
+  { placeholders }: Locks,
+  trees: readonly string[],
+  git: readonly Setting[],
+): Overlay {
   const masking = settleMasks(builder, trees);
   const overlay = overlayRepositories(builder, placeholders, trees, masking.masked);
-  const isSignedOutside = supplyGitSettings(builder, overlay.anywhere);
+  const isSignedOutside = supplyGitSettings(builder, git, overlay.anywhere);
   for (const mount of builder.masks.values()) builder.layout.add(mount);
   adviseOnGit(builder, masking, isSignedOutside);
   return overlay;

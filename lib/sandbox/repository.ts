@@ -19,7 +19,7 @@ export const GIT_FOLDER: RegExp = /\/\.git(?:\/modules\/.+)?$/;
 
 /** Variables that say where git's settings are, or hold some. */
 const SETTINGS_VARIABLES = /^(?:XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|(?:KEY|VALUE)_\d+))$/;
-const GIT_TIMEOUT_MS = 10_000;
+export const GIT_TIMEOUT_MS = 10_000;
 
 /** The repository whose top is `root`, by the word of its `.git`, which could name any folder. */
 export function repositoryAt(root: string): Repository | undefined {
@@ -60,13 +60,13 @@ export function hostGitEnvironment(builder: LayoutBuilder): Env {
   return { ...Object.fromEntries(settings), HOME: home.user, PATH: folders.filter(isTrusted).join(delimiter) };
 }
 
-/** The host's git, held to one repository or to none. It runs none of the checkout's code. */
-export function hostGit(builder: LayoutBuilder, repository: Repository | undefined): Git {
+/** The host's git, held to one repository. It runs none of the checkout's code. */
+export function hostGit(builder: LayoutBuilder, { root, own }: Repository): Git {
   const env = {
     ...hostGitEnvironment(builder),
-    GIT_DIR: repository?.own ?? "/dev/null",
-    GIT_WORK_TREE: repository?.root,
+    GIT_DIR: own,
+    GIT_WORK_TREE: root,
     GIT_LITERAL_PATHSPECS: "1",
   };
-  return new Git(repository?.root ?? "/", env, performance.now() + GIT_TIMEOUT_MS);
+  return new Git(root, env, performance.now() + GIT_TIMEOUT_MS);
 }

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { accessSync, constants, readFileSync } from "node:fs";
+import { quietly } from "../platform/errors.ts";
 import { linkTarget, statOf } from "../platform/paths.ts";
 import { entriesOf } from "./_files.ts";
 import type { Layout } from "./layout.ts";
@@ -19,9 +20,20 @@ export function hideSystemSecrets(builder: LayoutBuilder, folder = "/etc"): void
     const path = `${folder}/${entry.name}`;
     const stats = statOf(path);
     const isClosed = stats !== undefined && (stats.mode & 0o004) === 0 && stats.size > 0;
+    // What this user cannot open anyway is not worth a mount.
+    if (isClosed && !mayOpen(path)) continue;
     if (isClosed || (builder.paths.hasUnreadableName(path) && builder.isSecret(path))) builder.hide(path);
     else if (entry.isDirectory()) hideSystemSecrets(builder, path);
   }
+}
+
+function mayOpen(path: string): boolean {
+  return [constants.R_OK, constants.X_OK].some((mode) =>
+    quietly(() => {
+      accessSync(path, mode);
+      return true;
+    }),
+  );
 }
 
 /** Hides every socket that the kernel knows by a path, since a read-only mount does not stop a connection. */

@@ -1,4 +1,6 @@
+import { realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { quietly } from "../platform/errors.ts";
 import { isWithin, statOf } from "../platform/paths.ts";
 import { entriesOf } from "./_files.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
@@ -58,9 +60,9 @@ function siblingsOf(folder: string, builder: LayoutBuilder): string[] {
 
 /** Shows the program behind a link on PATH, which is how pipx, uv and global npm installs lay theirs out. */
 function showLinked(builder: LayoutBuilder, link: string, done: Set<string>): void {
-  const program = builder.paths.places.landingOrSelf(link);
-  const stats = statOf(program);
-  if (!stats?.isFile() || (stats.mode & 0o111) === 0) return;
+  const program = quietly(() => realpathSync.native(link));
+  const stats = program === undefined ? undefined : statOf(program);
+  if (!program || !stats?.isFile() || (stats.mode & 0o111) === 0) return;
   const wasShown = builder.layout.shows(program);
   if (!builder.offer(link) || wasShown) return;
   const [modules] = /^.*?\/node_modules(?=\/)/.exec(program) ?? [];
