@@ -9,7 +9,7 @@ const STAGES = /^(?:add|commit|stash|update-index)\b/;
 const REWRITES_FILES =
   /^(?:am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch)\b/;
 const CHANGES_SETTINGS =
-  /^(?:init|config (?!.*--(?:get|list|global))\S+ \S|remote (?:add|remove|rename|rm|set-)|submodule (?:add|init|update)|worktree (?:add|move|remove)|sparse-checkout)/;
+  /^(?:init|config (?!.*--(?:get|list|global))\S+ \S|remote (?:add|remove|rename|rm|set-)|submodule (?:add|init|update)|worktree (?:add|move|remove)|sparse-checkout|branch (?:-[mMu]|--move|--set-upstream))/;
 const TAKES_IGNORED = /^add (?:.* )?(?:-Af|-fA|(?:-f|--force) (?:-A|\.)(?: |$))/;
 const TAKES_EDITS = /^add (?:.* )?(?:-[Au]|--all|\.)(?: |$)|^commit (?:.* )?(?:-[a-z]*a|--all)/;
 const SIGNS = /^(?:commit|merge|rebase|cherry-pick|revert|tag \S)/;

@@ -39,6 +39,8 @@ export class LayoutBuilder {
   readonly blanks: Record<string, string> = {};
   /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
   readonly hints: string[] = [];
+  /** What is to be looked at once the command has ended. */
+  readonly afterwards: (() => void)[] = [];
   /** The toolchains share most of their folders. */
   readonly #linkTarget: typeof linkTarget = remembered(linkTarget);
 

@@ -6,6 +6,7 @@ import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
 import { blanksFor, MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { adviseOnGit } from "./git-hints.ts";
+import { watchLockedFiles } from "./git-locked.ts";
 import { type Overlay, overlayRepositories } from "./git-overlay.ts";
 import { type Setting, supplyGitSettings } from "./git-settings.ts";
 import { hideSecrets } from "./hide-secrets.ts";
@@ -120,6 +121,7 @@ export function mask(
   const isSignedOutside = supplyGitSettings(builder, git, overlay.anywhere);
   for (const mount of builder.masks.values()) builder.layout.add(mount);
   adviseOnGit(builder, masking, isSignedOutside);
+  builder.afterwards.push(watchLockedFiles(builder));
   return overlay;
 }
 

@@ -40,5 +40,6 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
       ? await runInBubblewrap(builder, locks, scratch, passage)
       : await (await import("./container.ts")).runInContainer(builder, locks, scratch, passage);
   for (const message of locks.restoreLinks()) request.warn(message);
+  for (const look of builder.afterwards) look();
   return { ...ending, hints: builder.hints, refusals: passage?.refusals() ?? [] };
 }

@@ -91,6 +91,8 @@ testWith(["podman", "busybox", "git", "cc"], "a real container keeps the same pr
   machine.write({ ".aws/credentials": "planted" });
   const open = [
     "touch made",
+    "cat .env",
+    "grep hermes-mask $GIT_CONFIG_SYSTEM",
     "grep task /root/.hermes/task.json",
     'test "$TASK_KEY"',
     "grep 'NoNewPrivs:.1' /proc/self/status",

@@ -211,6 +211,13 @@ describe("an untracked secret", () => {
     expect(machine.read(".env")).toEndWith("B=1\n");
   });
 
+  testWith(["bwrap", "git", "npm"], "refuses a write in the package script that is run", async () => {
+    const scripts = { setup: "echo A=1 >> .env", test: "test -c .env" };
+    const machine = await repository({ "package.json": { scripts } }, SECRETS);
+    expect((await inSandbox(machine, "npm run setup")).stderr).toEndWith("add --allow-write .env\n");
+    await inside(machine, "npm test");
+  });
+
   sandboxed("does not stop a copy of its folder", async () => {
     const machine = await repository({}, SECRETS);
     expect(await inside(machine, "cp -r . /tmp/a; cp -va . /tmp/b >/dev/null; cat /tmp/?/.env /tmp/b/a")).toBe("one\n");
@@ -346,6 +353,28 @@ describe("git commit", () => {
     expect(await outside(machine, "git status --short; cat a")).toBe("one\n");
     await inside(machine, "git stash; ! touch ../b", { cwd: "web" });
     await inside(machine, "git stash; echo > b", { cwd: "web" }, ["--allow-read", ".."]);
+  });
+
+  sandboxed("a locked file that stops git is named, also where git goes on without it", async () => {
+    const machine = await repository({ ".github/ci.yml": "one\n" }, { ".vscode/a": "" });
+    await outside(
+      machine,
+      `git branch -M main; git checkout -qb ci; echo two > .github/ci.yml; git commit -qam ci; git checkout -q main
+      git checkout -qb theirs; echo theirs > a; git commit -qam a; git checkout -q main; echo ours > a; git commit -qam a`,
+    );
+    const said = async (text: string, flags: string[] = []) => {
+      const { stderr } = await inSandbox(machine, text, flags);
+      await outside(machine, "git reset -q --hard; git checkout -q main");
+      return stderr;
+    };
+    expect(await said("git checkout ci")).toEndWith("run git restore .github/ci.yml\n");
+    expect(await said("git merge ci")).toEndWith("add --allow-write .github\n");
+    expect(await said("echo two >> a; git clean -fd")).toEndWith("add --allow-write .vscode\n");
+    machine.write({ ".github/ci.yml": "edited\n" });
+    expect(await said("git stash")).toEndWith("add --allow-write .github\n");
+    for (const text of ["git checkout theirs", "git checkout absent", "git merge theirs", "git stash pop absent"])
+      expect(await said(text)).not.toContain("sandbox");
+    expect(await said("git checkout ci", ["--allow-write", ".github"])).not.toContain("sandbox");
   });
 
   sandboxed("no submodule's or work tree's settings show a token", async () => {
