@@ -1,9 +1,10 @@
 import { join, relative } from "node:path";
 import { isWithin } from "../platform/paths.ts";
 import { gitCommandsOf } from "./calls.ts";
+import { projectRoot } from "./checkout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Masking } from "./masks.ts";
-import { projectRoot, repositoryAt } from "./repository.ts";
+import { repositoryAt } from "./repository.ts";
 
 const STAGES = /^(?:add|commit|stash|update-index)\b/;
 const REWRITES_FILES =
@@ -21,7 +22,7 @@ export function adviseOnGit(builder: LayoutBuilder, { masked, frozen }: Masking,
   if (commands.length === 0) return;
   const runs = (pattern: RegExp): boolean => commands.some((command) => pattern.test(command));
   const named = (path: string): string => builder.named(path);
-  const root = projectRoot(builder);
+  const root = projectRoot(request);
   const files = masked.filter(({ path }) => isWithin(path, root ?? request.cwd) && !path.includes("/.git/"));
   const edited = files.find(({ isTracked, isText }) => isTracked && isText);
   if (edited && runs(TAKES_EDITS))

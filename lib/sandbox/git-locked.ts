@@ -4,8 +4,9 @@ import { dirname, join } from "node:path";
 import { quietly } from "../platform/errors.ts";
 import { isPlaceholder, isWithin, statOf } from "../platform/paths.ts";
 import { gitCommandsOf } from "./calls.ts";
+import { projectRoot } from "./checkout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
-import { hostGit, projectRoot, repositoryAt } from "./repository.ts";
+import { hostGit, repositoryAt } from "./repository.ts";
 import { type TrackedFile, trackedFiles } from "./tracked.ts";
 
 const SWITCHES = /^(?:checkout|switch) /;
@@ -18,7 +19,7 @@ export function watchLockedFiles(builder: LayoutBuilder): () => void {
   const { request, layout, hints } = builder;
   const { commands, isAll } = gitCommandsOf(request);
   const runs = (pattern: RegExp): boolean => commands.some((command) => pattern.test(command));
-  const root = [SWITCHES, UNDOES_EDITS, REMOVES_UNTRACKED, MERGES].some(runs) && projectRoot(builder);
+  const root = [SWITCHES, UNDOES_EDITS, REMOVES_UNTRACKED, MERGES].some(runs) && projectRoot(request);
   const repository = root && repositoryAt(root);
   if (!repository) return () => {};
   const locked = layout

@@ -31,6 +31,8 @@ export interface Patterns {
 export interface Overlay {
   /** The masked files and the placeholder folders in the trees. */
   readonly paths: readonly string[];
+  /** Those of them that are the null device. */
+  readonly devices: readonly string[];
   /** The ignore patterns of each work tree, by its top. */
   readonly ignored: ReadonlyMap<string, readonly string[]>;
   /** For any repository: one that the command itself creates in the working directory, or one where it moves a mask. */
@@ -67,6 +69,7 @@ export function overlayRepositories(
   return {
     // A copy of a repository needs its settings, even without their tokens.
     paths: inTrees.filter((path) => !path.includes("/.git/") && (builder.masks.has(path) || isPlaceholder(path))),
+    devices: inTrees.filter((path) => builder.masks.get(path)?.kind === "null"),
     ignored: new Map([...byRoot].map(([root, group]) => [root, patternsFor(group).ignored])),
     anywhere: { ignored: unborn.ignored, attributes: [...new Set(moved), ...unborn.attributes] },
   };

@@ -6,11 +6,12 @@ import { causeOf } from "../platform/errors.ts";
 import { isWithin, statOf } from "../platform/paths.ts";
 import { describeExit, findProgram, runProgram } from "../platform/programs.ts";
 import { textOf } from "./_files.ts";
+import { projectRoot } from "./checkout.ts";
 import { withoutCredentials } from "./credentials.ts";
 import { MASK_FILTERS, type Patterns } from "./git-overlay.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
-import { GIT_TIMEOUT_MS, hostGitEnvironment, projectRoot, repositoryAt } from "./repository.ts";
+import { GIT_TIMEOUT_MS, hostGitEnvironment, repositoryAt } from "./repository.ts";
 
 /** Where the sandbox has the files that hermes makes for git. */
 export const GIT_FILES = "/run/hermes-git";
@@ -92,7 +93,7 @@ export async function readGitSettings(builder: LayoutBuilder): Promise<Setting[]
   const env = hostGitEnvironment(builder);
   const git = findProgram("git", env);
   if (!git) return [];
-  const root = projectRoot(builder);
+  const root = projectRoot(builder.request);
   const ask = async (GIT_DIR: string): Promise<string[]> => {
     const argv = [git, "config", "--list", "-z", "--show-scope", "--show-origin"];
     const ran = await runProgram(argv, { env: { ...env, GIT_DIR }, cwd: root ?? "/", timeoutMs: GIT_TIMEOUT_MS });
@@ -131,7 +132,7 @@ function userFile(builder: LayoutBuilder, given: string | undefined, name: strin
   const { env, home, cwd } = builder.request;
   const usual = join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git", name);
   if (given === undefined && name === "template") return "";
-  const project = projectRoot(builder) ?? cwd;
+  const project = projectRoot(builder.request) ?? cwd;
   const { landing: path, links } = trace(resolve(project, expandTilde(given ?? usual, home.user)));
   // A link in the project must not choose which of the host's files is copied.
   const isPlanted = links.some((link) => isWithin(link.path, project) || builder.layout.isWritable(link.path));

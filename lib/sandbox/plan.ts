@@ -4,6 +4,7 @@ import { vetCredentialFile } from "../guards/env/credential-files.ts";
 import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
+import { projectRoot } from "./checkout.ts";
 import { blanksFor, MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { adviseOnGit } from "./git-hints.ts";
 import { watchLockedFiles } from "./git-locked.ts";
@@ -14,7 +15,7 @@ import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { settleMasks } from "./masks.ts";
-import { GIT_FOLDER, isMutual, projectRoot, repositoryAt } from "./repository.ts";
+import { GIT_FOLDER, isMutual, repositoryAt } from "./repository.ts";
 import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
@@ -33,7 +34,7 @@ export function showProject(builder: LayoutBuilder): string[] {
     throw new UsageError(`the sandbox would make all of ${cwd} writable; start it in a project's folder`);
   // One mount, since a file cannot be moved or linked from one to another.
   layout.add({ kind: "write", path: workspace?.isWritten ? workspace.root : cwd });
-  const root = projectRoot(builder);
+  const root = projectRoot(request);
   const around = [workspace?.root, root].flatMap((path) => (path && builder.offer(path)) || []);
   const trees = [cwd, ...around, ...(root !== undefined && around.includes(root) ? openHistory(builder, root) : [])];
   for (const path of request.readable) trees.push(grant(builder, path, "read"));

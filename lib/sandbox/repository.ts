@@ -1,8 +1,9 @@
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Env } from "../platform/env.ts";
 import { Git } from "../platform/git.ts";
-import { isPlaceholder, isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
+import { isPlaceholder, isWithin, statOf } from "../platform/paths.ts";
 import { textOf } from "./_files.ts";
+import { projectRoot } from "./checkout.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 
@@ -32,12 +33,6 @@ export function repositoryAt(root: string): Repository | undefined {
   return { root, own, common: dirname(own).endsWith("/worktrees") ? dirname(dirname(own)) : own };
 }
 
-/** The repository that the command starts in, unless that is a home full of dotfiles. */
-export function projectRoot({ request, userHome }: LayoutBuilder): string | undefined {
-  const root = repositoryRoot(request.cwd);
-  return root === undefined || isWithin(userHome, root) ? undefined : root;
-}
-
 /** Whether the git folder is the work tree's own: it lies at its top, or names it back. */
 export function isMutual({ root, own, common }: Repository): boolean {
   if (own === join(root, ".git")) return true;
@@ -49,7 +44,7 @@ export function isMutual({ root, own, common }: Repository): boolean {
 /** The user's settings and PATH, without the folders in which a sandbox could have left a `git` of its own. */
 export function hostGitEnvironment(builder: LayoutBuilder): Env {
   const { env, home, cwd } = builder.request;
-  const project = projectRoot(builder) ?? builder.workspace?.root ?? cwd;
+  const project = projectRoot(builder.request) ?? builder.workspace?.root ?? cwd;
   const isTrusted = (folder: string): boolean => {
     const { landing, links } = trace(join(folder, "git"));
     const steps = [landing, ...links.map(({ path }) => path)];

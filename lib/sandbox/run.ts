@@ -6,6 +6,7 @@ import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
 import { Scratch } from "./scratch.ts";
+import { hintsOnCalls } from "./syscalls/hints.ts";
 import type { SandboxRequest } from "./types.ts";
 import { findWorkspace } from "./workspace.ts";
 
@@ -41,5 +42,5 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
       : await (await import("./container.ts")).runInContainer(builder, locks, scratch, passage);
   for (const message of locks.restoreLinks()) request.warn(message);
   for (const look of builder.afterwards) look();
-  return { ...ending, hints: builder.hints, refusals: passage?.refusals() ?? [] };
+  return { ...ending, hints: [...builder.hints, ...hintsOnCalls(request)], refusals: passage?.refusals() ?? [] };
 }

@@ -14,7 +14,9 @@ export function addWrappers({ request, layout, made, variables }: LayoutBuilder,
   for (const [name, script] of Object.entries(SCRIPTS)) {
     const program = findProgram(name, request.env);
     if (!program || !layout.shows(trace(program).landing)) continue;
-    made.set(`bin/${name}`, script(quoted(program), overlay));
+    const text = script(quoted(program), overlay);
+    if (!text) continue;
+    made.set(`bin/${name}`, text);
     variables.PATH = [join(GIT_FILES, "bin"), request.env.PATH].join(delimiter);
   }
 }
@@ -67,12 +69,22 @@ exec ${git} "$@"
 `;
 }
 
-/** Has GNU cp copy a hidden file in a folder as an empty one. It would try to make a device, and fail. */
-function cpScript(cp: string): string {
+/** Has GNU cp copy a hidden file as an empty one, and not as a device. The option would stall on a FIFO elsewhere. */
+function cpScript(cp: string, { devices }: Overlay): string | undefined {
+  if (devices.length === 0) return undefined;
   return `#!/bin/sh
+reaches_mask() {
+  realpath -- "$@" 2>/dev/null | {
+    while IFS= read -r real; do
+      for path in ${devices.map(quoted).join(" ")}; do case $path in "$real" | "$real"/*) exit 0 ;; esac; done
+    done
+    exit 1
+  }
+}
 for word; do
   case $word in --recursive | --archive | -[aRr]* | -[!-]*[aRr]*)
-    ${cp} --copy-contents --version >/dev/null 2>&1 && exec ${cp} --copy-contents "$@"
+    reaches_mask "$@" && ${cp} --copy-contents --version >/dev/null 2>&1 && exec ${cp} --copy-contents "$@"
+    break
   esac
 done
 exec ${cp} "$@"

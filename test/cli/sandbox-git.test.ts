@@ -221,6 +221,7 @@ describe("an untracked secret", () => {
   sandboxed("does not stop a copy of its folder", async () => {
     const machine = await repository({}, SECRETS);
     expect(await inside(machine, "cp -r . /tmp/a; cp -va . /tmp/b >/dev/null; cat /tmp/?/.env /tmp/b/a")).toBe("one\n");
+    await inside(machine, "mkdir new; mkfifo new/pipe; timeout 5 cp -r new copy; test -p copy/pipe");
   });
 
   sandboxed("does not reach a repository that is made inside", async () => {

@@ -48,3 +48,9 @@ if __name__ == "__main__":
     expect(await succeeding(machine, commands)).toEqual(commands);
   },
 );
+
+testWith(["bwrap"], "a program that fails for want of a call gets its flag named", async () => {
+  const machine = new Machine();
+  expect((await inSandbox(machine, "unshare --user true")).stderr).toEndWith("add --allow-calls namespaces\n");
+  expect((await inSandbox(machine, "ls unshare")).stderr).not.toContain("--allow-calls");
+});
