@@ -5,6 +5,7 @@ import { projectRoot } from "./checkout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Masking } from "./masks.ts";
 import { repositoryAt } from "./repository.ts";
+import type { SandboxRequest } from "./types.ts";
 
 const STAGES = /^(?:add|commit|stash|update-index)\b/;
 const REWRITES_FILES =
@@ -14,6 +15,13 @@ const CHANGES_SETTINGS =
 const TAKES_IGNORED = /^add (?:.* )?(?:-Af|-fA|(?:-f|--force) (?:-A|\.)(?: |$))/;
 const TAKES_EDITS = /^add (?:.* )?(?:-[Au]|--all|\.)(?: |$)|^commit (?:.* )?(?:-[a-z]*a|--all)/;
 const SIGNS = /^(?:commit|merge|rebase|cherry-pick|revert|tag \S)/;
+const MAY_CONNECT = /^(?:archive|clone|fetch|lfs|ls-remote|pull|push|remote|submodule)\b/;
+
+/** Whether the command is only git, at work that needs no network. */
+export function isLocalGit(request: SandboxRequest): boolean {
+  const { commands, isAll } = gitCommandsOf(request);
+  return isAll && commands.length > 0 && !commands.some((command) => MAY_CONNECT.test(command));
+}
 
 /** Says which flag a git command may need. Only one that runs nothing else gets a hint, so a failing test gets none. */
 export function adviseOnGit(builder: LayoutBuilder, { masked, frozen }: Masking, isSignedOutside: boolean): void {

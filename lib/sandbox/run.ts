@@ -2,6 +2,7 @@ import type { Refusal } from "../net/proxy/proxy.ts";
 import { causeOf, Failure, UsageError } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { runInBubblewrap } from "./bubblewrap.ts";
+import { isLocalGit } from "./git-hints.ts";
 import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
@@ -15,6 +16,8 @@ export interface SandboxResult extends ExitStatus {
   readonly refusals: readonly Refusal[];
   /** What may have made the command fail, likeliest first. */
   readonly hints: readonly string[];
+  /** False if the lack of a network cannot be why. */
+  readonly mayNeedNetwork: boolean;
 }
 
 /** Runs the command to its end. Throws an ExpectedError, with nothing run, if the sandbox cannot be set up. */
@@ -42,5 +45,10 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
       : await (await import("./container.ts")).runInContainer(builder, locks, scratch, passage);
   for (const message of locks.restoreLinks()) request.warn(message);
   for (const look of builder.afterwards) look();
-  return { ...ending, hints: [...builder.hints, ...hintsOnCalls(request)], refusals: passage?.refusals() ?? [] };
+  return {
+    ...ending,
+    hints: [...builder.hints, ...hintsOnCalls(request)],
+    mayNeedNetwork: !isLocalGit(request),
+    refusals: passage?.refusals() ?? [],
+  };
 }

@@ -62,3 +62,11 @@ testWith(["bwrap"], "dies of a signal that the command died of", async () => {
   expect(child.signalCode).toBe("SIGTERM");
   expect(readdirSync(machine.project)).toEqual([]);
 });
+
+testWith(["bwrap", "git"], "a failure on a terminal mentions the network only if that may be why", async () => {
+  const machine = new Machine();
+  const said = async (text: string) =>
+    (await machine.terminal([HERMES, "guard", "--sandbox", "-c", text]).end()).screen;
+  expect(await said("git checkout absent")).not.toContain("network");
+  for (const text of ["git fetch", "git status; ls absent"]) expect(await said(text)).toContain("had no network");
+});

@@ -75,7 +75,7 @@ export async function confinementFor(flags: Flags, line: CommandLine, context: C
       isOffline: context.offline,
       isOnTerminal: isTerminal(0) && isTerminal(STDOUT),
     });
-    const guess = hasNetwork || !isTerminal(STDERR) ? undefined : (obstacle ?? NO_NETWORK);
+    const guess = hasNetwork || !outcome.mayNeedNetwork || !isTerminal(STDERR) ? undefined : (obstacle ?? NO_NETWORK);
     explainRun = () => explain(outcome, firewall?.advice, guess, context.messages);
     return outcome;
   };
