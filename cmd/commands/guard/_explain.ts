@@ -30,6 +30,7 @@ export function explain(
     .flatMap(({ destination }) => (PLAIN.test(destination) ? `--allow-host ${destination}` : []))
     .slice(0, MAX_SUGGESTED);
   const allowing = flags.length > 0 ? `If the command needs that, and you trust it, add ${flags.join(" ")}` : undefined;
-  const line = advice ?? allowing ?? hints[0] ?? (code < 126 ? guess : undefined);
+  // The codes from 126 on are a shell's or a signal's, but for the one that git dies with.
+  const line = advice ?? allowing ?? hints[0] ?? (code < 126 || code === 128 ? guess : undefined);
   if (line) messages.info(line);
 }
