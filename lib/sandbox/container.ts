@@ -7,11 +7,12 @@ import { findEngine } from "./backends.ts";
 import { keptCaches } from "./caches.ts";
 import { diskLimit } from "./disk-limit.ts";
 import { cleanEnvironment, MANAGER_DEFAULTS } from "./environment.ts";
+import { readGitSettings } from "./git-settings.ts";
 import type { Mount } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import type { Passage } from "./passage.ts";
-import { protect, showCredentialFiles, showProject } from "./plan.ts";
+import { mask, protect, showCredentialFiles, showProject } from "./plan.ts";
 import { registrySettings } from "./registries.ts";
 import type { Scratch } from "./scratch.ts";
 import { supervise } from "./supervise.ts";
@@ -45,6 +46,7 @@ export async function runInContainer(
   const trees = showProject(builder);
   if (isWithin(builder.userHome, cwd)) layout.hide(builder.userHome, true);
   protect(builder, locks, trees, []);
+  mask(builder, locks, trees, await readGitSettings(builder));
   showCredentialFiles(builder, `${HOME}/.hermes`);
   const isInstall = request.network?.firewall !== undefined;
   const supplied = isInstall ? registrySettings(request.home.user, env).files : {};
@@ -54,6 +56,7 @@ export async function runInContainer(
   // The engine would make the folders above a cache as root, and so close the home to any other user.
   const caches = asUser.length > 0 ? [] : keptCaches(builder, HOME);
   const variables = {
+    ...builder.blanks,
     ...(passage && MANAGER_DEFAULTS),
     ...cleanEnvironment(env, isInstall ? "container that installs" : "container"),
     HOME,

@@ -2,15 +2,16 @@
 
 import { join, resolve } from "node:path";
 import { expandTilde } from "../config/home.ts";
-import { causeOf, quietly } from "../platform/errors.ts";
-import { statOf } from "../platform/paths.ts";
-import { findProgram } from "../platform/programs.ts";
+import { causeOf } from "../platform/errors.ts";
+import { isWithin, statOf } from "../platform/paths.ts";
+import { describeExit, findProgram, runProgram } from "../platform/programs.ts";
 import { textOf } from "./_files.ts";
+import { projectRoot } from "./checkout.ts";
 import { withoutCredentials } from "./credentials.ts";
-import { MASK_FILTER, type Patterns } from "./git-overlay.ts";
+import { MASK_FILTERS, type Patterns } from "./git-overlay.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
-import { hostGit, hostGitEnvironment, projectRoot, type Repository, repositoryAt } from "./repository.ts";
+import { GIT_TIMEOUT_MS, hostGitEnvironment, repositoryAt } from "./repository.ts";
 
 /** Where the sandbox has the files that hermes makes for git. */
 export const GIT_FILES = "/run/hermes-git";
@@ -41,7 +42,9 @@ const BASE: readonly string[] = [
   entry("maintenance.auto", "false"),
 ];
 
-interface Setting {
+const NO_REPOSITORY = "/dev/null";
+
+export interface Setting {
   readonly key: string;
   readonly value: string;
   /** Whether the repository sets it, and not the user or the system. */
@@ -53,20 +56,22 @@ interface Setting {
  * Gives the sandbox these settings as the system's, so that the repository's own win and `git config --global` still
  * works. Returns whether commits are signed outside.
  */
-export function supplyGitSettings(builder: LayoutBuilder, unborn: Patterns): boolean {
-  const { request, layout, variables } = builder;
-  const settings = readSettings(builder);
+export function supplyGitSettings(builder: LayoutBuilder, settings: readonly Setting[], anywhere: Patterns): boolean {
+  const { request, layout, made, variables } = builder;
   const own = settings.filter(({ isLocal }) => !isLocal);
   const lines = settings.flatMap((setting) => linesFor(builder, setting));
-  const added: Readonly<Record<string, readonly string[]>> = { ignore: unborn.ignored, attributes: unborn.attributes };
+  const added: Readonly<Record<string, readonly string[]>> = {
+    ignore: anywhere.ignored,
+    attributes: anywhere.attributes,
+  };
   for (const [key, name] of Object.entries(FILES)) {
     const text = [userFile(builder, own.findLast((each) => each.key === key)?.value, name), ...(added[name] ?? [])];
     if (text.join("") === "") continue;
-    layout.add({ kind: "text", path: join(GIT_FILES, name), text: text.join("\n") });
+    made.set(name, text.join("\n"));
     lines.push(entry(key, join(GIT_FILES, name)));
   }
-  const text = [...BASE, ...lines, MASK_FILTER].join("\n");
-  layout.add({ kind: "text", path: join(GIT_FILES, "config"), text });
+  made.set("config", [...BASE, ...lines, MASK_FILTERS].join("\n"));
+  layout.add({ kind: "made", path: GIT_FILES, files: made });
   variables.GIT_CONFIG_SYSTEM = join(GIT_FILES, "config");
   for (const [name, value = ""] of Object.entries(request.env))
     if (IDENTITY_VARIABLES.test(name) || (/^(?:GIT_EDITOR|VISUAL|EDITOR)$/.test(name) && EDITOR.test(value)))
@@ -83,20 +88,23 @@ export function supplyGitSettings(builder: LayoutBuilder, unborn: Patterns): boo
   return signed.length > 0;
 }
 
-/** The settings in force in the project, as git itself resolves their includes and conditions. */
-function readSettings(builder: LayoutBuilder): Setting[] {
-  if (!findProgram("git", hostGitEnvironment(builder))) return [];
-  const root = projectRoot(builder);
-  const repository = root === undefined ? undefined : repositoryAt(root);
-  const ask = (where: Repository | undefined): string[] =>
-    hostGit(builder, where).records("config", "--list", "-z", "--show-scope", "--show-origin");
-  let fields: string[];
-  try {
-    fields = (repository && quietly(() => ask(repository))) ?? ask(undefined);
-  } catch (error) {
+/** The settings in force in the project, as git itself resolves their includes and conditions. It runs meanwhile. */
+export async function readGitSettings(builder: LayoutBuilder): Promise<Setting[]> {
+  const env = hostGitEnvironment(builder);
+  const git = findProgram("git", env);
+  if (!git) return [];
+  const root = projectRoot(builder.request);
+  const ask = async (GIT_DIR: string): Promise<string[]> => {
+    const argv = [git, "config", "--list", "-z", "--show-scope", "--show-origin"];
+    const ran = await runProgram(argv, { env: { ...env, GIT_DIR }, cwd: root ?? "/", timeoutMs: GIT_TIMEOUT_MS });
+    if (ran.code !== 0) throw new Error(`git ${describeExit(ran)}`);
+    return ran.stdout.split("\0").slice(0, -1);
+  };
+  const own = root && repositoryAt(root)?.own;
+  const fields = await (own ? ask(own).catch(() => ask(NO_REPOSITORY)) : ask(NO_REPOSITORY)).catch((error: unknown) => {
     builder.request.warn(`your git settings do not pass into the sandbox: ${causeOf(error)}`);
     return [];
-  }
+  });
   return Array.from({ length: fields.length / 3 }, (_, at) => {
     const [scope, origin = "", pair = ""] = fields.slice(at * 3, at * 3 + 3);
     const [key = "", value = "true"] = pair.split(/\n(.*)/s);
@@ -124,11 +132,10 @@ function userFile(builder: LayoutBuilder, given: string | undefined, name: strin
   const { env, home, cwd } = builder.request;
   const usual = join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "git", name);
   if (given === undefined && name === "template") return "";
-  const path = builder.paths.places.landingOrSelf(
-    resolve(projectRoot(builder) ?? cwd, expandTilde(given ?? usual, home.user)),
-  );
+  const project = projectRoot(builder.request) ?? cwd;
+  const { landing: path, links } = trace(resolve(project, expandTilde(given ?? usual, home.user)));
   // A link in the project must not choose which of the host's files is copied.
-  const isPlanted = trace(resolve(cwd, given ?? usual)).links.some((link) => builder.layout.isWritable(link.path));
+  const isPlanted = links.some((link) => isWithin(link.path, project) || builder.layout.isWritable(link.path));
   return statOf(path) && !isPlanted && !builder.isSecret(path) ? textOf(path) : "";
 }
 

@@ -1,5 +1,9 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
 import { PathGuard } from "../guards/path/guard.ts";
-import { isWithin, statOf } from "../platform/paths.ts";
+import { remembered } from "../platform/lazy.ts";
+import { isWithin, linkTarget, statOf } from "../platform/paths.ts";
+import { quoted } from "../shell/words.ts";
 import { Layout, type Mount, trace } from "./layout.ts";
 import type { SandboxRequest } from "./types.ts";
 
@@ -25,17 +29,30 @@ export class LayoutBuilder {
   readonly granted: Set<string> = new Set();
   /** What is to cover each secret file, once it is known which of them git tracks. */
   readonly masks: Map<string, Extract<Mount, { kind: "null" | "text" }>> = new Map();
-  /** The workspace above the working directory, and whether the command installs or builds at its root. */
+  /** The workspace or work tree above the working directory, and whether the command changes files at its root. */
   workspace: { readonly root: string; readonly isWritten: boolean } | undefined;
+  /** The files that hermes makes for git, and its scripts in front of programs. */
+  readonly made: Map<string, string> = new Map();
   /** Variables that the layout needs inside. */
   readonly variables: Record<string, string> = {};
+  /** The empty variables in which the managers' settings look for a token. Any other value outranks them. */
+  readonly blanks: Record<string, string> = {};
   /** What the layout may have kept from the command, likeliest first. Each is one line that names a flag. */
   readonly hints: string[] = [];
+  /** What is to be looked at once the command has ended. */
+  readonly afterwards: (() => void)[] = [];
+  /** The toolchains share most of their folders. */
+  readonly #linkTarget: typeof linkTarget = remembered(linkTarget);
 
   constructor(request: SandboxRequest) {
     this.request = request;
     this.paths = new PathGuard(request);
     this.userHome = this.paths.places.landingOrSelf(request.home.user);
+  }
+
+  /** A path as the user would give it to a flag. */
+  named(path: string): string {
+    return quoted(relative(this.request.cwd, path) || ".");
   }
 
   isSecret(path: string): boolean {
@@ -76,8 +93,8 @@ export class LayoutBuilder {
    * or too wide, and what is reached through a link that an earlier command could have planted.
    */
   offer(path: string): string | undefined {
-    if (!statOf(path) || !statOf(this.paths.places.landingOrSelf(path))) return undefined;
-    const { landing, links } = trace(path);
+    if (!existsSync(path)) return undefined;
+    const { landing, links } = trace(path, this.#linkTarget);
     if (links.some((link) => this.layout.isWritable(link.path))) return undefined;
     if (!this.layout.shows(landing)) {
       if (this.isTooWide(landing) || isWithin(this.userHome, landing) || this.isSecret(landing)) return undefined;

@@ -8,6 +8,8 @@ export type Mount = { readonly path: string } & (
   | { readonly kind: "import"; readonly source: string }
   /** A read-only file of hermes' making. */
   | { readonly kind: "text"; readonly text: string; readonly isExecutable?: boolean }
+  /** A read-only folder of such files, by their paths in it. One mount is quicker than one for each. */
+  | { readonly kind: "made"; readonly files: ReadonlyMap<string, string> }
   /** The null device in a hidden file's place. It reads as empty, but git and npm do not take it for a file. */
   | { readonly kind: "null" }
   /** An empty folder: a writable one that ends with the sandbox, or a read-only one that covers the host's. */
@@ -21,10 +23,10 @@ export interface Link {
 }
 
 /** Where a path lands, and the symbolic links on the way. */
-export function trace(path: string): { landing: string; links: Link[] } {
+export function trace(path: string, targetOf: typeof linkTarget = linkTarget): { landing: string; links: Link[] } {
   const links: Link[] = [];
   const landing = landingPath(path, (step) => {
-    const target = linkTarget(step);
+    const target = targetOf(step);
     if (target !== undefined) links.push({ path: step, target });
     return target;
   });
@@ -100,8 +102,10 @@ export class Layout {
   }
 
   #holderOf(path: string): Mount | undefined {
-    return upwards(path)
-      .map((each) => this.#mounts.get(each))
-      .find((mount) => mount !== undefined && mount.kind !== "link");
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      const mount = this.#mounts.get(path.slice(0, end));
+      if (mount && mount.kind !== "link") return mount;
+    }
+    return undefined;
   }
 }

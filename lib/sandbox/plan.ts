@@ -4,16 +4,18 @@ import { vetCredentialFile } from "../guards/env/credential-files.ts";
 import { UsageError } from "../platform/errors.ts";
 import { isWithin, repositoryRoot, statOf } from "../platform/paths.ts";
 import { entriesOf, textOf } from "./_files.ts";
-import { MIXED_FILES, withoutCredentials } from "./credentials.ts";
+import { projectRoot } from "./checkout.ts";
+import { blanksFor, MIXED_FILES, withoutCredentials } from "./credentials.ts";
 import { adviseOnGit } from "./git-hints.ts";
+import { watchLockedFiles } from "./git-locked.ts";
 import { type Overlay, overlayRepositories } from "./git-overlay.ts";
-import { supplyGitSettings } from "./git-settings.ts";
+import { type Setting, supplyGitSettings } from "./git-settings.ts";
 import { hideSecrets } from "./hide-secrets.ts";
 import { trace } from "./layout.ts";
 import type { LayoutBuilder } from "./layout-builder.ts";
 import type { Locks } from "./locks.ts";
 import { settleMasks } from "./masks.ts";
-import { GIT_FOLDER, isMutual, projectRoot, repositoryAt } from "./repository.ts";
+import { GIT_FOLDER, isMutual, repositoryAt } from "./repository.ts";
 import type { SandboxRequest } from "./types.ts";
 
 const SYSTEM_SETTINGS: readonly string[] = [
@@ -32,11 +34,13 @@ export function showProject(builder: LayoutBuilder): string[] {
     throw new UsageError(`the sandbox would make all of ${cwd} writable; start it in a project's folder`);
   // One mount, since a file cannot be moved or linked from one to another.
   layout.add({ kind: "write", path: workspace?.isWritten ? workspace.root : cwd });
-  const root = projectRoot(builder);
+  const root = projectRoot(request);
   const around = [workspace?.root, root].flatMap((path) => (path && builder.offer(path)) || []);
   const trees = [cwd, ...around, ...(root !== undefined && around.includes(root) ? openHistory(builder, root) : [])];
   for (const path of request.readable) trees.push(grant(builder, path, "read"));
   for (const path of request.writable) trees.push(grant(builder, path, "write"));
+  // `--allow-read ..` takes back the workspace, but not the working directory.
+  if (!layout.isWritable(cwd) && !builder.granted.has(cwd)) layout.add({ kind: "write", path: cwd });
   return trees;
 }
 
@@ -78,7 +82,7 @@ export function protect(
   locks: Locks,
   trees: readonly string[],
   shallow: readonly string[],
-): Overlay {
+): void {
   const { layout, request, paths } = builder;
   for (const folder of new Set([request.cwd, builder.workspace?.root, repositoryRoot(request.cwd)]))
     if (folder !== undefined) locks.reserveIn(folder);
@@ -104,16 +108,21 @@ export function protect(
   for (const path of shallow.flatMap((folder) => entriesOf(folder).map(({ name }) => join(folder, name))))
     if (paths.hasUnreadableName(path) && builder.isSecret(path)) builder.hide(path);
   for (const given of request.writable) reopen(builder, given);
-  return mask(builder, locks, trees);
 }
 
 /** Covers the secret files, and sets git up so that it commits none of the covers. */
-function mask(builder: LayoutBuilder, { placeholders }: Locks, trees: readonly string[]): Overlay {
+export function mask(
+  builder: LayoutBuilder,
+  { placeholders }: Locks,
+  trees: readonly string[],
+  git: readonly Setting[],
+): Overlay {
   const masking = settleMasks(builder, trees);
   const overlay = overlayRepositories(builder, placeholders, trees, masking.masked);
-  const isSignedOutside = supplyGitSettings(builder, overlay.unborn);
+  const isSignedOutside = supplyGitSettings(builder, git, overlay.anywhere);
   for (const mount of builder.masks.values()) builder.layout.add(mount);
   adviseOnGit(builder, masking, isSignedOutside);
+  builder.afterwards.push(watchLockedFiles(builder));
   return overlay;
 }
 
@@ -138,15 +147,22 @@ function deniedFolders(builder: LayoutBuilder): string[] {
 
 /** Shows git's settings without credentials: a remote's URL often holds a token, and CI stores one as a header. */
 function cleanGitSettings(builder: LayoutBuilder, git: string): void {
-  const modules = entriesOf(join(git, "modules")).filter((entry) => entry.isDirectory());
   for (const name of ["config", "config.worktree", "FETCH_HEAD"]) stripCredentials(builder, join(git, name));
-  for (const { name } of modules) cleanGitSettings(builder, join(git, "modules", name));
+  for (const folder of ["modules", "worktrees"].flatMap((name) => gitFoldersIn(join(git, name))))
+    cleanGitSettings(builder, folder);
 }
 
-function stripCredentials({ layout, paths, granted, masks }: LayoutBuilder, name: string): void {
+/** A submodule's name may have slashes in it, so its git folder lies at any depth. */
+function gitFoldersIn(folder: string): string[] {
+  const below = entriesOf(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+  return below.flatMap((path) => (statOf(join(path, "HEAD")) ? path : gitFoldersIn(path)));
+}
+
+function stripCredentials({ layout, paths, granted, masks, blanks }: LayoutBuilder, name: string): void {
   const path = paths.places.landingOrSelf(name);
   const original = layout.shows(path) && !granted.has(path) && !masks.has(path) ? textOf(path) : "";
   const text = original && withoutCredentials(original);
+  Object.assign(blanks, blanksFor(text));
   if (text !== original) masks.set(path, { kind: "text", path, text });
 }
 

@@ -2,10 +2,12 @@ import type { Refusal } from "../net/proxy/proxy.ts";
 import { causeOf, Failure, UsageError } from "../platform/errors.ts";
 import type { ExitStatus } from "../platform/exec.ts";
 import { runInBubblewrap } from "./bubblewrap.ts";
+import { isLocalGit } from "./git-hints.ts";
 import { LayoutBuilder } from "./layout-builder.ts";
 import { Locks } from "./locks.ts";
 import { Placeholders } from "./placeholders.ts";
 import { Scratch } from "./scratch.ts";
+import { hintsOnCalls } from "./syscalls/hints.ts";
 import type { SandboxRequest } from "./types.ts";
 import { findWorkspace } from "./workspace.ts";
 
@@ -14,6 +16,8 @@ export interface SandboxResult extends ExitStatus {
   readonly refusals: readonly Refusal[];
   /** What may have made the command fail, likeliest first. */
   readonly hints: readonly string[];
+  /** False if the lack of a network cannot be why. */
+  readonly mayNeedNetwork: boolean;
 }
 
 /** Runs the command to its end. Throws an ExpectedError, with nothing run, if the sandbox cannot be set up. */
@@ -40,5 +44,11 @@ async function run(request: SandboxRequest): Promise<SandboxResult> {
       ? await runInBubblewrap(builder, locks, scratch, passage)
       : await (await import("./container.ts")).runInContainer(builder, locks, scratch, passage);
   for (const message of locks.restoreLinks()) request.warn(message);
-  return { ...ending, hints: builder.hints, refusals: passage?.refusals() ?? [] };
+  for (const look of builder.afterwards) look();
+  return {
+    ...ending,
+    hints: [...builder.hints, ...hintsOnCalls(request)],
+    mayNeedNetwork: !isLocalGit(request),
+    refusals: passage?.refusals() ?? [],
+  };
 }
