@@ -43,7 +43,7 @@ export class Bench {
     return path;
   }
 
-  /** Medians. The job and the empty program alternate, so that a busy moment slows both. */
+  /** Medians. Each run is set against the empty program's just before it, so that a busy moment slows both. */
   async time(job: Job): Promise<Timing> {
     const own: number[] = [];
     const empty: number[] = [];
@@ -52,7 +52,7 @@ export class Bench {
       empty.push(await this.#once({ argv: [this.#empty] }));
       own.push(await this.#once(job));
     }
-    return { ms: median(own), megabytes, ratio: median(own) / median(empty) };
+    return { ms: median(own), megabytes, ratio: median(own.map((ms, run) => ms / (empty[run] ?? Number.NaN))) };
   }
 
   /** Through GNU time, because a child's own figure starts from this process's. */
