@@ -87,7 +87,8 @@ export async function benchFeed(bench: Bench): Promise<void> {
     bench.report(`doctor, 1,316, ${name}`, timing, goal);
   }
   const guard = (hermes: string): Promise<Timing> => bench.time({ argv: [hermes, "guard", "--", "true"], runs: 101 });
-  bench.compare("guard -- true, with it built in", await guard(release), await guard(bench.hermes), "without");
+  bench.report("guard -- true, without a feed", await guard(bench.hermes));
+  bench.report("guard -- true, with it built in", await guard(release));
 
   const large = bench.write("feed-large/package-lock.json", packageLock(10 * PACKAGES));
   const tenfold = await bench.time({ argv: [bench.hermes, "doctor", large], env, runs: 11 });

@@ -1,10 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import * as v from "valibot";
 import { writeAtomically } from "../../lib/platform/atomic.ts";
 import { check, parseJson } from "../../lib/platform/data.ts";
 import { MIB, readTextIfPresent } from "../../lib/platform/read.ts";
+import { BUILT_IN_SIGNPOST } from "../../lib/supplychain/feed/feed.ts";
 import { hostTarget, type Target } from "./targets.ts";
 
 export const PROJECT_ROOT: string = join(import.meta.dir, "../..");
@@ -71,13 +72,18 @@ export function compileHermes(outfile: string, { foreign, feed }: Extras = {}): 
   const cross = foreign ? [`--target=bun-${foreign.target.name}`, `--compile-executable-path=${foreign.bun}`] : [];
   const mode =
     !foreign && hostTarget().name === AHEAD_OF_TIME ? ["--aot", "--no-compile-function-source"] : ["--bytecode"];
-  return compile("cmd/main.ts", outfile, [
-    ...mode,
-    ...WATCHDOG,
-    ...FLAGS,
-    ...cross,
-    ...(feed ? [`--asset=${feed}`] : []),
-  ]);
+  const assets = feed ? [`--asset=${feed}`] : [];
+  const inputs = compile("cmd/main.ts", outfile, [...mode, ...WATCHDOG, ...FLAGS, ...cross, ...assets]);
+  // Bytes after the end would spoil a macOS binary's signature.
+  if (feed && (foreign?.target ?? hostTarget()).name.startsWith("linux")) addSignpost(outfile, readFileSync(feed));
+  return inputs;
+}
+
+/** Notes at the end of a binary where its feed lies. */
+function addSignpost(binary: string, feed: Buffer): void {
+  const start = readFileSync(binary).indexOf(feed);
+  if (start < 0) throw new Error(`${binary} does not hold its feed in one piece`);
+  appendFileSync(binary, `\n${BUILT_IN_SIGNPOST} ${start} ${feed.length}`);
 }
 
 /** Builds dist/hermes and proves that it starts, since a build can succeed and still crash on launch. */

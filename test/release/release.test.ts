@@ -87,6 +87,13 @@ test("a release holds OSV's malware, and a newer feed overrides that", async () 
   const found = async () =>
     (await hermes("doctor", "package-lock.json", "--json")).json().findings.map((each) => each.package.name);
   expect((await found()).sort()).toEqual(names.toSorted());
+  // Without the note of where the feed lies, as on other systems or after `strip`, it is found all the same.
+  const binary = readFileSync(machine.path("hermes"));
+  expect(binary.toString("latin1", binary.lastIndexOf("\n"))).toMatch(/^\nhermes-feed-at \d+ \d+$/);
+  machine.writeProgram("bare", binary.subarray(0, binary.lastIndexOf("\n")));
+  expect((await machine.run(["./bare", "doctor", "package-lock.json", "--json"])).json().findings).toHaveLength(
+    names.length,
+  );
   expect((await hermes("advisories", "update", "--from", "older.zip")).code).toBe(0);
   expect(await found()).toContain("kept");
 

@@ -89,5 +89,8 @@ export function feedPath(home: Pick<Home, "root">): string {
 /** The name under which a release's executable holds a feed. */
 export const BUILT_IN_FEED = "built-in-feed.db";
 
+/** A Linux release ends with this word, and the offset and the length of that feed within the file. */
+export const BUILT_IN_SIGNPOST = "hermes-feed-at";
+
 /** The age at which a feed is out of date: long enough for a weekly job to miss one run. */
 export const MAX_FEED_DAYS = 14;

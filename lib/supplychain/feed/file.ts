@@ -4,12 +4,13 @@ import { dirname } from "node:path";
 import * as v from "valibot";
 import { hashOf, mayBeIn } from "../../platform/bloom.ts";
 import { check, parseJson } from "../../platform/data.ts";
-import { FormatError } from "../../platform/errors.ts";
+import { FormatError, quietly } from "../../platform/errors.ts";
 import { lazy } from "../../platform/lazy.ts";
 import { BUCKET_ENTRY_BYTES, CHECKSUM_BYTES, FEED_MARK, FEED_VERSION } from "./_layout.ts";
 import { openVersion1 } from "./_version-1.ts";
 import {
   BUILT_IN_FEED,
+  BUILT_IN_SIGNPOST,
   DamagedFeedError,
   type Feed,
   type FeedContents,
@@ -59,6 +60,26 @@ export function openFeed(path: string): Feed | undefined {
 
 /** The feed that a release holds; undefined in any other build. */
 export function openBuiltInFeed(): Feed | undefined {
+  const store = quietly(signpostedStore) ?? embeddedStore();
+  return store && feedIn(store);
+}
+
+/** Reads the feed from the executable's file. Bun counts an embedded file as heap, and a collection would slow a scan by a tenth. */
+function signpostedStore(): Store | undefined {
+  const { size, read, close } = storeAt(process.execPath);
+  const [word, start, length] =
+    read(size - 64, 64)
+      .toString("latin1")
+      .split("\n")
+      .at(-1)
+      ?.split(" ") ?? [];
+  if (word === BUILT_IN_SIGNPOST)
+    return { size: Number(length), read: (at, count) => read(Number(start) + at, count), close };
+  close();
+  return undefined;
+}
+
+function embeddedStore(): Store | undefined {
   const blob = Bun.embeddedFiles.find((each) => "name" in each && each.name === BUILT_IN_FEED);
   if (!blob) return undefined;
   const read = (start: number, length: number): Buffer => {
@@ -67,7 +88,7 @@ export function openBuiltInFeed(): Feed | undefined {
     if (bytes instanceof Promise) throw new Error("an embedded file was not read at once");
     return Buffer.from(bytes);
   };
-  return feedIn({ size: blob.size, read, close: () => {} });
+  return { size: blob.size, read, close: () => {} };
 }
 
 function storeAt(path: string): Store {
