@@ -37,8 +37,20 @@ export async function scannerFor(
   context: Context,
   extra: Pick<TirithOptions, "client" | "maxMs"> = {},
 ): Promise<Scanner | undefined> {
-  const progress = (): Progress => createProgress(context.env);
-  return tirithFor({ ...context, ...extra, progress, config: await context.config(), warn: context.messages.warn });
+  const { home, env, now, offline, messages } = context;
+  const progress = (): Progress => createProgress(env);
+  const config = await context.config();
+  return tirithFor({
+    home,
+    env,
+    now,
+    offline,
+    config,
+    warn: messages.warn,
+    progress,
+    client: extra.client,
+    maxMs: extra.maxMs,
+  });
 }
 
 /** The vetter, whose sources are loaded only once a command installs something. */

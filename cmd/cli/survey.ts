@@ -1,4 +1,3 @@
-import { hostname } from "node:os";
 import type { SurveyListener } from "../../lib/doctor/collect/types.ts";
 import { repositoryFinder } from "../../lib/doctor/report/repositories.ts";
 import type { Provenance } from "../../lib/doctor/report/view.ts";
@@ -17,7 +16,9 @@ export const EXCLUDE_FLAG = {
 } as const;
 
 export function provenanceOf({ cwd, now }: Context): Provenance {
-  return { host: hostname(), cwd, now, version, repositoryOf: repositoryFinder() };
+  // Only JSON names the host, and node:os is slow to load.
+  const host = (): string => (require("node:os") as typeof import("node:os")).hostname();
+  return { host, cwd, now, version, repositoryOf: repositoryFinder() };
 }
 
 /** Shows a survey's progress on a terminal, and prints its warnings. */

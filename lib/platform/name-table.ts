@@ -14,7 +14,7 @@ export function nameTable<Owner, T>(
     const rows: { owner: Owner; value: T }[] = [];
     for (const owner of owners) {
       const table = tableOf(owner);
-      for (const names in table)
+      for (const names of Object.keys(table))
         if (names.includes(name) && names.split(/\s+/).includes(name)) rows.push({ owner, value: table[names] as T });
     }
     return rows;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { dependencies, version } from "../../package.json";
 import { librariesOf } from "../../scripts/release/materials.ts";
@@ -90,7 +90,7 @@ test("a release holds OSV's malware, and a newer feed overrides that", async () 
   // Without the note of where the feed lies, as on other systems or after `strip`, it is found all the same.
   const binary = readFileSync(machine.path("hermes"));
   expect(binary.toString("latin1", binary.lastIndexOf("\n"))).toMatch(/^\nhermes-feed-at \d+ \d+$/);
-  machine.writeProgram("bare", binary.subarray(0, binary.lastIndexOf("\n")));
+  writeFileSync(machine.path("bare"), binary.subarray(0, binary.lastIndexOf("\n")), { mode: 0o755 });
   expect((await machine.run(["./bare", "doctor", "package-lock.json", "--json"])).json().findings).toHaveLength(
     names.length,
   );

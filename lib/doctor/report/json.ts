@@ -5,7 +5,7 @@ import type { Provenance, View } from "./view.ts";
 
 /** The fields that tell one machine's report from another's. */
 export function stampOf({ host, cwd, now, version }: Provenance): object {
-  return { host, directory: cwd, time: now.toISOString(), version };
+  return { host: host(), directory: cwd, time: now.toISOString(), version };
 }
 
 /** An item with its path shortened, and the repository that it lies in. */

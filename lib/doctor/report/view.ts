@@ -2,7 +2,7 @@ import type { Palette } from "../../platform/terminal.ts";
 
 /** Where, when and by which release a scan was made. */
 export interface Provenance {
-  readonly host: string;
+  readonly host: () => string;
   /** Paths below it are shown relative to it. */
   readonly cwd: string;
   readonly now: Date;
