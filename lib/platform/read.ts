@@ -7,7 +7,11 @@ export const MIB: number = 1024 * 1024;
 
 /** Reads a regular file as text. A FIFO or a device is refused instead of waited for. */
 export function readText(path: string, maxBytes: number): string {
-  return decodeText(readBytes(path, maxBytes));
+  const bytes = readBytes(path, maxBytes);
+  const text = decodeText(bytes);
+  // Given back at once, a lockfile's bytes make room for what is parsed from it.
+  if (bytes.length > MIB / 8 && bytes.buffer instanceof ArrayBuffer) bytes.buffer.transfer(0);
+  return text;
 }
 
 /** Like {@link readText}, but undefined if there is no such file. */

@@ -1,6 +1,6 @@
-import { compare as comparePep440, parse as parsePep440, valid as validPep440 } from "@renovatebot/pep440";
 import type { EcosystemDefinition, VersionOrder } from "../definition.ts";
 import { foldedName, leadingNumbers, unchanged } from "../definition.ts";
+import { pep440 } from "./_pep440.ts";
 import { condaEnvironment, condaLock } from "./formats/conda.ts";
 import { hermesPlugin } from "./formats/hermes-plugin.ts";
 import { pdmLock } from "./formats/pdm-lock.ts";
@@ -17,12 +17,12 @@ import { setupPy } from "./formats/setup-py.ts";
 import { uvLock } from "./formats/uv-lock.ts";
 
 const PEP_440: VersionOrder = {
-  read: (version) => (validPep440(version) ? version : leadingNumbers(version))?.replace(/\+.*/, ""),
-  compare: comparePep440,
+  read: (version) => (pep440().valid(version) ? version : leadingNumbers(version))?.replace(/\+.*/, ""),
+  compare: (a, b) => pep440().compare(a, b),
 };
 
 function canonicalPep440(version: string): string {
-  const parsed = parsePep440(version.trim());
+  const parsed = pep440().parse(version.trim());
   if (!parsed) return version;
   const release = parsed.release.slice(0, Math.max(1, parsed.release.findLastIndex((part) => part !== 0) + 1));
   const suffixes = [parsed.pre, parsed.post, parsed.dev].flatMap((suffix) => (suffix ? [suffix.join("")] : []));

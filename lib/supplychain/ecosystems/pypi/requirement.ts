@@ -1,5 +1,5 @@
-import { valid as validPep440 } from "@renovatebot/pep440";
 import type { Origin, Package } from "../../package.ts";
+import { pep440 } from "./_pep440.ts";
 
 export function pythonPackage(name: string, version: string | null | undefined, origin: Origin): Package {
   return { ecosystem: "PyPI", name, version: version || null, origin };
@@ -40,7 +40,7 @@ export function pinnedVersion(specifiers: string): string | null | undefined {
     const [, operator, version] = CLAUSE.exec(clause) ?? [];
     if (version === undefined) return undefined;
     if (!operator?.startsWith("==") || /\*$|\$\{/.test(version)) continue;
-    if (operator === "==" && !validPep440(version)) return undefined;
+    if (operator === "==" && !pep440().valid(version)) return undefined;
     pinned = version;
   }
   return pinned;
