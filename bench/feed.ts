@@ -2,7 +2,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { builtInAdvisories } from "../scripts/release/advisories.ts";
 import { compileHermes } from "../scripts/release/compile.ts";
-import type { Bench, Timing } from "./harness.ts";
+import type { Bench, Job, Timing } from "./harness.ts";
 import { ONCE_HIJACKED, packageLock } from "./lockfiles.ts";
 import { findPeer } from "./peers.ts";
 import { PACKAGES, writeSettings } from "./project.ts";
@@ -73,22 +73,22 @@ export async function benchFeed(bench: Bench): Promise<void> {
   const lockfile = bench.write("feed/package-lock.json", packageLock(PACKAGES));
   const release = join(bench.folder, "release");
   compileHermes(release, { feed: (await builtInAdvisories(snapshot, bench.folder)).feed });
-  const scan = (hermes: string, home = {}): Promise<Timing> =>
-    bench.time({ argv: [hermes, "doctor", lockfile], env: home, runs: 101 });
-  const without = await scan(bench.hermes);
-  const withFeed = await scan(bench.hermes, env);
-  bench.report("doctor, 1,316, without a feed", without);
-  for (const [name, timing] of [
-    ["with that feed", withFeed],
-    ["with it built in", await scan(release)],
+  const scan = (hermes: string, home = {}): Job => ({ argv: [hermes, "doctor", lockfile], env: home, runs: 201 });
+  const withFeed = await bench.time(scan(bench.hermes, env));
+  bench.report("doctor, 1,316, with a feed", withFeed);
+  for (const [name, job] of [
+    ["that feed", scan(bench.hermes, env)],
+    ["it built in", scan(release)],
   ] as const) {
-    const cost = timing.ratio / without.ratio;
-    const goal = { text: `${cost.toFixed(2)} times without, of 1.15`, met: cost <= 1.15 };
-    bench.report(`doctor, 1,316, ${name}`, timing, goal);
+    const { ratio, ...timing } = await bench.time(job, scan(bench.hermes));
+    bench.note(`doctor, 1,316, with ${name}`, timing, {
+      text: `${ratio.toFixed(2)} times without, of 1.15`,
+      met: ratio <= 1.15,
+    });
   }
-  const guard = (hermes: string): Promise<Timing> => bench.time({ argv: [hermes, "guard", "--", "true"], runs: 101 });
-  bench.report("guard -- true, without a feed", await guard(bench.hermes));
-  bench.report("guard -- true, with it built in", await guard(release));
+  const guard = (hermes: string): Job => ({ argv: [hermes, "guard", "--", "true"], runs: 201 });
+  const { ratio, ...guarded } = await bench.time(guard(release), guard(bench.hermes));
+  bench.note("guard -- true, with it built in", guarded, { text: `${ratio.toFixed(2)} times without` });
 
   const large = bench.write("feed-large/package-lock.json", packageLock(10 * PACKAGES));
   const tenfold = await bench.time({ argv: [bench.hermes, "doctor", large], env, runs: 11 });

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { columns } from "../lib/platform/prose.ts";
 
 /** One command to time as a whole process. */
-interface Job {
+export interface Job {
   readonly argv: readonly string[];
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
@@ -17,7 +17,7 @@ interface Job {
 export interface Timing {
   readonly ms: number;
   readonly megabytes: number;
-  /** Against the empty program, timed in turn with the job. */
+  /** Against the empty program or another base, timed in turn with the job. */
   readonly ratio: number;
 }
 
@@ -43,16 +43,16 @@ export class Bench {
     return path;
   }
 
-  /** Medians. Each run is set against the empty program's just before it, so that a busy moment slows both. */
-  async time(job: Job): Promise<Timing> {
+  /** Medians. Each run is set against one of `base` just before it, so that a busy moment slows both. */
+  async time(job: Job, base: Job = { argv: [this.#empty] }): Promise<Timing> {
     const own: number[] = [];
-    const empty: number[] = [];
+    const other: number[] = [];
     const megabytes = await this.#peakMemory(job);
     for (let run = 0; run < (job.runs ?? 41); run++) {
-      empty.push(await this.#once({ argv: [this.#empty] }));
+      other.push(await this.#once(base));
       own.push(await this.#once(job));
     }
-    return { ms: median(own), megabytes, ratio: median(own.map((ms, run) => ms / (empty[run] ?? Number.NaN))) };
+    return { ms: median(own), megabytes, ratio: median(own.map((ms, run) => ms / (other[run] ?? Number.NaN))) };
   }
 
   /** Through GNU time, because a child's own figure starts from this process's. */
