@@ -1,5 +1,6 @@
 // Model-labelled commands. They are only ever classified.
 import { expect, test } from "bun:test";
+import { NPM_REGISTRY } from "../../../lib/supplychain/ecosystems/npm/access.ts";
 import { commandJudge } from "../../support/guards.ts";
 import { Machine } from "../../support/machine.ts";
 
@@ -115,7 +116,7 @@ const QUIET = `npm publish --dry-run
   kubectl get secrets
   npm config get registry
   npm config set ignore-scripts true
-  npm config set registry https://registry.npmjs.org/
+  npm config set registry ${NPM_REGISTRY}
   npm config set fund false
   npm ci --ignore-scripts
   go env GOPROXY GOSUMDB

@@ -1,5 +1,6 @@
 // Which registries npm and its kin would use, and how they would connect.
 
+import { defaultUrl } from "registry-url";
 import { parseSwitch } from "../../../config/values.ts";
 import type { Table } from "../../../platform/data.ts";
 import { isTable, scalarText } from "../../../platform/data.ts";
@@ -17,7 +18,8 @@ import {
   YARN_SETTINGS,
 } from "./settings.ts";
 
-export const NPM_REGISTRY = "https://registry.npmjs.org/";
+/** Where npm goes when no setting names a registry. */
+export const NPM_REGISTRY: string = defaultUrl;
 export const YARN_REGISTRY = "https://registry.yarnpkg.com/";
 const PUBLIC_REGISTRIES: readonly string[] = [NPM_REGISTRY, YARN_REGISTRY];
 const REGISTRY_KEY = /^(?:config\.)?(?:(?:@[^:]+:)?registry|reg)$/;
