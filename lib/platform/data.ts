@@ -48,10 +48,7 @@ export function checkRows<S extends v.GenericSchema>(
   schema: S,
   table: Table | null | undefined,
 ): [string, v.InferOutput<S>][] {
-  const keys = Object.keys(table ?? {});
-  // All in one call, which takes a third less time for a lockfile's thousands.
-  const all = v.safeParse(v.array(schema), Object.values(table ?? {}), { abortEarly: true });
-  return keys.map((key, at) => [key, all.success ? all.output[at] : check(schema, table?.[key], key)]);
+  return Object.entries(table ?? {}).map(([key, value]) => [key, check(schema, value, key)]);
 }
 
 /** Words a schema error without quoting the value, which may be a secret. Valibot's own messages quote it. */

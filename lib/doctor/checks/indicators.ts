@@ -18,11 +18,9 @@ interface KnownIndicator extends Indicator {
 
 /** The indicator files of the catalog's incidents and of a team's advisories. */
 export function knownIndicators(catalog: Catalog, team: readonly OsvRecord[] = []): KnownIndicator[] {
-  const builtIn = catalog.indicators().map(({ path, incident, isAmbiguous }) => ({
-    path,
-    incident,
-    isAmbiguous,
-    advisory: () => catalog.incidentsKnownAs(incident).map((each) => ({ ...each, sources: ["catalog"] })),
+  const builtIn = catalog.indicators().map((indicator) => ({
+    ...indicator,
+    advisory: () => catalog.incidentsKnownAs(indicator.incident).map((each) => ({ ...each, sources: ["catalog"] })),
   }));
   const own = team.flatMap((record) => {
     const { indicators, ambiguous } = guidanceOf(record);

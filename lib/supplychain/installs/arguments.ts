@@ -1,26 +1,20 @@
 // lib/shell's getopt takes an unknown option for a switch. Package managers have hundreds of options and add more, and
 // a wrong guess would look up an option's value in place of the package. This reader keeps both readings.
 
-import { lazy } from "../../platform/lazy.ts";
 import { secretKindOf } from "../../redact/names.ts";
 import { redact } from "../../redact/redact.ts";
 import type { Spec } from "./types.ts";
 
 /** A program's options by name, without dashes. `*` stands for any run of characters. A name in both takes a value. */
 export interface Grammar {
-  readonly values: Names;
-  readonly switches: Names;
+  readonly values: RegExp;
+  readonly switches: RegExp;
 }
 
-type Names = Pick<RegExp, "test">;
-
 export function grammar(values: string, switches: string): Grammar {
-  const anyOf = (names: string): Names => {
-    // Lazily, because a scan loads every manager's grammar and uses none.
-    const pattern = lazy(() => anyWord(names.replaceAll("*", ".*")));
-    return { test: (name) => pattern().test(name) };
-  };
-  return { values: anyOf(values), switches: anyOf(switches) };
+  const pattern = (names: string): RegExp =>
+    new RegExp(`^(?:${names.trim().replaceAll("*", ".*").replace(/\s+/g, "|")})$`);
+  return { values: pattern(values), switches: pattern(switches) };
 }
 
 export class Arguments {
@@ -111,7 +105,7 @@ function mayBeSecret(word: string, option = ""): boolean {
 }
 
 /** The options in `--name=value`, in npm's `-name`, or in a cluster such as `-Urfile`. */
-function optionsIn(arg: string, values: Names, switches: Names): [string, string | undefined][] {
+function optionsIn(arg: string, values: RegExp, switches: RegExp): [string, string | undefined][] {
   const [, name = "", value] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
   if (
     arg.startsWith("--") ||
