@@ -40,6 +40,7 @@ export async function scannerFor(
   const { home, env, now, offline, messages } = context;
   const progress = (): Progress => createProgress(env);
   const config = await context.config();
+  // Field by field: spreading the context here makes the engine set up a cache that costs 3% of a run's page faults.
   return tirithFor({
     home,
     env,

@@ -1,7 +1,7 @@
 import type { CommandGuard } from "../guards/command/guard.ts";
 import { mayStartScript } from "../guards/command/scripts/starters.ts";
 import type { CommandLine } from "../shell/text.ts";
-import { mayFetch } from "../supplychain/installs/programs.ts";
+import { mayHavePlan } from "../supplychain/installs/programs.ts";
 import type { Vetter } from "../supplychain/vet.ts";
 import type { Policy, Ruling } from "./policy.ts";
 import type { Scanner } from "./tirith/find.ts";
@@ -35,7 +35,7 @@ async function readScripts(ruling: Ruling, cwd: string, gates: Gates): Promise<R
 /** Adds what is known against the packages that the command would install. */
 async function vetInstalls(ruling: Ruling, cwd: string, { policy, vetter }: Gates): Promise<Ruling> {
   const { invocations } = ruling.inspection;
-  if (!invocations.some(mayFetch)) return ruling;
+  if (!invocations.some(mayHavePlan)) return ruling;
   const plans = (await import("../supplychain/installs/plan.ts")).plansOf(invocations);
   if (plans.length === 0) return ruling;
   return policy.adding(ruling, await (await import("./installs.ts")).vetPlans(plans, vetter, cwd));

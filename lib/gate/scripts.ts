@@ -1,7 +1,7 @@
 import type { CommandFinding, CommandGuard, Inspection } from "../guards/command/guard.ts";
 import { type ReadScript, ScriptReader } from "../guards/command/scripts/read.ts";
 import type { Invocation } from "../shell/types.ts";
-import { mayFetch } from "../supplychain/installs/programs.ts";
+import { mayHavePlan } from "../supplychain/installs/programs.ts";
 import type { Vetter } from "../supplychain/vet.ts";
 import type { Policy } from "./policy.ts";
 
@@ -40,7 +40,7 @@ async function malwareIn(
   cwd: string,
   { vetter }: ScriptGates,
 ): Promise<CommandFinding[]> {
-  const installing = scripts.filter(({ invocations }) => invocations.some(mayFetch));
+  const installing = scripts.filter(({ invocations }) => invocations.some(mayHavePlan));
   if (installing.length === 0) return [];
   const { plansOf } = await import("../supplychain/installs/plan.ts");
   const installs = installing.flatMap((script) => {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { analyze } from "../../lib/shell/analyze.ts";
 import { quoted } from "../../lib/shell/words.ts";
 import { plansOf } from "../../lib/supplychain/installs/plan.ts";
-import { mayFetch } from "../../lib/supplychain/installs/programs.ts";
+import { mayHavePlan } from "../../lib/supplychain/installs/programs.ts";
 import { spelled } from "../../lib/supplychain/package.ts";
 
 function named(line: string | string[]) {
@@ -294,7 +294,7 @@ test("a call that is passed over without reading it has no plan", () => {
   fc.assert(
     fc.property(argv, ([program, args]) => {
       const { invocations } = analyze([program, ...args], { cwd: "/project", env: {}, homeOf: () => "/home/me" });
-      expect(plansOf(invocations.filter((call) => !mayFetch(call)))).toEqual([]);
+      expect(plansOf(invocations.filter((call) => !mayHavePlan(call)))).toEqual([]);
     }),
     { numRuns: 2000 },
   );

@@ -15,7 +15,7 @@ import { findProgram, withoutShims } from "../../../lib/platform/programs.ts";
 import { palette, printable } from "../../../lib/platform/terminal.ts";
 import { Terminal } from "../../../lib/platform/tty.ts";
 import type { CommandLine } from "../../../lib/shell/text.ts";
-import { managerNameOf } from "../../../lib/supplychain/installs/programs.ts";
+import { managerNameOf, mayHavePlan } from "../../../lib/supplychain/installs/programs.ts";
 import { type Command, defineCommand, RUNNER_EXIT } from "../../cli/command.ts";
 import type { Context } from "../../cli/context.ts";
 import { commandGuardFor, policyFor, scannerFor, vetterOnDemand } from "../../cli/gate.ts";
@@ -87,7 +87,10 @@ export const guard: Command = defineCommand({
     const argv = typeof line === "string" ? [shellFor(env), "-c", "--", line] : line;
     const { invocations } = ruling.inspection;
     // A sandbox that can have no network has nothing to vet.
-    if ((flags.firewall || invocations.some(managerNameOf)) && (!sandbox || sandbox.boundary)) {
+    if (
+      (flags.firewall || invocations.some((call) => managerNameOf(call) && mayHavePlan(call))) &&
+      (!sandbox || sandbox.boundary)
+    ) {
       const plans = (await import("../../../lib/supplychain/installs/plan.ts")).plansOf(invocations);
       const command = { argv, plans, env: confinement.env, cwd, vetter, descriptors, sandbox };
       const code = await (await import("../../cli/firewall.ts")).runFirewalled(

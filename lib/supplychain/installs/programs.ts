@@ -20,7 +20,7 @@ export function managerNameOf({ program }: Pick<Invocation, "program">): string 
 }
 
 /** Whether a call is worth loading the readers of installs for. Running a script, the commonest call of all, is not. */
-export function mayFetch(call: Invocation): boolean {
+export function mayHavePlan(call: Invocation): boolean {
   const [manager, first = ""] = [managerNameOf(call), call.args[0]];
   if (manager === undefined) return registersServer(call);
   if (manager === "npm") return !/^(?:test|start|run)$/.test(first);
