@@ -1,5 +1,5 @@
-import { accessLine, accessTo, type PlatformAccess } from "../../../gateway/access.ts";
-import { gatewayOf } from "../../../gateway/gateway.ts";
+import { accessLine, accessTo } from "../../../gateway/access.ts";
+import { type Gateway, gatewayOf } from "../../../gateway/gateway.ts";
 import type { CheckResults } from "../../types.ts";
 import { failedCheckOf, type PostureIssue, ProblemList } from "./_source.ts";
 import { examineAccess } from "./access.ts";
@@ -23,22 +23,23 @@ export async function examinePosture(host: ExaminedHost, known: ScanKnowledge): 
   const problems = new ProblemList();
   const profiles = await readProfiles(host, problems);
   const issues: PostureIssue[] = [];
-  const access: PlatformAccess[] = [];
+  const gateways: Gateway[] = [];
   for (const profile of profiles) {
     issues.push(...(await examineProfile(profile, host, problems)));
     const gateway = gatewayOf(profile.gateway);
     if (!gateway) continue;
     issues.push(...examineAccess(gateway, profile), ...examineDeployment(gateway, profile, host));
-    access.push(...accessTo(gateway));
+    gateways.push(gateway);
   }
   issues.push(...examineEnvFiles(profiles, host, known.policies, problems), ...examineFeed(host, known.sources));
-  issues.push(...(await examineExposure(profiles, host, problems)));
+  issues.push(...(await examineExposure(profiles, gateways.length > 0, host, problems)));
   const injected = await examineLoadedText(profiles, host, problems);
 
   const checks = POSTURE_CHECKS.filter((check) => problems.all.length === 0 && !CIRCUMSTANTIAL_CHECKS.includes(check));
   for (const profile of profiles) issues.push(...(await examineUserAcks(profile, host, known, { checks, issues })));
   issues.push(...(await examineProjectAcks(host, known, problems)));
   const failedChecks = [...(await Promise.all(issues.map(failedCheckOf))), ...injected];
+  const access = gateways.flatMap(accessTo);
   return { failedChecks, problems: problems.all, notes: access.map(accessLine), access };
 }
 

@@ -1,4 +1,3 @@
-import { gatewayOf } from "../../../gateway/gateway.ts";
 import type { Check } from "../../../supplychain/advisories/advisory.ts";
 import type { PostureIssue, ProblemList } from "./_source.ts";
 import { CONTAINER_CHECKS, examineContainers } from "./containers.ts";
@@ -21,6 +20,7 @@ export const EXPOSURE_CHECKS: readonly Check[] = [
 /** Looks for ways in that pass by the gateway's lists, and ways out that pass by the guard. */
 export async function examineExposure(
   profiles: readonly Profile[],
+  hasGateway: boolean,
   host: ExaminedHost,
   problems: ProblemList,
 ): Promise<PostureIssue[]> {
@@ -34,6 +34,6 @@ export async function examineExposure(
       ...examineSudo(profile),
     );
   }
-  const isGatewayHost = profiles.some((each) => hasListener(each) || gatewayOf(each.gateway));
+  const isGatewayHost = hasGateway || profiles.some(hasListener);
   return isGatewayHost ? [...issues, ...examineSshd(host)] : issues;
 }
