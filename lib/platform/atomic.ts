@@ -15,6 +15,7 @@ import { basename, dirname, join } from "node:path";
 import { errorCode, Failure, failingAs, quietly } from "./errors.ts";
 import { lazy } from "./lazy.ts";
 import { landingPath, pathsIn, statOf } from "./paths.ts";
+import { DAY_MS } from "./time.ts";
 import { readProc } from "./tty.ts";
 
 /** What a file holds: at once, or in pieces. */
@@ -57,7 +58,7 @@ export function replaceFile(target: string, content: Content, mode: number, owne
 /** A draft is named for its writer, so that those of a killed one can be told. */
 const DRAFT = /^\..*\.hermes-(?<realm>[\da-f]{8})-(?<pid>\d+)-[\da-f]{8}\.tmp$/s;
 /** How long a draft must have lain untouched if its writer cannot be looked for. */
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+const ABANDONED_AFTER_MS = DAY_MS;
 
 /** Stands for all the processes whose ids this one can see: a folder may be shared with other machines and containers. */
 const realm: () => string = lazy(() => {

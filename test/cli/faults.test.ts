@@ -17,6 +17,9 @@ import { HERMES, Machine, ROOT } from "../support/machine.ts";
 import { packageLock } from "../support/samples.ts";
 import { testWith, tool } from "../support/tools.ts";
 
+/** The words that start a program on this machine as it is, but for these mounts. */
+const jailWith = (...mounts: string[]) => [...tool("bwrap"), "--unshare-all", "--dev-bind", "/", "/", ...mounts];
+
 const callOf = ({ project }: Machine, name: Name, command: string) =>
   JSON.stringify(DIALECTS[name].call(DIALECTS[name].shell, { command }, project));
 /** Runs shell lines in which `$0` is hermes. */
@@ -117,16 +120,7 @@ test.skipIf(process.platform !== "linux")("a lockfile that cannot fit in memory 
 testWith(["bwrap"], "a hook refuses before it reaches its container's memory limit", async () => {
   // The limit is only shown to hermes; nothing enforces it.
   const machine = new Machine({ "~/cgroup/memory.max": "200000000\n" });
-  const jail = [
-    ...tool("bwrap"),
-    "--unshare-all",
-    "--dev-bind",
-    "/",
-    "/",
-    "--ro-bind",
-    machine.path("~/cgroup"),
-    "/sys/fs/cgroup",
-  ];
+  const jail = jailWith("--ro-bind", machine.path("~/cgroup"), "/sys/fs/cgroup");
   const stdin = `{"ballast":[${'{"a":[]},'.repeat(6_000_000)}1],${callOf(machine, "claude", "ls").slice(1)}`;
   const run = await machine.run([...jail, HERMES, "hook", "run", "claude"], { stdin });
   expect(heard("claude", run).reason).toContain("more memory than there is");
@@ -212,17 +206,7 @@ describe("a report", () => {
   testWith(["bwrap"], "that does not fit on the disk leaves the old one, also one with a second name", async () => {
     const machine = scanned().write({ "b/package-lock.json": packageLock("ansi-styles@6.2.2", "strip-ansi@7.1.1") });
     mkdirSync(machine.path("~/disk"));
-    const jail = [
-      ...tool("bwrap"),
-      "--unshare-all",
-      "--dev-bind",
-      "/",
-      "/",
-      "--size",
-      "65536",
-      "--tmpfs",
-      machine.path("~/disk"),
-    ];
+    const jail = jailWith("--size", "65536", "--tmpfs", machine.path("~/disk"));
     const script = `echo old > ~/disk/a; echo old > ~/disk/b; ln ~/disk/b ~/disk/c; cat /dev/zero > ~/disk/rest
       for name in a b; do "$0" doctor . --format sarif -o ~/disk/$name; echo $?; cat ~/disk/$name; done; ls -A ~/disk`;
     const { stdout, stderr } = await machine.run([...jail, "sh", "-c", script, HERMES]);
